@@ -1,0 +1,180 @@
+import io
+import sys
+
+import numpy as np
+import openpyxl
+import pytest
+
+from verify.errors import BadInput
+from verify.tables import read, read_table
+
+Z = [1.5, -2.25, 0.125]
+
+
+@pytest.fixture
+def table(tmp_path):
+    def load(content):
+        path = tmp_path / "data.csv"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return read_table(path)
+
+    return load
+
+
+ONE_NUMERIC_COLUMN = {
+    "header": "z\n1.5\n-2.25\n0.125\n",
+    "no header": "1.5\n-2.25\n0.125",
+    "byte-order mark": "\ufeff1.5\r\n-2.25\r\n0.125\r\n",
+    "old Mac lines": "z\r1.5\r-2.25\r0.125\r",
+    "write.csv": '"","z"\n"1",1.5\n"2",-2.25\n"3",0.125\n',
+    "write.csv2": '"";"z"\n"1";1,5\n"2";-2,25\n"3";0,125\n',
+    "write.table": '"z"\n"1" 1.5\n"2" -2.25\n"3" 0.125\n',
+    "write.table with tabs": "z\n1\t1.5\n2\t-2.25\n3\t0.125\n",
+    "write.table with commas": '"z"\n"1",1.5\n"2",-2.25\n"3",0.125\n',
+    "printed by R": "       z\n1  1.500\n2 -2.250\n3  0.125\n",
+    "pandas": ",z\n0,1.5\n1,-2.25\n2,0.125\n",
+    "title": "Scores of 2020, second batch\n\nz\n1.5\n-2.25\n0.125\n\n\n",
+    "one-word title": "Results\nz\n1.5\n-2.25\n0.125\n",
+    "title and labels": "Study 7,\ngene,effect\na,1.5\n,\nb,-2.25\n\nc,0.125\n",
+    "comments": "# made by hand, 2020\nz\n1.5\n# checked\n-2.25\n0.125\n",
+    "labels with #": "id,z\n#1,1.5\n#2,-2.25\n#3,0.125\n",
+    "Unicode minus": "z\n+1.5\n−2.25\n1.25E−1\n",
+    "decimal commas": "z\n1,5\n-2,25\n0,125\n",
+    "quoted decimal commas": 'gene,z\na,"1,5"\nb,"-2,25"\nc,"0,125"\n',
+    "labels with spaces": "city       z\nNew York   1.5\nRome       -2.25\nLa Paz     0.125\n",
+    "trailing separators": "z,\n1.5,\n-2.25,\n0.125,\n",
+    "label on two lines": 'gene,z\n"a\nb",1.5\nc,-2.25\nd,0.125\n',
+    "Markdown": "| gene | z |\n|---|---|\n| a | 1.5 |\n| b | -2.25 |\n| c | 0.125 |\n",
+}
+
+
+@pytest.mark.parametrize("content", ONE_NUMERIC_COLUMN.values(), ids=ONE_NUMERIC_COLUMN)
+def test_the_only_numeric_column_is_found(table, content):
+    assert table(content).column(None).numbers().tolist() == Z
+
+
+TWO_COLUMNS = {
+    "commas": "Y , Log Density\n1.5, 1\n-2.25, 2\n0.125, 3\n",
+    "tabs": "y\tlog_density\n1.5\t1\n-2.25\t2\n0.125\t3\n",
+    "aligning tabs": "y\t\tlog_density\n1.5\t\t1\n-2.25\t2\n0.125\t3\n",
+    "semicolons": "sep=;\ny;log.density\n1,5;1\n-2,25;2\n0,125;3\n",
+    "aligned": "Table 1\n    y  log_density\n-----  ----\n  1.5  1\n-2.25  2\n0.125  3\n",
+    "aligned with decimal commas": "y log_density\n1,5 1,0\n-2,25 2,0\n0,125 3,0\n",
+    "numpy": "# y log_density\n1.5 1\n-2.25 2\n0.125 3\n",
+    "title with a number": "Study A, 2020\ny,log_density\n1.5,1\n-2.25,2\n0.125,3\n",
+}
+
+
+@pytest.mark.parametrize("content", TWO_COLUMNS.values(), ids=TWO_COLUMNS)
+def test_columns_are_found_by_name(table, content):
+    loaded = table(content)
+    assert loaded.column("y").numbers().tolist() == Z
+    assert loaded.column("log_density").numbers().tolist() == [1, 2, 3]
+
+
+def test_whole_numbers_under_two_names_are_two_columns(table):
+    assert table("z,count\n0,7840\n1,317\n").column("count").numbers().tolist() == [7840, 317]
+
+
+@pytest.mark.parametrize("gap", ["NA", "NaN", "", "#N/A", '""'])
+@pytest.mark.parametrize("form", ["z\n1\n{}\n3\n", "id,z\na,1\nb,{}\nc,3\n"])
+def test_a_missing_value_keeps_its_place(table, form, gap):
+    np.testing.assert_equal(table(form.format(gap)).column(None).numbers(), [1, np.nan, 3])
+
+
+def test_a_missing_first_value_is_not_a_header(table):
+    np.testing.assert_equal(table("NA\n2\n3\n").column(None).numbers(), [np.nan, 2, 3])
+
+
+def test_infinity_is_read_only_where_it_is_allowed(table):
+    column = table("se\n1\nInf\n").column(None)
+    assert column.numbers(infinite=True).tolist() == [1, np.inf]
+    with pytest.raises(BadInput, match=r"row 2 .*'Inf'"):
+        column.numbers()
+
+
+def test_printed_digits_are_kept(table):
+    assert table("a;b\n0,0020;x\n−1,50;y\n").column("a").digits() == ["0.0020", "-1.50"]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("z\n1\ntwo\n3\n", r"row 2 \(line 3\).*'two'"),
+        ("effect\noops\n2\n3\n", r"row 1 \(line 2\).*'oops'"),
+        ("1.2.3\n2\n3\n", r"row 1 .*'1.2.3'"),
+        ("z\n1\n1_0\n", "'1_0'"),
+        ("z\n1\n#DIV/0!\n2\n", "#DIV/0!"),
+        ('"","z"\n"1",a\n"2",b\n', "'a' in column 'z'"),
+        ("a,b\n1.5,2\n3,4\n", "several numeric columns: 'a', 'b'.*--column"),
+        ("1,5\n2,25\n", "ambiguous.*decimal comma"),
+        ('z\n"1,500"\n"2,250"\n', "ambiguous"),
+        ("id;z\na;1,5\nb;2.5\n", r"row 2 .*decimal mark"),
+        ("id,z\na,1\nb,2,5\nc,3\n", "line 3 .* has 3 cells"),
+        ("a b\n1 2\n3\n5 6\n", "line 3 .* has 1 cells"),
+        ("y,density\n", "no rows"),
+        ("\n\n", "empty"),
+        ("z\n1\n".encode("utf-16"), "not UTF-8"),
+        (b"PK\x03\x04broken", "not a readable xlsx"),
+        ("1 " * 3000, "columns, the limit"),
+    ],
+)
+def test_a_refusal_names_the_cause(table, content, message):
+    with pytest.raises(BadInput, match=message):
+        table(content).column(None).numbers()
+
+
+def test_a_name_must_be_there_once(table):
+    with pytest.raises(BadInput, match=r"no column 'x'.*'a', 'b'"):
+        table("a,b\n1.5,2\n").column("x")
+    with pytest.raises(BadInput, match="2 columns named"):
+        table("z,z\n1.5,2\n").column("z")
+
+
+def test_a_column_that_is_taken_is_not_offered(table):
+    loaded = table("effect,se\n1.5,2\n")
+    assert loaded.column(None, besides=[loaded.column("SE")]).name == "effect"
+
+
+def test_standard_input(monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"1.5\n-2.25\n0.125\n")))
+    assert read_table("-").column(None).numbers().tolist() == Z
+
+
+def test_size_limits(table, monkeypatch):
+    monkeypatch.setattr(read, "MAX_CELLS", 2)
+    with pytest.raises(BadInput, match="cells, the limit"):
+        table("1\n2\n3\n")
+    monkeypatch.setattr(read, "MAX_BYTES", 2)
+    with pytest.raises(BadInput, match="larger than the limit"):
+        table("1\n2\n3\n")
+
+
+def test_a_fault_far_down_is_placed(table):
+    with pytest.raises(BadInput, match=r"row 60001 \(line 60002\)"):
+        table("z\n" + "0.5\n" * 60_000 + "x\n").column(None).numbers()
+
+
+def test_workbook(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [["My scores"], [], [None, "gene", "Z"], *([None, "g", z] for z in Z)]:
+        book.active.append(row)
+    book.create_sheet("Notes").append(["none"])
+    path = tmp_path / "book.xlsx"
+    book.save(path)
+    assert read_table(path).column(None).numbers().tolist() == Z
+    book.create_sheet("More").append([7])
+    book.save(path)
+    with pytest.raises(BadInput, match=r"several sheets.*'More'"):
+        read_table(path)
+    assert read_table(f"{path}:more").column(None).numbers().tolist() == [7]
+
+
+def test_reference_data(shared):
+    data = shared / "data"
+    assert len(read_table(data / "hiv.csv").column(None).numbers()) == 7680
+    assert len(read_table(data / "prostate.csv").column(None).numbers()) == 6033
+    assert read_table(data / "thyrion.csv").column("count").numbers()[0] == 7840
+    assert read_table(data / "baseball.tsv").column("hits").numbers()[0] == 18
+    effects = read_table(data / "neighborhoods.csv").column("p25_coef").numbers()
+    assert np.isfinite(effects).sum() == 595

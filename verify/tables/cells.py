@@ -1,0 +1,49 @@
+"""What one cell can hold: a number, a missing value, or a word."""
+
+import re
+
+MISSING = frozenset(
+    {"", "na", "nan", "-nan", "n/a", "#n/a", "<na>", "null", "none", "missing", ".", "-", "–", "—"}
+)
+
+# Minus signs, spaces and infinities as word processors and spreadsheets set them.
+TYPOGRAPHY = {"−": "-", "–": "-", "\u00a0": " ", "\u202f": " ", "\u2009": " ", "∞": "inf"}
+_PLAIN = str.maketrans(TYPOGRAPHY)
+
+
+def _pattern(decimal: str, thousands: str) -> re.Pattern[str]:
+    whole = rf"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{thousands}][0-9]{{3}})+)"
+    digits = rf"(?:{whole}(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)"
+    return re.compile(rf"[+-]?(?:{digits}(?:e[+-]?[0-9]+)?|inf|infinity)", re.IGNORECASE)
+
+
+_NUMBER = {".": _pattern(".", ", '"), ",": _pattern(",", ". '")}
+_CANONICAL = {".": str.maketrans("", "", ", '"), ",": str.maketrans(",", ".", ". '")}
+
+
+def number(cell: str, mark: str) -> str | None:
+    """The cell's digits as Python writes them, if it is a number with this decimal mark."""
+    text = cell.translate(_PLAIN).strip()
+    return text.translate(_CANONICAL[mark]) if _NUMBER[mark].fullmatch(text) else None
+
+
+def is_number(cell: str) -> bool:
+    return number(cell, ".") is not None or number(cell, ",") is not None
+
+
+def is_missing(cell: str) -> bool:
+    return cell.strip().lower() in MISSING
+
+
+def is_word(cell: str) -> bool:
+    return not is_missing(cell) and not is_number(cell)
+
+
+def key(name: str) -> str:
+    """A column's name without what people vary: case, spaces, dots, hyphens and underscores."""
+    return re.sub(r"[\s._-]", "", name).casefold()
+
+
+def shown(cell: str) -> str:
+    """A cell, short enough to quote in a message."""
+    return repr(cell if len(cell) <= 40 else cell[:37] + "...")
