@@ -1,0 +1,293 @@
+"""From a formula as people write it to its tree. The text is never run as Python.
+
+Where mathematicians would disagree about a reading, as of 1/2y or e^-y^2/2, it is refused.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache
+from typing import Any
+
+from lark import Lark, Token, Tree, UnexpectedToken
+from lark.lexer import Lexer
+
+from verify.errors import BadInput
+from verify.kernel import tree as t
+from verify.kernel.functions import expand, sqrt
+from verify.kernel.limits import Growth
+from verify.kernel.tokens import FRACTIONS, PIECEWISE, RAISED, Misplaced, decimal, tokenize
+
+GRAMMAR = """
+?start: either
+?either: both (OR both)*
+?both: comparison (AND comparison)*
+?comparison: sum (RELATION sum)*
+?sum: product (SIGN product)*
+?product: signed ((TIMES | OVER) signed | power)*
+?signed: power | SIGN signed
+?power: atom | atom POWER signed | atom RAISED
+?atom: NUMBER | FRACTION | VARIABLE | PI | E | OTHERWISE | group | bars | root | call
+group: OPEN either (COMMA either)* CLOSE
+bars: OPEN_BAR sum CLOSE_BAR
+root: ROOT atom
+call: FUNCTION (RAISED | POWER NUMBER)? (group | bars)
+%declare OR AND RELATION SIGN TIMES OVER POWER RAISED NUMBER FRACTION VARIABLE PI E OTHERWISE
+%declare OPEN COMMA CLOSE OPEN_BAR CLOSE_BAR ROOT FUNCTION
+"""
+
+SPELLINGS = {"≤": "<=", "≥": ">=", "≠": "!="}
+EULER = t.call("exp", t.ONE)
+OTHERWISE = t.Comparison(t.ZERO, "==", t.ZERO)
+
+
+class _Tokens(Lexer):
+    """Hands lark the tokens that `tokenize` made."""
+
+    def __init__(self, _: object) -> None:
+        pass
+
+    def lex(self, tokens: Any) -> Iterator[Token]:  # type: ignore[override]
+        return iter(tokens)
+
+
+@cache
+def _parser() -> Lark:
+    return Lark(GRAMMAR, parser="lalr", lexer=_Tokens, maybe_placeholders=False)
+
+
+def parse(text: str, variable: str = "y") -> t.Node:
+    """The tree of a formula in `variable`, or BadInput that points at the place."""
+    try:
+        tokens = tokenize(text, variable)
+        if not tokens:
+            raise BadInput("the formula is empty")
+        try:
+            syntax = _parser().parse(tokens)  # type: ignore[arg-type]
+        except UnexpectedToken as error:
+            raise _unexpected(error.token, tokens, variable) from None
+        return _build(syntax).value
+    except Misplaced as error:
+        raise error.within(text) from None
+
+
+def _unexpected(token: Token, tokens: list[Token], variable: str) -> Misplaced:
+    place = (tokens[-1].end_pos if token.type == "$END" else token.start_pos) or 0
+    before = [earlier for earlier in tokens if (earlier.start_pos or 0) < place][-2:]
+    for earlier in before:
+        if earlier.type == "FUNCTION" and (earlier is before[-1] or before[-1].type == "POWER"):
+            return Misplaced(f"{earlier} needs brackets, as in {earlier}({variable})", place)
+    if token.type == "$END":
+        return Misplaced("it ends too soon", place)
+    hint = " (decimals take a point)" if token.type == "COMMA" else ""
+    return Misplaced(f"unexpected {token[:30]!r}{hint}", place)
+
+
+@dataclass(slots=True)
+class _Part:
+    """A token or a phrase: what it means, where it is, and how it was written."""
+
+    kind: str
+    start: int
+    end: int
+    word: str = ""
+    node: t.Node | None = None
+    inner: tuple["_Part", ...] = ()
+
+    @property
+    def value(self) -> t.Node:
+        """The phrase as a number. A condition in brackets is 1 where it holds and 0 elsewhere."""
+        if self.node is None:
+            raise Misplaced("unexpected ',' (decimals take a point)", self.inner[2].start)
+        if not self.is_condition:
+            return self.node
+        if self.kind != "group":
+            raise Misplaced("a condition stands where a value should", self.start)
+        return t.Piecewise((self.node,), (t.ONE, t.ZERO))
+
+    @property
+    def is_condition(self) -> bool:
+        return isinstance(self.node, t.Comparison | t.Logic)
+
+    @property
+    def condition(self) -> t.Node:
+        if self.node is None or not self.is_condition:
+            raise Misplaced("a condition such as y < 1 is needed here", self.start)
+        return self.node
+
+    @property
+    def unsigned(self) -> "_Part":
+        part = self
+        while part.kind == "signed":
+            part = part.inner[1]
+        return part
+
+
+def _build(syntax: Tree[Token] | Token) -> _Part:
+    growth = Growth()
+    done: list[_Part] = []
+    stack = [(syntax, False)]
+    while stack:
+        item, ready = stack.pop()
+        if isinstance(item, Tree) and not ready:
+            stack.append((item, True))
+            stack.extend((child, False) for child in reversed(item.children))
+            continue
+        try:
+            if isinstance(item, Token):
+                part = _Part(item.type, item.start_pos or 0, item.end_pos or 0, item.value)
+                part.node = _leaf(part)
+            else:
+                inner = tuple(done[-len(item.children) :])
+                del done[-len(inner) :]
+                part = _Part(str(item.data), inner[0].start, inner[-1].end, inner=inner)
+                part.node = RULES[part.kind](*inner)
+                if part.node is not None:
+                    growth.check(part.node)
+        except BadInput as error:
+            raise Misplaced(str(error), part.start) from None
+        done.append(part)
+    return done[0]
+
+
+def _leaf(token: _Part) -> t.Node | None:
+    match token.kind:
+        case "NUMBER":
+            return t.number(decimal(token.word))
+        case "RAISED":
+            return t.number(decimal(token.word.translate(RAISED)))
+        case "FRACTION":
+            return t.number(Fraction(FRACTIONS[token.word]))
+    return CONSTANTS.get(token.kind)
+
+
+def _comparison(*parts: _Part) -> t.Node:
+    links = tuple(
+        t.Comparison(left.value, SPELLINGS.get(relation.word, relation.word), right.value)
+        for left, relation, right in zip(parts[::2], parts[1::2], parts[2::2], strict=False)
+    )
+    return links[0] if len(links) == 1 else t.Logic("and", links)
+
+
+def _signed(sign: _Part, part: _Part) -> t.Node:
+    return t.negate(part.value) if sign.word == "-" else part.value
+
+
+def _sum(first: _Part, *rest: _Part) -> t.Node:
+    return t.add(first.value, *map(_signed, rest[::2], rest[1::2]))
+
+
+def _product(*parts: _Part) -> t.Node:
+    factors = [parts[0].value]
+    for index, part in enumerate(parts[1:], 1):
+        before = parts[index - 1]
+        if part.kind in ("TIMES", "OVER"):
+            continue
+        if before.kind == "OVER":
+            check_quotient(parts[index - 2].unsigned, before, part)
+            factors.append(_raise(part.value, t.MINUS_ONE, part))
+            continue
+        if before.kind != "TIMES":
+            check_juxtaposition(parts[max(0, index - 3) : index], part)
+        factors.append(part.value)
+    return t.multiply(*factors)
+
+
+def _raise(base: t.Node, exponent: t.Node, place: _Part) -> t.Node:
+    if base is EULER:
+        return t.call("exp", exponent)
+    if isinstance(base, t.Number) and base.value == 0 and isinstance(exponent, t.Number):
+        if exponent.value <= 0:
+            raise Misplaced(
+                "division by zero" if exponent.value else "0^0 is undefined", place.start
+            )
+    return t.power(base, exponent)
+
+
+def _power(base: _Part, *rest: _Part) -> t.Node:
+    if base.kind == "root" and base.inner[1].kind != "group":
+        raise Misplaced("it is unclear how far the root reaches: add brackets", base.start)
+    return _raise(base.value, rest[-1].value, base)
+
+
+def _call(function: _Part, *rest: _Part) -> t.Node:
+    *raised, brackets = rest
+    arguments = list(brackets.inner[1::2]) if brackets.kind == "group" else [brackets]
+    if function.word in PIECEWISE:
+        node = _piecewise(arguments)
+    else:
+        node = expand(function.word, [argument.value for argument in arguments])
+    if not raised:
+        return node
+    exponent = raised[-1].value  # cosh²(y); but sin⁻¹(y) may be asin(y) or 1/sin(y)
+    if isinstance(exponent, t.Number) and exponent.value < 0:
+        raise Misplaced("this may mean the inverse or the reciprocal", raised[-1].start)
+    return t.power(node, exponent)
+
+
+def _piecewise(arguments: list[_Part]) -> t.Node:
+    """Conditions and values in pairs, in either order and bracketed or not; then otherwise."""
+    parts = [p for part in arguments for p in (part.inner[1::2] if part.node is None else [part])]
+    if len(parts) < 2:
+        raise BadInput("write piecewise(condition, value, ..., value otherwise)")
+    conditions, values = [], []
+    for first, second in zip(parts[::2], parts[1::2], strict=False):
+        condition, value = (first, second) if first.is_condition else (second, first)
+        if condition.condition is OTHERWISE:
+            return t.Piecewise(tuple(conditions), (*values, value.value))
+        conditions.append(condition.condition)
+        values.append(value.value)
+    otherwise = parts[-1].value if len(parts) % 2 else t.UNDEFINED
+    if isinstance(otherwise, t.Piecewise):
+        return t.Piecewise((*conditions, *otherwise.conditions), (*values, *otherwise.values))
+    return t.Piecewise(tuple(conditions), (*values, otherwise))
+
+
+def check_quotient(above: _Part, slash: _Part, below: _Part) -> None:
+    """Refuse e^-y^2/2, e^y/2 and y^1/2, where the divisor may be meant for the exponent."""
+    if above.kind != "power" or below.value.varies:
+        return
+    exponent = above.inner[-1]
+    if exponent.unsigned.kind in ("group", "RAISED") or above.end < slash.start:
+        return
+    if exponent.kind == "signed" or exponent.value.varies or exponent.word == "1":
+        raise Misplaced("it is unclear where the exponent ends: put it in brackets", exponent.start)
+
+
+def check_juxtaposition(before: tuple[_Part, ...], right: _Part) -> None:
+    """Refuse a product without a sign where it has two readings: 2 3, 1/2y, e^2y, √2y."""
+    left, first = before[-1].unsigned, right.inner[0] if right.kind == "power" else right
+    touching = left.end == right.start
+    if first.kind == "NUMBER" or (first.kind, left.kind) == ("FRACTION", "NUMBER"):
+        raise Misplaced("an operator is missing before this number", right.start)
+    if len(before) == 3 and before[1].kind == "OVER":
+        # A constant fraction that is set off by a space, as in 1/2 y, is a coefficient.
+        tight = before[0].end == before[1].start and before[1].end == before[2].start
+        if touching or not tight or left.value.varies or not right.value.varies:
+            problem = "a/bc may mean (a/b)*c or a/(b*c): write one of these"
+            raise Misplaced(problem, right.start)
+    if left.kind == "root" and left.inner[1].kind != "group" and touching:
+        raise Misplaced("it is unclear how far the root reaches: add brackets", left.start)
+    if left.kind == "power" and left.inner[-1].unsigned.kind not in ("group", "RAISED"):
+        base, exponent = left.inner[0], left.inner[-1]
+        if (touching and (not base.value.varies or exponent.kind == "signed")) or (
+            base.kind == "E" and not exponent.value.varies
+        ):
+            problem = "it is unclear where the exponent ends: put it in brackets"
+            raise Misplaced(problem, exponent.start)
+
+
+CONSTANTS = {"VARIABLE": t.Y, "PI": t.Pi(), "E": EULER, "OTHERWISE": OTHERWISE}
+RULES: dict[str, Callable[..., t.Node | None]] = {
+    "either": lambda *parts: t.Logic("or", tuple(part.condition for part in parts[::2])),
+    "both": lambda *parts: t.Logic("and", tuple(part.condition for part in parts[::2])),
+    "comparison": _comparison,
+    "sum": _sum,
+    "product": _product,
+    "signed": _signed,
+    "power": _power,
+    "group": lambda *parts: (parts[1].node or parts[1].value) if len(parts) == 3 else None,
+    "bars": lambda _, inside, __: t.call("abs", inside.value),
+    "root": lambda _, inside: sqrt(inside.value),
+    "call": _call,
+}
