@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from verify.errors import BadInput
 from verify.tables.cells import MISSING, is_missing, is_number, key, number, shown
 
-Texts = np.ndarray[Any, np.dtypes.StringDType]
+Texts = NDArray[Any]
 TEXT = np.dtypes.StringDType()
 
 _BLOCK = 50_000  # cells converted at a time, which bounds the working memory
