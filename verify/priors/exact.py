@@ -1,0 +1,93 @@
+"""Exact numbers in, tight balls out."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+from flint import acb, arb, ctx, fmpq
+
+from verify.errors import BadInput
+
+PREC = 128
+GUARD = 32
+
+Number = int | float | str | Fraction
+Point: TypeAlias = Number | complex | tuple[Number, Number] | arb | acb
+
+
+def rational(value: Number) -> Fraction:
+    """The number as it was written: 0.1 is 1/10, and "1/3" is a third."""
+    if isinstance(value, Fraction | int):
+        return Fraction(value)
+    try:
+        return Fraction(str(value))
+    except (ValueError, ZeroDivisionError):
+        raise BadInput(f"{value!r} is not a finite number") from None
+
+
+def positive(name: str, value: Number) -> Fraction:
+    number = rational(value)
+    if number <= 0:
+        raise BadInput(f"the {name} must be positive, and is {written(number)}")
+    return number
+
+
+def written(value: Fraction) -> str:
+    """The exact value, as a decimal if it has one: 12, 0.25, 1e-300, 1/3."""
+    places = value.denominator.bit_length()
+    if 10**places % value.denominator:
+        return str(to_fmpq(value))
+    digits = str(to_fmpq(value * 10**places))
+    zeros = len(digits) - len(digits.rstrip("0"))
+    if value.denominator == 1 and zeros - places < 7:
+        return str(to_fmpq(value))
+    decimal = Decimal(digits.rstrip("0") + f"e{zeros - places}")
+    return f"{decimal:g}".replace("e+", "e")
+
+
+def to_fmpq(value: Fraction) -> fmpq:
+    return fmpq(value.numerator, value.denominator)
+
+
+def to_fraction(value: fmpq) -> Fraction:
+    return Fraction(int(value.p), int(value.q))
+
+
+def real(value: Number | arb) -> arb:
+    """A real ball around the value, at the working precision."""
+    return value if isinstance(value, arb) else arb(to_fmpq(rational(value)))
+
+
+def point(z: Point) -> acb:
+    """A complex ball around z, at the working precision. The pair (x, t) stands for x + it."""
+    if isinstance(z, acb):
+        return z
+    if isinstance(z, complex):
+        z = z.real, z.imag
+    return acb(*map(real, z)) if isinstance(z, tuple) else acb(real(z))
+
+
+@contextmanager
+def series_terms(count: int) -> Iterator[None]:
+    """Let power series have this many terms; flint drops the rest in silence."""
+    before, ctx.cap = ctx.cap, count
+    try:
+        yield
+    finally:
+        ctx.cap = before
+
+
+def tighten(compute: Callable[[], Sequence[Any]], prec: int, floor: int = 0) -> tuple[Any, ...]:
+    """Raise the working precision until each radius is below 2^-prec · max(floor, |value|).
+
+    The balls are right at any precision. After five tries they are returned as they are, since a
+    value that is exactly zero has no relative accuracy to reach.
+    """
+    for attempt in range(5):
+        with ctx.workprec((prec + GUARD) << attempt):
+            balls = tuple(compute())
+            if all(b.rad() * 2**prec <= b.abs_lower().max(floor) for b in balls):
+                break
+    return balls
