@@ -13,6 +13,7 @@ from typing import Any, TypeAlias
 
 from flint import acb, acb_series, arb, ctx, fmpq_poly
 
+from verify.kernel.balls import precision
 from verify.priors.exact import (
     PREC,
     Number,
@@ -21,7 +22,6 @@ from verify.priors.exact import (
     positive,
     rational,
     real,
-    series_terms,
     tighten,
     written,
 )
@@ -71,7 +71,7 @@ class Candidate(ABC):
         noise = noise_variance(sigma)
 
         def derivatives() -> list[arb]:
-            with series_terms(order + 1):
+            with precision(ctx.prec, order + 1):
                 z = acb_series([real(y), 1])
                 terms = (z * z / (2 * real(noise)) + self.closed_form(z, noise).log()).coeffs()
             terms += [acb(0)] * (order + 1 - len(terms))

@@ -1,14 +1,14 @@
 """Exact numbers in, tight balls out."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any, TypeAlias
 
-from flint import acb, arb, ctx, fmpq
+from flint import acb, arb, ctx
 
 from verify.errors import BadInput
+from verify.kernel.balls import ball, exact
 
 PREC = 128
 GUARD = 32
@@ -38,26 +38,18 @@ def written(value: Fraction) -> str:
     """The exact value, as a decimal if it has one: 12, 0.25, 1e-300, 1/3."""
     places = value.denominator.bit_length()
     if 10**places % value.denominator:
-        return str(to_fmpq(value))
-    digits = str(to_fmpq(value * 10**places))
+        return str(exact(value))
+    digits = str(exact(value * 10**places))
     zeros = len(digits) - len(digits.rstrip("0"))
     if value.denominator == 1 and zeros - places < 7:
-        return str(to_fmpq(value))
+        return str(exact(value))
     decimal = Decimal(digits.rstrip("0") + f"e{zeros - places}")
     return f"{decimal:g}".replace("e+", "e")
 
 
-def to_fmpq(value: Fraction) -> fmpq:
-    return fmpq(value.numerator, value.denominator)
-
-
-def to_fraction(value: fmpq) -> Fraction:
-    return Fraction(int(value.p), int(value.q))
-
-
 def real(value: Number | arb) -> arb:
     """A real ball around the value, at the working precision."""
-    return value if isinstance(value, arb) else arb(to_fmpq(rational(value)))
+    return ball(value if isinstance(value, arb) else rational(value))
 
 
 def point(z: Point) -> acb:
@@ -67,16 +59,6 @@ def point(z: Point) -> acb:
     if isinstance(z, complex):
         z = z.real, z.imag
     return acb(*map(real, z)) if isinstance(z, tuple) else acb(real(z))
-
-
-@contextmanager
-def series_terms(count: int) -> Iterator[None]:
-    """Let power series have this many terms; flint drops the rest in silence."""
-    before, ctx.cap = ctx.cap, count
-    try:
-        yield
-    finally:
-        ctx.cap = before
 
 
 def tighten(compute: Callable[[], Sequence[Any]], prec: int, floor: int = 0) -> tuple[Any, ...]:

@@ -8,8 +8,9 @@ from fractions import Fraction
 from flint import acb, acb_series, arb, fmpq_poly
 
 from verify.errors import BadInput
+from verify.kernel.balls import exact
 from verify.priors.candidate import Argument, Candidate, literal, normal
-from verify.priors.exact import Number, point, positive, rational, real, to_fmpq, written
+from verify.priors.exact import Number, point, positive, rational, real, written
 from verify.priors.prior import Prior
 from verify.priors.quadrature import Piece
 
@@ -94,7 +95,7 @@ class Gaussian(Continuous):
         _store(self, mean=rational(mean), variance=positive("variance", variance))
 
     def pieces(self) -> list[Piece]:
-        exponent = -(_from(self.mean) ** 2) / to_fmpq(2 * self.variance)
+        exponent = -(_from(self.mean) ** 2) / exact(2 * self.variance)
         return [Piece((2 * arb.pi() * real(self.variance)).rsqrt(), exponent)]
 
     def closed_form(self, z: Argument, noise: Fraction) -> Argument:
@@ -137,7 +138,7 @@ class Laplace(_LocationScale):
     """The density exp(−|μ − location|/scale) / (2·scale)."""
 
     def pieces(self) -> list[Piece]:
-        height, rise = 1 / real(2 * self.scale), _from(self.location) / to_fmpq(self.scale)
+        height, rise = 1 / real(2 * self.scale), _from(self.location) / exact(self.scale)
         return [Piece(height, rise, upper=self.location), Piece(height, -rise, lower=self.location)]
 
     def closed_form(self, z: Argument, noise: Fraction) -> Argument:
@@ -192,12 +193,12 @@ class Undersmoothed(Candidate):
         return self.prior.closed_form(z, self.fraction * noise)
 
     def growth(self, x: Fraction) -> fmpq_poly:
-        return fmpq_poly([0, 0, to_fmpq((1 / self.fraction - 1) / 2)])
+        return fmpq_poly([0, 0, exact((1 / self.fraction - 1) / 2)])
 
 
 def _from(location: Fraction) -> fmpq_poly:
     """The polynomial μ − location."""
-    return fmpq_poly([-to_fmpq(location), 1])
+    return fmpq_poly([-exact(location), 1])
 
 
 def _student(location: Fraction, square: Fraction, power: int, constant: arb) -> Piece:

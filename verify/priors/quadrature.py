@@ -9,7 +9,8 @@ from math import inf
 from flint import acb, arb, arb_poly, ctx, fmpq, fmpq_poly
 
 from verify.errors import BadInput
-from verify.priors.exact import GUARD, PREC, Number, rational, real, to_fmpq
+from verify.kernel.balls import exact
+from verify.priors.exact import GUARD, PREC, Number, rational, real
 
 Integrand = Callable[[acb, bool], acb]
 
@@ -83,12 +84,12 @@ class Piece:
 
     def joint_moments(self, y: Fraction, noise: Fraction, order: int) -> list[arb]:
         """∫ μ^k φ(y − μ) · density over the piece, for k = 0 … order."""
-        exponent = self.exponent - fmpq_poly([-to_fmpq(y), 1]) ** 2 / to_fmpq(2 * noise)
+        exponent = self.exponent - fmpq_poly([-exact(y), 1]) ** 2 / exact(2 * noise)
         peak = -exponent[1] / (2 * exponent[2])
         if self.lower is not None:
-            peak = max(peak, to_fmpq(self.lower))
+            peak = max(peak, exact(self.lower))
         if self.upper is not None:
-            peak = min(peak, to_fmpq(self.upper))
+            peak = min(peak, exact(self.upper))
         # Expanded exactly about its peak, the exponent has nothing to cancel, however far y is.
         local = exponent(fmpq_poly([peak, 1]))
         height = self.height * arb(local[0]).exp() / (2 * arb.pi() * real(noise)).sqrt()
@@ -109,9 +110,9 @@ class Piece:
 
         start, stop = -reach.fmpq(), reach.fmpq()
         if self.lower is not None:
-            start = max(start, to_fmpq(self.lower) - peak)
+            start = max(start, exact(self.lower) - peak)
         if self.upper is not None:
-            stop = min(stop, to_fmpq(self.upper) - peak)
+            stop = min(stop, exact(self.upper) - peak)
 
         def integrand(u: acb, _: bool) -> acb:
             mu = centre + u

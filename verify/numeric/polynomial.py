@@ -1,0 +1,101 @@
+"""The candidate m = exp(P), for a polynomial P with exact coefficients."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+
+from flint import acb, acb_poly, arb, fmpq, fmpq_poly
+
+from verify.errors import BadInput
+from verify.kernel.balls import exact
+from verify.priors.candidate import Argument, Candidate, literal, noise_variance
+from verify.priors.exact import PREC, Number, rational, tighten, written
+
+MAX_DEGREE = 200
+MAX_DIGITS = 1000
+
+
+@dataclass(frozen=True, repr=False)
+class Polynomial(Candidate):
+    """log m = P(y) = Σ coefficients[k]·y^k, so that c = y²/2 + P when the noise is 1."""
+
+    coefficients: tuple[Fraction, ...]
+
+    def __init__(self, coefficients: Iterable[Number]) -> None:
+        terms = [rational(value) for value in coefficients]
+        while terms and terms[-1] == 0:
+            terms.pop()
+        vars(self)["coefficients"] = tuple(terms) or (Fraction(0),)
+        if self.degree > MAX_DEGREE:
+            raise BadInput(f"the degree is {self.degree}, and the probes go up to {MAX_DEGREE}")
+        if max(map(abs, [self.P.denom(), *self.P.numer().coeffs()])) > 10**MAX_DIGITS:
+            raise BadInput(
+                f"over their common denominator the coefficients have more than {MAX_DIGITS} digits"
+            )
+
+    @classmethod
+    def perturbed(cls, degree: int, coefficient: Number) -> "Polynomial":
+        """log m = −y²/4 + coefficient·y^degree: the marginal of N(0, 1), with one term added."""
+        terms = [Fraction(0)] * (max(degree, 2) + 1)
+        terms[2] -= Fraction(1, 4)
+        terms[degree] += rational(coefficient)
+        return cls(terms)
+
+    @property
+    def degree(self) -> int:
+        return len(self.coefficients) - 1
+
+    @cached_property
+    def P(self) -> fmpq_poly:
+        return fmpq_poly([exact(value) for value in self.coefficients])
+
+    def increment(self, x: Fraction) -> fmpq_poly:
+        """c(x + u) − c(x), as a polynomial in u."""
+        shifted = (self.P + fmpq_poly([0, 0, fmpq(1, 2)]))(fmpq_poly([exact(x), 1]))
+        return shifted - shifted[0]
+
+    def closed_form(self, z: Argument, noise: Fraction) -> Argument:
+        total = z * 0
+        for coefficient in reversed(self.P.coeffs()):
+            total = total * z + arb(coefficient)
+        return total.exp()
+
+    # The rest is what `Candidate` would compute, with the logarithm taken exactly.
+
+    def growth(self, x: Fraction) -> fmpq_poly:
+        terms = self.increment(x).coeffs()
+        return fmpq_poly([term * (1, 0, -1, 0)[k % 4] for k, term in enumerate(terms)])
+
+    def characteristic(self, x: Fraction = Fraction(0)) -> Callable[[acb], acb]:
+        exponent, i = acb_poly(self.increment(x)), acb(0, 1)
+        return lambda t: exponent(i * t).exp()
+
+    def log_modulus(self, x: Fraction, t: Fraction) -> arb:
+        # Modulo (y − x)² + t², P is a real linear function with the same value at x + it.
+        linear = self.P % fmpq_poly([exact(x * x + t * t), exact(-2 * x), 1])
+        return arb(linear(exact(x)))
+
+    def c_derivatives(
+        self, y: Number, order: int = 2, sigma: Number = 1, prec: int = PREC
+    ) -> tuple[arb, ...]:
+        c, values = self.P + fmpq_poly([0, 0, exact(1 / (2 * noise_variance(sigma)))]), []
+        for _ in range(order + 1):
+            values.append(c(exact(rational(y))))
+            c = c.derivative()
+        return tighten(lambda: [arb(value) for value in values], prec)
+
+    def __repr__(self) -> str:
+        return f"Polynomial([{', '.join(map(literal, self.coefficients))}])"
+
+    def __str__(self) -> str:
+        """P as a formula, lowest power first."""
+        terms = []
+        for k, value in enumerate(self.coefficients):
+            if value:
+                power = "y" if k == 1 else f"y^{k}"
+                size = written(abs(value))
+                term = size if k == 0 else power if size == "1" else f"{size}*{power}"
+                terms.append(("- " if value < 0 else "+ ") + term)
+        text = " ".join(terms) or "+ 0"
+        return text[2:] if text[0] == "+" else "-" + text[2:]
