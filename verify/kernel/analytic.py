@@ -54,6 +54,8 @@ def evaluate(tree: t.Node, z: acb | acb_series, logarithm: Logarithm = real_loga
         return logarithm(u[0]) + rest
 
     def combine(node: t.Node, parts: list[Any]) -> Any:
+        if isinstance(node, t.Comparison):
+            raise Singular
         if not node.varies:
             value = real_operation(node, parts, arb(0))
         else:

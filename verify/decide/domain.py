@@ -1,0 +1,121 @@
+"""Bad input that only evaluation shows: no value on an interval, or a density that is 0."""
+
+from fractions import Fraction
+
+from flint import arb
+
+from verify.decide.deadline import Deadline
+from verify.decide.landmarks import Stretch, bits_for, landmarks, singular_arguments, stretches
+from verify.errors import BadInput
+from verify.kernel import tree as t
+from verify.kernel.balls import precision, show
+from verify.kernel.enclosure import enclose
+from verify.kernel.polynomial import polynomial
+from verify.kernel.subject import Subject
+from verify.kernel.switches import Resolved, around, resolve
+from verify.kernel.text import shorten, to_text
+
+SECONDS = 1.0
+IRREGULAR = Fraction(3_819_661, 10**7)  # no formula has an isolated zero here by accident
+
+
+def check_domain(subject: Subject) -> None:
+    """Raise BadInput for a formula shown undefined on an interval, or a density that is zero."""
+    tree, deadline = subject.tree, Deadline.after(SECONDS)
+    partial = any(map(_may_be_undefined, t.nodes(tree)))
+    suspect = subject.kind == "density" and _vanishes(tree, IRREGULAR)
+    if not partial and not suspect:
+        return
+    parts = stretches(landmarks(tree, deadline.share(0.6)))
+    parts = parts[-1:] + parts[:-1]  # a missing last piece is the commonest slip
+    for stretch in [parts[0], *deadline.during(parts[1:])] if partial else []:
+        if cause := _cause(tree, stretch):
+            raise BadInput(f"the formula is undefined {_where(stretch)}: {cause}")
+    checked = deadline.during(parts)
+    if suspect and all(_vanishes(tree, _inside(s)) for s in checked) and not deadline.expired:
+        raise BadInput("the density is identically zero, or too close to it to tell")
+
+
+def _may_be_undefined(node: t.Node) -> bool:
+    if node.varies:
+        return bool(singular_arguments(node)) or (
+            isinstance(node, t.Power) and node.exponent.varies
+        )
+    return isinstance(node, t.Power | t.Call) and not enclose(node, 0, 64).is_finite()
+
+
+def _inside(stretch: Stretch) -> Fraction:
+    return stretch.point + IRREGULAR * stretch.margin
+
+
+def _where(stretch: Stretch) -> str:
+    low, high = stretch.low, stretch.high
+    if low is not None and high is not None:
+        return f"on an interval, between y = {show(low, 15)} and y = {show(high, 15)}"
+    if high is not None:
+        return f"on an interval, below y = {show(high, 15)}"
+    return "on an interval" if low is None else f"on an interval, above y = {show(low, 15)}"
+
+
+def _vanishes(tree: t.Node, x: Fraction) -> bool:
+    """Whether the value at an irregular point is 0: exactly, or to as many digits as are cheap."""
+    value = enclose(tree, x, bits_for(x))
+    if value != 0 or value.is_zero():
+        return bool(value.is_zero())
+    if (p := polynomial(tree)) is not None:
+        return bool(p.is_zero())
+    value = enclose(tree, x, bits_for(x) + min(16384, 2_000_000 // tree.size))
+    return bool(value.contains(0) and value.rad() < arb(2) ** -64)
+
+
+def _cause(tree: t.Node, stretch: Stretch) -> str | None:
+    """Why the formula has no value near a point of the stretch, if that is shown."""
+    point = _inside(stretch)
+    x = around(point, bits_for(point))
+
+    def combine(
+        node: t.Node, parts: list[tuple[Resolved, str | None]]
+    ) -> tuple[Resolved, str | None]:
+        resolved = [part for part, _ in parts]
+        causes = [cause for _, cause in parts]
+        if isinstance(node, t.Piecewise | t.Logic):
+            causes = [causes[index] for index in _consulted(node, resolved)]
+        cause = next(filter(None, causes), None) or _own_cause(node, resolved, point)
+        return resolve(node, resolved, x), cause
+
+    with precision(bits_for(point)):
+        return t.fold(tree, combine)[1]
+
+
+def _consulted(node: t.Piecewise | t.Logic, parts: list[Resolved]) -> list[int]:
+    """The first condition that settles the matter or is in doubt, and the value that it picks."""
+    usual = isinstance(node, t.Logic) and node.connective == "and"
+    count = len(node.conditions)
+    first = next((k for k in range(count) if parts[k][1] is not usual), count)
+    if first < count and parts[first][1] is None:
+        return [first]
+    return [count + first] if isinstance(node, t.Piecewise) else []
+
+
+def _own_cause(node: t.Node, parts: list[Resolved], x: Fraction) -> str | None:
+    if node is t.UNDEFINED:
+        return "no condition of piecewise(...) holds, and it has no last value for otherwise"
+    if not isinstance(node, t.Power | t.Call) or (piece := parts[0][0]) is None:
+        return None
+    u = parts[0][1]
+    match node:
+        case t.Power() if parts[1][1] < 0 and not u != 0 and _vanishes(piece, x):  # noqa: SIM202
+            problem = "divides by zero"
+        case t.Power() if u < 0 and not parts[1][1].contains_integer():
+            problem = "is a root or a fractional power of a negative number"
+        case t.Call("log") if u < 0 or (not u > 0 and _vanishes(piece, x)):
+            problem = "is the logarithm of a number that is not positive"
+        case t.Call("asin" | "acos") if abs(u) > 1:
+            problem = "has an argument outside [-1, 1]"
+        case t.Call("atanh") if abs(u) >= 1:
+            problem = "has an argument outside (-1, 1)"
+        case t.Call("acosh") if u < 1:
+            problem = "has an argument below 1"
+        case _:
+            return None
+    return f"{shorten(to_text(node), 60)} {problem}"

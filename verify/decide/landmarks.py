@@ -1,0 +1,113 @@
+"""Where a formula may change: its knots and singular points, and the stretches between them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import combinations, pairwise
+
+from verify.decide.deadline import Deadline
+from verify.decide.decimals import simplest
+from verify.decide.roots import real_zeros
+from verify.kernel import tree as t
+from verify.kernel.analytic import is_many_valued
+from verify.kernel.switches import is_switch, piece_near
+from verify.kernel.text import to_text
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """An open interval with no landmark in it. An end that is None is infinite."""
+
+    low: Fraction | None
+    high: Fraction | None
+
+    @property
+    def margin(self) -> Fraction:
+        if self.low is None or self.high is None:
+            return Fraction(1, 2)
+        return min(Fraction(1, 2), (self.high - self.low) / 4)
+
+    @property
+    def point(self) -> Fraction:
+        """A short decimal well inside, near 0."""
+        low = min(self.high or 0, 0) - Fraction(2) if self.low is None else self.low
+        high = max(self.low or 0, 0) + Fraction(2) if self.high is None else self.high
+        return simplest(low + self.margin, high - self.margin)
+
+
+def stretches(marks: set[Fraction]) -> list[Stretch]:
+    return [Stretch(low, high) for low, high in pairwise([None, *sorted(marks), None])]
+
+
+def bits_for(x: Fraction) -> int:
+    """Enough precision to tell x from the knots about it."""
+    return min(128 + 2 * max(x.numerator.bit_length(), x.denominator.bit_length()), 16384)
+
+
+def singular_arguments(node: t.Node) -> list[t.Node]:
+    """Formulas at whose zeros, real or complex, this operation is singular."""
+    if not node.varies:
+        return []
+    match node:
+        case t.Power(base) if is_many_valued(node) or (t.integer_exponent(node) or 0) < 0:
+            return [base]
+        case t.Call("log", (u,)):
+            return [u]
+        case t.Call("tan" | "tanh" as name, (u,)):
+            return [t.call("cos" if name == "tan" else "cosh", u)]
+        case t.Call("atan" | "asinh", (u,)):
+            return [t.add(t.ONE, t.multiply(u, u))]
+        case t.Call("asin" | "acos" | "atanh" | "acosh", (u,)):
+            return [t.subtract(u, t.ONE), t.add(u, t.ONE)]
+    return []
+
+
+def _switch_arguments(node: t.Node) -> list[t.Node]:
+    match node:
+        case t.Comparison(left, _, right):
+            return [t.subtract(left, right)]
+        case t.Call("abs" | "sign", arguments):
+            return list(arguments)
+        case t.Call("min" | "max", arguments):
+            pairs = combinations(arguments, 2) if len(arguments) < 12 else pairwise(arguments)
+            return [t.subtract(a, b) for a, b in pairs]
+    return []
+
+
+def landmarks(tree: t.Node, deadline: Deadline) -> set[Fraction]:
+    """The real points found at which a switch may turn or an operation is singular."""
+    known: dict[str, set[Fraction]] = {}
+
+    def combine(node: t.Node, parts: list[set[Fraction]]) -> set[Fraction]:
+        inner: set[Fraction] = set().union(*parts)
+        marks = set(inner)
+        for argument in deadline.during(_switch_arguments(node) + singular_arguments(node)):
+            if argument.varies:
+                if (text := to_text(argument)) not in known:
+                    known[text] = set(zeros(argument, inner, deadline))
+                marks |= known[text]
+        return marks
+
+    return t.fold(tree, combine)
+
+
+def zeros(tree: t.Node, marks: set[Fraction], deadline: Deadline) -> Iterator[Fraction]:
+    """The real zeros found of each piece of a formula whose knots are among `marks`."""
+    for stretch, piece in pieces(tree, marks, deadline):
+        for x in real_zeros(piece, deadline):
+            if (stretch.low is None or stretch.low < x) and (
+                stretch.high is None or x < stretch.high
+            ):
+                yield x
+
+
+def pieces(
+    tree: t.Node, marks: set[Fraction], deadline: Deadline
+) -> Iterator[tuple[Stretch, t.Node]]:
+    """Stretches with the piece in force on each: the whole line, if there is no switch."""
+    if not any(map(is_switch, t.nodes(tree))):
+        yield Stretch(None, None), tree
+        return
+    for stretch in deadline.during(sorted(stretches(marks), key=lambda s: abs(s.point))):
+        if (piece := piece_near(tree, stretch.point, bits_for(stretch.point))) is not None:
+            yield stretch, piece

@@ -1,0 +1,82 @@
+"""The search for a point x + it with |M(x + it)| > M(x), for any formula."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from flint import arb
+
+from verify.decide.accept import accept
+from verify.decide.deadline import Deadline
+from verify.decide.decimals import to_digits
+from verify.decide.landmarks import bits_for
+from verify.decide.roots import grid
+from verify.kernel import tree as t
+from verify.kernel.analytic import Singular, any_logarithm, evaluate
+from verify.kernel.balls import Point, ball, complex_ball, precision
+from verify.kernel.certificate import Certificate
+from verify.kernel.premises import exponent_and_factor
+from verify.kernel.subject import Subject
+from verify.kernel.switches import piece_near
+
+HEIGHTS = [to_digits(Fraction(5, 4) ** k, 2) for k in range(-4, 45)]
+RADII = [Fraction(10) ** k for k in (1, 2, 3, 4, 6, 9, 15, 31, 62, 151, 302, 610)]
+DIRECTIONS = [(0, 1), (1, 1), (1, 2), (2, 1), (1, 4), (4, 1), (9, 1), (30, 1)]
+ATTEMPTS = 3  # on each vertical line
+
+
+def search(subject: Subject, deadline: Deadline) -> Certificate | None:
+    """Up vertical lines from plain points, and then far out along rays."""
+    points = grid(subject.tree)
+    lines = [(x, HEIGHTS) for x in points[:15]]
+    rays = [(side * a * r, [b * r]) for r in RADII for a, b in DIRECTIONS for side in (1, -1)]
+    lines += rays + [(x, HEIGHTS) for x in points[15:]]
+    for x, heights in deadline.during(lines):
+        bits = bits_for(x) + bits_for(heights[-1])
+        if (piece := piece_near(subject.tree, x, bits)) is None:
+            continue
+        with precision(bits):
+            rises = _rule_rises if subject.kind == "rule" else _density_rises
+            found = _positive(rises(subject, piece, x, heights, bits), deadline)
+        for point in found:
+            if certificate := accept(subject, {"test": "ridge", "point": point}, deadline, [bits]):
+                return certificate
+    return None
+
+
+def _positive(rises: Iterator[tuple[Point, arb]], deadline: Deadline) -> list[Point]:
+    found: list[Point] = []
+    try:
+        for point, rise in deadline.during(rises):
+            found += [point] if rise > 0 else []
+            if len(found) == ATTEMPTS:
+                break
+    except Singular:
+        pass
+    return found
+
+
+def _density_rises(
+    subject: Subject, piece: t.Node, x: Fraction, heights: list[Fraction], bits: int
+) -> Iterator[tuple[Point, arb]]:
+    exponent, factor = exponent_and_factor(subject.kind, piece)
+
+    def log_modulus(height: Fraction) -> arb:
+        z = complex_ball((x, height))
+        parts = evaluate(exponent, z, any_logarithm), evaluate(factor, z, any_logarithm)
+        return parts[0].real + abs(parts[1]).log() - (ball(height) / subject.noise(bits)) ** 2 / 2
+
+    on_line = log_modulus(Fraction(0))
+    for height in heights:
+        yield (x, height), log_modulus(height) - on_line
+
+
+def _rule_rises(
+    _: Subject, piece: t.Node, x: Fraction, heights: list[Fraction], __: int
+) -> Iterator[tuple[Point, arb]]:
+    """σ² times the rise is −∫ Im δ(x + is) ds, here by the midpoint rule."""
+    rise, below = arb(0), Fraction(0)
+    steps = heights if len(heights) > 1 else [heights[0] * k / 8 for k in range(1, 9)]
+    for height in steps:
+        value = evaluate(piece, complex_ball((x, (below + height) / 2)), any_logarithm)
+        rise, below = rise - value.imag * ball(height - below), height
+        yield (x, height), rise

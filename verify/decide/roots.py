@@ -1,0 +1,230 @@
+"""Approximate zeros of a formula without switches. They only suggest where to look."""
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from itertools import pairwise
+
+from flint import acb, acb_series, arb, fmpq_poly
+
+from verify.decide.deadline import Deadline
+from verify.decide.decimals import approximate, decade, to_digits, to_multiple
+from verify.kernel import tree as t
+from verify.kernel.analytic import Singular, any_logarithm, evaluate, taylor
+from verify.kernel.balls import ball, fraction, precision
+from verify.kernel.enclosure import enclose
+from verify.kernel.polynomial import polynomial, rational_function
+from verify.kernel.zero import factors
+
+BITS = 256
+NEAR = [Fraction(k, 2) for k in range(17)] + [Fraction(k) for k in (10, 13, 16, 20, 30, 50, 100)]
+FAR = [Fraction(10) ** k for k in (-1, -2, -4, -8, 3, 4, 6, 9, 15, 31, 100, 301, 1000)]
+STARTS = [(0.1, 1.5), (1, 3), (-1, 3), (0.3, 5), (4, 1), (-4, 1), (3, 7), (-3, 7), (12, 3)]
+STARTS += [(-12, 3), (0.2, 0.4), (1, 12), (20, 20), (-20, 20), (2, 50)]
+
+
+def degree(tree: t.Node) -> int | None:
+    """A bound on the degree, if the formula is a polynomial with any constant coefficients."""
+
+    def bound(node: t.Node, parts: list[int | None]) -> int | None:
+        known = [part for part in parts if part is not None]
+        if not node.varies or isinstance(node, t.Variable):
+            return int(node.varies)
+        if len(known) == len(parts) and isinstance(node, t.Sum | t.Product):
+            return max(known) if isinstance(node, t.Sum) else sum(known)
+        if isinstance(node, t.Power) and parts[0] and (n := t.integer_exponent(node) or 0) > 0:
+            return parts[0] * n
+        return None
+
+    return t.fold(tree, bound)
+
+
+def anchors(tree: t.Node, most: int = 6) -> list[tuple[Fraction, Fraction]]:
+    """Centres and scales at which things happen: (0, 1), and those of each a·y + b inside."""
+    found = {(Fraction(0), Fraction(1)): None}
+    for node in t.nodes(tree):
+        inner = node.children[0] if isinstance(node, t.Call | t.Power) else t.ONE
+        if inner.size < 50 and degree(inner) == 1 and len(found) < most:
+            try:
+                b, a = map(approximate, taylor(inner, 0, 2, BITS))
+            except Singular:
+                continue
+            if a and b is not None:
+                scale = to_digits(1 / abs(a), 1)
+                found[to_multiple(-b / a, decade(scale) / 10), scale] = None
+    return list(found)
+
+
+def grid(tree: t.Node) -> list[Fraction]:
+    """Real points at which to sample a formula, the plainest first."""
+    centres = anchors(tree)
+    points = [c + side * s * u for u in NEAR for c, s in centres for side in (1, -1)]
+    return list(dict.fromkeys(points + [side * u for u in FAR for side in (1, -1)]))
+
+
+def is_positive(tree: t.Node) -> bool:
+    """Whether the formula is plainly positive on the whole line, as a mixture is."""
+
+    def positive(node: t.Node, parts: list[bool]) -> bool:
+        match node:
+            case t.Number(value):
+                return value > 0
+            case t.Sum() | t.Product():
+                return all(parts)
+            case t.Power():
+                return parts[0]
+            case t.Call(name):
+                return name in ("exp", "cosh", "erfc")
+        return isinstance(node, t.Pi)
+
+    return t.fold(tree, positive)
+
+
+def real_zeros(tree: t.Node, deadline: Deadline) -> Iterator[Fraction]:
+    for factor in deadline.during(factors(tree)):
+        if is_positive(factor):
+            continue
+        p = polynomial(factor)
+        if p is not None and p.degree() == 1:
+            yield fraction(-p[0] / p[1])
+        elif (roots := _polynomial_roots(factor)) is not None:
+            points = (approximate(root.real) for root in roots if root.imag.is_zero())
+            yield from (to_digits(x, 60) for x in points if x is not None)
+        else:
+            yield from _scan(factor, deadline)
+
+
+def _polynomial_roots(tree: t.Node) -> list[acb] | None:
+    """Every zero, for a ratio of polynomials small enough that flint's search is quick."""
+    ratio = rational_function(tree)
+    if ratio is None:
+        return None
+    p: fmpq_poly = ratio[0]
+    with precision(BITS):
+        if p.degree() == 2:
+            middle, spread = -p[1] / (2 * p[2]), (p[1] ** 2 - 4 * p[0] * p[2]) / (4 * p[2] ** 2)
+            far = acb(middle) + (1 if middle > 0 else -1) * acb(spread).sqrt()
+            return [far, acb(p[0] / p[2]) / far] if spread else [acb(middle)]
+        if p.degree() > 40 or p.degree() ** 2 * p.numer().height_bits() > 50_000:
+            return None
+        return [root for root, _ in p.numer().complex_roots()]
+
+
+def _scan(tree: t.Node, deadline: Deadline) -> Iterator[Fraction]:
+    """Changes of sign on the grid, and within each dip of |f| between its points."""
+
+    def f(x: Fraction) -> arb:
+        return enclose(tree, x, BITS)
+
+    values = {x: f(x) for x in deadline.during(grid(tree))}
+    points = sorted(values)
+    for a, x, b in deadline.during(zip(points, points[1:], points[2:], strict=False)):
+        side = 1 if values[x] > 0 else -1
+        if 0 < side * values[x] < side * values[a] and side * values[x] < side * values[b]:
+            least = _minimum(lambda x, side=side: side * f(x), a, b, deadline)  # type: ignore[misc]
+            values[least] = f(least)
+            if abs(values[least]) < abs(values[x]) / 10**20:
+                yield least
+    points = sorted(values)
+    for a, x, b in zip(points, points[1:], points[2:], strict=False):
+        if values[x].is_finite() and values[x].contains(0) and values[a] * values[b] != 0:
+            yield x
+    signed = [x for x in points if values[x] != 0 or not values[x].is_finite()]
+    for a, b in deadline.during(pairwise(signed)):
+        if values[a] * values[b] < 0 and points.index(b) == points.index(a) + 1:
+            yield _crossing(f, a, b, deadline)
+
+
+def _middle(a: Fraction, b: Fraction) -> Fraction:
+    """The mean; of the exponents, if the two are orders of magnitude apart."""
+    if a * b > 0 and max(a / b, b / a) > 1000:
+        return (1 if a > 0 else -1) * decade(a) * Fraction(10) ** (_decades(b / a) // 2)
+    return (a + b) / 2
+
+
+def _decades(x: Fraction) -> int:
+    return (x.numerator.bit_length() - x.denominator.bit_length()) * 3 // 10
+
+
+def _crossing(
+    f: Callable[[Fraction], arb], a: Fraction, b: Fraction, deadline: Deadline
+) -> Fraction:
+    first = f(a)
+    for _ in deadline.during(range(90)):
+        middle = _middle(a, b)
+        a, b = (middle, b) if f(middle) * first > 0 else (a, middle)
+    return to_digits(b, 25)
+
+
+def _minimum(
+    f: Callable[[Fraction], arb], a: Fraction, b: Fraction, deadline: Deadline
+) -> Fraction:
+    for _ in deadline.during(range(60)):
+        middle, step = (a + b) / 2, (b - a) / 64
+        a, b = (a, middle + step) if f(middle - step) < f(middle + step) else (middle - step, b)
+    return to_digits(a, 25)
+
+
+def complex_zeros(tree: t.Node, starts: int, deadline: Deadline) -> Iterator[tuple[t.Node, acb]]:
+    """Zeros on or above the real line, each with the factor that vanishes there."""
+    for factor in deadline.during(factors(tree)):
+        if isinstance(factor, t.Call) and factor.name == "exp":
+            continue
+        roots = _polynomial_roots(factor)
+        if roots is None:
+            with precision(BITS):
+                guesses = [acb(ball(x)) for x in real_zeros(factor, deadline)][:starts]
+                guesses += [
+                    _balance(factor, ball(centre) + ball(scale) * acb(*start))
+                    for start in deadline.during(STARTS[:starts])
+                    for centre, scale in anchors(factor, 3)[::-1]
+                ]
+            polished = (polish(factor, guess, BITS) for guess in deadline.during(guesses))
+            roots = [z for z in polished if z is not None]
+        yield from ((factor, z.conjugate(exact=True) if z.imag < 0 else z) for z in roots)
+
+
+def _derivatives(tree: t.Node, z: acb, length: int, bits: int) -> list[acb]:
+    with precision(bits, length + 1):
+        series = evaluate(tree, acb_series([z, 1]), any_logarithm)
+        return [series[k] for k in range(length)]
+
+
+def _balance(tree: t.Node, z: acb) -> acb:
+    """For a sum A + B, Newton's method on log(−A/B), which crosses orders of magnitude at once."""
+    if not isinstance(tree, t.Sum):
+        return z
+    ratio = t.negate(t.divide(t.add(*tree.terms[:-1]), tree.terms[-1]))
+    for _ in range(8):
+        try:
+            value, slope = _derivatives(ratio, z, 2, BITS)
+        except Singular:
+            break
+        step = value.mid().log() * value / slope
+        if not step.is_finite():
+            break
+        z = (z - step).mid()
+    return z
+
+
+def polish(tree: t.Node, z: acb, bits: int) -> acb | None:
+    """Newton's method on f/f′, which converges fast at a multiple zero too."""
+    with precision(bits):
+        for _ in range(30):
+            try:
+                f, slope, half_bend = _derivatives(tree, z.mid(), 3, bits)
+            except Singular:
+                return None
+            step = f * slope / (slope * slope - 2 * f * half_bend)
+            if f.contains(0) or slope.contains(0):
+                return (
+                    z
+                    if abs(z) < 10**1000
+                    and abs(f) < arb(2) ** -(bits // 4) * (1 + abs(slope) + abs(half_bend))
+                    else None
+                )
+            if not step.is_finite():
+                return None
+            z = (z.mid() - step).mid()
+            if abs(step.mid()) < abs(z) * arb(2) ** (16 - bits) + arb(2) ** (-8 * bits):
+                return z
+    return None

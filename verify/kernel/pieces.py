@@ -1,0 +1,37 @@
+"""The pieces test: the formula in force at one real point must hold at every other.
+
+The piece at "from" is continued to "to", where the formula has another value. This convicts every
+kink and jump, rational or not, and never a knot that changes nothing.
+"""
+
+from fractions import Fraction
+
+from verify.kernel.balls import precision, show, show_complex
+from verify.kernel.certificate import Certificate, Fields, Invalid
+from verify.kernel.continuation import MAX_VERTICES, Sheet
+from verify.kernel.premises import NOUNS, conclusion, differ, piece_at
+from verify.kernel.subject import Subject
+from verify.kernel.text import shorten, to_text
+from verify.kernel.work import Work
+
+
+def check(certificate: Certificate) -> str:
+    subject, fields = Subject.from_json(certificate.subject), Fields(certificate.witness)
+    a, b = fields.rational("from"), fields.rational("to")
+    via, work = fields.points("via", MAX_VERTICES), Work(fields.bits())
+    with precision(work.bits):
+        piece = piece_at(subject, a, work)
+        path = [(a, Fraction(0)), *via, (b, Fraction(0))]
+        continued = Sheet.at(piece, a, work).along(path).value
+        actual = Sheet.at(piece_at(subject, b, work), b, work).value
+        if not differ(subject.kind, continued, actual):
+            raise Invalid(f"the piece at y = {show(a)} may hold at y = {show(b)} as well")
+        gap = show_complex(continued - actual)
+    noun, route = NOUNS[subject.kind], " (continued through complex y)" if via else ""
+    return (
+        f"The {noun} has a kink or a jump, in itself or in a derivative. Under any prior it is "
+        f"analytic, so its formula near y = {show(a, 12)}, {shorten(to_text(piece), 60)}, would "
+        f"hold everywhere. At y = {show(b, 12)} that formula{route} gives "
+        f"{show_complex(continued)}, but the {noun} is {show(actual.real)}: they differ by {gap}. "
+        f"{conclusion(subject)}"
+    )
