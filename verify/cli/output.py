@@ -31,6 +31,7 @@ def print_paragraph(text: str, indent: str = "") -> None:
                 break_on_hyphens=False,
             )
         )
+        indent = " " * len(indent)
 
 
 def print_table(header: Sequence[str], rows: Sequence[Sequence[str]], right: int = 0) -> None:

@@ -1,0 +1,321 @@
+"""Tweedie's formula and its relatives: a posterior mean from the marginal alone.
+
+Throughout, one side of an identity comes from Bayes' rule and the other from derivatives of the
+marginal. `AnyPrior` knows only that the integral is linear and may be differentiated.
+"""
+
+from typing import Any
+
+from sympy import (
+    Expr,
+    Function,
+    Integral,
+    Matrix,
+    Rational,
+    S,
+    Symbol,
+    beta,
+    binomial,
+    cosh,
+    exp,
+    eye,
+    gamma,
+    log,
+    oo,
+    pi,
+    rf,
+    symbols,
+)
+
+from verify.claims import (
+    Steps,
+    all_of,
+    claim,
+    close,
+    identity,
+    less,
+    mutant,
+    negative,
+    nonnegative,
+    paper,
+)
+from verify.priors import Cauchy, Laplace, Uniform, atoms
+from verify.symbolic import (
+    AnyMeasure,
+    AnyPrior,
+    NormalMeans,
+    PointMasses,
+    Posterior,
+    normal_density,
+    normal_expectation,
+)
+
+y, z, s, mu, eta, centre, e = symbols("y z s mu eta a e", real=True)
+sigma, tau, rate = symbols("sigma tau lambda", positive=True)
+count = Symbol("y", integer=True, nonnegative=True)
+
+SECTION = paper("Section 1.1")
+DOMINATED = (
+    r"$F$ is a probability. Each derivative of $\varphi$ is bounded, so dominated convergence "
+    r"lets us differentiate under $\int dF$."
+)
+PRIORS = (atoms(-2, 0, 3), Laplace(0, 1), Uniform(-1, 1), Cauchy(0, 1))
+NOISES = {"Cauchy noise": 1 / (pi * (1 + e**2)), "logistic noise": 1 / (4 * cosh(e / 2) ** 2)}
+
+
+@claim("tweedie.mean", source=paper("Section 1.1, equation (1)"), hypotheses=[DOMINATED])
+@mutant("σ in place of σ²", scale=sigma)
+def posterior_mean(scale: Expr = sigma**2) -> Steps:
+    r"""For every prior, $E(\mu \mid y) = y + \sigma^2 (\log m)'(y)$.
+
+    The paper takes $\sigma = 1$, as do the later claims. Then the rule is $\delta = c'$, where
+    $c = y^2/2 + \log m$.
+    """
+    model = NormalMeans(AnyPrior(), sigma)
+    tweedie = y + scale * log(model.marginal(y)).diff(y)
+    yield identity(model.posterior_mean(y), tweedie, "Bayes' rule against the marginal's score")
+    for prior in PRIORS:
+        yield (
+            all_of(
+                close(prior.posterior(at)[0], prior.c(at, order=1), f"$y = {at}$", within=1e-30)
+                for at in (-3, 0.5, 45)
+            )
+            .on(prior)
+            .aside()
+        )
+
+
+@claim("tweedie.variance", source=SECTION, uses=["tweedie.mean"], hypotheses=[DOMINATED])
+def posterior_variance() -> Steps:
+    r"""For every prior, $\operatorname{Var}(\mu \mid y) = c''(y)$, and the higher derivatives of
+    $c$ are the higher posterior cumulants."""
+    model = NormalMeans(AnyPrior())
+    yield identity(model.posterior_variance(y), model.c(y).diff(y, 2), "The variance")
+    yield identity(
+        model.posterior(y).mean(exp(s * mu)),
+        exp(model.c(y + s) - model.c(y)),
+        "All cumulants at once: their generating function is $c(y + s) - c(y)$",
+    )
+    for prior in PRIORS:
+        yield close(prior.posterior(2)[1], prior.c(2, order=2), within=1e-30).on(prior).aside()
+
+
+@claim(
+    "tweedie.exponential-family",
+    source=SECTION,
+    hypotheses=[r"$m$ is finite near $y$, so that we may differentiate under the integral."],
+)
+@mutant("the carrier left in", keep_carrier=True)
+def exponential_family(keep_carrier: bool = False) -> Steps:
+    r"""If $y$ has density $e^{\eta y - \psi(\eta)} m_0(y)$, the posterior of $\eta$ is an
+    exponential family in $y$ with cumulant generating function $K = \log(m/m_0)$.
+
+    The text calls $m_0$ the density at $y = 0$. It is the density at $\eta = 0$.
+    """
+    psi, m0 = Function("psi", real=True), Function("m_0", positive=True)
+    posterior = Posterior(exp(eta * y - psi(eta)) * m0(y), AnyPrior(eta))
+    K = log(posterior.marginal / (1 if keep_carrier else m0(y)))
+    density = posterior.likelihood / posterior.marginal
+    yield identity(density, exp(eta * y - K - psi(eta)), "The posterior's density against $F$")
+    yield identity(posterior.mean(eta), K.diff(y), "Its mean")
+    yield identity(posterior.variance(eta), K.diff(y, 2), "Its variance")
+
+    x = Symbol("y", positive=True)
+    for name, likelihood, carrier, natural in (
+        ("Poisson", rate**x * exp(-rate) / gamma(x + 1), 1 / gamma(x + 1), log(rate)),
+        ("Gamma, shape 3", rate**3 * x**2 * exp(-rate * x) / 2, x**2, -rate),
+        (
+            "binomial, by its odds",
+            binomial(5, x) * rate**x / (1 + rate) ** 5,
+            binomial(5, x),
+            log(rate),
+        ),
+    ):
+        family = Posterior(likelihood, AnyPrior(rate))
+        yield (
+            identity(family.mean(natural), log(family.marginal / carrier).diff(x)).on(name).aside()
+        )
+
+
+def poisson(observed: Expr, prior: Any) -> Posterior:
+    return Posterior(rate**observed * exp(-rate) / gamma(observed + 1), prior)
+
+
+@claim("tweedie.robbins", source=SECTION)
+@mutant("y in place of y + 1", factor=count)
+def robbins(factor: Expr = count + 1) -> Steps:
+    r"""For Poisson counts and every prior, $E(\lambda \mid y) = (y + 1)\, m(y + 1)/m(y)$ exactly."""
+    here, above = (poisson(k, AnyPrior(rate)) for k in (count, count + 1))
+    yield identity(here.mean(rate), factor * above.marginal / here.marginal)
+
+
+@claim(
+    "tweedie.robbins-approximation",
+    source=SECTION,
+    uses=["tweedie.exponential-family", "tweedie.robbins"],
+)
+@mutant("the two taken to be equal", error=Rational(1, 100))
+def robbins_approximation(error: Expr = Rational(1, 4)) -> Steps:
+    r"""For counts, Tweedie's formula approximates Robbins's: it has $e^{K'(y)}$ where he has
+    $e^{K(y + 1) - K(y)}$.
+
+    The first is $\exp E(\log \lambda \mid y)$, a geometric mean, so it falls a little short.
+    """
+    x = Symbol("y", nonnegative=True)
+    posterior = poisson(x, AnyPrior(rate))
+    K = log(posterior.marginal * gamma(x + 1))
+    yield identity(posterior.mean(log(rate)), K.diff(x), "Tweedie takes a derivative")
+    yield identity(posterior.mean(rate), exp(K.subs(x, x + 1) - K), "Robbins takes a difference")
+
+    K = log(gamma(x + 2)) - (x + 2) * log(2)
+    weighted = Integral(rate**x * exp(-rate) * rate * exp(-rate), (rate, 0, oo))
+    yield identity(weighted, exp(K), "$e^K$ in closed form").on("prior Gamma(2, 1)").aside()
+    for at in (0, 5, 50):
+        tweedie, exact = exp(K.diff(x).subs(x, at)), exp(K.subs(x, at + 1) - K.subs(x, at))
+        yield less(tweedie, exact, "It falls short").on(f"$y = {at}$").aside()
+        yield less(exact - error, tweedie, "but by little").on(f"$y = {at}$").aside()
+
+
+def by_quadrature(noise: Expr, at: int, scale: int) -> tuple[Any, Any, Any]:
+    """Under the prior N(0, scale²): the integrals of μ·p, p and p′, where p = noise(at − μ)."""
+    p, slope = (f.subs(e, at - scale * z) for f in (noise, noise.diff(e)))
+    moment, mass, derivative = (
+        normal_expectation(f, z, growth=(scale, 1)) for f in (scale * z * p, p, slope)
+    )
+    return moment, mass, derivative
+
+
+LOCATION = r"$y$ is the estimate $\hat\mu$, and its error $e = y - \mu$ has any law $P$, given the ancillary."
+
+
+@claim("tweedie.polson-location", source=paper("Section 1.1, equation (2)"), hypotheses=[LOCATION])
+@mutant("Tweedie's own sign", sign=1)
+def polson_location(sign: int = -1) -> Steps:
+    r"""For the prior $N(a, \tau^2)$ and any location likelihood,
+    $E(\mu \mid y) = a - \tau^2 (\log p)'(y)$, where $p$ is the marginal.
+
+    Prior and noise change places: integrate over the error, and only the normal is differentiated.
+    """
+    error = Posterior(normal_density(y - e, centre, tau**2), AnyMeasure("P", e))
+    yield identity(error.mean(y - e), centre + sign * tau**2 * log(error.marginal).diff(y))
+    for name, noise in NOISES.items():
+        moment, mass, derivative = by_quadrature(noise, at=3, scale=2)
+        step = close(moment / mass, sign * 2**2 * derivative / mass, within=1e-30)
+        yield step.on(rf"{name}, $\tau = 2$, $y = 3$").aside()
+
+
+@claim(
+    "tweedie.polson-scale-mixture",
+    source=SECTION,
+    uses=["tweedie.polson-location"],
+    hypotheses=[LOCATION, r"$\tau^2$ has the law $H$, with a finite mean."],
+    needs=r"The score is that of $q$, the marginal under $\tau^2\,dH$, and not that of $p$.",
+)
+@mutant("E(τ² | y) times the score of the plain marginal", weight=S.One)
+def polson_scale_mixture(weight: Expr = tau**2) -> Steps:
+    r"""For a scale mixture of normal priors,
+    $E(\mu \mid y) = a - E(\tau^2 \mid y)\,(\log q)'(y)$."""
+    joint = Posterior(normal_density(y - e, centre, tau**2), AnyMeasure("(P×H)", e, tau))
+    q = joint.prior.integral(weight * joint.likelihood)
+    yield identity(joint.mean(y - e), centre - joint.mean(tau**2) * log(q).diff(y))
+
+    case = r"Cauchy noise, $\tau^2 = 1$ or $9$, $y = 3$"
+    (m1, p1, d1), (m9, p9, d9) = (by_quadrature(NOISES["Cauchy noise"], 3, t) for t in (1, 3))
+    mean, variance = (m1 + m9) / (p1 + p9), (p1 + 9 * p9) / (p1 + p9)
+    right, naive = -variance * (d1 + 9 * d9) / (p1 + 9 * p9), -variance * (d1 + d9) / (p1 + p9)
+    yield close(mean, right, "With the score of $q$", within=1e-30).on(case).aside()
+    yield less(mean, naive, "With the score of $p$ it is too large").on(case).necessity()
+
+
+def regression(X: Matrix, precision: Matrix, observed: Matrix, score: Matrix) -> Matrix:
+    """The paper's formula for E(β | y)."""
+    information = X.T * precision * X
+    return information.adjugate() * X.T * (precision * observed + score) / information.det()
+
+
+@claim(
+    "tweedie.regression",
+    source=paper("Section 1.1, equation (3)"),
+    hypotheses=[DOMINATED, r"$X^\top \Sigma^{-1} X$ is invertible."],
+)
+@mutant("y in place of Σ⁻¹y", weighted=False)
+def regression_formula(weighted: bool = True) -> Steps:
+    r"""In normal linear regression, $E(\beta \mid y) =
+    (X^\top \Sigma^{-1} X)^{-1} X^\top (\Sigma^{-1} y + \nabla \log m)$ for every prior."""
+    Y, B = Matrix(symbols("y1:4", real=True)), Matrix(symbols("beta1:3", real=True))
+    X = Matrix(3, 2, symbols("x1:4(1:3)", real=True))
+    P = Matrix(3, 3, lambda i, j: Symbol(f"p{min(i, j) + 1}{max(i, j) + 1}", real=True))
+    residual = Y - X * B
+    posterior = Posterior(exp(-residual.dot(P * residual) / 2), AnyMeasure("F", *B))
+    score = Y.applyfunc(log(posterior.marginal).diff)
+    yield identity(
+        X.T * P * X * B.applyfunc(posterior.mean),
+        X.T * ((P * Y if weighted else Y) + score),
+        r"Both sides times $X^\top \Sigma^{-1} X$",
+    ).on(r"every $3 \times 2$ matrix $X$, and every $\Sigma$")
+
+
+@claim(
+    "tweedie.regression-reduces",
+    source=SECTION,
+    uses=["tweedie.regression"],
+    needs=r"$\Sigma = I$. Otherwise the formula is $y + \Sigma \nabla \log m$.",
+)
+@mutant("Σ = 4I", noise=4)
+def regression_reduces(noise: int = 1) -> Steps:
+    r"""With $X = I$ the regression formula is Tweedie's."""
+    Y, score = Matrix(symbols("y1:4", real=True)), Matrix(symbols("s1:4", real=True))
+    yield identity(regression(eye(3), eye(3) / noise, Y, score), Y + score).on("three coordinates")
+
+    likelihood = normal_density(1, mu, 4) * normal_density(mu)
+    mean = Integral(mu * likelihood, (mu, -oo, oo)) / Integral(likelihood, (mu, -oo, oo))
+    tweedie = (y + log(normal_density(y, variance=5)).diff(y)).subs(y, 1)
+    case = r"$\Sigma = 4$, prior $N(0, 1)$, $y = 1$"
+    yield identity(mean, Rational(1, 5), "The posterior mean").on(case).necessity()
+    yield less(Rational(1, 5), tweedie, r"is not $y + (\log m)'$").on(case).necessity()
+
+
+@claim(
+    "tweedie.less-extreme",
+    source=paper("Section 1"),
+    uses=["tweedie.mean"],
+    hypotheses=["The prior has a finite variance."],
+    needs="It is true on average, and not at every $y$.",
+)
+@mutant("a prior that does shrink y = 1", atom=1)
+def less_extreme(atom: int = 2) -> Steps:
+    r"""The means are less extreme than the data: $E\mu^2 = EY^2 - 1$."""
+    second_moment = Integral((mu + z) ** 2 * normal_density(z), (z, -oo, oo))
+    yield identity(second_moment, mu**2 + 1, r"$E(Y^2 \mid \mu)$; now average over the prior")
+    rule = NormalMeans(PointMasses({-atom: S.Half, atom: S.Half})).posterior_mean(y)
+    yield less(y, rule, r"Prior $\pm 2$ moves $y = 1$ outward", at={y: 1}).necessity()
+
+
+@claim(
+    "tweedie.exchangeable",
+    source=paper("Section 1"),
+    uses=["cited.de-finetti"],
+    needs="The sequence is infinite, or part of an infinite exchangeable one.",
+)
+@mutant("a random order of (1, 1), which is independent", pair=(1, 1))
+def exchangeable(pair: tuple[int, int] = (1, -1)) -> Steps:
+    r"""Exchangeable observations are independent and identically distributed, given a parameter.
+
+    The theorem is de Finetti's, and is cited. We check its best-known case, and its limit.
+    """
+    a, b = symbols("a b", positive=True)
+    k, n = symbols("k n", integer=True, nonnegative=True)
+    yield identity(
+        rf(a, k) * rf(b, n) / rf(a + b, k + n),
+        beta(a + k, b + n).rewrite(gamma) / beta(a, b).rewrite(gamma),
+        "Any order of $k$ red and $n$ black draws is as likely as under a Beta mixture of coins",
+    ).on("Pólya's urn")
+
+    F = AnyPrior()
+    average = F.integral(mu) / F.integral(1)
+    spread = F.integral((mu - average) ** 2) / F.integral(1)
+    says = r"Given a parameter with mean $\mu$, two observations have covariance $\operatorname{Var} \mu$"
+    yield identity(Posterior(S.One, F).variance(mu), spread, says).necessity()
+    yield nonnegative(spread, "which is never negative").necessity()
+    covariance = pair[0] * pair[1] - Rational(sum(pair), 2) ** 2
+    yield negative(covariance, "A random order of $(1, -1)$ has a negative one").necessity()

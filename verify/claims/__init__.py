@@ -1,0 +1,46 @@
+"""Claims, and the helpers that earn evidence for them. See docs/claims.md."""
+
+from verify.claims.catalogue import Catalogue, select
+from verify.claims.comparisons import at_most, close, less, negative, nonnegative, positive
+from verify.claims.estimates import Estimate
+from verify.claims.evidence import Evidence, Level, Outcome, all_of, fails
+from verify.claims.identities import identity
+from verify.claims.model import Claim, Status, Steps, cited, claim, mutant, notes, paper, refuted
+from verify.claims.results import Result, Run
+from verify.claims.runner import run
+from verify.claims.sampling import for_all, generator, seed
+from verify.claims.verdicts import verdict
+
+__all__ = [
+    "Catalogue",
+    "Claim",
+    "Estimate",
+    "Evidence",
+    "Level",
+    "Outcome",
+    "Result",
+    "Run",
+    "Status",
+    "Steps",
+    "all_of",
+    "at_most",
+    "cited",
+    "claim",
+    "close",
+    "fails",
+    "for_all",
+    "generator",
+    "identity",
+    "less",
+    "mutant",
+    "negative",
+    "nonnegative",
+    "notes",
+    "paper",
+    "positive",
+    "refuted",
+    "run",
+    "seed",
+    "select",
+    "verdict",
+]

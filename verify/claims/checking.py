@@ -1,0 +1,79 @@
+"""Executing one check, in this process."""
+
+import time
+import traceback
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+from flint import ctx
+
+from verify.claims.evidence import Evidence, Role
+from verify.claims.model import Check, Claim, Mutant
+from verify.claims.results import Attempt, MutantResult
+from verify.claims.sampling import Draws, drawing
+
+BALL_BITS = 256
+"""The precision of arithmetic that a check does on flint balls."""
+
+
+class NoEvidence(Exception):
+    """A check gave something other than evidence."""
+
+
+def attempt(claim: Claim, draws: Draws, mutant: Mutant | None, mutate_steps: bool) -> Attempt:
+    """Run the check, or a mutant of it, which stops at its first step that is not shown true."""
+    assert claim.check is not None
+    steps: list[Evidence] = []
+    mutants: list[MutantResult] = []
+    error, start = "", time.perf_counter()
+    with drawing(draws, claim.id), ctx.workprec(BALL_BITS):
+        try:
+            for step in _steps(claim.check, mutant.arguments if mutant else {}):
+                steps.append(replace(step, mutants=tuple))
+                if mutant and not step.shown:
+                    break
+                if mutate_steps and step.shown:
+                    mutants += _step_mutants(step, len(steps))
+        except NoEvidence as fault:
+            error = str(fault)
+        except (Exception, SystemExit) as crash:
+            error = _describe(crash, claim)
+    return Attempt(tuple(steps), error, time.perf_counter() - start, tuple(mutants))
+
+
+def _steps(check: Check, arguments: Mapping[str, Any]) -> Iterator[Evidence]:
+    advice = "return or yield what a helper such as identity(...) gives"
+    returned = check(**arguments)
+    has_main = False
+    for step in _flatten(returned):
+        if not isinstance(step, Evidence):
+            raise NoEvidence(f"the check returned no evidence but {step!r}: {advice}")
+        has_main |= step.role is Role.MAIN
+        yield step
+    if not has_main:
+        raise NoEvidence(f"the check returned no evidence for its main statement: {advice}")
+
+
+def _flatten(returned: object) -> Iterator[object]:
+    if isinstance(returned, list | tuple | Iterator):
+        last = yield from returned
+        if last is not None:  # a generator may end with `return step`
+            yield last
+    else:
+        yield returned
+
+
+def _step_mutants(step: Evidence, number: int) -> Iterator[MutantResult]:
+    try:
+        for name, mutated in step.mutants():
+            yield MutantResult(f"step {number}, {name}", not mutated.shown, mutated.found)
+    except Exception as crash:
+        yield MutantResult(f"step {number}", False, f"crashed with {crash!r}")
+
+
+def _describe(crash: BaseException, claim: Claim) -> str:
+    frames = traceback.extract_tb(crash.__traceback__)
+    lines = [frame.lineno for frame in frames if frame.filename.endswith(claim.file.name)]
+    place = f" at {claim.file.name}:{lines[-1]}" if lines else ""
+    return f"crashed{place} with {type(crash).__name__}: {crash}"

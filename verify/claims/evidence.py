@@ -1,0 +1,102 @@
+"""What a check found: shown true, shown false or not shown, and by what means."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+
+
+class Outcome(StrEnum):
+    TRUE = "shown true"
+    FALSE = "shown false"
+    NOT_SHOWN = "not shown"
+
+
+class Level(StrEnum):
+    """Kinds of evidence, strongest first."""
+
+    SYMBOLIC = "symbolic"
+    CERTIFIED = "certified"
+    NUMERICAL = "numerical"
+    STATISTICAL = "statistical"
+
+
+class Role(StrEnum):
+    """A claim's level comes from its main steps alone. Every step must succeed."""
+
+    MAIN = "main"
+    ASIDE = "aside"
+    NECESSITY = "necessity"
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """One step of a check. The helpers make these, so that a level is always earned."""
+
+    outcome: Outcome
+    level: Level
+    found: str
+    """The computed values, as plain text."""
+    says: str = ""
+    """What the step is for, in the author's words, with mathematics between dollar signs."""
+    latex: str = ""
+    instance: bool = True
+    """Whether only particular cases were checked."""
+    role: Role = Role.MAIN
+    mutants: Callable[[], Iterable[tuple[str, "Evidence"]]] = field(
+        default=tuple, compare=False, repr=False
+    )
+    """The same step, on wrong versions of its input."""
+
+    @property
+    def shown(self) -> bool:
+        return self.outcome is Outcome.TRUE
+
+    def __bool__(self) -> bool:
+        raise TypeError("evidence has three outcomes: yield each step, or test `.shown`")
+
+    def on(self, case: object) -> "Evidence":
+        """Say which particular case this step is about."""
+        says = f"{self.says} ({case})" if self.says else str(case)
+        return replace(self, says=says, instance=True)
+
+    def aside(self) -> "Evidence":
+        """An illustration or a cross-check, beside the main argument."""
+        return replace(self, role=Role.ASIDE)
+
+    def necessity(self) -> "Evidence":
+        """An example showing that a hypothesis cannot be dropped."""
+        return replace(self, role=Role.NECESSITY)
+
+
+def weakest(levels: Iterable[Level]) -> Level:
+    return max(levels, key=list(Level).index)
+
+
+def all_of(steps: Iterable[Evidence], says: str = "") -> Evidence:
+    """Many steps as one. It stops at the first that is not shown true, and reports that one."""
+    seen = []
+    for step in steps:
+        if not step.shown:
+            return replace(step, says=says, found=_labelled(step), mutants=tuple)
+        seen.append(step)
+    if not seen:
+        return Evidence(Outcome.NOT_SHOWN, Level.NUMERICAL, "there was nothing to check", says)
+    return Evidence(
+        Outcome.TRUE,
+        weakest(step.level for step in seen),
+        f"{len(seen)} of {len(seen)} shown; the last, {_labelled(seen[-1])}",
+        says,
+        instance=any(step.instance for step in seen),
+        mutants=seen[-1].mutants,
+    )
+
+
+def fails(step: Evidence, says: str = "") -> Evidence:
+    """Shown true when the step is shown false. What is not shown stays not shown."""
+    opposite = {Outcome.TRUE: Outcome.FALSE, Outcome.FALSE: Outcome.TRUE}
+    outcome = opposite.get(step.outcome, Outcome.NOT_SHOWN)
+    return Evidence(outcome, step.level, step.found, says or step.says)
+
+
+def _labelled(step: Evidence) -> str:
+    return f"{step.says}: {step.found}" if step.says else step.found

@@ -1,0 +1,173 @@
+"""What a claim is: a statement, its place in a source, what it rests on, and a check."""
+
+import inspect
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from pathlib import Path
+from typing import Any, Literal, TypeVar
+
+from verify.claims.evidence import Evidence
+from verify.errors import BadInput
+
+Steps = Iterable[Evidence]
+Check = Callable[..., Evidence | Steps]
+
+
+class Status(StrEnum):
+    HOLDS = "holds"
+    REFUTED = "refuted"
+    CITED = "cited"
+    FAILED = "failed"
+
+
+@dataclass(frozen=True)
+class Mutant:
+    """A plausible wrong version of a claim: other values for its check's parameters."""
+
+    description: str
+    arguments: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Claim:
+    id: str
+    status: Status
+    """As catalogued. A run that does not bear it out reports `failed`."""
+    statement: str
+    commentary: str
+    source: str
+    file: Path
+    line: int
+    uses: tuple[str, ...] = ()
+    hypotheses: tuple[str, ...] = ()
+    needs: str = ""
+    """A hypothesis that the source leaves out."""
+    headline: str = ""
+    """A name such as "The main theorem", for a claim whose fate a summary should state."""
+    by_example: bool = False
+    """The statement says that something exists, so one example settles it."""
+    slip: str = ""
+    """For a refuted claim, whether the fault is one of wording or of formula."""
+    timeout: float | None = None
+    check: Check | None = field(default=None, compare=False, repr=False)
+    mutants: tuple[Mutant, ...] = field(default=(), compare=False, repr=False)
+
+    @property
+    def topic(self) -> str:
+        return self.id.partition(".")[0]
+
+    @property
+    def code(self) -> str:
+        return inspect.getsource(self.check) if self.check else ""
+
+    @property
+    def location(self) -> str:
+        return f"{self.file}:{self.line}"
+
+
+def paper(place: str) -> str:
+    return f"Datta & Polson (2025), {place}"
+
+
+def notes(place: str) -> str:
+    return f"Notes on adaptive Bayes, “{place}”"
+
+
+def claim(
+    id: str,
+    *,
+    source: str = "",
+    uses: Sequence[str] = (),
+    hypotheses: Sequence[str] = (),
+    needs: str = "",
+    headline: str = "",
+    by_example: bool = False,
+    timeout: float | None = None,
+) -> Callable[[Check], Claim]:
+    """Declare that the first paragraph of the check's docstring is true.
+
+    The check returns evidence, or yields it step by step.
+    """
+    _check_id(id)
+
+    def declare(check: Check) -> Claim:
+        if not inspect.isfunction(check):
+            raise BadInput(f"claim {id}: @claim goes on a function, once, above any @mutant")
+        statement, _, commentary = inspect.cleandoc(check.__doc__ or "").partition("\n\n")
+        if not statement:
+            raise BadInput(f"claim {id} has no statement: give its function a docstring")
+        code = inspect.unwrap(check).__code__
+        return Claim(
+            id,
+            Status.HOLDS,
+            " ".join(statement.split()),
+            "\n\n".join(" ".join(part.split()) for part in commentary.split("\n\n")),
+            source,
+            Path(code.co_filename).resolve(),
+            code.co_firstlineno,
+            _texts(uses),
+            _texts(hypotheses),
+            needs,
+            headline,
+            by_example,
+            timeout=timeout,
+            check=check,
+            mutants=getattr(check, "mutants", ()),
+        )
+
+    return declare
+
+
+def refuted(
+    id: str,
+    *,
+    source: str = "",
+    uses: Sequence[str] = (),
+    slip: Literal["wording", "formula"] = "formula",
+    timeout: float | None = None,
+) -> Callable[[Check], Claim]:
+    """Declare that the statement is false. The check shows that a counterexample is one."""
+    declare = claim(id, source=source, uses=uses, timeout=timeout)
+    return lambda check: replace(declare(check), status=Status.REFUTED, slip=slip)
+
+
+def cited(id: str, statement: str, *, source: str) -> Claim:
+    """Someone else's theorem: listed so that the proof graph is whole, and never checked."""
+    _check_id(id)
+    caller = inspect.stack(context=0)[1]
+    file = Path(caller.filename).resolve()
+    return Claim(id, Status.CITED, " ".join(statement.split()), "", source, file, caller.lineno)
+
+
+Decorated = TypeVar("Decorated", bound=Check)
+
+
+def mutant(description: str = "", /, **arguments: Any) -> Callable[[Decorated], Decorated]:
+    """With these arguments, the check must no longer show what is catalogued."""
+
+    def attach(check: Decorated) -> Decorated:
+        if isinstance(check, Claim):
+            raise BadInput(f"claim {check.id}: @mutant goes below @claim, not above it")
+        parameters = inspect.signature(check).parameters
+        if unknown := [name for name in arguments if name not in parameters]:
+            raise BadInput(f"@mutant sets {unknown[0]}, which is no parameter of {check.__name__}")
+        if not arguments:
+            raise BadInput(f"a mutant of {check.__name__} must change one of its parameters")
+        text = description or ", ".join(f"{name} = {x}" for name, x in arguments.items())
+        vars(check)["mutants"] = (Mutant(text, arguments), *getattr(check, "mutants", ()))
+        return check
+
+    return attach
+
+
+def _check_id(id: object) -> None:
+    if not isinstance(id, str):
+        raise BadInput('a claim needs an id, as in @claim("topic.name")')
+    if not re.fullmatch(r"\w[\w-]*(\.[\w-]+)*", id):
+        raise BadInput(f"{id!r} is no claim id: use letters, digits and hyphens, as in topic.name")
+
+
+def _texts(items: Sequence[str]) -> tuple[str, ...]:
+    return (items,) if isinstance(items, str) else tuple(items)

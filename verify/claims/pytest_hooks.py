@@ -1,0 +1,43 @@
+"""The pytest plugin: each claim is one test.
+
+The wheel installs this file as a top-level module too, and pytest loads that copy. It imports
+nothing from `verify` until it meets a claim, so a project without claims is left as it was, even
+one with a `verify.py` of its own.
+"""
+
+import re
+from collections.abc import Generator
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+_SIGNS_OF_CLAIMS = (
+    re.compile(rb"^(from|import) verify\b", re.MULTILINE),
+    re.compile(rb"^@(verify\.)?(claim|refuted)\(|^[ \t]*cited\(", re.MULTILINE),
+)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> Generator[None, Any, Any]:
+    """Collect a file of claims, whatever its name."""
+    found = yield
+    if file_path.suffix != ".py" or any(isinstance(node, pytest.Module) for node in found):
+        return found
+    try:
+        text = file_path.read_bytes()
+    except OSError:
+        return found
+    if all(sign.search(text) for sign in _SIGNS_OF_CLAIMS):
+        return [*found, pytest.Module.from_parent(parent, path=file_path)]
+    return found
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_pycollect_makeitem(collector: pytest.Collector, name: str, obj: object) -> Any:
+    members = obj if type(obj) is list else [obj]
+    if not any(type(member).__module__ == "verify.claims.model" for member in members):
+        return None
+    from verify.claims.pytest_items import items
+
+    return items(collector, members)

@@ -1,0 +1,44 @@
+"""A claim as a pytest test."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from verify.claims.catalogue import Catalogue, declared, installed
+from verify.claims.model import Claim, Status
+from verify.claims.runner import run
+from verify.errors import BadInput
+
+_COLLECTED = pytest.StashKey[list[Claim]]()
+
+
+class ClaimItem(pytest.Item):
+    def __init__(self, *, claim: Claim, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self.claim = claim
+        if claim.status is Status.CITED:
+            self.add_marker(pytest.mark.skip(reason="cited, not checked"))
+
+    def runtest(self) -> None:
+        try:
+            catalogue = Catalogue([*installed(), *self.config.stash[_COLLECTED]])
+            problem = run(catalogue, [self.claim]).results[self.claim.id].problem
+        except BadInput as error:
+            problem = str(error)
+        if problem:
+            pytest.fail(f"{self.claim.statement}\n{problem}", pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, self.claim.line - 1, self.claim.id
+
+
+def items(collector: Any, members: Iterable[object]) -> list[ClaimItem]:
+    """A test for each claim that this file declares. One that it imports is only made known."""
+    collector.config.stash.setdefault(_COLLECTED, []).extend(declared(collector.module))
+    return [
+        ClaimItem.from_parent(collector, name=claim.id, claim=claim)
+        for claim in members
+        if isinstance(claim, Claim) and claim.file == collector.path.resolve()
+    ]

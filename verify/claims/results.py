@@ -1,0 +1,113 @@
+"""What a run found, claim by claim."""
+
+from dataclasses import dataclass
+
+from verify.claims.catalogue import Catalogue
+from verify.claims.evidence import Evidence, Role, weakest
+from verify.claims.model import Claim, Status
+from verify.claims.sampling import Draws
+
+
+@dataclass(frozen=True)
+class MutantResult:
+    description: str
+    caught: bool
+    found: str
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """One execution of a check: the steps that it gave, and why it stopped if it did not end."""
+
+    steps: tuple[Evidence, ...] = ()
+    error: str = ""
+    seconds: float = 0
+    mutants: tuple[MutantResult, ...] = ()
+
+    @property
+    def unproved(self) -> Evidence | None:
+        return next((step for step in self.steps if not step.shown), None)
+
+
+@dataclass(frozen=True)
+class Result:
+    claim: Claim
+    attempt: Attempt
+    mutants: tuple[MutantResult, ...] | None = None
+    """None if mutants were not asked for."""
+
+    @property
+    def steps(self) -> tuple[Evidence, ...]:
+        return self.attempt.steps
+
+    @property
+    def seconds(self) -> float:
+        return self.attempt.seconds
+
+    @property
+    def failure(self) -> str:
+        """Why the check did not come out as catalogued; empty if it did."""
+        step = self.attempt.unproved
+        if step is None:
+            return self.attempt.error
+        return f"step {self.steps.index(step) + 1}, {step.outcome}: {step.found}"
+
+    @property
+    def status(self) -> Status:
+        return Status.FAILED if self.failure else self.claim.status
+
+    @property
+    def evidence(self) -> str | None:
+        """The level of the weakest main step; None if the check failed before giving one."""
+        if self.claim.status is Status.CITED:
+            return "cited"
+        return weakest(step.level for step in self._main) if self._main else None
+
+    @property
+    def scope(self) -> str:
+        """What was checked: the general statement, instances, an example or a counterexample."""
+        if self.status is Status.REFUTED:
+            return "counterexample"
+        if self.status is not Status.HOLDS:
+            return ""
+        if self.claim.by_example:
+            return "example"
+        return "instances" if any(step.instance for step in self._main) else "general"
+
+    @property
+    def mutant_failure(self) -> str:
+        """Why the mutants do not show that this check can fail; empty if they do."""
+        if self.mutants is None or self.status in (Status.CITED, Status.FAILED):
+            return ""
+        if not self.mutants:
+            return "no mutant: nothing shows that this check can fail. Give it a @mutant"
+        survivors = (m for m in self.mutants if not m.caught)
+        return "\n".join(f"mutant not caught, {m.description}: {m.found}" for m in survivors)
+
+    @property
+    def problem(self) -> str:
+        return self.failure or self.mutant_failure
+
+    @property
+    def _main(self) -> list[Evidence]:
+        return [step for step in self.steps if step.role is Role.MAIN]
+
+
+@dataclass(frozen=True)
+class Run:
+    catalogue: Catalogue
+    results: dict[str, Result]
+    draws: Draws
+    seconds: float
+
+    @property
+    def passed(self) -> bool:
+        return not any(result.problem for result in self.results.values())
+
+    def having(self, status: Status) -> list[Result]:
+        return [result for result in self.results.values() if result.status is status]
+
+    def failed_foundations(self, id: str) -> list[str]:
+        """The claims that failed in this run, of all those that this one rests on."""
+        failed = {result.claim.id for result in self.having(Status.FAILED)}
+        return [used for used in self.catalogue.foundations(id) if used in failed]

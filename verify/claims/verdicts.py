@@ -1,0 +1,24 @@
+"""An answer to "is it Bayes?" as evidence."""
+
+from typing import TYPE_CHECKING
+
+from verify.claims.evidence import Evidence, Level, Outcome
+from verify.kernel.recheck import recheck
+
+if TYPE_CHECKING:
+    from verify.decide import Answer
+
+
+def verdict(answer: "Answer", expected: str, says: str = "") -> Evidence:
+    """The answer is the expected verdict. The certificate of a `not-bayes` is checked again."""
+    found = f"{answer.verdict}. {answer.reason}"
+    level = Level.SYMBOLIC if answer.verdict.endswith("bayes") else Level.NUMERICAL
+    if answer.verdict == "undecided":
+        return Evidence(Outcome.NOT_SHOWN, level, found, says)
+    if answer.verdict == "not-bayes":
+        level = Level.CERTIFIED
+        if answer.certificate is None or not recheck(answer.certificate).valid:
+            return Evidence(Outcome.NOT_SHOWN, level, "the kernel accepts no certificate", says)
+    return Evidence(
+        Outcome.TRUE if answer.verdict == expected else Outcome.FALSE, level, found, says
+    )

@@ -1,0 +1,82 @@
+"""verify explain: one claim, step by step."""
+
+import sys
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from verify.cli.output import json_option, print_json, print_paragraph
+from verify.cli.suite import check, coloured, load, run_options
+from verify.errors import BadInput
+
+if TYPE_CHECKING:
+    from verify.claims import Result, Run
+
+ROLES = {"main": "", "aside": ", beside the argument", "necessity": ", why a hypothesis is needed"}
+
+
+@click.command()
+@click.argument("names", nargs=-1, required=True, metavar="ID [FILE.py]...")
+@click.option("--mutants", is_flag=True, help="Also show the wrong versions and their fate.")
+@run_options
+@json_option
+def command(names: tuple[str, ...], as_json: bool, **options: Any) -> None:
+    """Check one claim and show its statement, its steps and its code's location.
+
+    For a claim of your own, name its file too.
+    """
+    ids = [name for name in names if not name.endswith(".py")]
+    if len(ids) != 1:
+        raise BadInput("explain takes one claim id; `verify list` shows them")
+    catalogue, _ = load([name for name in names if name not in ids])
+    run = check(catalogue, [catalogue[ids[0]]], **options)
+    result = run.results[ids[0]]
+    if as_json:
+        from verify.report.summary import record
+
+        print_json(record(run, result) | {"commentary": result.claim.commentary})
+    else:
+        _print_claim(run, result)
+        _print_steps(result)
+    sys.exit(0 if run.passed else 1)
+
+
+def _print_claim(run: "Run", result: "Result") -> None:
+    from verify.report.prose import plain
+    from verify.report.summary import SIMULATION
+
+    claim = result.claim
+    evidence = f" ({result.evidence}, {result.scope})" if result.scope else ""
+    click.echo(f"{click.style(claim.id, bold=True)}: {coloured(result.status)}{evidence}\n")
+    print_paragraph(plain(claim.statement) + "\n")
+    if claim.commentary:
+        print_paragraph(plain(claim.commentary) + "\n")
+    repair = run.catalogue.claims.get(f"{claim.id}.repair")
+    for label, text in (
+        *(("Assumes", hypothesis) for hypothesis in claim.hypotheses),
+        ("Needs", claim.needs),
+        ("Repair", f"{repair.id}: {repair.statement}" if repair else ""),
+        ("Caution", SIMULATION if result.scope and result.evidence == "statistical" else ""),
+        ("Source", claim.source),
+        ("Rests on", ", ".join(claim.uses)),
+        ("Code", claim.location),
+    ):
+        if text:
+            print_paragraph(plain(text), f"{label:10}")
+
+
+def _print_steps(result: "Result") -> None:
+    from verify.report.prose import plain
+
+    for number, step in enumerate(result.steps, 1):
+        click.echo()
+        note = f"[{step.outcome}, {step.level}{ROLES[step.role]}]"
+        print_paragraph(f"{plain(step.says)} {note}".lstrip(), f"{number:2}. ")
+        print_paragraph(step.found, "      ")
+    for mutant in result.mutants or ():
+        click.echo()
+        fate = "caught" if mutant.caught else "NOT CAUGHT"
+        print_paragraph(f"Mutant {fate}, {plain(mutant.description)}: {mutant.found}")
+    if result.problem:
+        click.echo()
+        print_paragraph(f"FAILED: {result.problem}")

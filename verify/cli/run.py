@@ -1,0 +1,89 @@
+"""verify run: check claims, and print a table of the results."""
+
+import sys
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from verify.cli.output import json_option, print_json, print_paragraph, print_table
+from verify.cli.suite import check, coloured, load, run_options
+from verify.files import check_destination, write_whole
+
+if TYPE_CHECKING:
+    from verify.claims import Run
+
+
+@click.command()
+@click.argument("names", nargs=-1, metavar="[ID | TOPIC | FILE.py]...")
+@click.option("--mutants", is_flag=True, help="Also run wrong versions, which must be caught.")
+@click.option("--junit", "junit_file", metavar="FILE", help="Write the results as JUnit XML.")
+@run_options
+@json_option
+def command(names: tuple[str, ...], junit_file: str | None, as_json: bool, **options: Any) -> None:
+    """Check all the claims, or those named by id, by topic or by file."""
+    check_destination(junit_file, inputs=names)
+    run = check(*load(names), **options)
+
+    from verify.report import junit, summary
+
+    if junit_file:
+        write_whole(junit_file, junit.junit(run))
+    if as_json:
+        claims = [summary.record(run, result) for result in run.results.values()]
+        print_json(
+            {
+                "passed": run.passed,
+                "summary": [summary.counts(run), *summary.headlines(run)],
+                "seed": run.draws.seed,
+                "examples": run.draws.examples,
+                "seconds": round(run.seconds, 3),
+                "claims": claims,
+            }
+        )
+    else:
+        _print_results(run, options["mutants"])
+        _print_summary(run, options["mutants"])
+    sys.exit(0 if run.passed else 1)
+
+
+def _print_results(run: "Run", mutants: bool) -> None:
+    rows = []
+    for id, result in run.results.items():
+        checked = result.status != "cited"
+        row = [
+            id,
+            coloured(result.status),
+            str(result.evidence) if result.scope else "",
+            result.scope,
+        ]
+        if mutants:
+            tried = result.mutants or ()
+            row.append(f"{sum(m.caught for m in tried)}/{len(tried)}" if checked else "")
+        rows.append([*row, f"{result.seconds:.2f}" if checked else ""])
+    header = ["claim", "status", "evidence", "checked", *["mutants"] * mutants, "seconds"]
+    print_table(header, rows, right=1 + mutants)
+
+
+def _print_summary(run: "Run", mutants: bool) -> None:
+    from verify.claims import Status
+    from verify.report import summary
+    from verify.report.prose import plain
+
+    if refuted := run.having(Status.REFUTED):
+        click.secho("\nFalse as written (`verify explain ID` shows the counterexample):", bold=True)
+    for result in refuted:
+        print_paragraph(f"{result.claim.id}: {plain(result.claim.statement)}", "- ")
+        if repair := run.catalogue.claims.get(f"{result.claim.id}.repair"):
+            print_paragraph(f"Repair: {plain(repair.statement)}", "  ")
+    for id, result in run.results.items():
+        if result.problem:
+            click.secho(f"\nFAILED {id} ({result.claim.location})", fg="red", bold=True)
+            print_paragraph(f"{plain(result.claim.statement)}\n{result.problem}", "  ")
+            if resting := [other for other in run.results if id in run.failed_foundations(other)]:
+                print_paragraph(f"Resting on it, and so in doubt: {', '.join(resting)}", "  ")
+    click.echo()
+    lines = [summary.counts(run), summary.levels(run)]
+    if mutants:
+        tried = [mutant for result in run.results.values() for mutant in result.mutants or ()]
+        lines.append(f"Mutants: {sum(mutant.caught for mutant in tried)} of {len(tried)} caught.")
+    print_paragraph("\n".join(filter(None, [*lines, *summary.headlines(run)])))

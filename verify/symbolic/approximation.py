@@ -1,0 +1,72 @@
+"""A constant's value: rigorous where balls reach, and otherwise approximate and marked so."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import mpmath
+from flint import acb, arb, ctx
+from sympy import Expr, Integral, lambdify
+
+from verify.symbolic.values import NoEnclosure, ball
+
+DIGITS = 15
+TRUSTED = 1e-9
+"""The relative error allowed to a value that is not rigorous."""
+
+
+@dataclass(frozen=True)
+class Value:
+    """A constant's value. It is `rigorous` if the ball is proved to contain it."""
+
+    ball: acb
+    rigorous: bool
+
+    def __str__(self) -> str:
+        shown = self.ball.real if self.ball.imag.contains(0) else self.ball
+        return "0" if self.ball.contains(0) else shown.str(10, radius=False)
+
+
+def value(constant: Expr) -> Value | None:
+    """The value, with more bits if that may tell it from 0; None if it is undefined."""
+    guesses: dict[Expr, acb] = {}
+    precisions = [2048, 256]
+    while True:
+        try:
+            with ctx.workprec(precisions[-1]):
+                found = ball(constant, guesses)
+        except NoEnclosure as gap:
+            guesses[gap.args[0]] = _guess(gap.args[0])
+            continue
+        precisions.pop()
+        if guesses or not precisions or not found.contains(0):
+            return Value(found, rigorous=not guesses) if found.is_finite() else None
+
+
+@lru_cache(maxsize=1024)
+def _guess(node: Expr) -> acb:
+    try:
+        if isinstance(node, Integral) and [len(limit) for limit in node.limits] == [3]:
+            number, error = _quadrature(node)
+        else:
+            number, error = mpmath.mpc(*map(mpmath.mpf, node.evalf(DIGITS).as_real_imag())), 0
+    except (ArithmeticError, NameError, NotImplementedError, TypeError, ValueError):
+        return acb("nan")  # it is no number, or none that mpmath can compute
+    radius = arb(0, arb(100 * error + TRUSTED * abs(number)))
+    return acb(number) + acb(radius, radius if number.imag else 0)
+
+
+def _quadrature(integral: Integral) -> tuple[Any, Any]:
+    """The integral and its estimated error. It is split around its peaks, which may be far away."""
+    ((variable, start, stop),) = integral.limits
+    f = lambdify(variable, integral.function, "mpmath")
+    with mpmath.workdps(DIGITS):
+        low, high = sorted(mpmath.mpf(float(end)) for end in (start, stop))
+        grid = [x for k in range(-100, 100) if low < (x := mpmath.sinh((k + 0.5) / 8)) < high]
+        size = [abs(f(x)) for x in grid]
+        peaks = [k for k in range(1, len(grid) - 1) if size[k - 1] < size[k] >= size[k + 1]]
+        highest = sorted(peaks, key=size.__getitem__)[-4:]
+        splits = sorted({grid[k + side] for k in highest for side in (-1, 0, 1)})
+        number, error = mpmath.quad(f, [low, *splits, high], error=True)
+    noise = TRUSTED * max(size, default=0) * 1e-4  # what cancellation can leave of a true zero
+    return (number if start < stop else -number), error + noise

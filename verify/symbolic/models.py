@@ -1,0 +1,54 @@
+"""Bayes' rule in symbols."""
+
+from dataclasses import dataclass
+
+from sympy import Expr, S, exp, log, pi, sqrt
+
+from verify.symbolic.measure import Measure
+
+
+def normal_density(x: Expr, mean: Expr = S.Zero, variance: Expr = S.One) -> Expr:
+    """The density of N(mean, variance) at x."""
+    return exp(-((x - mean) ** 2) / (2 * variance)) / sqrt(2 * pi * variance)
+
+
+@dataclass(frozen=True)
+class Posterior:
+    """Likelihood × prior, normalised. Its moments are ratios of integrals: no derivative enters."""
+
+    likelihood: Expr
+    prior: Measure
+
+    @property
+    def marginal(self) -> Expr:
+        return self.prior.integral(self.likelihood)
+
+    def mean(self, quantity: Expr) -> Expr:
+        return self.prior.integral(quantity * self.likelihood) / self.marginal
+
+    def variance(self, quantity: Expr) -> Expr:
+        return self.mean(quantity**2) - self.mean(quantity) ** 2
+
+
+@dataclass(frozen=True)
+class NormalMeans:
+    """Y | μ ~ N(μ, σ²), with μ drawn from the prior."""
+
+    prior: Measure
+    sigma: Expr = S.One
+
+    def posterior(self, y: Expr) -> Posterior:
+        return Posterior(normal_density(y, self.prior.variable, self.sigma**2), self.prior)
+
+    def marginal(self, y: Expr) -> Expr:
+        return self.posterior(y).marginal
+
+    def c(self, y: Expr) -> Expr:
+        """y²/2 + σ² log m, whose derivative is Tweedie's rule."""
+        return y**2 / 2 + self.sigma**2 * log(self.marginal(y))
+
+    def posterior_mean(self, y: Expr) -> Expr:
+        return self.posterior(y).mean(self.prior.variable)
+
+    def posterior_variance(self, y: Expr) -> Expr:
+        return self.posterior(y).variance(self.prior.variable)

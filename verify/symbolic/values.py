@@ -1,0 +1,71 @@
+"""The value of a constant expression: a rigorous ball wherever flint knows the functions."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from functools import reduce
+from operator import add, attrgetter, mul
+from typing import Any
+
+import sympy
+from flint import acb, arb, ctx, fmpq
+from sympy import Expr, Float, Rational
+
+# Functions that sympy and flint call by one name. Their principal branches agree.
+_FUNCTIONS = {"exp", "log", "sin", "cos", "tan", "cot", "sinh", "cosh", "tanh", "sech"}
+_FUNCTIONS |= {"erf", "erfc", "erfi", "gamma", "conjugate"}
+_REAL_FUNCTIONS = {"atan", "asin", "acos", "asinh"}
+_PARTS: dict[str, Any] = {"Abs": abs, "re": attrgetter("real"), "im": attrgetter("imag")}
+_KNOWN = {"Add", "Mul", "Pow", *_PARTS, *_FUNCTIONS, *_REAL_FUNCTIONS}
+_CONSTANTS = {
+    sympy.I: lambda: acb(0, 1),
+    sympy.pi: arb.pi,
+    sympy.E: arb.const_e,
+    sympy.EulerGamma: arb.const_euler,
+}
+
+
+class NoEnclosure(Exception):
+    """The expression holds something that ball arithmetic does not cover here: args[0]."""
+
+
+def exact(value: Any) -> Expr:
+    """A number or sympy object with each float read as the decimal that it prints as.
+
+    Text is refused, since sympy would run it as Python.
+    """
+    if isinstance(value, Fraction | fmpq):
+        return Rational(int(value.numerator), int(value.denominator))
+    expression = sympy.sympify(value, strict=True)
+    decimals = {
+        x: Rational(repr(float(x)) if x._prec <= 53 else str(x)) for x in expression.atoms(Float)
+    }
+    return expression.xreplace(decimals)
+
+
+def enclose(constant: Expr, bits: int) -> acb:
+    """A ball that contains the constant. It is not finite where the constant is undefined."""
+    with ctx.workprec(bits):
+        return ball(constant, {})
+
+
+def ball(node: Expr, symbols: Mapping[Expr, acb]) -> acb:
+    """An expression's value at the working precision, for all values of its symbols in balls."""
+    if node.is_Rational:
+        return acb(fmpq(node.p, node.q))
+    if node in symbols:
+        return symbols[node]
+    if node in _CONSTANTS:
+        return acb(_CONSTANTS[node]())
+    name = type(node).__name__
+    if not node.args or type(node) is not getattr(sympy, name, None) or name not in _KNOWN:
+        raise NoEnclosure(node)
+    first, *rest = (ball(argument, symbols) for argument in node.args)
+    if name in ("Add", "Mul"):
+        return reduce(add if name == "Add" else mul, rest, first)
+    if name == "Pow":
+        return first ** (int(node.exp) if node.exp.is_Integer else rest[0])
+    if name in _PARTS:
+        return acb(_PARTS[name](first))
+    if rest or (name in _REAL_FUNCTIONS and not first.imag.is_zero()):
+        raise NoEnclosure(node)
+    return acb(getattr(first.real if name in _REAL_FUNCTIONS else first, name)())
