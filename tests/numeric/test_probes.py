@@ -147,3 +147,9 @@ def test_a_survey_stops_short_of_the_prior():
 def test_a_convex_c_does_not_save_an_impostor():
     impostor = Undersmoothed(Mixture((1, Atom(0)), (1, Gaussian(0, 3.1))), 0.9)
     assert modulus(impostor).shown and bochner(impostor).shown
+
+
+def test_the_bochner_matrix_sees_a_psi_of_modulus_one():
+    cubic = Polynomial([0, 0, "-1/2", 1])  # ψ = exp(−it³), so every 2×2 block is singular
+    assert not modulus(cubic).shown
+    assert len(bochner(cubic).vector) == 3

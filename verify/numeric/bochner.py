@@ -27,7 +27,8 @@ def bochner(candidate: Candidate, prec: int = PREC) -> Finding:
     for step, rows in trials:
         column = _column(candidate, step, rows, work)
         with ctx.workprec(work):
-            proposal = _negative_direction(column)
+            # Lifting the diagonal lets the search pass a singular block, as where |ψ| is 1.
+            proposal = _negative_direction([column[0] + arb(2) ** (GUARD - work), *column[1:]])
             places = 2
             while proposal and places < work:  # the shortest decimals that will do
                 grid = Fraction(1, 10**places)
@@ -90,7 +91,7 @@ def _negative_direction(column: Sequence[acb]) -> list[acb]:
         if abs(kappa) > 1:
             v = a - b * kappa.mid().sgn()
             return [v[j] for j in range(n + 1)]
-        if not abs(kappa) < 1:  # singular, or the precision is spent
+        if not abs(kappa) < 1:  # the precision is spent
             break
         kappa = kappa.mid()
         a, b = a - b * kappa, b - a * kappa.conjugate()

@@ -28,9 +28,11 @@ def backward_flow(candidate: Candidate, x: Number, time: Number, prec: int = PRE
     height = candidate.m(centre, prec=prec).real
     if s == 0:
         return height
-    value = _line(candidate, centre, positive("backward time", s)).whole_integral(prec)
+    line = _line(candidate, centre, positive("backward time", s))
+    if not line.decays:
+        return None
     with ctx.workprec(prec + GUARD):
-        return None if value is None else height * value / (4 * arb.pi() * real(s)).sqrt()
+        return height * line.whole_integral(prec) / (4 * arb.pi() * real(s)).sqrt()
 
 
 def flow_grid(
@@ -76,25 +78,23 @@ def _trials(candidate: Candidate, prec: int) -> Iterator[tuple[Fraction, Fractio
     """Pairs (x, T) where the integrand has just grown large; last, x = 0 with a plain window."""
     widest = int((2 * prec) ** 0.5) + 1  # a Bayes marginal has no digit left beyond it
     for x in POINTS:
-        window = _take_off(arb_poly(_line(candidate, x, TIME).envelope()), widest)
+        window = _take_off(arb_poly(_line(candidate, x, TIME).envelope), widest)
         if window:
             yield x, window
     yield Fraction(0), Fraction(6)
 
 
 def _take_off(envelope: arb_poly, widest: int) -> Fraction | None:
-    """About the first t at which t·exp(envelope) passes e^12."""
-
-    def large(t: arb) -> bool:
-        return bool(envelope(t) + t.log() > 12)
-
-    upper = next((t for t in map(arb, range(1, widest + 1)) if large(t)), None)
-    if upper is None:
+    """About the first t at which the envelope passes 14, unless it does so at once."""
+    ratio = 1 + arb(1) / (2 * max(envelope.degree(), 4))
+    lower = upper = arb(1) / 64
+    while not envelope(upper) > 14:
+        lower, upper = upper, (upper * ratio).mid()
+        if upper > widest:
+            return None
+    if lower is upper:
         return None
-    while large(upper / 2):
-        upper /= 2
-    lower = upper / 2
-    for _ in range(16):
+    for _ in range(10):
         middle = (lower + upper) / 2
-        lower, upper = (lower, middle) if large(middle) else (middle, upper)
+        lower, upper = (lower, middle) if envelope(middle) > 14 else (middle, upper)
     return rounded(upper, 4)

@@ -67,14 +67,18 @@ class Polynomial(Candidate):
         terms = self.increment(x).coeffs()
         return fmpq_poly([term * (1, 0, -1, 0)[k % 4] for k, term in enumerate(terms)])
 
-    def characteristic(self, x: Fraction = Fraction(0)) -> Callable[[acb], acb]:
-        exponent, i = acb_poly(self.increment(x)), acb(0, 1)
-        return lambda t: exponent(i * t).exp()
+    def characteristic(
+        self, x: Fraction = Fraction(0), weight: acb_poly | None = None
+    ) -> Callable[[acb], acb]:
+        exponent = acb_poly(self.increment(x))(acb_poly([0, 1j]))
+        if weight is not None:
+            exponent += weight
+        return lambda t: exponent(t).exp()
 
     def log_modulus(self, x: Fraction, t: Fraction) -> arb:
         # Modulo (y − x)² + t², P is a real linear function with the same value at x + it.
-        linear = self.P % fmpq_poly([exact(x * x + t * t), exact(-2 * x), 1])
-        return arb(linear(exact(x)))
+        a, b = exact(x), exact(t)
+        return arb((self.P % fmpq_poly([a * a + b * b, -2 * a, 1]))(a))
 
     def c_derivatives(
         self, y: Number, order: int = 2, sigma: Number = 1, prec: int = PREC

@@ -11,7 +11,7 @@ from verify.numeric.finding import PREC, ZERO, Finding
 from verify.numeric.flow import blow_up
 from verify.numeric.inverse import negative_density
 from verify.numeric.modulus import modulus
-from verify.numeric.polynomial import Polynomial
+from verify.numeric.polynomial import MAX_DIGITS, Polynomial
 from verify.priors.exact import Number, positive, real
 
 PROBES = (modulus, bochner, negative_density, blow_up)
@@ -24,6 +24,8 @@ def survey(
     s, B = positive("backward time", time), positive("bound", bound)
     if s >= Fraction(1, 2):
         raise BadInput("the backward time must be below 1/2, where the flow reaches the prior")
+    if max(1 / s, B) > 10**MAX_DIGITS:
+        raise BadInput(f"the time goes down to 1e-{MAX_DIGITS}, and the bound up to 1e{MAX_DIGITS}")
     if polynomial.degree > 2 or _leaves_room(polynomial, s, B, prec):
         extension = no_extension(polynomial, s, B, prec)
     else:

@@ -11,7 +11,7 @@ from fractions import Fraction
 from math import factorial
 from typing import Any, TypeAlias
 
-from flint import acb, acb_series, arb, ctx, fmpq_poly
+from flint import acb, acb_poly, acb_series, arb, ctx, fmpq_poly
 
 from verify.kernel.balls import precision
 from verify.priors.exact import (
@@ -79,20 +79,20 @@ class Candidate(ABC):
 
         return tighten(derivatives, prec, floor=1)
 
-    def characteristic(self, x: Fraction = Fraction(0)) -> Callable[[acb], acb]:
+    def characteristic(
+        self, x: Fraction = Fraction(0), weight: acb_poly | None = None
+    ) -> Callable[[acb], acb]:
         """t ↦ M(x + it)/M(x) for unit noise, at the working precision.
 
         For a prior it is E(exp(itμ) | y = x), the posterior's characteristic function.
+        A polynomial `weight` multiplies it by exp(weight(t)).
         """
         centre, unit = point(x), Fraction(1)
-        height = self.closed_form(centre, unit)
-
-        def psi(t: acb) -> acb:
-            step = acb(0, 1) * t
-            growth = (step * (centre + step / 2)).exp()  # φ(x)/φ(x + it)
-            return self.closed_form(centre + step, unit) / height * growth
-
-        return psi
+        height, i = self.closed_form(centre, unit), acb(0, 1)
+        exponent = acb_poly([0, i * centre, -0.5])  # log φ(x) − log φ(x + it)
+        if weight is not None:
+            exponent += weight
+        return lambda t: self.closed_form(centre + i * t, unit) / height * exponent(t).exp()
 
     def log_modulus(self, x: Fraction, t: Fraction) -> arb:
         """log |m(x + it)| for unit noise, at the working precision."""
