@@ -1,0 +1,136 @@
+"""Is it Bayes? The tests, cheapest first, within a time budget."""
+
+from dataclasses import replace
+from fractions import Fraction
+from math import isfinite
+from numbers import Real
+from typing import TYPE_CHECKING, TypeAlias
+
+from verify.decide.answer import Answer
+from verify.decide.deadline import Deadline
+from verify.decide.domain import check_domain
+from verify.decide.prior.proposal import Mismatch, confirm_proposal, differs
+from verify.decide.prior.search import Found, prior_itself
+from verify.decide.refute import TRIED, refute
+from verify.errors import BadInput
+from verify.formula.text import as_text
+from verify.kernel.certificate import Certificate
+from verify.kernel.exact.ring import OUT_OF_TIME, Outside, check_time, until
+from verify.kernel.grammar import parse
+from verify.kernel.premises import NOUNS
+from verify.kernel.recheck import recheck
+from verify.kernel.subject import Subject
+from verify.kernel.text import shorten
+from verify.kernel.tree import Node
+
+if TYPE_CHECKING:
+    from sympy import Expr
+
+Formula: TypeAlias = "str | Expr | Fraction | float"
+
+
+def is_bayes(
+    *,
+    density: "Formula | None" = None,
+    log_density: "Formula | None" = None,
+    rule: "Formula | None" = None,
+    sigma: Formula = 1,
+    prior: "Formula | None" = None,
+    budget: float = 20.0,
+) -> Answer:
+    """Does some prior on μ give this marginal density, or this posterior mean, of y ~ N(μ, σ²)?
+
+    Give one formula in y, as text or as a sympy expression. `prior` is a density in mu to be
+    confirmed. After `budget` seconds the verdict is `undecided`. Bad input raises BadInput.
+    """
+    if not isinstance(budget, Real) or not isfinite(budget) or budget <= 0:
+        raise BadInput(f"the budget must be a positive number of seconds, not {budget}")
+    deadline = Deadline.after(budget)
+    formulas = {"density": density, "log-density": log_density, "rule": rule}
+    given = [(kind, formula) for kind, formula in formulas.items() if formula is not None]
+    if len(given) != 1:
+        raise BadInput("give exactly one of a density, a log density and a rule")
+    subject = Subject(given[0][0], as_text(given[0][1]), as_text(sigma))
+    proposal = None if prior is None else _read_prior(prior)
+    check_domain(subject)
+    if proposal is None:
+        return _decide(subject, deadline, budget)
+    try:
+        with until(deadline.share(0.5).moment):
+            answer = _with_prior(subject, confirm_proposal(subject, proposal))
+        return replace(
+            answer, reason=f"The proposed prior matches. {answer.reason}", proposal="confirmed"
+        )
+    except (Mismatch, Outside) as failure:
+        return _without_proposal(_decide(subject, deadline, budget), proposal, failure)
+
+
+def _read_prior(prior: Formula) -> Node:
+    try:
+        return parse(as_text(prior, "mu"), "mu")
+    except BadInput as error:
+        raise BadInput(f"in the prior: {error}") from None
+
+
+def _decide(subject: Subject, deadline: Deadline, budget: float) -> Answer:
+    if certificate := refute(subject, deadline.share(0.25)):
+        return Answer("not-bayes", recheck(certificate).statement, None, certificate, subject)
+    try:
+        with until(deadline.share(0.75).moment):
+            found = prior_itself(subject)
+            if isinstance(found, Found):
+                return _with_prior(subject, found)
+            return _with_certificate(subject, found)
+    except Outside as error:
+        obstacle = str(error)
+    if certificate := refute(subject, deadline, deep=True):
+        return Answer("not-bayes", recheck(certificate).statement, None, certificate, subject)
+    reason = f"No prior was found in closed form: {obstacle}. No witness against one was found among {TRIED}."
+    if deadline.expired or obstacle == OUT_OF_TIME:
+        reason += f" The budget of {budget:g} s was spent, and a larger one may decide it."
+    return Answer("undecided", reason, subject=subject)
+
+
+def _with_certificate(subject: Subject, certificate: Certificate) -> Answer:
+    try:
+        result = recheck(certificate)
+    except BadInput:  # the subject is sound, so the witness is past a limit
+        raise Outside("the deconvolution is too long for a certificate") from None
+    if not result.valid:
+        check_time()
+        raise Outside("the kernel did not accept what the deconvolution showed")
+    return Answer("not-bayes", result.statement, None, certificate, subject)
+
+
+def _with_prior(subject: Subject, found: Found) -> Answer:
+    gives = {
+        "density": "the density, up to a constant factor",
+        "log-density": "the log density, up to an added constant",
+        "rule": "a marginal whose posterior mean is the rule",
+    }
+    reason = (
+        f"This prior is non-negative, and with normal noise of σ = {shorten(subject.sigma)} it gives "
+        f"{gives[subject.kind]}: by exact algebra, confirmed in ball arithmetic."
+    )
+    if found.proper:
+        return Answer("bayes", f"{reason} No other prior does.", found.prior, subject=subject)
+    reason += (
+        f" Its total mass is infinite, and no proper prior gives the same {NOUNS[subject.kind]}."
+    )
+    return Answer("generalized-bayes", reason, found.prior, subject=subject)
+
+
+def _without_proposal(answer: Answer, proposal: Node, failure: Exception) -> Answer:
+    if isinstance(failure, Mismatch):
+        cause = str(failure)
+    elif answer.verdict == "not-bayes":
+        cause = "no prior does"
+    elif answer.prior is not None and differs(proposal, answer.prior):
+        cause = "only one prior does, and it is another"
+    else:
+        note = (
+            f"The proposed prior was not confirmed: {failure}. The verdict is reached without it."
+        )
+        return replace(answer, reason=f"{note} {answer.reason}", proposal="unconfirmed")
+    note = f"The proposed prior does not match: {cause}. The verdict is reached without it."
+    return replace(answer, reason=f"{note} {answer.reason}", proposal="mismatch")

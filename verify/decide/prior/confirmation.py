@@ -1,0 +1,56 @@
+"""A second opinion on the algebra: the prior's marginal and the user's formula, in balls."""
+
+from fractions import Fraction
+
+from flint import arb
+
+from verify.decide.prior.interval import constant, rounded
+from verify.kernel.balls import precision
+from verify.kernel.enclosure import enclose
+from verify.kernel.exact.division import reciprocal
+from verify.kernel.exact.functions import derivative, real_and_imaginary, substitute
+from verify.kernel.exact.heat import Measure, collect
+from verify.kernel.exact.ring import HALF, ZERO, Outside, Sum, check_time
+from verify.kernel.exact.values import PRECISIONS, ball
+from verify.kernel.subject import Subject
+
+OFFSETS = (Fraction(-1117, 1009), Fraction(313, 1009), Fraction(1721, 1009))  # in units of σ
+AGREEMENT = 2.0**-40
+
+
+def confirm(subject: Subject, measure: Measure, marginal: Sum, s: Sum) -> None:
+    """Raise Outside unless `marginal`, convolved from the measure, gives the formula's values."""
+    sigma = Fraction(subject.noise(64).mid().str(3, radius=False))
+    centre = round(rounded(_landmark(measure)) / sigma)
+    points = [(centre + offset) * sigma for offset in OFFSETS]
+    heights = [substitute(marginal, constant(x)) for x in points]
+    slope = derivative(marginal) * s if subject.kind == "rule" else ZERO
+    pulls = [substitute(slope, constant(x)) for x in points]
+    for bits in PRECISIONS[1:]:
+        with precision(bits):
+            gaps = []
+            for x, height, pull in zip(points, heights, pulls, strict=True):
+                check_time()
+                typed, m = enclose(subject.tree, x, bits), ball(height, bits).real
+                if subject.kind == "rule":
+                    rule = ball(constant(x), bits).real + ball(pull, bits).real / m
+                    gaps.append((typed - rule) / subject.noise(bits))
+                else:
+                    gaps.append((typed.log() if subject.kind == "density" else typed) - m.log())
+            if subject.kind != "rule":  # a constant factor does not count
+                gaps = [gap - gaps[0] for gap in gaps[1:]]
+            if all(gap.contains(0) and abs(gap) < arb(AGREEMENT) for gap in gaps):
+                return
+    raise Outside("ball arithmetic did not confirm the prior that algebra gave")
+
+
+def _landmark(measure: Measure) -> Sum:
+    """A place with some of the mass: far from it, the formula as typed may cancel to nothing."""
+    for location, _ in measure.steps + measure.atoms:
+        return location
+    for t in collect(measure.smooth):
+        if t.edge is not None:
+            return -substitute(t.edge, ZERO) * reciprocal(derivative(t.edge))
+        if (a := real_and_imaginary(t.a)[0]).terms:
+            return real_and_imaginary(t.b)[0] * reciprocal(a) * -HALF
+    return ZERO

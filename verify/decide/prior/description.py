@@ -1,0 +1,228 @@
+"""A non-negative measure in the words of a statistician, normalised where it is proper."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from flint import arb
+
+from verify.decide.answer import LONGEST_TYPESET, MOST_LISTED, Prior, series
+from verify.decide.prior.interval import Interval, cells, rounded
+from verify.decide.prior.mass import integral
+from verify.decide.prior.spelling import spell, spell_terms
+from verify.formula.latex import to_latex
+from verify.kernel import tree as t
+from verify.kernel.balls import precision, show
+from verify.kernel.exact.division import is_zero, quotient, reciprocal
+from verify.kernel.exact.functions import conjugate, exp, power, substitute
+from verify.kernel.exact.heat import Measure, Term, collect
+from verify.kernel.exact.ring import HALF, ONE, PI, Outside, Sum, total
+from verify.kernel.exact.values import approximately, sign
+from verify.kernel.text import shorten, to_text
+
+LONGEST_EXACT = 24  # characters of a constant; a longer one is rounded
+
+FAMILIES = {
+    "atom": ("a point mass at {}", r"\delta_{{{}}}"),
+    "normal": ("N({}, {})", r"N\left({}, {}\right)"),
+    "uniform": ("uniform on [{}, {}]", r"U\left[{}, {}\right]"),
+    "Laplace": (
+        "Laplace with centre {} and scale {}",
+        r"\operatorname{{Laplace}}\left({}, {}\right)",
+    ),
+}
+
+
+@dataclass(frozen=True)
+class _Component:
+    family: str
+    parameters: tuple[Sum, ...]
+    weight: Sum
+
+
+def describe(measure: Measure, marginal: Sum, proper: bool) -> Prior:
+    """`marginal` is the convolution of the measure with the noise."""
+    atoms = [_Component("atom", (location,), weight) for location, weight in measure.atoms]
+    atoms = sorted((a for a in atoms if sign(a.weight)), key=lambda a: rounded(a.parameters[0]))
+    named = _named(measure) if proper else None
+    mass = None if named is None else total(part.weight for part in atoms + named)
+    if proper and mass is None:
+        with suppress(Outside):
+            mass = integral(marginal)
+    scale = _Scale(_first_height(measure) if mass is None else mass)
+    density = scale.density(measure)
+    if named is not None:
+        text, typeset = _mixture(atoms + named, scale)
+    else:
+        text, typeset = _with_density(atoms, density, scale, normalised=mass is not None)
+    return Prior(
+        text,
+        typeset,
+        tuple(float(approximately(atom.parameters[0])) for atom in atoms),
+        tuple(float(scale.share(atom.weight)) for atom in atoms),
+        None if density is None else to_text(density, "mu"),
+        normalised=mass is not None,
+    )
+
+
+class _Scale:
+    """Division by the total mass."""
+
+    def __init__(self, mass: Sum) -> None:
+        self.mass, self.size = mass, approximately(mass, 80)
+
+    def share(self, weight: Sum) -> arb:
+        with precision(80):
+            return approximately(weight, 80) / self.size
+
+    def written(self, weight: Sum) -> tuple[str, str]:
+        exact = quotient(weight, self.mass) if len(self.mass.terms) <= MOST_LISTED else None
+        return _rounded(self.share(weight)) if exact is None else _written(exact)
+
+    def density(self, measure: Measure) -> t.Node | None:
+        monomial = min(self.mass.terms, key=lambda m: len(m.powers))
+        unit = Sum({monomial: abs(self.mass.terms[monomial])})
+        unit = reciprocal(unit) if unit == conjugate(unit) and sign(unit) > 0 else ONE
+        pieces = [(interval, f * unit) for interval, f in cells(measure) if not is_zero(f)]
+        if not pieces:
+            return None
+        rest = self.mass * unit
+        values = [spell_terms(f) for _, f in pieces]
+        if rest != ONE:
+            values = [t.divide(value, spell(rest)) for value in values]
+        if not measure.steps:
+            return values[0]
+        conditions = tuple(_condition(interval) for interval, _ in pieces)
+        if len(pieces) > len(measure.steps):
+            return t.Piecewise(conditions[:-1], tuple(values))
+        return t.Piecewise(conditions, (*values, t.ZERO))
+
+
+def _condition(interval: Interval) -> t.Node:
+    above = [] if interval.low is None else [t.Comparison(spell(interval.low), "<=", t.Y)]
+    below = [] if interval.high is None else [t.Comparison(t.Y, "<", spell(interval.high))]
+    return t.Logic("and", (*above, *below)) if above and below else (above + below)[0]
+
+
+def _first_height(measure: Measure) -> Sum:
+    """A factor to take out of an improper prior, so that its first term is plain."""
+    term = next(term for _, f in cells(measure) for term in collect(f) if _is_real(term))
+    height = term.polynomial[-1]
+    if term.a.terms:
+        height *= exp(-term.b * term.b * reciprocal(term.a) * HALF * HALF)
+    return height * sign(height)
+
+
+def _is_real(term: Term) -> bool:
+    return term.a == conjugate(term.a) and term.b == conjugate(term.b)
+
+
+def _is_plain(term: Term) -> bool:
+    """Whether it is a positive multiple of a real exponential."""
+    simple = len(term.polynomial) == 1 and term.edge is None and _is_real(term)
+    return simple and sign(term.polynomial[0]) > 0
+
+
+def _named(measure: Measure) -> list[_Component] | None:
+    """A proper density as a mixture of normal, uniform and Laplace ones, if it plainly is one."""
+    found, rest = [], []
+    for term in collect(measure.smooth):
+        if _is_plain(term) and sign(term.a) < 0:
+            variance = reciprocal(term.a) * -HALF
+            mean = term.b * variance
+            size = exp(term.b * mean * HALF) * power(PI * variance * 2, HALF)
+            found.append(_Component("normal", (mean, variance), term.polynomial[0] * size))
+        else:
+            rest.append(term.whole())
+    left = replace(measure, smooth=total(rest))
+    for tail in collect(left.smooth):
+        for centre, step in left.steps:
+            if _is_plain(tail) and not tail.a.terms and sign(tail.b) < 0:
+                height = substitute(tail.whole(), centre)
+                mirror = replace(tail, polynomial=(height * exp(tail.b * centre),), b=-tail.b)
+                if all(part in collect(step) for part in (mirror, *collect(-tail.whole()))):
+                    width = -reciprocal(tail.b)
+                    found.append(_Component("Laplace", (centre, width), height * width * 2))
+                    steps = dict(left.steps) | {centre: step - mirror.whole() + tail.whole()}
+                    left = Measure((), left.smooth - tail.whole(), tuple(steps.items()))
+    left = replace(left, steps=tuple(step for step in left.steps if step[1].terms))
+    for interval, f in cells(left):
+        if is_zero(f):
+            continue
+        if f.varies or interval.low is None or interval.high is None or sign(f) < 0:
+            return None
+        found.append(
+            _Component("uniform", tuple(interval.ends), f * (interval.high - interval.low))
+        )
+    return found
+
+
+def _mixture(parts: list[_Component], scale: _Scale) -> tuple[str, str]:
+    if len(parts) == 1:
+        return _name(parts[0])
+    return _listed(parts, scale)
+
+
+def _listed(parts: list[_Component], scale: _Scale) -> tuple[str, str]:
+    families = dict.fromkeys(part.family for part in parts)
+    if len(parts) > MOST_LISTED:
+        counts = {f: sum(part.family == f for part in parts) for f in families}
+        kinds = [
+            f"{n:,} {f if f == 'atom' else f + ' component'}{'s' * (n > 1)}"
+            for f, n in counts.items()
+        ]
+        ends = [min(parts, key=_place), max(parts, key=_place)]
+        low, high = (show(_place(part)) for part in ends)
+        text = f"a mixture of {series(kinds)}, placed from {low} to {high}"
+        return text, rf"\text{{{text}}}"
+    weights, names = [scale.written(part.weight) for part in parts], [_name(part) for part in parts]
+    typeset = " + ".join(rf"{w[1]} \, {name[1]}" for w, name in zip(weights, names, strict=True))
+    if list(families) == ["atom"] and len(parts) > 1:
+        places = series([_written(part.parameters[0])[0] for part in parts])
+        return f"atoms at {places}, with weights {series([w[0] for w in weights])}", typeset
+    each = [f"{name[0]} with weight {w[0]}" for w, name in zip(weights, names, strict=True)]
+    return "; ".join(each), typeset
+
+
+def _with_density(
+    atoms: list[_Component], density: t.Node | None, scale: _Scale, normalised: bool
+) -> tuple[str, str]:
+    assert density is not None
+    formula = to_text(density, "mu")
+    if formula == "1" and not atoms:
+        return "the flat prior", r"1 \, d\mu"
+    text = f"the density {shorten(formula, LONGEST_TYPESET)}"
+    typeset = r"\text{a density too long to print}"
+    if len(formula) <= LONGEST_TYPESET:
+        latex = to_latex(density, "mu")
+        typeset = (rf"\left[{latex}\right]" if isinstance(density, t.Sum) else latex) + r" \, d\mu"
+    if atoms:
+        listed = _listed(atoms, scale)
+        text, typeset = f"{listed[0]}, plus {text}", f"{listed[1]} + {typeset}"
+    return text if normalised else f"{text}, up to a constant factor", typeset
+
+
+def _place(part: _Component) -> Fraction:
+    return rounded(part.parameters[0])
+
+
+def _name(part: _Component) -> tuple[str, str]:
+    texts, typeset = zip(*map(_written, part.parameters), strict=True)
+    words, symbols = FAMILIES[part.family]
+    return words.format(*texts), symbols.format(*typeset)
+
+
+def _written(constant: Sum) -> tuple[str, str]:
+    """A constant as text and as LaTeX: exact if that is short, and otherwise marked as rounded."""
+    tree = spell(constant)
+    text = to_text(tree)
+    return (
+        (text, to_latex(tree)) if len(text) <= LONGEST_EXACT else _rounded(approximately(constant))
+    )
+
+
+def _rounded(value: arb) -> tuple[str, str]:
+    digits, _, exponent = show(value).partition("e")
+    return f"≈{show(value)}", rf"{digits}\ldots" + (
+        rf" \cdot 10^{{{exponent}}}" if exponent else ""
+    )

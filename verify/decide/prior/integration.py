@@ -1,0 +1,156 @@
+"""From a rule back to its marginal, when that is exp(quadratic) × Π gⱼ^nⱼ for whole numbers nⱼ.
+
+The gⱼ are among the factors of the rule's denominators. The nⱼ are guessed with balls, and the
+guess counts only if what is left of the rule is, exactly, linear.
+"""
+
+import random
+from functools import reduce
+from math import lcm
+from operator import mul
+
+from flint import acb, acb_mat, fmpq, fmpq_mpoly_ctx
+
+from verify.kernel.balls import precision
+from verify.kernel.exact.division import cancel, quotient, reciprocal
+from verify.kernel.exact.functions import derivative, exp, power
+from verify.kernel.exact.heat import Y2, coefficients
+from verify.kernel.exact.ring import HALF, ONE, VARIABLE, ZERO, Outside, Sum, Symbol, Y, term, total
+from verify.kernel.exact.values import PRECISIONS, ball
+
+MAX_FACTORS = 40
+MAX_RESIDUE = 10_000
+# flint's factorisation cannot be interrupted.
+MAX_DEGREE, MAX_TERMS, MAX_SYMBOLS = 240, 400, 8
+NO_MARGINAL = "the rule is not that of a sum of polynomial × exp(quadratic)"
+
+
+def marginal_of(rule: Sum, s: Sum) -> Sum:
+    """An m with rule = y + s·m′/m. It may be negative, or a complex multiple of a real one."""
+    score = cancel(rule - Y) * reciprocal(s)
+    candidates = _distinct(_denominators(score))
+    residues = _residues(score, candidates)
+    if residues is None:
+        candidates = _distinct(_factorise(candidates))
+        residues = _residues(score, candidates)
+    if residues is None:
+        raise Outside(NO_MARGINAL)
+    pairs = [(g, n) for g, n in zip(candidates, residues, strict=True) if n]
+    rest = cancel(score - total(derivative(g) * reciprocal(g) * n for g, n in pairs))
+    constant, slope, *higher = (*coefficients(rest), ZERO, ZERO)
+    if any(c.terms for c in higher):
+        raise Outside(NO_MARGINAL)
+    return cancel(
+        reduce(mul, (power(g, n) for g, n in pairs), exp(Y2 * slope * HALF + Y * constant))
+    )
+
+
+def _denominators(f: Sum) -> list[Sum]:
+    below = {s: None for m in f.terms for s, k in m.powers.items() if k < 0 and s.varies}
+    return [s.of if s.kind == "base" else term(1, {s: fmpq(1)}) for s in below if s.kind != "exp"]
+
+
+def _distinct(sums: list[Sum]) -> list[Sum]:
+    """The sums that have zeros, without any that is another times an exponential."""
+    if len(sums) > MAX_FACTORS:
+        raise Outside("the rule has too many denominators")
+    kept: list[Sum] = []
+    for g in sums:
+        if not any(_is_unit(quotient(g, other)) for other in (ONE, *kept) if _alike(g, other)):
+            kept.append(g)
+    return kept
+
+
+def _alike(f: Sum, g: Sum) -> bool:
+    return len(f.terms) == len(g.terms)
+
+
+def _is_unit(f: Sum | None) -> bool:
+    return (
+        f is not None
+        and len(f.terms) == 1
+        and all(s.kind == "exp" or not s.varies for s in f.symbols())
+    )
+
+
+def _residues(score: Sum, factors: list[Sum]) -> list[int] | None:
+    """Solve  score = p + q·y + Σ nⱼ·gⱼ′/gⱼ  for the nⱼ, if they are whole numbers.
+
+    An identity among sums holds whatever values its symbols take. Random ones of modest size
+    serve as well for tanh(y − 10⁶) as for tanh y.
+    """
+    if not factors:
+        return []
+    slopes = [derivative(g) for g in factors]
+    draw = random.Random(0).uniform
+    free = _free_symbols([score, *factors, *slopes])
+    fixed = {s: acb(0, draw(0, 3)) for s in free if not s.varies}
+    points = [
+        fixed | {s: acb(0, draw(-3, 3)) for s in (VARIABLE, *free) if s.varies}
+        for _ in range(len(factors) + 2)
+    ]
+    for bits in PRECISIONS[1:]:
+        with precision(bits):
+            rows = [
+                [1, at[VARIABLE]]
+                + [
+                    ball(d, bits, at) / ball(g, bits, at)
+                    for g, d in zip(factors, slopes, strict=True)
+                ]
+                for at in points
+            ]
+            values = acb_mat([[ball(score, bits, at)] for at in points])
+            solution = acb_mat(rows).solve(values, nonstop=True).entries()[2:]
+            if all(n.is_finite() and n.rad() < 2**-30 for n in solution):
+                whole = [n.unique_fmpz() for n in solution]
+                if any(n is None or abs(n) > MAX_RESIDUE for n in whole):
+                    return None
+                return [int(n) for n in whole]
+    return None
+
+
+def _free_symbols(sums: list[Sum]) -> list[Symbol]:
+    """The exponentials and error functions, which obey no relation that the algebra knows."""
+    found: dict[Symbol, None] = {}
+    for s in {s: None for f in sums for s in f.symbols()}:
+        if s.kind == "base":
+            found |= dict.fromkeys(_free_symbols([s.of]))
+        elif s.kind in ("exp", "erfc", "log"):
+            found[s] = None
+    return list(found)
+
+
+def _factorise(sums: list[Sum]) -> list[Sum]:
+    """The irreducible factors of the sums, as polynomials in a power of each symbol."""
+    symbols = list({s: None for f in sums for s in f.symbols()})
+    if len(symbols) > MAX_SYMBOLS or sum(len(f.terms) for f in sums) > MAX_TERMS:
+        return sums
+    tables = [[[m.powers.get(s, fmpq(0)) for s in symbols] for m in f.terms] for f in sums]
+    for table in tables:
+        lowest = [min(column) for column in zip(*table, strict=True)]
+        table[:] = [[k - least for k, least in zip(row, lowest, strict=True)] for row in table]
+    columns = zip(*(row for table in tables for row in table), strict=True)
+    units = [_unit(s, column) for s, column in zip(symbols, columns, strict=True)]
+    ring, found = fmpq_mpoly_ctx.get(("x", len(symbols))), [Y] if VARIABLE in symbols else []
+    for f, table in zip(sums, tables, strict=True):
+        degrees = [
+            tuple(int(k / unit) for k, unit in zip(row, units, strict=True)) for row in table
+        ]
+        if len(f.terms) == 1 or max(map(sum, degrees)) > MAX_DEGREE:
+            found.append(f)
+            continue
+        for factor, _ in ring.from_dict(dict(zip(degrees, f.terms.values(), strict=True))).factor()[
+            1
+        ]:
+            g = total(
+                term(c, {s: unit * k for s, unit, k in zip(symbols, units, row, strict=True)})
+                for row, c in factor.to_dict().items()
+            )
+            found += [g] if g.varies else []
+    return found
+
+
+def _unit(s: Symbol, powers: tuple[fmpq, ...]) -> fmpq:
+    if s.kind == "exp" and any(powers):
+        return reduce(fmpq.gcd, powers)
+    return fmpq(1, lcm(*(int(k.q) for k in powers)))

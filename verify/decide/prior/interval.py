@@ -1,0 +1,81 @@
+"""Open intervals with exact ends, and short rational points in them."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cmp_to_key
+from math import ceil, floor
+
+from flint import arb
+
+from verify.kernel.balls import exact, midpoint
+from verify.kernel.exact.heat import Measure
+from verify.kernel.exact.ring import Outside, Sum, number
+from verify.kernel.exact.values import ball, sign
+
+DIGITS = (0, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 64, 128, 256, 512, 1024)
+Target = Callable[[int], arb]  # a real number, to any working precision
+
+by_value = cmp_to_key(lambda a, b: sign(a - b))  # type: ignore[operator]
+
+
+def constant(value: Fraction | int) -> Sum:
+    return number(exact(value))
+
+
+def rounded(value: Sum, bits: int = 256) -> Fraction:
+    return midpoint(ball(value, bits).real)
+
+
+def target(value: Sum) -> Target:
+    return lambda bits: ball(value, bits).real
+
+
+@dataclass(frozen=True)
+class Interval:
+    """An end that is None is infinite."""
+
+    low: Sum | None = None
+    high: Sum | None = None
+
+    @property
+    def ends(self) -> list[Sum]:
+        return [end for end in (self.low, self.high) if end is not None]
+
+    def __contains__(self, point: Sum) -> bool:
+        return (self.low is None or sign(point - self.low) > 0) and (
+            self.high is None or sign(self.high - point) > 0
+        )
+
+    def approaching(self, goal: Target) -> Iterator[Fraction]:
+        """Ever longer decimals in the interval that close in on a number."""
+        for digits in DIGITS:
+            value = goal(4 * digits + 256)
+            if value.is_finite() and abs(value) < arb(10) ** 2000:
+                scaled = midpoint(value) * 10**digits
+                for whole in dict.fromkeys((round(scaled), floor(scaled), ceil(scaled))):
+                    if constant(point := Fraction(whole, 10**digits)) in self:
+                        yield point
+
+    def ordinary_point(self) -> Sum:
+        """A point that no formula is likely to single out."""
+        share = constant(Fraction(3719, 10007))
+        if self.low is None:
+            return share if self.high is None else self.high - share
+        return self.low + (share if self.high is None else (self.high - self.low) * share)
+
+
+def cells(measure: Measure) -> list[tuple[Interval, Sum]]:
+    """The measure's density between its steps, from left to right."""
+    found, high, density = [], None, measure.smooth
+    for t, f in sorted(measure.steps, key=lambda step: by_value(step[0]), reverse=True):
+        if high is None or sign(high - t):
+            found.append((Interval(t, high), density))
+        high, density = t, density + f
+    return [*found, (Interval(None, high), density)][::-1]
+
+
+def first(points: Iterable[Fraction]) -> Fraction:
+    for point in points:
+        return point
+    raise Outside("no short point was found where the density is negative")

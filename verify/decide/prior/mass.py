@@ -1,0 +1,69 @@
+"""Whether a non-negative measure is finite, and its total mass."""
+
+from dataclasses import replace
+
+from verify.decide.prior.interval import cells
+from verify.kernel.exact.division import reciprocal
+from verify.kernel.exact.functions import (
+    derivative,
+    erfc,
+    exp,
+    principal_root,
+    real_and_imaginary,
+    substitute,
+)
+from verify.kernel.exact.heat import Measure, Term, coefficients, collect, flow
+from verify.kernel.exact.ring import HALF, PI, ZERO, Outside, Sum, Y, total
+from verify.kernel.exact.values import is_nonzero, sign
+
+
+def is_proper(measure: Measure) -> bool:
+    pieces = cells(measure)
+    return _decays(pieces[0][1], -1) and _decays(pieces[-1][1], 1)
+
+
+def _decays(density: Sum, side: int) -> bool:
+    """Distinct terms cannot cancel in the mean, so the tail is integrable only if each term's is."""
+    terms = collect(density)
+    if edges := [(t.a, coefficients(t.edge)[1]) for t in terms if t.edge is not None]:
+        # erfc(αy + β) differs from its limit, 2 or 0, by less than a multiple of exp(−(αy + β)²).
+        if any(sign(slope * slope - a) <= 0 for a, slope in edges):
+            raise Outside("it was not settled whether the prior is proper")
+        limits = (
+            replace(t, edge=None).whole() * (1 if t.edge is None else 1 - side) for t in terms
+        )
+        terms = collect(total(limits))
+    for t in terms:
+        growth = sign(real_and_imaginary(t.a)[0]) or side * sign(real_and_imaginary(t.b)[0])
+        if growth >= 0:
+            if not is_nonzero(t.polynomial[-1]):
+                raise Outside("it was not settled whether the prior is proper")
+            return False
+    return True
+
+
+def integral(marginal: Sum) -> Sum:
+    """The integral over the line of an integrable marginal, which is its prior's mass."""
+    return total(map(_integral, collect(marginal)))
+
+
+def _integral(t: Term) -> Sum:
+    if sign(real_and_imaginary(t.a)[0]) < 0:  # the mean of the rest under N(0, s)
+        s = reciprocal(t.a) * -HALF
+        return substitute(flow(replace(t, a=ZERO), s), ZERO) * principal_root(PI * s * 2)
+    if t.a.terms:
+        raise Outside("the prior's mass has no closed form")
+    # By parts. The whole decays, so the boundary terms add up to nothing.
+    return ZERO if t.edge is None else -integral(antiderivative(t) * derivative(erfc(t.edge)))
+
+
+def antiderivative(t: Term) -> Sum:
+    """Of polynomial(y)·exp(by)."""
+    if not sign(t.b):
+        return total(
+            c * Y ** (k + 1) * reciprocal(ZERO + (k + 1)) for k, c in enumerate(t.polynomial)
+        )
+    over_b, parts = reciprocal(t.b), [t.factor()]
+    while parts[-1].terms:
+        parts.append(-derivative(parts[-1]) * over_b)
+    return total(parts) * over_b * exp(Y * t.b)

@@ -1,0 +1,78 @@
+"""The exact sign and zeros of a real polynomial whose coefficients are constants."""
+
+from fractions import Fraction
+from itertools import pairwise
+
+from flint import fmpq, fmpq_poly
+
+from verify.decide.prior.interval import Interval, constant, first, rounded, target
+from verify.kernel.balls import midpoint, precision
+from verify.kernel.exact.division import quotient, reciprocal
+from verify.kernel.exact.functions import power, substitute
+from verify.kernel.exact.heat import coefficients
+from verify.kernel.exact.ring import HALF, ZERO, Outside, Sum, Y, number
+from verify.kernel.exact.values import sign
+
+MAX_DEGREE = 300  # flint's isolation of roots cannot be interrupted
+
+
+def negative_point(p: Sum, interval: Interval) -> Fraction | None:
+    """A point of the interval where p < 0, or None if it is shown that there is none."""
+    c = coefficients(p)
+    if not c or (len(c) == 1 and sign(c[0]) >= 0):
+        return None
+    for probe in [*(x for x in _probes(p, c) if x in interval), *interval.ends]:
+        if sign(substitute(p, probe)) < 0:
+            nearby = interval.approaching(target(probe))
+            return first(x for x in nearby if sign(substitute(p, constant(x))) < 0)
+    return None
+
+
+def _probes(p: Sum, c: tuple[Sum, ...]) -> list[Sum]:
+    """A point in each stretch between consecutive zeros, and beyond the outer ones."""
+    if len(c) == 1:
+        return [ZERO]
+    centre = c[-2] * reciprocal(c[-1]) * fmpq(-1, len(c) - 1)
+    if len(c) <= 3:
+        offset = substitute(p, centre) * reciprocal(c[-1])  # the zeros are at centre ± √−offset
+        reach = constant(2 ** (int(abs(rounded(offset))).bit_length() // 2 + 2))
+        if len(c) == 3 and sign(offset + reach * reach) <= 0:
+            raise Outside("the zeros of a quadratic were not bounded")
+        return [centre, centre + reach, centre - reach]
+    shift = ZERO if _rational(c) is not None else centre
+    monic = _rational(coefficients(substitute(p, Y + shift)))
+    if monic is None or monic.degree() > MAX_DEGREE:
+        raise Outside("a polynomial has irrational coefficients, or too high a degree")
+    with precision(64):
+        roots = sorted(
+            (midpoint(z.real) - midpoint(z.real.rad()), midpoint(z.real) + midpoint(z.real.rad()))
+            for z, _ in monic.complex_roots()
+            if z.imag.is_zero()
+        )
+    if any(left[1] >= right[0] for left, right in pairwise(roots)):
+        raise Outside("two zeros of a polynomial were not told apart")
+    between = [(left[1] + right[0]) / 2 for left, right in pairwise(roots)]
+    outer = [roots[-1][1] + 1, roots[0][0] - 1] if roots else [Fraction(0)]
+    return [shift + constant(x) for x in between + outer]
+
+
+def zeros(p: Sum) -> list[Sum]:
+    """The real zeros of p's linear and quadratic factors."""
+    c = coefficients(p)
+    if len(c) == 2:
+        return [-c[0] * reciprocal(c[1])] if sign(c[1]) else []
+    if len(c) == 3 and sign(c[2]):
+        discriminant = c[1] * c[1] - c[0] * c[2] * 4
+        if sign(discriminant) < 0:
+            return []
+        root, scale = power(discriminant, HALF), reciprocal(c[2]) * HALF
+        return [(root - c[1]) * scale, (-root - c[1]) * scale]
+    monic = _rational(c) if 3 < len(c) <= 60 else None
+    factors = [f.coeffs() for f, _ in monic.factor()[1] if f.degree() <= 2] if monic else []
+    return [x for f in factors for x in zeros(sum((Y**k * a for k, a in enumerate(f)), number(0)))]
+
+
+def _rational(c: tuple[Sum, ...]) -> fmpq_poly | None:
+    """The polynomial over its leading coefficient, if that leaves rational coefficients."""
+    ratios = [None if (q := quotient(a, c[-1])) is None else q.rational for a in c]
+    return None if any(r is None for r in ratios) or not sign(c[-1]) else fmpq_poly(ratios)

@@ -1,0 +1,102 @@
+"""Confirm the prior that a user proposes: convolve it exactly, and compare."""
+
+from fractions import Fraction
+from itertools import combinations, pairwise
+
+from verify.decide.answer import Prior
+from verify.decide.prior.branches import branches
+from verify.decide.prior.interval import Interval
+from verify.decide.prior.search import Found, accept, exact_form
+from verify.decide.prior.sign import negative_point
+from verify.errors import BadInput
+from verify.kernel import tree as t
+from verify.kernel.balls import precision, show
+from verify.kernel.enclosure import enclose
+from verify.kernel.exact.division import is_zero, reciprocal
+from verify.kernel.exact.functions import derivative, exp, substitute
+from verify.kernel.exact.germ import Near, germ, is_rule_of, variance
+from verify.kernel.exact.heat import Measure, Term, collect, convolve
+from verify.kernel.exact.ring import HALF, Outside, Sum, Y, total
+from verify.kernel.exact.values import sign
+from verify.kernel.grammar import parse
+from verify.kernel.subject import Subject
+
+
+class Mismatch(Exception):
+    """The proposal is shown to be no prior, or not the formula's. The message says which."""
+
+
+def confirm_proposal(subject: Subject, density: t.Node) -> Found:
+    """Raises Mismatch, or Outside if the identity is neither shown nor refuted."""
+    pieces = _pieces(density)
+    for interval, f in pieces:
+        if (point := negative_point(f, interval)) is not None:
+            raise Mismatch(f"it is negative at mu = {show(point)}, so it is no prior")
+    if all(is_zero(f) for _, f in pieces):
+        raise Mismatch("it is zero everywhere, so it is no prior")
+    steps = [(left[0].high, left[1] - right[1]) for left, right in pairwise(pieces)]
+    measure = Measure((), pieces[-1][1], tuple((x, f) for x, f in steps if x and not is_zero(f)))
+    s, near = variance(subject), Near(Interval().ordinary_point())
+    marginal = _marginal(measure, pieces, s)
+    form = exact_form(subject, near)
+    if subject.kind == "rule":
+        if is_rule_of(form, marginal, s):
+            return accept(subject, near, form, measure, marginal)
+        gap = (form - Y) * marginal - derivative(marginal) * s
+    else:
+        gap = derivative(form) * marginal - form * derivative(marginal)
+        if sign(substitute(form, near.point)) <= 0:
+            raise Mismatch("its marginal is positive, and the formula is not")
+        if is_zero(gap):
+            return accept(subject, near, form, measure, marginal)
+    if sign(substitute(gap, near.point)):
+        raise Mismatch(f"it gives another {'rule' if subject.kind == 'rule' else 'marginal'}")
+    raise Outside("algebra did not show the identity")
+
+
+def _pieces(density: t.Node) -> list[tuple[Interval, Sum]]:
+    """The density between its knots. Where no condition of a piecewise density holds, it is 0."""
+    filled = t.fold(density, lambda n, parts: t.ZERO if n is t.UNDEFINED else t.rebuild(n, parts))
+    pieces: dict[Interval, Sum] = {}
+    for interval, f in branches(lambda near: germ(filled, near)):
+        if not is_zero(pieces.setdefault(interval, f) - f):
+            raise Outside("its knots were not found exactly")
+    if any(left.high != right.low for left, right in pairwise(pieces)):
+        raise Outside("its knots were not found exactly")
+    return list(pieces.items())
+
+
+def _marginal(measure: Measure, pieces: list[tuple[Interval, Sum]], s: Sum) -> Sum:
+    terms = [(interval, term) for interval, f in pieces for term in collect(f)]
+    if not all(len(interval.ends) == 2 and is_zero(term.a * s - HALF) for interval, term in terms):
+        return convolve(measure, s)
+    # The prior's exp(μ²/2s) cancels the noise's, and leaves ∫ p(μ)·exp((b + y/s)μ) dμ.
+    transform = total(
+        _transform(term, interval, term.b + Y * reciprocal(s)) for interval, term in terms
+    )
+    return transform * exp(Y * Y * reciprocal(s) * -HALF)
+
+
+def _transform(term: Term, interval: Interval, rate: Sum) -> Sum:
+    if term.edge is not None:
+        raise Outside("an error function is cut off")
+    p, scale, parts = term.factor(), reciprocal(rate), []
+    while p.terms:  # by parts
+        low, high = (substitute(p, end) * exp(rate * end) for end in interval.ends)
+        parts.append((high - low) * scale)
+        p, scale = derivative(p), -scale * reciprocal(rate)
+    return total(parts)
+
+
+def differs(density: t.Node, prior: Prior) -> bool:
+    """Whether balls show that a density is not that of a prior, up to a constant factor."""
+    if prior.atoms or prior.density is None:
+        return True
+    try:
+        other = parse(prior.density, "mu")
+    except BadInput:  # it is past the grammar's limits
+        return False
+    points = [Fraction(k, 1009) for k in (313, -1117, 1721, -4099, 9001)]
+    values = [(enclose(density, x, 256), enclose(other, x, 256)) for x in points]
+    with precision(256):
+        return any(f * v != g * u for (f, g), (u, v) in combinations(values, 2))

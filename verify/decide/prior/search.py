@@ -1,0 +1,100 @@
+"""Deconvolve a formula, and come back with a prior or with a certificate that there is none."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from verify.decide.prior.branches import branches
+from verify.decide.prior.confirmation import confirm
+from verify.decide.prior.description import Prior, describe
+from verify.decide.prior.integration import marginal_of
+from verify.decide.prior.interval import Interval, cells
+from verify.decide.prior.mass import is_proper
+from verify.decide.prior.sign import negative_point
+from verify.decide.prior.spelling import spell_terms
+from verify.kernel.balls import fraction
+from verify.kernel.certificate import Certificate, rational_text
+from verify.kernel.exact.division import cancel, is_zero
+from verify.kernel.exact.functions import conjugate, exp, real_and_imaginary, substitute
+from verify.kernel.exact.germ import Near, germ, variance
+from verify.kernel.exact.heat import Measure, convolve, deconvolve
+from verify.kernel.exact.ring import Outside, Sum, Y, check_time
+from verify.kernel.exact.values import sign
+from verify.kernel.subject import Subject
+from verify.kernel.text import to_text
+
+
+@dataclass(frozen=True)
+class Found:
+    """A prior, shown non-negative, that gives the formula exactly."""
+
+    prior: Prior
+    proper: bool
+
+
+def prior_itself(subject: Subject) -> Found | Certificate:
+    """The certificate is still to be put to the kernel. If there is neither, this raises Outside."""
+    s, near = variance(subject), Near(Interval().ordinary_point())
+    form = exact_form(subject, near)
+    marginal = _positive(marginal_of(form, s), near) if subject.kind == "rule" else form
+    measure, narrow = deconvolve(marginal, s)
+    witness = {"finding": "narrow"} if narrow else flaw(measure)
+    if witness is None:
+        return accept(subject, near, form, measure, convolve(measure, s))
+    witness = {"test": "deconvolution", "near": str(fraction(near.point.rational)), **witness}
+    if subject.kind == "rule":
+        witness["marginal"] = to_text(spell_terms(marginal))
+    return Certificate(subject.to_json(), witness)
+
+
+def exact_form(subject: Subject, near: Near, y: Sum = Y) -> Sum:
+    """The rule, or the density, near a point."""
+    form = germ(subject.tree, near, y)
+    return cancel(exp(form, near.sign) if subject.kind == "log-density" else form)
+
+
+def _positive(marginal: Sum, near: Near) -> Sum:
+    """The real multiple of a rule's marginal that is positive near the point."""
+    if marginal != conjugate(marginal):
+        marginal = next(part for part in real_and_imaginary(marginal) if not is_zero(part))
+    return marginal * Near(near.point).sign(marginal)
+
+
+def flaw(measure: Measure) -> dict[str, str] | None:
+    """Where the measure is negative, or None if it is proved not to be."""
+    if any(sign(weight) < 0 for _, weight in measure.atoms):
+        return {"finding": "atom"}
+    unsettled = None
+    for interval, density in cells(measure):
+        try:
+            if (point := negative_point(density, interval)) is not None:
+                return {"finding": "point", "mu": rational_text(point)}
+        except Outside as error:
+            unsettled = error
+    if unsettled is not None:
+        raise unsettled
+    return None
+
+
+def accept(subject: Subject, near: Near, form: Sum, measure: Measure, marginal: Sum) -> Found:
+    """Given that a non-negative measure gives the formula near a point, show that it does everywhere."""
+    if near.asked:
+        _check_every_branch(partial(exact_form, subject), form, marginal)
+    confirm(subject, measure, marginal, variance(subject))
+    proper = is_proper(measure)
+    return Found(describe(measure, marginal, proper), proper)
+
+
+def _check_every_branch(formula: Callable[..., Sum], form: Sum, marginal: Sum) -> None:
+    for interval, other in branches(formula, marginal):
+        if not is_zero(other - form):
+            raise Outside("a prior gives one branch of it, but was not shown to give the others")
+        if (knot := interval.high) is None:
+            continue
+        try:
+            values = formula(Near(), knot), substitute(form, knot)
+        except Outside:  # where a formula is undefined, it takes its limit
+            check_time()
+            continue
+        if not is_zero(values[0] - values[1]):
+            raise Outside("a prior gives it everywhere but at a knot")

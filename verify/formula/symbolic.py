@@ -1,0 +1,88 @@
+"""To and from sympy, node by node. No text is ever handed to sympy, which would run it."""
+
+from fractions import Fraction
+from typing import Any
+
+import sympy
+
+from verify.errors import BadInput
+from verify.kernel import tree as t
+from verify.kernel.functions import FUNCTIONS, expand
+from verify.kernel.tokens import decimal
+
+CAPITALISED = {"abs": "Abs", "min": "Min", "max": "Max"}
+CONNECTIVES = {"and": sympy.And, "or": sympy.Or}
+
+
+def to_sympy(tree: t.Node, variable: sympy.Symbol | str = "y") -> sympy.Expr:
+    """The formula in a real symbol. sympy simplifies as it builds: y/y becomes 1."""
+    y = sympy.Symbol(variable, real=True) if isinstance(variable, str) else variable
+
+    def combine(node: t.Node, parts: list[Any]) -> Any:
+        match node:
+            case t.Number(value):
+                return sympy.Rational(value.numerator, value.denominator)
+            case t.Sum():
+                return sympy.Add(*parts)
+            case t.Product():
+                return sympy.Mul(*parts)
+            case t.Power():
+                return sympy.nan if node is t.UNDEFINED else sympy.Pow(*parts)
+            case t.Call(name):
+                return getattr(sympy, CAPITALISED.get(name, name))(*parts)
+            case t.Comparison(_, relation):
+                return sympy.Rel(*parts, relation)
+            case t.Logic(connective):
+                return CONNECTIVES[connective](*parts)
+            case t.Piecewise(conditions):
+                count = len(conditions)
+                return sympy.Piecewise(*zip(parts[count:], [*parts[:count], True], strict=True))
+        return sympy.pi if isinstance(node, t.Pi) else y
+
+    return t.fold(tree, combine)
+
+
+def from_sympy(expression: sympy.Expr, variable: str = "y") -> t.Node:
+    """The tree of an expression in one symbol, which must be called `variable`."""
+    try:
+        names = {str(s).replace("μ", "mu") for s in expression.free_symbols}
+        if strangers := sorted(names - {variable}):
+            raise BadInput(f"the formula must be in {variable} alone, but it has {strangers[0]}")
+        return _tree(expression)
+    except RecursionError:
+        raise BadInput("the expression is nested too deeply") from None
+
+
+def _tree(e: Any) -> t.Node:
+    if e.is_Symbol:
+        return t.Y
+    if e.is_Rational:
+        return t.number(Fraction(int(e.p), int(e.q)))
+    if e.is_Float:  # as typed: 0.1 is 1/10
+        return t.number(decimal(repr(float(e)) if e == sympy.Float(float(e)) else str(e)))
+    if e is sympy.pi:
+        return t.Pi()
+    if e is sympy.E:
+        return t.call("exp", t.ONE)
+    if isinstance(e, sympy.Heaviside):
+        return _tree(e.rewrite(sympy.Piecewise))
+    if isinstance(e, sympy.Piecewise):
+        total = e.args[-1].cond is sympy.true
+        cases = e.args[:-1] if total else e.args
+        last = e.args[-1].expr if total else sympy.nan
+        otherwise = t.UNDEFINED if last is sympy.nan else _tree(last)
+        values = (*(_tree(case.expr) for case in cases), otherwise)
+        return t.Piecewise(tuple(_tree(case.cond) for case in cases), values)
+    name = type(e).__name__.lower()
+    if e.is_Add or e.is_Mul:
+        ordered = e.as_ordered_terms() if e.is_Add else e.args
+        return (t.add if e.is_Add else t.multiply)(*map(_tree, ordered))
+    if e.is_Pow:
+        return t.power(_tree(e.base), _tree(e.exp))
+    if e.is_Relational:
+        return t.Comparison(_tree(e.lhs), e.rel_op, _tree(e.rhs))
+    if isinstance(e, sympy.And | sympy.Or):
+        return t.Logic(name, tuple(map(_tree, e.args)))
+    if name in FUNCTIONS and type(e) is getattr(sympy, type(e).__name__, None):
+        return expand(name, [_tree(argument) for argument in e.args])
+    raise BadInput(f"sympy's {type(e).__name__} has no place in a formula")

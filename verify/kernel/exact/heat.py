@@ -1,0 +1,187 @@
+"""Convolution with the normal density, and its inverse, in closed form.
+
+Convolving with N(0, s) is the operator exp(s·D²/2), and its inverse is the same with −s.
+"""
+
+from dataclasses import dataclass, replace
+
+from verify.kernel.exact.division import cancel, is_zero, reciprocal
+from verify.kernel.exact.functions import (
+    derivative,
+    erfc,
+    exp,
+    power,
+    principal_root,
+    real_and_imaginary,
+    substitute,
+)
+from verify.kernel.exact.ring import (
+    HALF,
+    ONE,
+    PI,
+    VARIABLE,
+    ZERO,
+    Monomial,
+    Outside,
+    Sum,
+    Y,
+    term,
+    total,
+)
+from verify.kernel.exact.values import sign
+
+MAX_DEGREE = 1000
+Y2 = Y * Y
+
+
+@dataclass(frozen=True)
+class Term:
+    """polynomial(y) · exp(a·y² + b·y), times erfc(edge) if there is an edge, which is linear."""
+
+    polynomial: tuple[Sum, ...]
+    a: Sum
+    b: Sum
+    edge: Sum | None = None
+
+    def factor(self) -> Sum:
+        """The polynomial, as a sum."""
+        return total(c * power(Y, k) for k, c in enumerate(self.polynomial))
+
+    def whole(self) -> Sum:
+        product = self.factor() * exp(Y2 * self.a + Y * self.b)
+        return product if self.edge is None else product * erfc(self.edge)
+
+
+@dataclass(frozen=True)
+class Measure:
+    """Atoms, and the density  smooth(μ) + Σ f(μ)·[μ < t]  over the steps (t, f). μ is written y."""
+
+    atoms: tuple[tuple[Sum, Sum], ...] = ()  # (location, weight)
+    smooth: Sum = ZERO
+    steps: tuple[tuple[Sum, Sum], ...] = ()
+
+    def density_at(self, point: Sum) -> Sum:
+        if any(sign(t - point) == 0 for t, _ in self.steps):
+            raise Outside("the density jumps at that point")
+        below = (f for t, f in self.steps if sign(t - point) > 0)
+        return substitute(total([self.smooth, *below]), point)
+
+
+def coefficients(f: Sum) -> tuple[Sum, ...]:
+    """The coefficients of a polynomial in y, from the constant up to the last that is not zero."""
+    parts: dict[int, list[Sum]] = {}
+    for monomial, c in f.terms.items():
+        rest = dict(monomial.powers)
+        k = int(rest.pop(VARIABLE, 0))
+        constant = Monomial(rest) if k else monomial
+        if constant.varies or not 0 <= k <= MAX_DEGREE:
+            raise Outside("it is not a sum of polynomial × exp(quadratic)")
+        parts.setdefault(k, []).append(Sum({constant: c}))
+    found = {k: c for k, sums in parts.items() if not is_zero(c := total(sums))}
+    return tuple(found.get(k, ZERO) for k in range(max(found, default=-1) + 1))
+
+
+def collect(f: Sum) -> list[Term]:
+    """f as a sum of terms, like ones together."""
+    groups: dict[tuple[Sum, Sum | None], list[Sum]] = {}
+    for monomial, c in cancel(f).terms.items():
+        exponent, edge, rest = {}, None, {}
+        for s, k in monomial.powers.items():
+            if s.kind == "exp" and s.varies:
+                exponent[s.of] = k
+            elif s.kind == "erfc" and s.varies and k == 1 and edge is None:
+                edge = s.of
+            else:
+                rest[s] = k
+        groups.setdefault((Sum(exponent), edge), []).append(term(c, rest))
+    terms = []
+    for (quadratic, edge), parts in groups.items():
+        if polynomial := coefficients(total(parts)):
+            _, b, a, *higher = (*coefficients(quadratic), ZERO, ZERO, ZERO)
+            if any(c.terms for c in higher) or (edge is not None and len(coefficients(edge)) != 2):
+                raise Outside("it is not a sum of polynomial × exp(quadratic)")
+            if edge is not None and any(real_and_imaginary(c)[1].terms for c in (a, b)):
+                raise Outside("a wave multiplies an error function")
+            terms.append(Term(polynomial, a, b, edge))
+    return terms
+
+
+def flow(t: Term, s: Sum, step: bool = False) -> Sum:
+    """exp(s·D²/2) applied to a term. With `step`, [edge < 0] stands in place of erfc(edge).
+
+    exp(aμ² + bμ)·N(μ; y, s) is a multiple of a normal density in μ, of mean (y + sb)/d and
+    variance v = s/d, where d = 1 − 2as. Under it erfc(αμ + β) has the mean
+    erfc((α·mean + β)/√(1 + 2α²v)). A polynomial follows from exp(sD²/2)·y = (y + sD)·exp(sD²/2).
+    """
+    d = ONE - t.a * s * 2
+    if sign(real_and_imaginary(d)[0]) <= 0:
+        raise Outside("the convolution does not converge")
+    over_d = reciprocal(d)
+    base = principal_root(over_d) * exp((Y2 * t.a + Y * t.b + t.b * t.b * s * HALF) * over_d)
+    if t.edge is not None:
+        beta, alpha = coefficients(t.edge)
+        spread = alpha * alpha * s * over_d * 2 + (0 if step else 1)
+        if sign(spread) <= 0:
+            raise Outside("an error function is steeper than the noise allows")
+        base *= erfc((alpha * (Y + s * t.b) * over_d + beta) * power(spread, -HALF))
+    result = base * t.polynomial[-1]
+    for c in reversed(t.polynomial[:-1]):
+        result = total([Y * result, s * derivative(result), base * c])
+    return result * HALF if step else result
+
+
+def convolve(measure: Measure, s: Sum) -> Sum:
+    """The marginal density of μ + N(0, s)."""
+    height, rate = power(PI * s * 2, -HALF), reciprocal(s) * -HALF
+    return total(
+        [
+            *(exp((Y - t) ** 2 * rate) * (w * height) for t, w in measure.atoms),
+            *(flow(part, s) for part in collect(measure.smooth)),
+            *(_convolve_step(t, f, s) for t, f in measure.steps),
+        ]
+    )
+
+
+def _convolve_step(t: Sum, f: Sum, s: Sum) -> Sum:
+    terms = collect(f)
+    if any(part.edge is not None or real_and_imaginary(part.b + part.a)[1].terms for part in terms):
+        raise Outside("a wave or an error function is cut off")
+    return total(flow(replace(part, edge=Y - t), s, step=True) for part in terms)
+
+
+def deconvolve(marginal: Sum, s: Sum) -> tuple[Measure, list[Term]]:
+    """A signed measure G, and the terms of  marginal − G∗N(0, s):  those too narrow to have one."""
+    smooth, steps, terms = [], {}, collect(marginal)
+    edged = [t for t in terms if t.edge is not None]
+    for t in edged:
+        location = _step_location(t, s)
+        if location is None:
+            smooth.append(flow(t, -s))
+            marginal -= t.whole()
+        else:
+            f = flow(replace(t, edge=None), -s) * 2
+            steps[location] = steps.get(location, ZERO) + f
+            marginal -= _convolve_step(location, f, s)
+    atoms, narrow, width = [], [], power(PI * s * 2, HALF)
+    for t in collect(marginal) if edged else terms:
+        if t.edge is not None:
+            raise Outside("an error function is left over")
+        real, chirp = real_and_imaginary(t.a * s * 2 + 1)
+        room = sign(real)
+        if room > 0:
+            smooth.append(flow(t, -s))
+        elif room < 0 or len(t.polynomial) > 1 or sign(chirp) or sign(real_and_imaginary(t.b)[1]):
+            narrow.append(t)
+        else:  # exp(−y²/2s + by) = exp(sb²/2)·exp(−(y − sb)²/2s)
+            atoms.append((s * t.b, t.polynomial[0] * width * exp(t.b * t.b * s * HALF)))
+    return Measure(tuple(atoms), total(smooth), tuple(steps.items())), narrow
+
+
+def _step_location(t: Term, s: Sum) -> Sum | None:
+    """Where the prior jumps, if the term's error function is exactly as steep as a step's."""
+    assert t.edge is not None
+    beta, alpha = coefficients(t.edge)
+    d = t.a * s * 2 + 1
+    if sign(d - alpha * alpha * s * 2) or sign(alpha) <= 0:
+        return None
+    return s * t.b - beta * d * reciprocal(alpha)

@@ -1,0 +1,206 @@
+"""Sums of rational multiples of monomials in a few kinds of symbol, with like terms collected."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from math import inf
+from typing import Any, NamedTuple
+
+from flint import fmpq
+
+MAX_BITS = 1 << 18  # of a rational number
+MAX_PRODUCTS = 1_000_000  # of pairs of terms in one multiplication
+OUT_OF_TIME = "time ran out"
+
+
+class Outside(Exception):
+    """The expression is not of a kind, or of a size, that this algebra handles."""
+
+
+_deadline = ContextVar("deadline", default=inf)
+
+
+@contextmanager
+def until(deadline: float) -> Iterator[None]:
+    """Make the algebra give up once `time.monotonic()` passes the deadline."""
+    token = _deadline.set(min(deadline, _deadline.get()))
+    try:
+        yield
+    finally:
+        _deadline.reset(token)
+
+
+def check_time() -> None:
+    if time.monotonic() > _deadline.get():
+        raise Outside(OUT_OF_TIME)
+
+
+class Symbol(NamedTuple):
+    """A factor of a monomial. With its rational power k, it stands for
+
+    y, pi     y^k for a whole k; π^k
+    root      n^k for an integer n ≥ 2, or e^(iπk) for n = −1; 0 < k < 1
+    exp       e^(k·m) for a monomial m
+    log, erfc that function of a real sum, to a whole power
+    constant  a formula without y that has no simpler form, such as atan(2), to a whole power
+    base      g^k for a sum g ≠ 0, with k < 1; k is a fraction only where g > 0
+    """
+
+    kind: str
+    of: Any = None
+
+    @property
+    def varies(self) -> bool:
+        return self.kind == "y" if self.kind in ("y", "pi", "root") else self.of.varies
+
+
+class Monomial:
+    """A product of powers of symbols. It is never changed once made."""
+
+    __slots__ = ("_key", "powers", "varies")
+
+    def __init__(self, powers: dict[Symbol, fmpq]) -> None:
+        self.powers = powers
+        self._key = frozenset([(symbol, int(k.p), int(k.q)) for symbol, k in powers.items()])
+        self.varies = any(symbol.varies for symbol in powers)
+
+    def __hash__(self) -> int:
+        return hash(self._key)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Monomial) and self._key == other._key
+
+
+UNIT = Monomial({})
+
+
+class Sum:
+    """Σ coefficient × monomial. It is never changed once made; `==` compares the terms."""
+
+    __slots__ = ("_hash", "_varies", "terms")
+
+    def __init__(self, terms: dict[Monomial, fmpq]) -> None:
+        self.terms = terms
+        self._hash: int | None = None
+        self._varies: bool | None = None
+
+    def __hash__(self) -> int:
+        if self._hash is None:
+            self._hash = hash(frozenset([(m, int(c.p), int(c.q)) for m, c in self.terms.items()]))
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sum) and self.terms == other.terms
+
+    @property
+    def varies(self) -> bool:
+        """Whether y appears."""
+        if self._varies is None:
+            self._varies = any(monomial.varies for monomial in self.terms)
+        return self._varies
+
+    @property
+    def rational(self) -> fmpq | None:
+        """The value, if this is plainly a rational number."""
+        if len(self.terms) > 1:
+            return None
+        return self.terms.get(UNIT) if self.terms else fmpq(0)
+
+    def symbols(self) -> list[Symbol]:
+        return list({symbol: None for monomial in self.terms for symbol in monomial.powers})
+
+    def __add__(self, other: Sum | fmpq | int) -> Sum:
+        return total([self, other if isinstance(other, Sum) else number(other)])
+
+    def __neg__(self) -> Sum:
+        return Sum({monomial: -c for monomial, c in self.terms.items()})
+
+    def __sub__(self, other: Sum | fmpq | int) -> Sum:
+        return self + -other
+
+    def __mul__(self, other: Sum | fmpq | int) -> Sum:
+        check_time()
+        if not isinstance(other, Sum):
+            return Sum({m: c * other for m, c in self.terms.items()} if other else {})
+        if len(self.terms) * len(other.terms) > MAX_PRODUCTS:
+            raise Outside("multiplying out gives too many terms")
+        return total(
+            _product(a, b, c * d) for a, c in self.terms.items() for b, d in other.terms.items()
+        )
+
+    def __pow__(self, k: int) -> Sum:
+        """A power k ≥ 0, by squaring."""
+        if k <= 1:
+            return self if k else ONE
+        half = self ** (k // 2)
+        return half * half * self if k % 2 else half * half
+
+
+def number(value: fmpq | int) -> Sum:
+    return Sum({UNIT: fmpq(value)} if value else {})
+
+
+def total(sums: Iterable[Sum]) -> Sum:
+    """Add in time proportional to the number of terms."""
+    terms: dict[Monomial, fmpq] = {}
+    for part in sums:
+        for monomial, c in part.terms.items():
+            earlier = terms.get(monomial)
+            if earlier is None:
+                terms[monomial] = c
+            elif both := earlier + c:
+                terms[monomial] = both
+            else:
+                del terms[monomial]
+    return Sum(terms)
+
+
+def term(coefficient: fmpq | int, powers: dict[Symbol, fmpq]) -> Sum:
+    """coefficient × Π symbol^k, with the whole powers of integers and of sums multiplied out."""
+    check_time()
+    coefficient, kept, expanded = fmpq(coefficient), {}, []
+    for symbol, k in powers.items():
+        if symbol.kind == "root":
+            coefficient *= whole_power(fmpq(symbol.of), int(k.floor()))
+            k -= k.floor()
+        elif symbol.kind == "base" and k >= 1:
+            expanded.append(symbol.of ** int(k.floor()))
+            k -= k.floor()
+        if k:
+            kept[symbol] = k
+    if coefficient.height_bits() > MAX_BITS:
+        raise Outside("a number has too many digits")
+    result = Sum({Monomial(kept): coefficient})
+    for factor in expanded:
+        result *= factor
+    return result
+
+
+def whole_power(value: fmpq, k: int) -> fmpq:
+    if abs(value) == 1:
+        return value ** (k % 2)
+    if value.height_bits() * abs(k) > MAX_BITS:
+        raise Outside("a number has too many digits")
+    return value**k
+
+
+def _product(a: Monomial, b: Monomial, coefficient: fmpq) -> Sum:
+    if not (a.powers and b.powers) and coefficient.height_bits() <= MAX_BITS:
+        return Sum({a if a.powers else b: coefficient})
+    powers = dict(a.powers)
+    for symbol, k in b.powers.items():
+        powers[symbol] = powers[symbol] + k if symbol in powers else k
+    return term(coefficient, powers)
+
+
+def symbol(kind: str, of: object = None, power: fmpq | int = 1) -> Sum:
+    return term(1, {Symbol(kind, of): fmpq(power)})
+
+
+HALF = fmpq(1, 2)
+ZERO, ONE = number(0), number(1)
+VARIABLE, MINUS_ONE = Symbol("y"), Symbol("root", -1)
+Y, PI, I = symbol("y"), symbol("pi"), symbol("root", -1, HALF)

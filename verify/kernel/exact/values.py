@@ -1,0 +1,81 @@
+"""Balls around the values of sums, and the signs that they prove."""
+
+from flint import acb, arb, ctx
+
+from verify.kernel.enclosure import enclose
+from verify.kernel.exact.division import is_zero
+from verify.kernel.exact.ring import Monomial, Outside, Sum, Symbol, check_time
+
+PRECISIONS = (64, 256, 1024, 4096, 16384)
+
+
+def ball(f: Sum, precision: int, known: dict[Symbol, acb] | None = None) -> acb:
+    """Enclose f. `known` gives y its value if f varies; for an exp it holds the exponent."""
+    with ctx.workprec(precision):
+        return _sum(f, dict(known or {}))
+
+
+def sign(constant: Sum) -> int:
+    """The sign of a real constant: 0 by algebra, and ±1 by a ball."""
+    if (value := constant.rational) is not None:
+        return (value > 0) - (value < 0)
+    for precision in PRECISIONS:
+        enclosure = ball(constant, precision).real
+        if enclosure > 0 or enclosure < 0:
+            return 1 if enclosure > 0 else -1
+        if is_zero(constant):
+            return 0
+    raise Outside("a constant is too close to zero for its sign to be told")
+
+
+def is_nonzero(constant: Sum) -> bool:
+    """True only if a ball shows it. The constant may be complex."""
+    return bool(constant.terms) and any(
+        (value := ball(constant, precision)).is_finite() and not value.contains(0)
+        for precision in PRECISIONS
+    )
+
+
+def approximately(constant: Sum, bits: int = 53) -> arb:
+    """A real constant to that many bits, if the largest precision gives as many."""
+    for precision in PRECISIONS:
+        value = ball(constant, precision + bits).real
+        if value.rel_accuracy_bits() >= bits:
+            break
+    return value
+
+
+def _sum(f: Sum, known: dict[Symbol, acb]) -> acb:
+    return sum((_monomial(m, known) * c for m, c in f.terms.items()), acb(0))
+
+
+def _monomial(monomial: Monomial, known: dict[Symbol, acb]) -> acb:
+    check_time()
+    product, exponent = acb(1), acb(0)
+    for symbol, k in monomial.powers.items():
+        if symbol not in known:
+            known[symbol] = _symbol(symbol, known)
+        if symbol.kind == "exp":
+            exponent += known[symbol] * k
+        else:
+            product *= known[symbol] ** (int(k) if k.q == 1 else acb(k))
+    return product * exponent.exp()
+
+
+def _symbol(symbol: Symbol, known: dict[Symbol, acb]) -> acb:
+    match symbol.kind:
+        case "pi":
+            return acb.pi()
+        case "root":
+            return acb(symbol.of)
+        case "exp":
+            return _monomial(symbol.of, known)
+        case "log":
+            return acb(_sum(symbol.of, known).real.log())
+        case "erfc":
+            return acb(_sum(symbol.of, known).real.erfc())
+        case "constant":
+            return acb(enclose(symbol.of, 0, ctx.prec))
+        case "base":
+            return _sum(symbol.of, known)
+    raise Outside("y appears where a constant is needed")
