@@ -1,0 +1,189 @@
+"""The estimators of Section 2, fitted to simulated data: which are Bayes, and which exist."""
+
+import numpy as np
+from scipy import sparse
+from scipy.integrate import quad
+from scipy.sparse.linalg import spsolve
+from scipy.stats import norm
+from sympy import Expr, Rational, Symbol, integrate, sqrt, symbols
+
+from verify.claims import (
+    Evidence,
+    Steps,
+    at_most,
+    claim,
+    close,
+    generator,
+    identity,
+    less,
+    mutant,
+    negative,
+    nonnegative,
+    paper,
+    positive,
+    refuted,
+    verdict,
+)
+from verify.estimators import Fit, fit
+from verify.estimators.rules.steps import StepRule
+from verify.estimators.sample import Array
+
+y, b0, b1, b2 = symbols("y beta_0 beta_1 beta_2", real=True)
+A, h, rho, n = symbols("A h rho n", positive=True)
+
+
+def observations(size: int) -> Array:
+    """Means of ±2, observed with unit noise."""
+    random = generator()
+    return np.resize([-2.0, 2.0], size) + random.normal(size=size)
+
+
+def judged(fitted: Fit, expected: str, says: str) -> Evidence:
+    assert fitted.answer is not None
+    return verdict(fitted.answer, expected, says).on(f"{fitted.data.n} simulated values")
+
+
+@claim("estimators.lindsey", source=paper("Sections 2.2 and 3"), uses=["polynomial.theorem"])
+@mutant("degree 2 among the degrees that fail", degrees=(2, 3))
+def lindsey(degrees: tuple[int, ...] = (3, 4, 7)) -> Steps:
+    r"""Lindsey's rule of degree $K \ge 3$ is not Bayes, whatever coefficients are fitted.
+    Of degree 2 it is linear shrinkage."""
+    data = observations(500)
+    for degree in degrees:
+        yield judged(
+            fit(data, "lindsey", degree=degree), "not-bayes", f"The fit of degree {degree}"
+        )
+    yield identity(
+        y + (b0 + b1 * y + b2 * y**2).diff(y),
+        b1 + (1 + 2 * b2) * y,
+        "Tweedie's formula makes a line of a quadratic",
+    )
+    yield judged(fit(data, "lindsey", degree=2), "bayes", "The fit of degree 2 has a normal prior")
+
+
+@claim("estimators.npmle", source=paper("Sections 2.1 and 3"), uses=["tweedie.mean"])
+@mutant("the solver's starting point taken for its answer", max_steps=0)
+def npmle(max_steps: int = 300) -> Steps:
+    r"""Among all priors, the likelihood of $n$ observations is greatest at one with at most $n$
+    atoms, and its rule is Bayes. If $D(\mu) = \frac1n \sum \varphi(y_i - \mu)/m(y_i)$ is at most
+    $1 + \varepsilon$, then no prior gains more than $\varepsilon$ in mean log-likelihood."""
+    for size in (2, 10, 500):
+        data, instance = observations(size), f"{size} simulated values"
+        fitted = fit(data, "npmle", max_steps=max_steps)
+        assert fitted.prior is not None
+        atoms, weights = fitted.prior.atoms, fitted.prior.weights
+        yield at_most(fitted.kkt_gap, 1e-6, r"The gap $\sup D - 1$ is nil").on(instance)
+        yield at_most(len(atoms), size, "There are at most $n$ atoms").on(instance)
+    likelihood = norm.pdf(data[:, None] - atoms)
+    D = (likelihood / (likelihood @ weights)[:, None]).mean(axis=0)
+    yield close(np.abs(D - 1).max(), 0, "$D = 1$ on the atoms", within=1e-6).on(instance)
+    yield judged(fitted, "bayes", "The fitted marginal has a prior")
+
+
+@claim("estimators.convex-mle", source=paper("Section 3"), uses=["convexity.gaussian"])
+@mutant("a kernel estimate, whose c need not be convex, as the rival", rival="kde")
+def convex_mle(rival: str = "npmle") -> Steps:
+    r"""Koenker and Mizera's fit has a piecewise linear $c$, so its rule is a non-decreasing step
+    function, which is not Bayes. It is at least as likely as the NPMLE, whose $c$ is convex too."""
+    data, instance = observations(100), "100 simulated values"
+    fitted = fit(data, "convex-mle")
+    assert isinstance(fitted.rule, StepRule)
+    knots, levels = fitted.rule.knots, fitted.rule.levels
+
+    def c(y: Array) -> Array:
+        return y**2 / 2 + fitted.posterior(y).log_marginal
+
+    edges = np.concatenate([[-15], knots, [15]])
+    chords = np.diff(c(edges)) / np.diff(edges)
+    yield close(
+        np.abs(chords - levels).max(), 0, "Between knots, the rule is the slope of $c$", within=1e-8
+    ).on(instance)
+    yield positive(np.diff(levels).min(), "Every step is upward").on(instance)
+    mass = quad(lambda y: np.exp(c(np.array(y)) - y**2 / 2), -15, 15, points=knots, limit=200)[0]
+    yield close(mass, 1, "$m$ is a density", within=1e-8).on(instance)
+    other = fit(data, rival, bandwidth=0.05 if rival == "kde" else None)
+    yield at_most(
+        other.mean_log_likelihood, fitted.mean_log_likelihood, "It is at least as likely"
+    ).on(instance)
+    yield judged(fitted, "not-bayes", "No prior gives a step")
+
+
+def bump_objective(order: int) -> Expr:
+    """(1/n)Σ[s² + 2s′] + ρ∫(s^(order))², where s is a bump of half-width h at each observation."""
+    s = -A * y * (1 - y**2 / h**2) ** 2
+    fit = (s**2 + 2 * s.diff(y)).subs(y, 0)
+    return fit + rho * n * integrate((s.diff(y, order) ** 2).expand(), (y, -h, h))
+
+
+def grid_minimum(order: int, step: float) -> float:
+    """The least objective over scores that are linear between grid points: 10 values, ρ = 0.01."""
+    data = 2 * norm.ppf((np.arange(10) + 0.5) / 10)
+    size = round(8 / step) + 1
+    cell, along = np.divmod((data + 4) / step, 1)
+    values = sparse.eye_array(size, format="csr")
+    left, right = values[cell.astype(int)], values[cell.astype(int) + 1]
+    s = left * (1 - along)[:, None] + right * along[:, None]
+    mean_slope = (right - left).mean(axis=0) / step
+    derivative = values
+    for _ in range(order):
+        derivative = (derivative[1:] - derivative[:-1]) / step
+    gram = s.T @ s / len(data) + 0.01 * step * derivative.T @ derivative
+    return float(-mean_slope @ spsolve(gram.tocsc(), mean_slope))
+
+
+@refuted("estimators.score-matching", source=paper("Section 2.1"), uses=["risk.hyvarinen"])
+@mutant("the penalty on the third derivative", order=2)
+def score_matching(order: int = 1) -> Steps:
+    r"""The objective $\frac1n \sum [s(y_i)^2 + 2s'(y_i)] + \rho \int (\ell'')^2$, with
+    $s = \ell'$, can be minimised."""
+    objective = bump_objective(order)
+    yield identity(
+        objective,
+        -2 * A + Rational(256, 315) * rho * n * A**2 * h,
+        "Put a bump of slope $-A$ at each observation, so narrow that no two overlap",
+    )
+    steep = objective.subs(h, 315 / (256 * rho * n * A))
+    yield identity(steep, -A, "Narrow the bumps as they steepen: there is no lower bound")
+    x = Symbol("x", nonnegative=True)  # y²/h² = x/(1 + x) runs over the bump
+    slope = (-y * (1 - y**2 / h**2) ** 2).diff(y).subs(y, h * sqrt(x / (1 + x)))
+    yield nonnegative((1 + slope).factor(), "With $A = 1$ the bumps keep $c$ convex")
+    yield identity(
+        objective.subs(A, 1).expand().subs(h, 0),
+        -2,
+        r"They approach $-2$, the least that $s' \ge -1$ allows, and shrink no observation at all",
+    )
+    coarse, fine, finest = (grid_minimum(order, step) for step in (0.1, 0.01, 0.001))
+    yield negative(coarse, "On a grid of step 0.1 there is a minimum").aside()
+    for ratio in (fine / coarse, finest / fine):
+        yield close(ratio, 10, "It falls tenfold with the step", within=0.5).aside()
+
+
+@claim(
+    "estimators.score-matching.repair",
+    source=paper("Section 2.1"),
+    uses=["risk.hyvarinen"],
+    hypotheses=["The observations span an interval of length $L > 0$."],
+)
+@mutant("the penalty as printed", order=1)
+def third_derivative(order: int = 2) -> Steps:
+    r"""With the penalty $\rho \int (\ell''')^2$ the objective is at least $-2n/L^2 - L/\rho$,
+    and its minimum on a grid settles as the grid is refined."""
+    first, last = symbols("s_1 s_n", real=True)
+    L, P = symbols("L P", positive=True)
+    # Somewhere s′ equals its chord. From there it moves by at most √(L·P), where P = ∫(s″)².
+    least_slope = (last - first) / L - sqrt(L * P)
+    squares = ((first - n / L) ** 2 + (last + n / L) ** 2) / n + rho * (
+        sqrt(P) - sqrt(L) / rho
+    ) ** 2
+    yield identity(
+        (first**2 + last**2) / n + 2 * least_slope + rho * P,
+        squares - 2 * n / L**2 - L / rho,
+        r"By Cauchy–Schwarz, $s'$ is within $\sqrt{LP}$ of its chord, where $P = \int (s'')^2$. "
+        "Keep the two outer observations' $s^2$, and complete the squares",
+    )
+    yield nonnegative(squares, "So the objective is bounded below")
+    coarse, fine, finest = (grid_minimum(order, step) for step in (0.1, 0.01, 0.001))
+    instance = r"10 values, $\rho = 0.01$, steps 0.1, 0.01 and 0.001"
+    yield (
+        less(abs(finest - fine), abs(fine - coarse) / 5, "The minimum settles").on(instance).aside()
+    )

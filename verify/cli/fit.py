@@ -1,0 +1,161 @@
+"""verify fit: fit empirical Bayes estimators to a file or a simulation, and judge each."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from verify.cli.output import json_option, print_json, progress
+from verify.errors import BadInput
+from verify.files import check_destination
+
+if TYPE_CHECKING:
+    from verify.estimators import Comparison, Simulation
+    from verify.estimators.columns import Observations
+
+
+@click.command("fit")
+@click.argument("file", required=False)
+@click.option("--column", metavar="NAME", help="The column of values, if there are several.")
+@click.option("--se", metavar="NAME", help="A column of standard errors, one for each value.")
+@click.option("--sigma", metavar="S", help="The noise's standard deviation.  [default: 1]")
+@click.option("--counts", is_flag=True, help="The values are Poisson counts (implied by robbins).")
+@click.option("--frequency", metavar="NAME", help="A column that says how often each value occurs.")
+@click.option(
+    "--method",
+    "methods",
+    multiple=True,
+    metavar="NAME",
+    help="lindsey, spline, kde, npmle, convex-mle, score-matching, score-matching-convex, "
+    "james-stein or robbins. Repeat it for several.  [default: all that apply]",
+)
+@click.option("--degree", type=int, metavar="K", help="Lindsey's degree.  [default: 7]")
+@click.option("--bins", type=int, metavar="B", help="Bins for lindsey and spline.  [default: 120]")
+@click.option("--df", type=int, help="The spline's degrees of freedom.  [default: 7]")
+@click.option("--bandwidth", type=float, help="The kernel's width.  [default: σ/√log n]")
+@click.option("--penalty", type=float, help="Score matching's ρ.  [default: 0.5 n^(-4/7)]")
+@click.option("--toward-mean", is_flag=True, default=None, help="James–Stein's target is the mean.")
+@click.option("--max-steps", type=int, help="The NPMLE's most Newton steps.  [default: 300]")
+@click.option("--at", metavar="Y,Y,...", multiple=True, help="Show the posterior at these values.")
+@click.option("--output", metavar="FILE.csv", help="Write each row's posterior mean and sd.")
+@click.option("--plot", metavar="FILE", help="Draw the fits, rules and c″ (.png, .svg or .pdf).")
+@click.option("--certificates", metavar="DIR", help="Save every certificate in this folder.")
+@click.option("--budget", default=10.0, help="Most seconds for each verdict and each distance.")
+@click.option(
+    "--size", type=int, help="Without FILE: how many values to simulate.  [default: 2000]"
+)
+@click.option("--seed", type=int, help="Without FILE: the simulation's seed.  [default: 0]")
+@json_option
+def command(
+    file: str | None,
+    column: str | None,
+    se: str | None,
+    sigma: str | None,
+    counts: bool,
+    frequency: str | None,
+    methods: tuple[str, ...],
+    at: tuple[str, ...],
+    output: str | None,
+    plot: str | None,
+    certificates: str | None,
+    size: int | None,
+    seed: int | None,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """Fit empirical Bayes estimators, say which are Bayes, and measure how far off the others are.
+
+    FILE is CSV, TSV, aligned text or xlsx, or - for standard input. Without it, the methods run on
+    a simulation whose truth is known, and are compared with the oracle.
+    """
+    from verify.cli import fit_output
+    from verify.estimators import compare, simulate
+    from verify.estimators.catalogue import method_name
+    from verify.estimators.columns import observations
+    from verify.tables import read_table
+
+    _check_destinations(file, output, plot, certificates)
+    names = [method_name(name) for text in methods for name in text.split(",")]
+    counts = counts or "robbins" in names
+    noise, points = _sigma(sigma), _points(at)
+    source: Observations | Simulation
+    if file is None:
+        _refuse_unless("a FILE", column=column, se=se, frequency=frequency)
+        source = simulate(2000 if size is None else size, seed or 0, noise or 1, counts)
+    else:
+        _refuse_unless("a simulation, which runs without FILE", size=size, seed=seed)
+        source = observations(read_table(file), column, se, frequency, counts)
+        options |= {"se": source.se, "frequency": source.frequency, "row_name": source.column.place}
+
+    with progress(1) as done:
+        comparison = compare(source.y, names, sigma=noise, counts=counts, **options)
+        done("fitted")
+    _check_points(comparison, points)
+    with progress(len(comparison.fits)) as done:
+        for fit in comparison.fits:
+            fit.as_json()  # the verdict, the distance and SURE are computed here, and kept
+            done(f"judged {fit.method}")
+
+    if output is not None:
+        fit_output.write_rows(output, comparison, source)
+    if plot is not None:
+        from verify.report.figures.fits import draw_fits
+        from verify.report.figures.style import save
+
+        save(draw_fits(comparison, getattr(source, "oracle", None)), plot)
+    if certificates is not None:
+        fit_output.save_certificates(Path(certificates), comparison, file)
+    if as_json:
+        print_json(fit_output.document(comparison, source, points))
+    else:
+        fit_output.show(comparison, source, points)
+
+
+def _check_destinations(
+    file: str | None, output: str | None, plot: str | None, certificates: str | None
+) -> None:
+    check_destination(output, [file])
+    if output is not None and Path(output).suffix.lower() in (".xlsx", ".xls"):
+        raise BadInput(f"cannot write {output}: --output writes CSV, so name it .csv")
+    if plot is not None:
+        from verify.report.figures.style import check_plot
+
+        check_plot(plot, [file])
+        if output is not None and Path(output).resolve() == Path(plot).resolve():
+            raise BadInput(f"--output and --plot both name {plot}")
+    if certificates is not None and not Path(certificates).is_dir():
+        if Path(certificates).exists():
+            raise BadInput(f"--certificates needs a folder, and {certificates} is a file")
+        check_destination(certificates)
+
+
+def _refuse_unless(needed: str, **given: object) -> None:
+    for name, value in given.items():
+        if value is not None:
+            raise BadInput(f"--{name} needs {needed}")
+
+
+def _sigma(text: str | None) -> float | None:
+    """σ as in the other commands: any positive constant, such as 0.5, 1/3 or sqrt(2)."""
+    from verify.kernel.subject import Subject
+
+    return None if text is None else float(Subject("rule", "y", text).noise(128))
+
+
+def _points(texts: tuple[str, ...]) -> list[float]:
+    cells = [cell.strip() for text in texts for cell in text.replace("−", "-").split(",")]
+    try:
+        points = [float(cell) for cell in cells if cell]
+    except ValueError:
+        points = [float("nan")]
+    if any(point != point for point in points):
+        raise BadInput(f"--at takes numbers with commas between, not {','.join(texts)!r}")
+    return points
+
+
+def _check_points(comparison: "Comparison", points: list[float]) -> None:
+    for point in points:
+        try:
+            comparison.fits[0].posterior(point)
+        except BadInput as error:
+            raise BadInput(f"--at: {str(error).partition(': ')[2]}") from None

@@ -1,0 +1,153 @@
+"""What `verify fit` prints and writes."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+import numpy as np
+
+from verify.cli.output import print_paragraph, print_table
+from verify.errors import BadInput
+from verify.estimators import Comparison, Fit, Simulation
+from verify.estimators.columns import Observations
+from verify.estimators.display import HEADER, cells, describe, number
+from verify.estimators.result import finite
+from verify.estimators.sample import Array, Counts
+from verify.files import check_destination, write_whole
+from verify.tables import write_results
+
+Source = Observations | Simulation
+
+COLOURS = {
+    "bayes": "green",
+    "generalized-bayes": "green",
+    "not-bayes": "red",
+    "undecided": "yellow",
+}
+
+
+def document(comparison: Comparison, source: Source, at: list[float]) -> dict[str, Any]:
+    result = comparison.as_json(at)
+    if isinstance(source, Observations):
+        left_out = source.missing + source.uninformative
+        names = {"column": source.column.name, "frequency": source.frequency_name}
+        return result | names | {"left_out": left_out}
+    for entry, fit in zip(result["fits"], comparison.results, strict=True):
+        if isinstance(fit, Fit):
+            entry |= {"loss": source.loss(fit), "risk": finite(source.risk(fit))}
+    oracle = {"loss": source.loss(), "risk": source.risk(), "prior": source.oracle.parameters()}
+    return result | {"oracle": oracle}
+
+
+def show(comparison: Comparison, source: Source, at: list[float]) -> None:
+    print_paragraph(f"{describe(comparison.data)}. {' '.join(_provenance(source))}")
+    click.echo()
+    _show_comparison(comparison)
+    if isinstance(source, Simulation):
+        _show_risks(comparison, source)
+    if not at and isinstance(comparison.data, Counts):
+        least, most = comparison.data.y[[0, -1]]
+        at = np.arange(least, min(most, least + 20) + 1).tolist()
+    if at:
+        _show_posterior(comparison, at)
+    click.echo()
+    for note in comparison.notes:
+        print_paragraph(note, "- ")
+
+
+def _provenance(source: Source) -> list[str]:
+    if isinstance(source, Simulation):
+        pairs = zip(source.oracle.weights, source.oracle.atoms, strict=True)
+        return [
+            f"They are simulated from the prior {', '.join(f'{w:g} at {a:g}' for w, a in pairs)}."
+        ]
+    said = [f"They are column {source.column.name} of {source.table.source}."]
+    if source.frequency_name is not None:
+        said.append(f"Column {source.frequency_name} gives their frequencies.")
+    if source.missing:
+        said.append(f"Rows left out for a missing value: {source.missing:,}.")
+    if source.uninformative:
+        said.append(f"Rows left out for an infinite standard error: {source.uninformative:,}.")
+    return said
+
+
+def _show_comparison(comparison: Comparison) -> None:
+    rows = [
+        cells(result) if isinstance(result, Fit) else [result.method, "failed", *"----"]
+        for result in comparison.results
+    ]
+    if isinstance(comparison.data, Counts):  # verdicts, distances and SURE are for normal noise
+        print_table([HEADER[0], HEADER[3]], [[row[0], row[3]] for row in rows], right=1)
+        return
+    for row in rows:
+        row[1] = click.style(row[1], fg=COLOURS.get(row[1]))
+    print_table(HEADER, rows, right=4)
+
+
+def _show_risks(comparison: Comparison, simulation: Simulation) -> None:
+    click.echo("\nSquared error against the truth")
+    rows = []
+    for fit in [*comparison.fits, None]:
+        loss, risk = simulation.loss(fit), simulation.risk(fit)
+        ratio = number(risk / simulation.risk(), ".2f")
+        rows.append([fit.method if fit else "oracle", number(loss), number(risk), ratio])
+    print_table(
+        ["method", "on these data", "risk on new data", "risk over oracle's"], rows, right=3
+    )
+
+
+def _show_posterior(comparison: Comparison, at: list[float]) -> None:
+    noise = ""
+    if not isinstance(comparison.data, Counts) and not comparison.data.equal_noise:
+        noise = f", at the median standard error, {comparison.data.sigma:g}"
+    click.echo(f"\nPosterior mean (sd){noise}")
+    # Three decimals of the noise, wherever the values lie.
+    unit = 1 if isinstance(comparison.data, Counts) else comparison.data.sigma
+    form = f".{max(0, 3 - int(np.floor(np.log10(unit))))}f"
+    table = [["y", *(f"{y:.10g}" for y in at)]]
+    for fit in comparison.fits:
+        posterior = fit.posterior(at)
+        pairs = zip(posterior.mean, posterior.sd, strict=True)
+        table.append([fit.method, *(_estimate(mean, sd, form) for mean, sd in pairs)])
+    if len(at) > len(comparison.fits):
+        table = [list(line) for line in zip(*table, strict=True)]
+    print_table(table[0], table[1:], right=len(table[0]) - 1)
+
+
+def _estimate(mean: float, sd: float, form: str) -> str:
+    if np.isnan(mean):
+        return "undefined"
+    return f"{mean:z{form}} ({'var < 0' if np.isnan(sd) else format(sd, form)})"
+
+
+def write_rows(path: str, comparison: Comparison, source: Source) -> None:
+    """Each row's posterior mean and sd, with the method's name added if there are several."""
+    columns: dict[str, Array] = {}
+    for fit in comparison.fits:
+        suffix = "" if len(comparison.results) == 1 else f"_{fit.method.replace('-', '_')}"
+        posterior = fit.posterior(source.y, source.se if isinstance(source, Observations) else None)
+        columns |= {
+            f"posterior_mean{suffix}": posterior.mean,
+            f"posterior_sd{suffix}": posterior.sd,
+        }
+    if isinstance(source, Observations):
+        write_results(path, source.table, columns)
+    else:
+        columns = {"y": source.y, "truth": source.truth} | columns
+        rows = np.column_stack(list(columns.values())).tolist()
+        lines = [",".join(columns), *(",".join(map(repr, row)).replace("nan", "") for row in rows)]
+        write_whole(path, "\n".join(lines) + "\n")
+
+
+def save_certificates(folder: Path, comparison: Comparison, file: str | None) -> None:
+    """METHOD.json proves the verdict, and METHOD-distance.json the distance's lower bound."""
+    try:
+        folder.mkdir(exist_ok=True)
+    except OSError as error:
+        raise BadInput(f"cannot make the folder {folder}: {error.strerror}") from error
+    for fit in comparison.fits:
+        for suffix, result in (("", fit.answer), ("-distance", fit.distance)):
+            if result is not None and result.certificate is not None:
+                path = folder / f"{fit.method}{suffix}.json"
+                check_destination(path, [file])
+                result.certificate.save(path)

@@ -1,0 +1,23 @@
+"""Sums of many local terms at many points, in bounded memory and without the distant pairs."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from verify.estimators.sample import Array, Indices
+
+PAIRS = 1 << 16
+FEWEST_POINTS = 16
+
+
+def blocks(points: Array, left: Array, right: Array) -> Iterator[tuple[slice, Indices]]:
+    """Runs of the increasing `points`, each with the terms whose [left, right] meets the run."""
+    pending = [(0, len(points), np.arange(len(left)))] if len(points) else []
+    while pending:
+        start, stop, terms = pending.pop()
+        terms = terms[(right[terms] >= points[start]) & (left[terms] <= points[stop - 1])]
+        if (stop - start) * len(terms) <= PAIRS or stop - start <= FEWEST_POINTS:
+            yield slice(start, stop), terms
+        else:
+            middle = (start + stop) // 2
+            pending += [(middle, stop, terms), (start, middle, terms)]

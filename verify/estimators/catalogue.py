@@ -1,0 +1,107 @@
+"""The methods by name, and the options that they take."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from inspect import signature
+from numbers import Integral, Real
+from typing import Any, TypedDict
+
+from verify.errors import BadInput
+from verify.estimators.methods.convex_mle import convex_mle
+from verify.estimators.methods.james_stein import james_stein
+from verify.estimators.methods.kde import kde
+from verify.estimators.methods.lindsey import lindsey
+from verify.estimators.methods.npmle import npmle, poisson_npmle
+from verify.estimators.methods.robbins import robbins
+from verify.estimators.methods.score_matching import score_matching, score_matching_convex
+from verify.estimators.methods.spline import spline
+from verify.estimators.rules.rule import Rule
+from verify.estimators.sample import Counts, Sample
+
+Estimator = Callable[..., Rule]
+
+NORMAL: dict[str, Estimator] = {
+    "lindsey": lindsey,
+    "spline": spline,
+    "kde": kde,
+    "npmle": npmle,
+    "convex-mle": convex_mle,
+    "score-matching": score_matching,
+    "score-matching-convex": score_matching_convex,
+    "james-stein": james_stein,
+}
+POISSON: dict[str, Estimator] = {"robbins": robbins, "npmle": poisson_npmle}
+METHODS = tuple(NORMAL | POISSON)
+
+
+class Options(TypedDict, total=False):
+    """Settings of single methods. The default of each is in that method's file."""
+
+    degree: int | None
+    bins: int | None
+    df: int | None
+    bandwidth: float | None
+    penalty: float | None
+    toward_mean: bool | None
+    max_steps: int | None
+
+
+# Whether it is a whole number, and its least and greatest value.
+LIMITS = {
+    "degree": (True, 1, 20),
+    "bins": (True, 2, 100_000),
+    "df": (True, 1, 50),
+    "bandwidth": (False, 1e-100, 1e100),
+    "penalty": (False, 1e-8, 1e6),
+    "max_steps": (True, 0, 100_000),
+}
+
+
+def method_name(text: str) -> str:
+    name = str(text).strip().lower().replace("_", "-")
+    if name not in METHODS:
+        raise BadInput(f"there is no method {text!r}. The methods are {', '.join(METHODS)}")
+    return name
+
+
+def default_methods(data: Sample | Counts) -> list[str]:
+    """Every method that applies to these data."""
+    if isinstance(data, Counts):
+        return list(POISSON)
+    return list(NORMAL) if data.equal_noise else ["npmle"]
+
+
+def checked_options(options: Mapping[str, Any], methods: Iterable[str]) -> dict[str, Any]:
+    """The options that were set. One that none of the methods would use is refused."""
+    given = {name: value for name, value in options.items() if value is not None}
+    for name, value in given.items():
+        users = [method for method in NORMAL if name in _settings(NORMAL[method])]
+        if not users:
+            raise BadInput(f"there is no option {name!r}: try {', '.join(Options.__annotations__)}")
+        if not set(users) & set(methods):
+            raise BadInput(
+                f"{name} is an option of {' and '.join(users)}, which is not being fitted"
+            )
+        if name in LIMITS:
+            whole, least, most = LIMITS[name]
+            if not (
+                isinstance(value, Integral if whole else Real) and least <= float(value) <= most
+            ):
+                kind = "a whole number" if whole else "a number"
+                raise BadInput(f"{name} must be {kind} from {least:g} to {most:g}, not {value!r}")
+    return given
+
+
+def estimator(method: str, data: Sample | Counts, options: Mapping[str, Any]) -> "partial[Rule]":
+    """The method with its share of the options, if it applies to these data."""
+    table = POISSON if isinstance(data, Counts) else NORMAL
+    if method not in table:
+        raise BadInput("this method is for normal noise, and the values are taken as counts")
+    if method not in default_methods(data):
+        raise BadInput("this method needs equal noise: only npmle takes unequal standard errors")
+    settings = _settings(table[method])
+    return partial(table[method], **{k: v for k, v in options.items() if k in settings})
+
+
+def _settings(method: Estimator) -> list[str]:
+    return [name for name in signature(method).parameters if name in Options.__annotations__]

@@ -1,0 +1,63 @@
+"""A large sample as a few weighted points, for sums of smooth functions of the data.
+
+Each occupied cell of width w becomes its two-point Gauss rule, which keeps the cell's first three
+moments. So Σf(y) is kept to within w⁴·max|f⁗|/1536 for each observation. A cell with one or two
+distinct values is kept exactly, and an empty cell costs nothing.
+"""
+
+import numpy as np
+
+from verify.estimators.sample import Array, Sample, run_starts
+
+
+def condense(sample: Sample, width: float) -> tuple[Array, Array, Array]:
+    """Points, their noise and their masses, from cells that are `width` noise widths wide."""
+    parts = [
+        _gauss_rules(y, se, np.floor((y - sample.median) / (width * band.sigma)))
+        for band in sample.bands(width / 2)
+        for y, se in band.chunks()
+    ]
+    y, se, mass = np.concatenate(parts, axis=1)
+    order = np.argsort(y)
+    return y[order], se[order], mass[order]
+
+
+def _gauss_rules(y: Array, se: Array, cell: Array) -> Array:
+    starts = run_starts(cell)
+    size = np.diff(starts, append=len(y))
+
+    def average(values: Array) -> Array:
+        return np.add.reduceat(values, starts) / size
+
+    # Lengths are measured from the cell's first value in its noise, so that no power overflows.
+    origin, unit = y[starts], se[0]
+    x = (y - origin.repeat(size)) / unit
+    mean = average(x)
+    x -= mean.repeat(size)
+    variance = average(x * x)
+    spread = variance > 1e-24
+    divisor = np.where(spread, variance, 1.0)
+    # The nodes are the roots of the orthogonal polynomial x² − 2·lean·x − variance.
+    lean = average(x * x * x) / (2 * divisor)
+    radius = np.sqrt(lean * lean + divisor)
+    nodes = (lean + radius * [[-1], [1]]) * spread
+    mass = size * np.where(spread, 0.5 + lean / radius * [[0.5], [-0.5]], [[1], [0]])
+    points = origin + unit * (mean + nodes)
+    if se.min() == se.max():
+        rules = np.array([points, np.full_like(points, unit), mass]).reshape(3, -1)
+        return rules[:, rules[2] > 0]
+
+    # Unequal noise: each node splits in two, keeping the mean and variance of log se and its
+    # covariance with y. A cell of up to four observations gains nothing, and stays as it is.
+    t = np.log(se / unit)
+    level = average(t)
+    t -= level.repeat(size)
+    slope = average(t * x) / divisor * spread
+    scatter = np.sqrt(np.maximum(average(t * t) - slope * slope * variance, 0))
+    crowded = (size > 4) & (mass > 0)
+    halves = [
+        np.array([points, unit * np.exp(level + slope * nodes + side), mass / 2])[:, crowded]
+        for side in (-scatter, scatter)
+    ]
+    sparse = np.array([y, se, np.ones(len(y))])[:, (size <= 4).repeat(size)]
+    return np.concatenate([*halves, sparse], axis=1)

@@ -1,0 +1,112 @@
+"""A fit in words and table cells, for the terminal and the notebook alike."""
+
+import math
+from collections.abc import Sequence
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
+from html import escape
+from typing import TYPE_CHECKING
+
+import numpy as np
+from scipy.special import chdtr
+
+from verify.estimators.sample import Counts, Sample
+
+if TYPE_CHECKING:
+    from verify.estimators.result import Fit
+
+HEADER = ("method", "verdict", "distance from Bayes", "log-likelihood", "SURE", "least variance")
+
+
+def describe(data: Sample | Counts) -> str:
+    kind = "count" if isinstance(data, Counts) else "value"
+    text = f"{data.n:,} {kind}{'s' * (data.n != 1)} from {data.y[0]:.7g} to {data.y[-1]:.7g}"
+    if isinstance(data, Counts):
+        return f"{text}, with Poisson noise"
+    if data.equal_noise:
+        return f"{text}, with σ = {data.sigma:g}"
+    return f"{text}, with standard errors from {data.se.min():g} to {data.se.max():g}"
+
+
+def number(value: float | None, form: str = "#.4g") -> str:
+    if value is None:
+        return "-"
+    return "undefined" if math.isnan(value) else format(value + 0.0, form).removesuffix(".")
+
+
+def cells(fit: "Fit") -> list[str]:
+    """The fit's line under HEADER."""
+    return [
+        fit.method,
+        fit.verdict or "-",
+        "-" if fit.bounds is None else _interval(*fit.bounds),
+        number(fit.mean_log_likelihood, ".5f" if fit.mean_log_likelihood > -1e4 else ".3g"),
+        number(fit.sure),
+        number(fit.least_variance[1] if abs(fit.least_variance[1]) > 1e-200 else 0, ".3g"),
+    ]
+
+
+def _interval(lower: float, upper: float) -> str:
+    """Bounds to three digits, rounded outward so that they stay bounds."""
+    low = float(Context(3, ROUND_FLOOR).plus(Decimal(lower)))
+    high = float(Context(3, ROUND_CEILING).plus(Decimal(upper)))
+    if math.isinf(upper):
+        return f"at least {low:g}"
+    return f"{low:g} to {high:g}" if upper else "0"
+
+
+def warnings(data: Sample | Counts) -> list[str]:
+    """Every prior adds spread to the noise, so data with less spread than that contradict σ."""
+    if isinstance(data, Counts) or data.n < 2:
+        return []
+    precision = (data.sigma / data.se) ** 2
+    squares = float(np.sum(((data.y - np.average(data.y, weights=precision)) / data.se) ** 2))
+    if chdtr(data.n - 1, squares) > 0.01:
+        return []
+    noise = "σ" if data.equal_noise else "the standard errors"
+    return [
+        f"The data are narrower than the noise: their spread is "
+        f"{math.sqrt(squares / (data.n - 1)):.3g} times it. So {noise} may be too large."
+    ]
+
+
+def cautions(fit: "Fit") -> list[str]:
+    """What the table's line does not say about one fit."""
+    said = []
+    if fit.negative_variance:
+        where, variance = fit.least_variance
+        effect = "" if isinstance(fit.data, Counts) else ", where the rule decreases"
+        said.append(
+            f"The posterior variance is negative: {variance:.3g} at y = {where:.7g}{effect}."
+        )
+    if fit.prior is not None:
+        atoms = f"{len(fit.prior.atoms)} atom{'s' * (len(fit.prior.atoms) != 1)}"
+        gap = f"{fit.kkt_gap:.1e}"
+        said.append(
+            f"The prior has {atoms} and is optimal: the gap is at most {gap}."
+            if fit.optimal
+            else f"The solver stopped short of the maximum: the gap is {gap}, with {atoms}."
+        )
+    elif isinstance(fit.data, Counts):
+        said.append(
+            "The raw formula gives 0 just below a count that never occurs, as at the largest "
+            f"count, {fit.data.y[-1]:.0f}, and is undefined at a count that never occurs."
+        )
+    if not fit.rule.continuous:
+        said.append("The rule is a step function: c″ is 0 between jumps, and SURE does not apply.")
+    elif fit.sure is None and fit.fixed_rule_sure is not None:
+        said.append("There is no SURE, because the fit fails when the data are moved slightly.")
+    if fit.answer is not None and fit.verdict == "undecided":
+        said.append(fit.answer.reason)
+    return said
+
+
+def notes(fit: "Fit") -> list[str]:
+    return warnings(fit.data) + cautions(fit)
+
+
+def html(data: Sample | Counts, fits: Sequence["Fit"], sentences: Sequence[str]) -> str:
+    rows = [("th", HEADER), *(("td", cells(fit)) for fit in fits)]
+    lines = ["".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in row) for tag, row in rows]
+    body = "".join(f"<tr>{line}</tr>" for line in lines)
+    items = "".join(f"<li>{escape(sentence)}</li>" for sentence in sentences)
+    return f"<p>{escape(describe(data))}</p><table>{body}</table><ul>{items}</ul>"

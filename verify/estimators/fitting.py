@@ -1,0 +1,112 @@
+"""The two ways in: `fit` for one method, and `compare` for several."""
+
+import math
+from collections.abc import Iterable
+from typing import Any, Unpack
+
+from numpy.typing import ArrayLike
+
+from verify.errors import BadInput
+from verify.estimators.catalogue import (
+    Options,
+    checked_options,
+    default_methods,
+    estimator,
+    method_name,
+)
+from verify.estimators.comparison import Comparison, Failure
+from verify.estimators.result import Fit
+from verify.estimators.sample import (
+    Counts,
+    RowName,
+    Sample,
+    as_numbers,
+    count_sample,
+    normal_sample,
+    position,
+)
+
+BUDGET = 10.0
+
+
+def fit(
+    y: ArrayLike,
+    method: str = "npmle",
+    *,
+    sigma: float | None = None,
+    se: ArrayLike | None = None,
+    counts: bool = False,
+    frequency: ArrayLike | None = None,
+    budget: float = BUDGET,
+    **options: Unpack[Options],
+) -> Fit:
+    """Fit one estimator to values y with normal noise: `sigma` (default 1), or `se` for each.
+
+    With `counts`, or the method "robbins", the values are Poisson counts. `frequency` says how
+    often each value occurs. Missing values are left out. `budget` is the most seconds that the
+    verdict may take, and again the distance; both are computed when first asked for.
+    """
+    name = method_name(method)
+    data = _data(y, sigma, se, counts or name == "robbins", frequency, position)
+    return _fit(name, data, checked_options(options, [name]), _seconds(budget))
+
+
+def compare(
+    y: ArrayLike,
+    methods: Iterable[str] | None = None,
+    *,
+    sigma: float | None = None,
+    se: ArrayLike | None = None,
+    counts: bool = False,
+    frequency: ArrayLike | None = None,
+    budget: float = BUDGET,
+    row_name: RowName = position,
+    **options: Unpack[Options],
+) -> Comparison:
+    """Fit several estimators, by default all that apply. One that fails leaves its reason.
+
+    The arguments are those of `fit`. `row_name` says how a refusal names the row of an index.
+    """
+    names = [method_name(m) for m in ([methods] if isinstance(methods, str) else methods or [])]
+    if "robbins" in names:  # the raw formula is erratic, so it is shown beside the NPMLE
+        counts, names = True, [*names, "npmle"]
+    data = _data(y, sigma, se, counts, frequency, row_name)
+    names = list(dict.fromkeys(names)) or default_methods(data)
+    given, seconds = checked_options(options, names), _seconds(budget)
+    results: list[Fit | Failure] = []
+    for name in names:
+        try:
+            results.append(_fit(name, data, given, seconds))
+        except BadInput as error:
+            results.append(Failure(name, str(error)))
+    if all(isinstance(result, Failure) for result in results):
+        raise BadInput("; ".join(map(str, results)))
+    return Comparison(data, tuple(results))
+
+
+def _data(
+    y: ArrayLike,
+    sigma: float | None,
+    se: ArrayLike | None,
+    counts: bool,
+    frequency: ArrayLike | None,
+    row_name: RowName,
+) -> Sample | Counts:
+    values = as_numbers(y, "values", row_name)
+    times = None if frequency is None else as_numbers(frequency, "frequencies", row_name)
+    if not counts:
+        return normal_sample(values, se, sigma, times, row_name)
+    if sigma is not None or se is not None:
+        raise BadInput("counts have Poisson noise, so they take neither σ nor standard errors")
+    return count_sample(values, times, row_name)
+
+
+def _seconds(budget: float) -> float:
+    if not 0 < budget < math.inf:
+        raise BadInput(f"the budget must be a positive number of seconds, not {budget}")
+    return budget
+
+
+def _fit(name: str, data: Sample | Counts, options: dict[str, Any], budget: float) -> Fit:
+    method = estimator(name, data, options)
+    return Fit(name, data, method(data), method, budget)

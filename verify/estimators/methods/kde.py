@@ -1,0 +1,17 @@
+"""A Gaussian kernel estimate of m, as in Brown and Greenshtein (2009)."""
+
+import math
+
+from verify.estimators.condense import condense
+from verify.estimators.rules.mixture import KernelRule, NormalMixture
+from verify.estimators.sample import Sample
+
+
+def kde(sample: Sample, bandwidth: float | None = None) -> KernelRule:
+    """The default bandwidth is theirs, σ/√log n.
+
+    The kernels sit on the condensed sample, four to a bandwidth, so that a formula can hold them.
+    """
+    h = bandwidth or sample.sigma / math.sqrt(max(math.log(sample.n), 1))
+    centres, _, mass = condense(sample, h / sample.sigma / 2)
+    return KernelRule(NormalMixture(centres, mass / sample.n, None, h), sample.sigma)

@@ -1,0 +1,1 @@
+"""Maximum likelihood over all mixing distributions: the solver, and a separate check of it."""

@@ -1,0 +1,206 @@
+"""One result type for every method."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from verify.errors import BadInput
+from verify.estimators import display, judgement, risk
+from verify.estimators.methods.npmle import OPTIMAL_GAP
+from verify.estimators.rules.mixture import AtomicPrior
+from verify.estimators.rules.rule import NormalRule, Posterior, Rule
+from verify.estimators.sample import (
+    Array,
+    Counts,
+    Sample,
+    as_numbers,
+    check_counts,
+    checked_noise,
+)
+
+if TYPE_CHECKING:
+    from verify.decide.answer import Answer
+    from verify.decide.nearest import Distance
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Fit:
+    """A rule fitted to data. Whatever takes time is computed when first asked for, and kept."""
+
+    method: str
+    data: Sample | Counts
+    rule: Rule
+    estimator: Callable[[Sample], Rule]
+    budget: float
+
+    def posterior(self, y: ArrayLike, se: ArrayLike | None = None) -> Posterior:
+        """The log marginal, posterior mean and posterior variance at each y; NaN where y is.
+
+        The noise is the data's σ (their median standard error), unless `se` gives another.
+        """
+        values = as_numbers(y, "values")
+        noise = self._noise(values, se)
+        result = np.full((3, len(values)), np.nan)
+        rows = np.flatnonzero(~np.isnan(values) & np.isfinite(noise))
+        rows = rows[np.argsort(values[rows])]
+        result[:, rows] = self.rule.posterior(values[rows], noise[rows])
+        if self.prior is not None:  # infinite noise leaves the prior as it was
+            result[1:, ~np.isnan(values) & np.isinf(noise)] = np.array(self.prior.moments())[
+                :, None
+            ]
+        return Posterior(*result.reshape(3, *(np.shape(y) and (-1,))))
+
+    def posterior_mean(self, y: ArrayLike, se: ArrayLike | None = None) -> Array:
+        return self.posterior(y, se).mean
+
+    def posterior_variance(self, y: ArrayLike, se: ArrayLike | None = None) -> Array:
+        """σ² times the rule's slope. Only a rule that is not Bayes can make it negative."""
+        return self.posterior(y, se).variance
+
+    def posterior_sd(self, y: ArrayLike, se: ArrayLike | None = None) -> Array:
+        """The root of the variance, or NaN where that is negative."""
+        return self.posterior(y, se).sd
+
+    def _noise(self, y: Array, se: ArrayLike | None) -> Array:
+        if isinstance(self.data, Counts):
+            if se is not None:
+                raise BadInput("counts have Poisson noise, so they take no standard errors")
+            check_counts(y)
+            return np.ones(len(y))
+        noise = checked_noise(y, self.data.sigma if se is None else se)
+        if self.prior is None and np.any(np.isfinite(noise) & (noise != self.data.sigma)):
+            raise BadInput(f"{self.method} gives a rule for noise {self.data.sigma:g} only")
+        return noise
+
+    @property
+    def prior(self) -> AtomicPrior | None:
+        """The NPMLE's `atoms` and `weights`. The other methods estimate no prior."""
+        return self.rule if isinstance(self.rule, AtomicPrior) else None
+
+    @property
+    def kkt_gap(self) -> float | None:
+        """For the NPMLE: no prior's mean log-likelihood is higher by more than this."""
+        return None if self.prior is None else self.prior.gap
+
+    @property
+    def optimal(self) -> bool | None:
+        return None if self.kkt_gap is None else self.kkt_gap <= OPTIMAL_GAP
+
+    @cached_property
+    def mean_log_likelihood(self) -> float:
+        if isinstance(self.data, Counts):
+            return (
+                float(self.data.frequency @ self.posterior(self.data.y).log_marginal) / self.data.n
+            )
+        runs = (self.rule.posterior(y, se).log_marginal for y, se in self.data.chunks())
+        return sum(float(run.sum()) for run in runs) / self.data.n
+
+    @cached_property
+    def least_variance(self) -> tuple[float, float]:
+        """Where in the data's range the posterior variance is least, and its value there."""
+        y = self.data.y[:: 1 + len(self.data.y) // 10_000]
+        if isinstance(self.rule, NormalRule):
+            ends = self.data.y[0], self.data.y[-1]
+            turns = np.clip(self.rule.turning_points(), *ends)
+            y = np.concatenate([y, np.linspace(*ends, 2001), turns])
+        variance = self.posterior_variance(y)
+        least = np.argmin(variance)
+        return float(y[least]), float(variance[least])
+
+    @property
+    def negative_variance(self) -> bool:
+        return self.least_variance[1] < 0
+
+    @cached_property
+    def fixed_rule_sure(self) -> float | None:
+        """Stein's estimate of the risk, as if the rule had not been fitted to these data."""
+        if isinstance(self.data, Counts) or not self.rule.continuous:
+            return None
+        return risk.fixed_rule_sure(self.rule, self.data)
+
+    @cached_property
+    def sure(self) -> float | None:
+        """Stein's estimate of the mean squared error on these data, the fitting included."""
+        if isinstance(self.data, Counts) or self.fixed_rule_sure is None:
+            return None
+        try:
+            return self.fixed_rule_sure + risk.optimism(self.estimator, self.data)
+        except BadInput:
+            return None
+
+    @cached_property
+    def answer(self) -> "Answer | None":
+        """The verdict with its reason, prior and certificate; None for Poisson noise."""
+        if not isinstance(self.rule, NormalRule):
+            return None
+        return judgement.verdict(self.rule, self.budget)
+
+    @property
+    def verdict(self) -> str | None:
+        return None if self.answer is None else str(self.answer.verdict)
+
+    @cached_property
+    def distance(self) -> "Distance | None":
+        """Bounds on the distance from Bayes over the data's range, with the nearest prior.
+
+        None for a rule that is Bayes itself, for counts, and for a fit too long for a formula.
+        """
+        if isinstance(self.data, Counts) or not isinstance(self.rule, NormalRule) or self.is_bayes:
+            return None
+        return judgement.distance(self.rule, self.data, self.budget)
+
+    @property
+    def is_bayes(self) -> bool:
+        return self.verdict in ("bayes", "generalized-bayes")
+
+    @property
+    def bounds(self) -> tuple[float, float] | None:
+        """The distance from Bayes as two numbers, which are 0 for a Bayes rule."""
+        if self.distance is not None:
+            return self.distance.lower, self.distance.upper
+        return (0.0, 0.0) if self.is_bayes else None
+
+    @property
+    def notes(self) -> list[str]:
+        """What a user of this fit should know, in sentences."""
+        return display.notes(self)
+
+    def as_json(self, at: ArrayLike = ()) -> dict[str, Any]:
+        """The fit as strict JSON, with the posterior at the points `at`."""
+        _, mean, variance = self.posterior(np.atleast_1d(at))
+        document: dict[str, Any] = {"method": self.method, "verdict": None}
+        if self.answer is not None:
+            document |= self.answer.as_json()
+        document |= {
+            "posterior_mean": [finite(value) for value in mean],
+            "posterior_variance": [finite(value) for value in variance],
+            "negative_variance": self.negative_variance,
+            "distance": None,
+            "mean_log_likelihood": finite(self.mean_log_likelihood),
+            "sure": finite(self.sure),
+            "fixed_rule_sure": finite(self.fixed_rule_sure),
+        }
+        if self.distance is not None:
+            document["distance"] = self.distance.as_json()
+        elif self.is_bayes:
+            document["distance"] = {"lower": 0.0, "upper": 0.0}
+        if self.prior is not None:
+            document |= {"kkt_gap": finite(self.kkt_gap), "optimal": self.optimal}
+        return document | {"parameters": self.rule.parameters(), "notes": self.notes}
+
+    def __repr__(self) -> str:
+        return f"<Fit: {self.method} on {display.describe(self.data)}>"
+
+    def _repr_html_(self) -> str:
+        reason = [] if self.answer is None else [self.answer.reason]
+        return display.html(self.data, [self], reason + self.notes)
+
+
+def finite(value: float | None) -> float | None:
+    """A number for strict JSON, which has neither NaN nor infinity."""
+    return float(value) if value is not None and math.isfinite(value) else None

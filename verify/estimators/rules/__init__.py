@@ -1,0 +1,1 @@
+"""The shapes that a fitted rule can take. Each evaluates itself and writes itself as a formula."""

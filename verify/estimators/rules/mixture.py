@@ -1,0 +1,118 @@
+"""Marginals that are finite mixtures: of the noise itself, or of a kernel of another width."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import gammaln, xlogy
+
+from verify.estimators.blocks import blocks
+from verify.estimators.mixing.likelihood import PoissonBumps
+from verify.estimators.rules.rule import NormalRule, Posterior, Rule, exact, offset, total, tweedie
+from verify.estimators.sample import Array
+from verify.kernel.subject import Subject
+
+
+@dataclass(frozen=True, eq=False)
+class AtomicPrior(Rule):
+    """A prior with `weights` on increasing `atoms`, and its optimality gap on the fitted data."""
+
+    atoms: Array
+    weights: Array
+    gap: float | None
+
+    def moments(self) -> tuple[float, float]:
+        mean = float(self.weights @ self.atoms)
+        return mean, float(self.weights @ (self.atoms - mean) ** 2)
+
+    def parameters(self) -> dict[str, object]:
+        return {"atoms": self.atoms.tolist(), "weights": self.weights.tolist()}
+
+
+@dataclass(frozen=True, eq=False)
+class NormalMixture(AtomicPrior, NormalRule):
+    """The Bayes rule of an atomic prior under normal noise, which is `sigma` unless stated."""
+
+    sigma: float
+
+    def posterior(self, y: Array, se: Array) -> Posterior:
+        return Posterior(*self._bayes(y, se, moments=True))
+
+    def log_marginal(self, y: Array, se: Array) -> Array:
+        return self._bayes(y, se, moments=False)[0]
+
+    def _bayes(self, y: Array, se: Array, moments: bool) -> Array:
+        result = np.empty((3 if moments else 1, len(y)))
+        log_weights = np.log(self.weights)
+        # An atom that lies `reach` beyond a nearer one has under e⁻⁵⁰ of its posterior weight.
+        reach = se.max(initial=0) * math.sqrt(2 * (np.ptp(log_weights) + 50))
+        padded = np.concatenate([[-np.inf], self.atoms, [np.inf]])
+        left = padded[np.searchsorted(self.atoms, self.atoms - reach, side="left")]
+        right = padded[np.searchsorted(self.atoms, self.atoms + reach, side="right") + 1]
+        for run, near in blocks(y, left, right):
+            joint = y[run] - self.atoms[near, None]
+            joint *= math.sqrt(0.5) / se[run]
+            joint *= joint
+            joint = log_weights[near, None] - joint
+            result[:, run] = bayes_rule(joint, self.atoms[near] if moments else None)
+        result[0] -= np.log(se * math.tau**0.5)
+        return result
+
+    def subject(self) -> Subject:
+        return Subject("density", self.density(), exact(self.sigma))
+
+    def density(self) -> str:
+        return total(
+            [
+                f"{exact(weight)}*exp(-({offset(atom)}/{exact(self.sigma)})^2/2)"
+                for atom, weight in zip(self.atoms, self.weights, strict=True)
+            ]
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class KernelRule(NormalRule):
+    """Tweedie's formula for noise `sigma`, applied to a mixture of kernels of another width."""
+
+    kernels: NormalMixture
+    sigma: float
+
+    def posterior(self, y: Array, se: Array) -> Posterior:
+        h, ratio = self.kernels.sigma, self.sigma / self.kernels.sigma
+        log_m, mean, variance = self.kernels.posterior(y, np.broadcast_to(h, y.shape))
+        slope, bend = ratio * (mean - y) / h, ratio**2 * (variance / h**2 - 1)
+        return tweedie(y, self.sigma, log_m, slope, bend)
+
+    def subject(self) -> Subject:
+        return Subject("density", self.kernels.density(), exact(self.sigma))
+
+    def parameters(self) -> dict[str, object]:
+        return {"bandwidth": self.kernels.sigma}
+
+
+@dataclass(frozen=True, eq=False)
+class PoissonMixture(AtomicPrior):
+    """The Bayes rule of an atomic prior on a Poisson rate."""
+
+    def posterior(self, y: Array, se: Array) -> Posterior:
+        theta = 2 * np.sqrt(self.atoms)
+        everywhere = np.full(len(theta), np.inf)
+        result = np.empty((3, len(y)))
+        for run, _ in blocks(y, -everywhere, everywhere):
+            log_likelihood = PoissonBumps.of(y[run], se[run]).log_at(theta)
+            result[:, run] = bayes_rule(np.log(self.weights)[:, None] + log_likelihood, self.atoms)
+        result[0] += xlogy(y, y) - y - gammaln(y + 1)  # the likelihood at its peak
+        return Posterior(*result)
+
+
+def bayes_rule(log_joint: Array, atoms: Array | None) -> list[Array]:
+    """From log(weight·likelihood), a row for each atom: log m, and with `atoms` the moments."""
+    top = log_joint.max(axis=0)
+    # The floor keeps clear of subnormal numbers, on which arithmetic is slow.
+    joint = np.exp(np.maximum(log_joint - top, -600))
+    m = joint.sum(axis=0)
+    if atoms is None:
+        return [top + np.log(m)]
+    mean = atoms @ joint / m
+    variance = ((atoms[:, None] - mean) ** 2 * joint).sum(axis=0) / m
+    return [top + np.log(m), mean, variance]

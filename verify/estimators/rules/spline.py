@@ -1,0 +1,82 @@
+"""A log marginal that is a cubic spline."""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from scipy.interpolate import PPoly
+
+from verify.estimators.rules.rule import NormalRule, Posterior, exact, log_integral, offset, total
+from verify.estimators.sample import Array, Sample
+from verify.kernel.certificate import rational_text
+from verify.kernel.subject import Subject
+
+
+@dataclass(frozen=True, eq=False)
+class SplineRule(NormalRule):
+    """The rule δ that is `start` at the first knot and has the given `slopes` at the knots.
+
+    δ′ is linear between the knots and constant beyond them. It is also c″, the posterior variance
+    over σ², so c is convex on the whole line exactly when no slope is negative.
+    """
+
+    knots: Array
+    slopes: Array
+    start: float
+    sigma: float
+    level: float = 0.0  # log m at the first knot
+
+    @cached_property
+    def _bend(self) -> PPoly:
+        """ℓ″ = δ′ − 1, in noise widths from the first knot."""
+        x = (self.knots - self.knots[0]) / self.sigma
+        rise = np.concatenate([[0], np.diff(self.slopes) / np.diff(x), [0]])
+        value = np.concatenate([self.slopes[:1], self.slopes]) - 1
+        return PPoly(np.array([rise, value]), np.concatenate([[0], x, [x[-1] + 1]]))
+
+    @cached_property
+    def _integrals(self) -> tuple[PPoly, PPoly]:
+        return self._bend.antiderivative(1), self._bend.antiderivative(2)
+
+    def _log_marginal(self, y: Array) -> Array:
+        x = (y - self.knots[0]) / self.sigma
+        return self.level + (self.start - self.knots[0]) / self.sigma * x + self._integrals[1](x)
+
+    def posterior(self, y: Array, se: Array) -> Posterior:
+        x = (y - self.knots[0]) / self.sigma
+        mean = self.start + self.sigma * (x + self._integrals[0](x))
+        variance = self.sigma**2 * np.interp(y, self.knots, self.slopes)
+        return Posterior(self._log_marginal(y), mean, variance)
+
+    def normalised(self, sample: Sample) -> Self:
+        """The same rule, with a marginal that integrates to 1 over the data's range."""
+        return replace(self, level=self.level - log_integral(self._log_marginal, sample))
+
+    def subject(self) -> Subject:
+        # The pieces are joined in exact arithmetic, so that no verdict can rest on a rounded seam.
+        knots, slopes = ([Fraction(exact(v)) for v in row] for row in (self.knots, self.slopes))
+        value = Fraction(exact(self.start))
+        parts = [f"y < {exact(self.knots[0])}", _piece(self.knots[0], value, slopes[0], Fraction())]
+        for k in range(len(knots) - 1):
+            width = knots[k + 1] - knots[k]
+            curvature = (slopes[k + 1] - slopes[k]) / (2 * width)
+            parts += [f"y < {exact(self.knots[k + 1])}"]
+            parts += [_piece(self.knots[k], value, slopes[k], curvature)]
+            value += width * (slopes[k] + slopes[k + 1]) / 2
+        parts.append(_piece(self.knots[-1], value, slopes[-1], Fraction()))
+        one_line = len(set(slopes)) == 1
+        formula = parts[1] if one_line else f"piecewise({', '.join(parts)})"
+        return Subject("rule", formula, exact(self.sigma))
+
+    def turning_points(self) -> Array:
+        return self.knots
+
+    def parameters(self) -> dict[str, object]:
+        return {"knots": self.knots.tolist(), "slopes": self.slopes.tolist(), "start": self.start}
+
+
+def _piece(knot: float, *coefficients: Fraction) -> str:
+    powers = ("", f"*{offset(knot)}", f"*{offset(knot)}^2")
+    return total([rational_text(b) + x for b, x in zip(coefficients, powers, strict=True) if b])

@@ -1,0 +1,104 @@
+"""The histogram with the fitted marginals, the rules, and c″."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from verify.estimators import METHODS, Comparison
+from verify.estimators.rules.rule import Rule
+from verify.estimators.sample import Array, Counts, Sample
+from verify.report.figures.style import COLOURS, DASHES, GREY, INK, VERMILION, panels
+
+
+def draw_fits(comparison: Comparison, oracle: Rule | None = None) -> Figure:
+    """Three panels over the data's range. The oracle, if known, is drawn under the fits."""
+    data = comparison.data
+    figure, (marginal, rule, variance) = panels(1, 3, size=(4.4, 4.2))
+    y = _grid(data)
+    sigma = data.sigma if isinstance(data, Sample) else 1.0
+    _histogram(marginal, data)
+    curves = (
+        [] if oracle is None else [(oracle, {"color": GREY, "lw": 5, "alpha": 0.45, "ls": "-"})]
+    )
+    labels = ["oracle"] * len(curves)
+    for fit in comparison.fits:
+        curves.append((fit.rule, _style(fit.method, isinstance(data, Counts))))
+        labels.append(fit.method if fit.verdict is None else f"{fit.method} ({fit.verdict})")
+
+    spans = []
+    for (fitted, style), label in zip(curves, labels, strict=True):
+        posterior = fitted.posterior(y, np.full(len(y), sigma))
+        marginal.plot(y, _marginal(fitted, data, y), **style)
+        rule.plot(y, posterior.mean, label=label, **style)
+        variance.plot(y, posterior.variance / sigma**2, **style)
+        spans.append(posterior.variance / sigma**2)
+
+    rule.plot(y[[0, -1]], y[[0, -1]], color=GREY, lw=0.8, ls="-", zorder=0, label="no shrinkage")
+    _limit(variance, np.concatenate(spans))
+    unequal = isinstance(data, Sample) and not data.equal_noise
+    at = f", at se = {sigma:.3g}" if unequal else ""
+    marginal.set(title="Data and fitted marginal m")
+    rule.set(title=f"Rule: the posterior mean{at}")
+    if isinstance(data, Counts):
+        variance.set(title="Posterior variance")
+    else:
+        variance.set(title=f"c″: the posterior variance over σ²{at}")
+    for panel in (marginal, rule, variance):
+        panel.set_xlabel("count" if isinstance(data, Counts) else "y")
+        panel.xaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10], integer=y[1] - y[0] == 1))
+    figure.legend(loc="outside lower center", ncols=4, frameon=False, handlelength=3.5)
+    return figure
+
+
+def _grid(data: Sample | Counts) -> Array:
+    if isinstance(data, Counts):
+        return np.unique(np.rint(np.linspace(data.y[0], data.y[-1] + 1, 400)))
+    margin = 0 if data.high - data.low > data.sigma else data.sigma
+    # An outlier must not starve the bulk of points.
+    even = np.linspace(data.low - margin, data.high + margin, 1200)
+    near = data.y[:: 1 + data.n // 200, None] + data.sigma * np.linspace(-3, 3, 7)
+    return np.union1d(even, np.clip(near, even[0], even[-1]))
+
+
+def _style(method: str, dotted: bool) -> dict[str, Any]:
+    """A method keeps its look from figure to figure, and the NPMLE is the solid black line."""
+    index = [name for name in METHODS if name != "npmle"].index(method) if method != "npmle" else -1
+    look = (INK, "-") if index < 0 else (COLOURS[index % 6], DASHES[1 + (index + index // 6) % 6])
+    return {"color": look[0], "ls": look[1], "lw": 1.5, "marker": "o" * dotted, "ms": 4}
+
+
+def _histogram(panel: Any, data: Sample | Counts) -> None:
+    if isinstance(data, Counts):
+        shares = data.frequency / data.n
+        panel.bar(data.y, shares, color="#DDDDDD")
+        panel.set(yscale="log", ylabel="share of the counts (log scale)")
+    else:
+        bins = int(np.clip(np.sqrt(data.n), 10, 120))
+        span = (data.low, data.high) if data.low < data.high else _grid(data)[[0, -1]]
+        shares, edges = np.histogram(data.y, bins, (span[0], span[1]), density=True)
+        panel.stairs(shares, edges, fill=True, color="#DDDDDD", ls="-")
+        # The rules are the slopes of log m, and they differ in the tails.
+        panel.set(yscale="log", ylabel="density (log scale)")
+    panel.set_ylim(shares[shares > 0].min() / 4, shares.max() * 3)
+
+
+def _marginal(rule: Rule, data: Sample | Counts, y: Array) -> Array:
+    """With unequal noise, the histogram estimates m averaged over the standard errors."""
+    noise = np.ones(1)
+    if isinstance(data, Sample):
+        levels = 1 if data.equal_noise else 50
+        noise = np.quantile(data.se, (np.arange(levels) + 0.5) / levels)
+    logs = [rule.posterior(y, np.full(len(y), se)).log_marginal for se in noise]
+    return np.mean(np.exp(np.clip(logs, -300, 300)), axis=0)
+
+
+def _limit(panel: Any, values: Array) -> None:
+    """Show the bulk of the curves, and shade where no prior can go."""
+    low, high = np.nanquantile(values, [0.01, 0.995])
+    low, high = min(low, 0), max(high, 1)
+    margin = 0.1 * (high - low)
+    panel.set_ylim(low - margin, high + margin)
+    panel.axhspan(low - margin, 0, color=VERMILION, alpha=0.08, lw=0)
+    panel.text(0.02, 0.015, "negative: no prior", transform=panel.transAxes, color=VERMILION)
