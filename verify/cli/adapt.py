@@ -1,0 +1,171 @@
+"""`verify adapt`: empirical and hierarchical Bayes on a truth of the user's."""
+
+import math
+from typing import TYPE_CHECKING
+
+import click
+
+from verify.cli.output import json_option, print_json, print_paragraph, print_table, progress
+from verify.errors import BadInput
+
+if TYPE_CHECKING:
+    from verify.sequence import Study
+
+
+@click.command("adapt", context_settings={"show_default": True})
+@click.option(
+    "--truth",
+    required=True,
+    help="A formula in j, a file of coefficients, or an example: self-similar, deceptive.",
+)
+@click.option("--column", help="The file's column of coefficients, if it has several.")
+@click.option("--n", "sizes", default="1e4,1e6", metavar="N,N,...", help="Sample sizes.")
+@click.option("--inflation", default=1.0, help="The factor on each ball's radius.")
+@click.option("--repetitions", default=200, help="Data sets for each n.")
+@click.option("--seed", default=0, help="The seed of the simulation.")
+@click.option("--alpha-range", default="0.25,5", metavar="LOW,HIGH", help="Where α is sought.")
+@click.option("--resolution", default=64, help="Blocks of coordinates in each octave of j.")
+@click.option("--plot", metavar="FILE", help="Draw the results (.png, .svg or .pdf).")
+@json_option
+def command(
+    truth: str,
+    column: str | None,
+    sizes: str,
+    inflation: float,
+    repetitions: int,
+    seed: int,
+    alpha_range: str,
+    resolution: int,
+    plot: str | None,
+    as_json: bool,
+) -> None:
+    """Try empirical and hierarchical Bayes on your own truth.
+
+    Data are Y_j = θ_j + ε_j/√n, and the prior is θ_j ~ N(0, j^(−1−2α)) with α unknown.
+    """
+    from verify.sequence import adapt, read_truth
+    from verify.sequence.sources import names_a_file
+    from verify.sequence.study import BATCH
+
+    ns, ends = _numbers(sizes, "--n"), _numbers(alpha_range, "--alpha-range")
+    if len(ends) != 2:
+        raise BadInput("--alpha-range takes two numbers, as in 0.25,5")
+    if plot is not None:
+        from verify.report.figures.style import check_plot
+
+        check_plot(plot, [truth] if names_a_file(truth) else [])
+    with progress(len(ns) * -(-repetitions // BATCH)) as advance:
+        study = adapt(
+            read_truth(truth, column),
+            ns,
+            inflation=inflation,
+            repetitions=repetitions,
+            seed=seed,
+            alpha_range=(ends[0], ends[1]),
+            resolution=resolution,
+            advance=advance,
+        )
+    if plot is not None:
+        from verify.report.figures.adaptation import adaptation
+        from verify.report.figures.style import save
+
+        save(adaptation(study), plot)
+    if as_json:
+        print_json(study.as_json())
+    else:
+        _print(study)
+
+
+def _numbers(text: str, option: str) -> list[float]:
+    """Constants with commas between them, each by the formula grammar: 1e4, 5*10^6."""
+    from verify.kernel.enclosure import enclose
+    from verify.kernel.grammar import parse
+
+    values = []
+    for word in (word.strip() for word in text.split(",")):
+        if len(word) == 3 and word.isdigit() and word.startswith("0"):
+            raise BadInput(f"{option}: commas separate values, so write 10000 or 1e4, not 10,000")
+        try:
+            tree = parse(word)
+        except BadInput:
+            tree = None
+        if tree is None or tree.varies or math.isnan(value := float(enclose(tree, 0, 128))):
+            raise BadInput(f"{option} takes numbers separated by commas, and {word!r} is not one")
+        values.append(value)
+    return values
+
+
+def _size(n: float) -> str:
+    """100, 5000, 1e4, 2.5e6."""
+    mantissa, _, exponent = f"{n:.6e}".partition("e")
+    return f"{float(mantissa):g}e{int(exponent)}" if n >= 1e4 else f"{n:g}"
+
+
+def _print(study: "Study") -> None:
+    print_paragraph(f"Truth: {study.truth.name}")
+    print_paragraph(
+        f"95% credible balls, inflation {study.inflation:g}. "
+        f"Means over {study.repetitions} data sets, seed {study.seed}.\n"
+    )
+    rows = [
+        [
+            _size(r.n),
+            r.method,
+            f"{r.alpha:.3f}",
+            f"{r.error:#.3g}",
+            f"{r.radius:#.3g}",
+            f"{r.coverage:.3f}",
+            "{:.3f} to {:.3f}".format(*r.coverage_interval),
+        ]
+        for r in study.results
+    ]
+    print_table(["n", "method", "α", "error", "radius", "coverage", "95% interval"], rows, right=5)
+    print_paragraph("\n" + "\n".join([*_tail_remarks(study), *_limit_remarks(study)]))
+
+
+def _tail_remarks(study: "Study") -> list[str]:
+    from verify.sequence.tails import MODERATE
+
+    tail, similar = study.polished_tail, study.self_similarity
+    if tail.holds:
+        polish = f"yes, with L = {tail.constant:.3g}."
+    elif math.isinf(tail.constant):
+        polish = (
+            f"no. There is no energy from j = {tail.worst} to {2 * tail.worst}, and more after."
+        )
+    else:
+        polish = (
+            f"no. N = {tail.worst} needs L = {tail.constant:.3g}, and the limit is {MODERATE:g}."
+        )
+    if 0 < tail.last_failure < tail.last_examined / 2:
+        polish += f"\nThe last N that fails is {tail.last_failure}."
+    similarity = f"yes, with β = {similar.beta:.2f}." if similar.holds else "no."
+    return [
+        f"Polished tail for N up to {_size(tail.last_examined)}: {polish}",
+        f"Self-similar on that range: {similarity}",
+    ]
+
+
+def _limit_remarks(study: "Study") -> list[str]:
+    """What limits the figures: the ends of the range of α, and energy that is only bounded."""
+    remarks = []
+    results = [result for result in study.results if result.method == "empirical"]
+    low, high = study.models[0].alpha_range
+    for end, shares in (
+        (f"lower end, {low:g},", [result.at_lowest_alpha for result in results]),
+        (f"upper end, {high:g},", [result.at_highest_alpha for result in results]),
+    ):
+        pairs = zip(results, shares, strict=True)
+        if where := [
+            f"{share:.0%} at n = {_size(result.n)}" for result, share in pairs if share >= 0.1
+        ]:
+            remarks.append(
+                f"The likelihood is greatest at the {end} of --alpha-range in some data sets: "
+                f"{', '.join(where)}."
+            )
+    if study.truth.doubt > 1e-3 * min(result.error for result in study.results) ** 2:
+        remarks.append(
+            f"Far out the energy is bounded, not summed: each squared error is known to "
+            f"± {study.truth.doubt:.2g}. The intervals allow for that."
+        )
+    return remarks
