@@ -1,7 +1,8 @@
 """Files in, numbers out; and results written beside the user's own columns."""
 
+from verify.tables.function import read_tabulated, tabulate
 from verify.tables.read import read_table
 from verify.tables.table import Column, Table
 from verify.tables.write import write_results
 
-__all__ = ["Column", "Table", "read_table", "write_results"]
+__all__ = ["Column", "Table", "read_table", "read_tabulated", "tabulate", "write_results"]

@@ -1,0 +1,90 @@
+"""`verify distance`: how far a rule is from the nearest Bayes rule, and that rule's prior."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from verify.cli.output import json_option, print_json, print_paragraph, print_table
+from verify.cli.subject import Given, subject_options
+from verify.errors import BadInput
+from verify.files import check_destination, write_whole
+
+if TYPE_CHECKING:
+    from verify.decide.nearest import Distance
+
+MOST_ATOMS = 30  # printed; --output and --json have them all
+
+
+@click.command("distance")
+@subject_options
+@click.option("--from", "start", metavar="A", help="The interval's left end [a table's first y].")
+@click.option("--to", "end", metavar="B", help="Its right end [a table's last y].")
+@click.option("--certificate", metavar="OUT.json", help="Save the proof of the lower bound.")
+@click.option("--output", metavar="FILE.csv", help="Save the nearest prior, with all its digits.")
+@click.option("--plot", metavar="FILE", help="Draw the two rules, their difference and the prior.")
+@click.option("--latex", is_flag=True, help="Print a paragraph to paste into a paper.")
+@click.option("--budget", metavar="SECONDS", default=20.0, help="Time for the search [20].")
+@json_option
+def command(
+    given: Given,
+    start: str | None,
+    end: str | None,
+    certificate: str | None,
+    output: str | None,
+    plot: str | None,
+    latex: bool,
+    budget: float,
+    as_json: bool,
+) -> None:
+    """Bound the least possible max |δ − δ_F| on [A, B], over all priors F.
+
+    Both bounds are proved, and the prior that attains the upper one is shown.
+    """
+    targets = [path for path in (certificate, output, plot) if path is not None]
+    if len({Path(path).resolve() for path in targets}) < len(targets):
+        raise BadInput("--certificate, --output and --plot must name different files")
+    for path in targets:
+        check_destination(path, [given.table])
+    if plot is not None:
+        from verify.report.figures.style import check_plot
+
+        check_plot(plot)
+    found = _distance(given, start, end, budget)
+    if certificate is not None and found.certificate is not None:
+        found.certificate.save(certificate)
+    elif certificate is not None:
+        click.echo(f"{certificate} is not written: a lower bound of 0 needs no proof.", err=True)
+    if output is not None:
+        write_whole(output, found.prior.as_csv())
+    if plot is not None:
+        from verify.report.figures.distance import distance_figure
+        from verify.report.figures.style import save
+
+        save(distance_figure(found), plot)
+    if as_json:
+        print_json(found.as_json() | ({"latex": found.latex()} if latex else {}))
+    elif latex:
+        click.echo(found.latex())
+    else:
+        _print(found)
+
+
+def _distance(given: Given, start: str | None, end: str | None, budget: float) -> "Distance":
+    from verify.decide.nearest import distance, table_distance
+
+    if given.table is not None:
+        return table_distance(given.tabulated(), (start, end), budget)
+    if start is None or end is None:
+        raise BadInput("a formula's distance needs an interval: give --from and --to")
+    return distance(**given.formula, interval=(start, end), sigma=given.sigma, budget=budget)
+
+
+def _print(found: "Distance") -> None:
+    click.secho(found.headline(), bold=True)
+    print_paragraph(found.explanation())
+    click.echo()
+    if len(found.prior.atoms) > MOST_ATOMS:
+        click.echo("For the prior's atoms and weights, use --output or --json.")
+    else:
+        print_table(("atom", "weight"), list(zip(*found.prior.shown(), strict=True)), right=2)

@@ -1,0 +1,115 @@
+"""The marginal that keeps best within a band about a table's density, or weights against all.
+
+Everything here is in doubles, and only proposes.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import logsumexp
+
+from verify.decide.deadline import Deadline
+from verify.decide.nearest.mixture import Array
+from verify.decide.nearest.prior import Measure
+from verify.decide.nearest.programme import Indices, dips, least_violation, peaks, scan, spread
+from verify.decide.nearest.tube import Multipliers
+
+
+@dataclass(frozen=True, eq=False)
+class Band:
+    """Rows sign·(m/e^log − 1) ≤ 0, each to hold somewhere within `play` of u.
+
+    A row's violation is measured in units of `unit`, which is about its relative tolerance.
+    """
+
+    u: Array
+    play: Array
+    sign: Array
+    log: Array
+    unit: Array
+
+    def kernel(self, rows: Indices, x: Array) -> Array:
+        """log(φ(u − x)/bound), with u moved within its play to suit each atom on its own."""
+        away = abs(self.u[rows, None] - x) + (self.sign * self.play)[rows, None]
+        cover = np.where(self.sign[rows] < 0, self.play[rows] ** 2, 0)
+        return (cover / 2 - self.log[rows])[:, None] - away * away / 2
+
+    def violation(self, measure: Measure) -> Array:
+        """For every row. The measure is H, so the prior's weights are e^(logs + x²/2)."""
+        logs = self.kernel(np.arange(len(self.u)), measure.x) + measure.logs + measure.x**2 / 2
+        ratios = np.logaddexp.reduce(logs, axis=1)
+        return self.sign * np.expm1(np.minimum(ratios, 50)) / self.unit
+
+    def pinned(self, measure: Measure) -> "Band":
+        """The band with each u fixed where it suits this measure's marginal best."""
+        choices = self.u + np.linspace(-1, 1, 9)[:, None] * self.play
+        log_m = np.array([measure.at(u)[0] - u * u / 2 for u in choices])
+        u = np.take_along_axis(choices, (self.sign * log_m).argmin(axis=0)[None], axis=0)[0]
+        return Band(u, np.zeros(len(u)), self.sign, self.log, self.unit)
+
+
+def fit_band(band: Band, deadline: Deadline) -> tuple[Measure | None, Multipliers | None]:
+    """The best measure found, and multipliers if they seem to show that none is within the band."""
+    low, high = band.u.min(), band.u.max()
+    ceilings = np.flatnonzero(band.sign > 0)
+    floors = np.flatnonzero(band.sign < 0)
+    count = int(np.clip(2 * (high - low), 30, 200))
+    rows = np.concatenate([side[spread(len(side), count)] for side in (ceilings, floors)])
+    atoms, reach = np.linspace(low - 1, high + 1, count + 10), 1.0
+    best, least, idle = None, np.inf, 0
+    while not deadline.expired and idle < 15:
+        logs = band.kernel(rows, atoms)
+        tops = (logs - np.where(band.sign[rows] < 0, 2, 0)[:, None]).max(axis=0)
+        gains = band.sign[rows] / band.unit[rows]
+        solution = least_violation(gains[:, None] * np.exp(logs - tops), gains, None, deadline)
+        if solution is None:
+            break
+        used, tight = solution.masses > 0, solution.multipliers > 0
+        trial = Measure(atoms[used], np.log(solution.masses[used]) - (tops + atoms**2 / 2)[used])
+        violation = band.violation(trial)
+        idle += 1
+        if violation.max() < least:
+            idle *= violation.max() > 0.99 * least
+            best, least = trial, violation.max()
+        if best is not None and least < -1e-5:
+            return best.tidied(band.u, lambda m: band.violation(m).max() <= least / 2), None
+        if len(np.unique(band.sign[rows[tight]])) == 2:
+            dual = Multipliers(rows[tight], np.log((solution.multipliers * abs(gains))[tight]))
+            grid = scan(low - 1, high + 1, atoms)
+            if solution.t > 0 and (witness := _witness(band, dual, grid)) is not None:
+                return best, witness
+            near = grid[(grid >= low - reach) & (grid <= high + reach)]
+            places, balances = dips(lambda x: _balance(band, dual, x), near)
+            if solution.t > 0 and balances.min() > _needed(band, dual) / 2:
+                reach *= 2
+            atoms = np.union1d(atoms, places[balances < 0])
+        for side in ceilings, floors:
+            rows = np.union1d(rows, side[peaks(violation[side], solution.t, 40)])
+    return best, None
+
+
+def _balance(band: Band, dual: Multipliers, x: Array) -> Array:
+    """The logarithm of the weighted sum's positive part over its negative part, for atoms at x."""
+    terms, above = band.kernel(dual.rows, x) + dual.logs[:, None], band.sign[dual.rows] > 0
+    return np.logaddexp.reduce(terms[above]) - np.logaddexp.reduce(terms[~above])
+
+
+def _needed(band: Band, dual: Multipliers) -> float:
+    """The same for the bounds themselves. No prior fits if every atom's balance is greater."""
+    above = band.sign[dual.rows] > 0
+    return float(logsumexp(dual.logs[above]) - logsumexp(dual.logs[~above]))
+
+
+def _witness(band: Band, dual: Multipliers, grid: Array) -> Multipliers | None:
+    """Weights on m itself whose sum is positive for every atom and negative for the table."""
+    if (needed := _needed(band, dual)) >= 0:
+        return None
+    # Light weights on the outermost upper bounds keep the sum positive for distant atoms.
+    guards = np.setdiff1d(np.flatnonzero(band.sign > 0)[[0, -1]], dual.rows)
+    light = logsumexp(dual.logs) + np.log(-np.expm1(needed) / 50)
+    dual = Multipliers(np.append(dual.rows, guards), np.append(dual.logs, [light] * len(guards)))
+    needed, worst = _needed(band, dual), dips(lambda x: _balance(band, dual, x), grid)[1].min()
+    if worst < 0.9 * needed:
+        return None
+    shift = (band.sign[dual.rows] < 0) * (min(worst, 0) + needed) / 2
+    return Multipliers(dual.rows, dual.logs + shift - band.log[dual.rows])

@@ -1,0 +1,151 @@
+"""The prior that keeps best to a tube, and multipliers that show that none does much better.
+
+This is differential correction, with rows and atoms exchanged as it goes. Each step asks for an
+error a little below the best so far, and gets either a better prior or multipliers against it.
+Everything here is in doubles, and only proposes.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from verify.decide.deadline import Deadline
+from verify.decide.nearest.mixture import Array
+from verify.decide.nearest.prior import Measure
+from verify.decide.nearest.programme import Indices, dips, least_violation, peaks, scan
+from verify.decide.nearest.start import first_guess, two_row_bounds
+from verify.decide.nearest.tube import Bound, Multipliers, Tube
+
+STEP = 0.005  # each programme asks for an error that is smaller by this fraction
+GAP = 0.012  # the search ends when the bounds are this close
+NEGLIGIBLE = 2e-8  # or when the error is this small, in units of σ
+PATIENCE = 12  # or after this many steps that gain nothing
+WINDOW = 10  # in units of σ
+
+
+@dataclass(frozen=True, eq=False)
+class Bracket:
+    """A measure with its largest excess, and lower bounds on that for any measure, best first."""
+
+    measure: Measure
+    upper: float
+    lower: list[Bound]
+
+
+def minimax(tube: Tube, deadline: Deadline, sign_only: bool = False) -> Bracket:
+    """Bracket the least possible largest excess. With `sign_only`, stop once its sign is known."""
+    search = _Search(tube, sign_only)
+    if len(search.best.x) > 100 and np.ptp(tube.u) > 4 * WINDOW and not search.finished():
+        search.lower += _bounds_nearby(tube, search.best, deadline.share(0.3), sign_only)
+    idle = 0
+    while not (search.finished() or deadline.expired or idle == PATIENCE):
+        upper, proved = search.upper, search.proved()
+        if not search.step(deadline):
+            break
+        gained = search.upper < upper * (1 - STEP / 2) or search.proved() > proved * (1 + STEP)
+        idle = 0 if gained else idle + 1
+    enough = max(search.upper * 1.003, NEGLIGIBLE) if not sign_only else search.upper / 2
+    best = search.best.tidied(np.unique(tube.u), lambda m: tube.excess(m).max() <= enough)
+    return Bracket(best, tube.excess(best).max(), sorted(search.lower, key=lambda b: -b.value))
+
+
+def _bounds_nearby(tube: Tube, guess: Measure, deadline: Deadline, sign_only: bool) -> list[Bound]:
+    """A bound on part of a wide range holds for all of it, and is much quicker to find."""
+    n = tube.sites
+    worst = tube.u[np.argmax(tube.excess(guess))]
+    sites = np.flatnonzero(abs(tube.u[:n] - worst) <= WINDOW)
+    rows = np.concatenate([sites, sites + n])
+    if len(sites) < 2:
+        return []
+    part = minimax(Tube(tube.u[rows], tube.value[rows], tube.step[rows]), deadline, sign_only)
+    return [Bound(value, Multipliers(rows[dual.rows], dual.logs)) for value, dual in part.lower]
+
+
+class _Search:
+    """The best measure and bounds so far, and the rows and atoms of the next programme."""
+
+    def __init__(self, tube: Tube, sign_only: bool) -> None:
+        self.tube, self.sign_only, self.lower = tube, sign_only, two_row_bounds(tube)
+        self.best, sites = first_guess(tube)
+        excess = tube.excess(self.best)
+        self.upper = float(excess.max())
+        # Atoms stay between these ends, which move outwards only when that is needed.
+        self.low = min(tube.value.min() - 2, self.best.x.min())
+        self.high = max(tube.value.max() + 2, self.best.x.max())
+        self.reach = 2 + np.diff(np.sort(self.best.x)).max(initial=0)
+        self.backbone = np.union1d(self.best.x, np.linspace(self.low, self.high, 40))
+        self.recent: list[Array] = []
+        u = np.sort(tube.u[: tube.sites])
+        evenly = np.searchsorted(u, np.linspace(u[0], u[-1], 40))
+        sites = np.unique([*sites, *(sites[1:] + sites[:-1]) // 2, *evenly])
+        self.rows = np.concatenate([sites, sites + tube.sites])
+        self._add_rows(excess, self.upper / 2)
+
+    def proved(self) -> float:
+        return max((bound.value for bound in self.lower), default=0.0)
+
+    def finished(self) -> bool:
+        if self.sign_only:
+            return self.upper < -1e-9 or self.proved() > 1e-9
+        return self.upper <= NEGLIGIBLE or self.proved() > self.upper * (1 - GAP)
+
+    def step(self, deadline: Deadline) -> bool:
+        """Solve one programme and learn from it. False if the solver failed."""
+        tube, rows = self.tube, self.rows
+        atoms = np.unique(np.concatenate([self.backbone, self.best.x, *self.recent]))
+        level = self.upper - max(self.upper * STEP, 1e-8 * self.sign_only)
+        # Rows are scaled by the best M so far, and each column by its largest entry.
+        scale, gain = self.best.at(tube.u[rows])[0], 1 / max(self.upper, 1e-4)
+
+        def columns(x: Array) -> tuple[Array, Array, Array]:
+            factors, logs = tube.integrands(rows, x, level)
+            tops = (logs - scale[:, None]).max(axis=0)
+
+            def scaled(exponents: Array) -> Array:
+                return np.exp(np.maximum(exponents - scale[:, None] - tops, -200))
+
+            total = scaled(np.outer(tube.u[rows], x)).mean(axis=0)
+            return gain * factors * scaled(logs), total, tops
+
+        matrix, total, tops = columns(atoms)
+        if (solution := least_violation(matrix, np.zeros(len(rows)), total, deadline)) is None:
+            return False
+        used, tight = solution.masses > 0, solution.multipliers > 0
+        trial = Measure(atoms[used], np.log(solution.masses[used]) - tops[used])
+        excess = tube.excess(trial)
+        if excess.max() < self.upper * (1 - 2 * STEP):
+            self.recent = self.recent[-2:]
+        if excess.max() < self.upper:
+            self.best, self.upper = trial, float(excess.max())
+        self._add_rows(excess, min(level, excess[rows].max()))
+
+        dual = Multipliers(rows[tight], np.log(solution.multipliers[tight]) - scale[tight])
+        grid = scan(self.low, self.high, np.concatenate([atoms, tube.value[dual.rows]]))
+        near = grid[(grid >= self.low) & (grid <= self.high)]
+
+        def reduced_cost(x: Array) -> Array:
+            matrix, total, _ = columns(x)
+            return solution.multipliers @ matrix - min(solution.price, 0) * total
+
+        places, costs = dips(reduced_cost, near[:: 1 + len(rows) // 150], 20)
+        self.recent.append(np.append(trial.x, places[costs < 0]))
+        if solution.t > -0.1:  # the multipliers are nearly good: see where they fail
+            guarded = dual.guarded(tube, grid, level, 1e-4 * abs(level) + 1e-13)
+            if (value := guarded.bound(tube, grid, level)) > self.proved():
+                self.lower.append(Bound(value, guarded))
+            places, margins = dips(lambda x: dual.margin(tube, x, level), near, 20)
+            self.recent.append(places[margins < 0])
+            if solution.t > -1e-9 and margins.min() > -STEP * abs(level):
+                self._widen()
+        return True
+
+    def _add_rows(self, excess: Array, above: float) -> None:
+        for start in 0, self.tube.sites:
+            worst: Indices = peaks(excess[start : start + self.tube.sites], above, 60)
+            self.rows = np.union1d(self.rows, start + worst)
+
+    def _widen(self) -> None:
+        outwards = self.reach * np.array([0.25, 0.5, 1])
+        self.backbone = np.concatenate([self.backbone, self.low - outwards, self.high + outwards])
+        self.low, self.high = self.low - self.reach, self.high + self.reach
+        self.reach *= 2

@@ -1,0 +1,137 @@
+"""Bounds on the distance from Bayes, for a terminal, a script, a notebook or a paper."""
+
+import math
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any
+
+from verify.decide.answer import LONGEST_TYPESET
+from verify.decide.nearest.mixture import Array
+from verify.decide.nearest.prior import AtomicPrior
+from verify.formula.latex import to_latex
+from verify.formula.prose import prose_to_latex, prose_to_markdown
+from verify.kernel.certificate import Certificate, rational_text
+from verify.kernel.premises import NOUNS
+from verify.kernel.subject import Subject
+from verify.kernel.tabulated import Tabulated
+
+CLOSE = 1.05  # bounds further apart than this ratio are called wide
+SMALL = 1e-4  # unless the upper one is below this many σ
+
+
+@dataclass(frozen=True, eq=False)
+class Distance:
+    """lower ≤ the least possible max |δ − δ_F| over priors F ≤ upper. Both bounds are proved.
+
+    `certificate` proves a positive lower bound, and `prior` is within `upper` of the rule.
+    For drawing, `rule` and `nearest` are δ and δ_F at the points `y`, or their means between rows.
+    """
+
+    lower: float
+    upper: float
+    prior: AtomicPrior = field(repr=False)
+    certificate: Certificate | None = field(repr=False)
+    subject: Subject | Tabulated = field(repr=False)
+    interval: tuple[Fraction, Fraction] = field(repr=False)
+    y: Array = field(repr=False)
+    rule: Array = field(repr=False)
+    nearest: Array = field(repr=False)
+    notes: tuple[str, ...] = field(default=(), repr=False)
+
+    def headline(self) -> str:
+        start, end = map(_end, self.interval)
+        upper = f"at most {self.upper:g}" if self.upper < math.inf else "no upper bound shown"
+        return f"Distance from Bayes on [{start}, {end}]: at least {self.lower:g}, {upper}"
+
+    def explanation(self) -> str:
+        """What each bound rests on."""
+        where = "everywhere in the interval"
+        if isinstance(self.subject, Tabulated):
+            where = "at every row"
+            if self.subject.kind != "rule":
+                where = "on average from each row to the next"
+        sentences = []
+        if self.certificate is not None:
+            count = len(self.certificate.witness["weights"])
+            sentences.append(
+                f"No prior, proper or improper, comes within {self.lower:g} of the rule {where}: "
+                f"a weighted sum of {count} bounds on the posterior mean is impossible for every μ."
+            )
+        if self.upper < math.inf:
+            atoms = len(self.prior.atoms)
+            sentences.append(
+                f"A prior with {atoms} atom{'s' * (atoms > 1)} is within {self.upper:g} of the "
+                f"rule {where}."
+            )
+        else:
+            sentences.append("The formula could not be bounded near some point of the interval.")
+        wide = math.inf > self.upper > max(CLOSE * self.lower, SMALL * self.prior.sigma)
+        if wide and not self.notes:
+            sentences.append("The search stopped before the bounds met.")
+        return " ".join([*sentences, *self.notes])
+
+    def __str__(self) -> str:
+        return f"{self.headline()}\n{self.explanation()}"
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "lower": self.lower,
+            "upper": self.upper if self.upper < math.inf else None,
+            "from": float(self.interval[0]),
+            "to": float(self.interval[1]),
+            "prior": self.prior.as_json(),
+            "notes": list(self.notes),
+        }
+
+    def latex(self) -> str:
+        """A paragraph that states the bounds and the prior. It needs amsmath."""
+        bounds = f"\n\\[ {self._bounds()} . \\]\n"
+        return f"{self._setting()}{bounds}{prose_to_latex(self.explanation())}{self._atoms()}"
+
+    def _repr_latex_(self) -> str:
+        return self.latex()
+
+    def _repr_markdown_(self) -> str:
+        explanation = prose_to_markdown(self.explanation())
+        return f"{self._setting()}\n\n$${self._bounds()}$$\n\n{explanation}{self._atoms()}"
+
+    def _setting(self) -> str:
+        subject = self.subject
+        noun = NOUNS[subject.kind]
+        if isinstance(subject, Tabulated):
+            noun = f"tabulated {noun}"
+        elif len(subject.formula) <= LONGEST_TYPESET:
+            noun += f" ${to_latex(subject.tree)}$"
+        of = "" if subject.kind == "rule" else "rule of the "
+        sigma = to_latex(Subject("rule", "y", subject.sigma).sigma_tree)
+        return (
+            rf"Let $y \mid \mu \sim N(\mu, \sigma^2)$ with $\sigma = {sigma}$, let $\delta$ be the "
+            rf"{of}{noun}, and let $\delta_F$ be the posterior mean under a prior $F$. Then"
+        )
+
+    def _bounds(self) -> str:
+        start, end = (_typeset(_end(y)) for y in self.interval)
+        worst, error = rf"\sup_{{{start} \le y \le {end}}}", r"|\delta(y) - \delta_F(y)|"
+        if isinstance(self.subject, Tabulated):
+            worst, error = r"\max_j", r"|\delta(y_j) - \delta_F(y_j)|"
+            if self.subject.kind != "rule":
+                mean = r"\frac{1}{y_{j+1} - y_j} \int_{y_j}^{y_{j+1}} (\delta - \delta_F) \, dy"
+                error = rf"\left| {mean} \right|"
+        upper = rf" \le {_typeset(f'{self.upper:g}')}" if self.upper < math.inf else ""
+        return rf"{_typeset(f'{self.lower:g}')} \le \inf_F {worst} {error}{upper}"
+
+    def _atoms(self) -> str:
+        if len(self.prior.atoms) > 12 or self.upper == math.inf:
+            return ""
+        atoms, weights = (", ".join(map(_typeset, column)) for column in self.prior.shown())
+        return f" Rounded, the prior has atoms at ${atoms}$ with weights ${weights}$."
+
+
+def _end(y: Fraction) -> str:
+    text = rational_text(y)
+    return text if len(text) <= 8 and "/" not in text else f"{float(y):.10g}"
+
+
+def _typeset(number: str) -> str:
+    mantissa, _, exponent = number.partition("e")
+    return rf"{mantissa} \times 10^{{{int(exponent)}}}" if exponent else mantissa

@@ -1,0 +1,86 @@
+"""The `table` checker: no prior reproduces a table within its tolerances."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import pairwise
+
+from flint import arb
+
+from verify.kernel.balls import ball, midpoint, precision
+from verify.kernel.certificate import Certificate, Fields, Invalid
+from verify.kernel.exponential_sum import Stretch, Term, require_positive
+from verify.kernel.tabulated import Row, Tabulated
+from verify.kernel.weights import Weight, read_weights, rule_bound
+
+Weighted = list[tuple[Weight, Row]]
+
+
+def check(certificate: Certificate) -> str:
+    table, witness = Tabulated.from_json(certificate.subject), Fields(certificate.witness)
+    bits = witness.bits()
+    with precision(bits):
+        variance = table.noise(bits) ** 2
+        last = len(table.rows) - 1
+        used = [(w, table.rows[w.place.integer("row", 0, last)]) for w in read_weights(witness)]
+        if table.kind == "rule":
+            require_positive([(_rule_terms(used, variance), None, None)], bits)
+            argument = "bounds on the posterior mean is impossible for every μ"
+        else:
+            if not _largest_sum(used, table.kind) < 0:
+                raise Invalid("the weighted sum of the table's values is not negative")
+            require_positive(_noise_stretches(used, variance), bits)
+            argument = (
+                "values is negative, while the same sum of the noise's density about μ is "
+                "positive for every μ"
+            )
+    return (
+        f"No prior, proper or not, gives {table.describe()}. {table.tolerances()} "
+        f"Even so, a weighted sum of {len(used)} of its {argument}."
+    )
+
+
+def _rule_terms(used: Weighted, variance: arb) -> list[Term]:
+    """A Bayes rule increases, so δ_F(y − τ) is at most value + tolerance; and likewise below."""
+    return [
+        rule_bound(
+            w, row.y - w.sign * row.y_tolerance, ball(row.value + w.sign * row.tolerance), variance
+        )
+        for w, row in used
+    ]
+
+
+def _largest_sum(used: Weighted, kind: str) -> arb:
+    """The most that Σ sign·weight·m(y) can be within the tolerances."""
+    total = arb(0)
+    for w, row in used:
+        bound = ball(row.value + w.sign * row.tolerance)
+        total += w.sign * (w.log.exp() * bound if kind == "density" else (w.log + bound).exp())
+    return total
+
+
+def _noise_stretches(used: Weighted, variance: arb) -> Iterator[Stretch]:
+    """Σ sign·weight·φ(y − μ) at its least over the tolerances of y, between neighbouring y.
+
+    For sign 1 the worst y is the end of its interval that is further from μ. For sign −1 the
+    nearer end bounds φ from above, once a factor e^(τ²/2σ²) covers μ within the interval.
+    The positive factor e^(−μ²/2σ²) is left out.
+    """
+    breaks = sorted({row.y for _, row in used if row.y_tolerance})
+    for start, end in pairwise([None, *breaks, None]):
+        terms = []
+        for w, row in used:
+            beyond = 1 if start is None or row.y > start else -1  # the sign of y − μ
+            y = row.y + w.sign * beyond * row.y_tolerance
+            cover = row.y_tolerance**2 if w.sign < 0 else 0
+            terms.append(Term(y, w.log + ball((cover - y * y) / 2) / variance, arb(w.sign), arb(0)))
+        yield terms, _outer(start, variance, -1), _outer(end, variance, 1)
+
+
+def _outer(mu: Fraction | None, variance: arb, direction: int) -> Fraction | None:
+    """ν = μ/σ², rounded outwards."""
+    if mu is None:
+        return None
+    nu = ball(mu) / variance
+    if not nu.is_finite():
+        raise Invalid("σ is not known to be positive at this precision")
+    return midpoint(nu.upper() if direction > 0 else nu.lower())

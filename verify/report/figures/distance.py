@@ -1,0 +1,45 @@
+"""A rule beside the nearest Bayes rule, their difference, and that rule's prior."""
+
+import math
+from typing import Any
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from verify.decide.nearest import Distance
+from verify.kernel.tabulated import Tabulated
+from verify.report.figures.style import BLUE, GREY, INK, VERMILION, panels
+
+
+def distance_figure(found: Distance) -> Figure:
+    figure, (rules, errors, prior) = panels(1, 3, (4.0, 3.4))
+    figure.suptitle(found.headline())
+    few_rows = isinstance(found.subject, Tabulated) and len(found.y) <= 150
+    marks: dict[str, Any] = {"marker": ".", "linestyle": ""} if few_rows else {"linestyle": "-"}
+    smooth = np.union1d(found.y, np.linspace(found.y[0], found.y[-1], 500))
+    rules.plot(found.y, found.rule, color=VERMILION, label="the rule, δ", **marks)
+    rules.plot(smooth, found.prior.rule(smooth), "--", color=BLUE, label="nearest Bayes rule")
+    rules.set(xlabel="y", ylabel="estimate of μ", title="The two rules")
+    rules.legend(frameon=False)
+
+    if found.upper < math.inf:
+        errors.axhspan(-found.upper, found.upper, color=GREY, alpha=0.15, linewidth=0)
+        errors.set_ylim(-1.15 * found.upper, 1.15 * found.upper)
+    errors.axhline(0, color=GREY, linewidth=0.6)
+    errors.plot(found.y, found.rule - found.nearest, color=INK, **marks)
+    errors.set(xlabel="y", ylabel="δ − nearest", title="Their difference, within the bound")
+
+    _draw_prior(prior, found)
+    return figure
+
+
+def _draw_prior(panel: Any, found: Distance) -> None:
+    """Weights that differ by orders of magnitude all matter, so they get a logarithmic scale."""
+    heights, base, label = np.array(found.prior.weights), 0.0, "weight"
+    if heights.min() < 1e-3:
+        heights, label = np.array(found.prior.log_weights) / math.log(10), "log₁₀ weight"
+        base = 1.1 * heights.min()
+    panel.vlines(found.prior.atoms, base, heights, color=BLUE)
+    panel.plot(found.prior.atoms, heights, "o", color=BLUE, markersize=4)
+    panel.set_ylim(bottom=base)
+    panel.set(xlabel="μ", ylabel=label, title="The nearest prior")

@@ -1,0 +1,141 @@
+"""A density, log density or rule given as a table, from arrays or from a file."""
+
+from collections.abc import Callable, Iterable, Mapping
+from decimal import Decimal, InvalidOperation
+from fractions import Fraction
+from typing import Any, TypeVar
+
+import numpy as np
+
+from verify.errors import BadInput
+from verify.files import StrPath
+from verify.kernel.subject import KINDS, Subject
+from verify.kernel.tabulated import MAX_ROWS, Row, Tabulated
+from verify.tables import tolerance
+from verify.tables.cells import shown
+from verify.tables.read import read_table
+from verify.tables.table import Column, Table, listed
+
+T = TypeVar("T")
+Values = Iterable[Any]  # numbers, or their text
+
+MAX_EXPONENT = 400
+
+
+def the_only(density: T | None, log_density: T | None, rule: T | None) -> tuple[str, T]:
+    """The one that is given, and its kind."""
+    given = zip(KINDS, (density, log_density, rule), strict=True)
+    found = [(kind, value) for kind, value in given if value is not None]
+    if len(found) != 1:
+        raise BadInput("give exactly one of a density, a log density and a rule")
+    return found[0]
+
+
+def tabulate(
+    y: Values,
+    *,
+    density: Values | None = None,
+    log_density: Values | None = None,
+    rule: Values | None = None,
+    sigma: str | float | Fraction = 1,
+) -> Tabulated:
+    """A table with the tolerances that its digits show. Rows with a NaN are left out."""
+    kind, values = the_only(density, log_density, rule)
+    columns = _texts(y), _texts(values)
+    if len(columns[0]) != len(columns[1]):
+        raise BadInput(f"there are {len(columns[0])} y values and {len(columns[1])} of the {kind}")
+    return _tabulated(kind, *columns, str(sigma), lambda row: f"row {row + 1}")
+
+
+def read_tabulated(
+    path: StrPath,
+    *,
+    y: str | None = None,
+    density: str | None = None,
+    log_density: str | None = None,
+    rule: str | None = None,
+    sigma: str | float | Fraction = 1,
+) -> Tabulated:
+    """A table from a file. The keywords name its columns, where they have other names."""
+    table = read_table(path)
+    if len(table) > MAX_ROWS:
+        raise BadInput(f"{table.source} has more than {MAX_ROWS:,} rows, the limit for a table")
+    kind, values = _values(table, dict(zip(KINDS, (density, log_density, rule), strict=True)))
+    places = table.column(y, "--y") if y is not None else table.find("y")
+    if places in (None, values) and y is None:  # as R's density() and locfdr name it
+        places = table.find("x")
+    if places is None or places is values:
+        raise BadInput(
+            f"{table.source} needs a column 'y' beside {shown(values.name)}. "
+            f"Name one of {listed(table.columns)} with --y"
+        )
+    return _tabulated(kind, places.digits(), values.digits(), str(sigma), values.place)
+
+
+def _values(table: Table, names: Mapping[str, str | None]) -> tuple[str, Column]:
+    options = ", ".join(f"--{kind}-column" for kind in KINDS)
+    found = [
+        (k, table.column(name, f"--{k}-column")) for k, name in names.items() if name is not None
+    ]
+    if not found:
+        found = [(kind, column) for kind in KINDS if (column := table.find(kind))]
+    if not found and table.find("x") and not table.find("y") and (f := table.find("f")):
+        # locfdr's fitted density, beside the counts that it was fitted to
+        found = [("density", f)] if table.find("counts") or table.find("fdr") else []
+    if len(found) == 1:
+        return found[0]
+    if found:
+        both = listed(column for _, column in found)
+        raise BadInput(f"{table.source} has {both}. Choose one, with one of {options}")
+    raise BadInput(
+        f"{table.source} has no column 'density', 'log_density' or 'rule'. "
+        f"Name one of {listed(table.columns)} with one of {options}"
+    )
+
+
+def _texts(values: Values) -> list[str]:
+    array = np.asarray(values if isinstance(values, np.ndarray) else list(values))
+    if array.ndim != 1:
+        raise BadInput("a table's column must be a one-dimensional array")
+    if len(array) > MAX_ROWS:
+        raise BadInput(f"the table has more than {MAX_ROWS:,} rows, the limit")
+    return ["nan" if value is None else str(value) for value in array.tolist()]
+
+
+def _tabulated(
+    kind: str, ys: list[str], values: list[str], sigma: str, place: Callable[[int], str]
+) -> Tabulated:
+    rows: dict[Decimal, Decimal] = {}
+    left_out = 0
+    for row, texts in enumerate(zip(ys, values, strict=True)):
+        y, value = (_decimal(text, place(row)) for text in texts)
+        # The logarithm of a density that underflowed says nothing that could be checked.
+        if y.is_nan() or value.is_nan() or (kind == "log-density" and value == Decimal("-inf")):
+            left_out += 1
+        elif not (y.is_finite() and value.is_finite()):
+            raise BadInput(f"{place(row)} has an infinite value")
+        elif rows.setdefault(y, value) != value:
+            raise BadInput(f"{place(row)} has y = {y} again, with {value} in place of {rows[y]}")
+    if not rows:
+        raise BadInput("the table has no rows with both a y and a value")
+    if kind == "density" and max(rows.values()) <= 0:
+        raise BadInput("the table's density is nowhere positive. Is it a log density?")
+    at = sorted(rows)
+    cells = [rows[y] for y in at]
+    # A logarithm near 0, or a rule near 0, is a difference of larger numbers, and has their error.
+    floor = tolerance.SMALLEST if kind == "density" else tolerance.RELATIVE
+    if kind == "rule":
+        floor *= Fraction(f"{float(Subject(kind, 'y', sigma).noise(64)):.3g}")
+    exact = map(Fraction, at), map(Fraction, cells)
+    numbers = map(Row, *exact, tolerance.of_y(at), tolerance.of_values(cells, floor))
+    return Tabulated(kind, tuple(numbers), sigma, left_out)
+
+
+def _decimal(text: str, place: str) -> Decimal:
+    try:
+        value = Decimal(text)
+    except InvalidOperation:
+        raise BadInput(f"{place}: {shown(text)} is not a number") from None
+    if value.is_finite() and (abs(value.adjusted()) > MAX_EXPONENT or len(text) > MAX_EXPONENT):
+        raise BadInput(f"{place}: {shown(text)} is beyond {MAX_EXPONENT} digits, the limit")
+    return value
