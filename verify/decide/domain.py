@@ -1,6 +1,7 @@
 """Bad input that only evaluation shows: no value on an interval, or a density that is 0."""
 
 from fractions import Fraction
+from itertools import chain
 
 from flint import arb
 
@@ -8,7 +9,8 @@ from verify.decide.deadline import Deadline
 from verify.decide.landmarks import Stretch, bits_for, landmarks, singular_arguments, stretches
 from verify.errors import BadInput
 from verify.kernel import tree as t
-from verify.kernel.balls import precision, show
+from verify.kernel.balls import precision
+from verify.kernel.certificate import rational_text
 from verify.kernel.enclosure import enclose
 from verify.kernel.polynomial import polynomial
 from verify.kernel.subject import Subject
@@ -22,39 +24,34 @@ IRREGULAR = Fraction(3_819_661, 10**7)  # no formula has an isolated zero here b
 def check_domain(subject: Subject) -> None:
     """Raise BadInput for a formula shown undefined on an interval, or a density that is zero."""
     tree, deadline = subject.tree, Deadline.after(SECONDS)
-    partial = any(map(_may_be_undefined, t.nodes(tree)))
+    partial = _may_be_undefined(tree)
     suspect = subject.kind == "density" and _vanishes(tree, IRREGULAR)
     if not partial and not suspect:
         return
     parts = stretches(landmarks(tree, deadline.share(0.6)))
-    parts = parts[-1:] + parts[:-1]  # a missing last piece is the commonest slip
-    for stretch in [parts[0], *deadline.during(parts[1:])] if partial else []:
+    ends = [parts[0], *parts[1:][-1:]]  # a missing last piece is the commonest slip
+    inner = sorted(parts[1:-1], key=lambda stretch: abs(stretch.point))
+    for stretch in chain(ends, deadline.during(inner)) if partial else ():
         if cause := _cause(tree, stretch):
-            raise BadInput(f"the formula is undefined {_where(stretch)}: {cause}")
+            where = shorten(rational_text(stretch.point), 40)
+            raise BadInput(f"the formula is undefined on an interval about y = {where}: {cause}")
     checked = deadline.during(parts)
     if suspect and all(_vanishes(tree, _inside(s)) for s in checked) and not deadline.expired:
         raise BadInput("the density is identically zero, or too close to it to tell")
 
 
-def _may_be_undefined(node: t.Node) -> bool:
-    if node.varies:
-        return bool(singular_arguments(node)) or (
-            isinstance(node, t.Power) and node.exponent.varies
-        )
-    return isinstance(node, t.Power | t.Call) and not enclose(node, 0, 64).is_finite()
+def _may_be_undefined(tree: t.Node) -> bool:
+    """Whether any operation has a restricted domain, or any constant has no value."""
+    operations = [node for node in t.nodes(tree) if isinstance(node, t.Power | t.Call)]
+    constants = t.Sum((t.ZERO, *(node for node in operations if not node.varies)))
+    return not enclose(constants, 0, 64).is_finite() or any(
+        singular_arguments(node) or (isinstance(node, t.Power) and node.exponent.varies)
+        for node in operations
+    )
 
 
 def _inside(stretch: Stretch) -> Fraction:
     return stretch.point + IRREGULAR * stretch.margin
-
-
-def _where(stretch: Stretch) -> str:
-    low, high = stretch.low, stretch.high
-    if low is not None and high is not None:
-        return f"on an interval, between y = {show(low, 15)} and y = {show(high, 15)}"
-    if high is not None:
-        return f"on an interval, below y = {show(high, 15)}"
-    return "on an interval" if low is None else f"on an interval, above y = {show(low, 15)}"
 
 
 def _vanishes(tree: t.Node, x: Fraction) -> bool:
@@ -70,8 +67,8 @@ def _vanishes(tree: t.Node, x: Fraction) -> bool:
 
 def _cause(tree: t.Node, stretch: Stretch) -> str | None:
     """Why the formula has no value near a point of the stretch, if that is shown."""
-    point = _inside(stretch)
-    x = around(point, bits_for(point))
+    bits = bits_for(stretch.point)
+    x = around(stretch.point, bits)
 
     def combine(
         node: t.Node, parts: list[tuple[Resolved, str | None]]
@@ -80,10 +77,10 @@ def _cause(tree: t.Node, stretch: Stretch) -> str | None:
         causes = [cause for _, cause in parts]
         if isinstance(node, t.Piecewise | t.Logic):
             causes = [causes[index] for index in _consulted(node, resolved)]
-        cause = next(filter(None, causes), None) or _own_cause(node, resolved, point)
+        cause = next(filter(None, causes), None) or _own_cause(node, resolved, _inside(stretch))
         return resolve(node, resolved, x), cause
 
-    with precision(bits_for(point)):
+    with precision(bits):
         return t.fold(tree, combine)[1]
 
 
@@ -104,8 +101,10 @@ def _own_cause(node: t.Node, parts: list[Resolved], x: Fraction) -> str | None:
         return None
     u = parts[0][1]
     match node:
-        case t.Power() if parts[1][1] < 0 and not u != 0 and _vanishes(piece, x):  # noqa: SIM202
+        case t.Power() if parts[1][1] < 0 and u.contains(0) and _vanishes(piece, x):
             problem = "divides by zero"
+        case t.Call("tan") if u.cos().contains(0) and _vanishes(t.call("cos", piece), x):
+            problem = "is infinite"
         case t.Power() if u < 0 and not parts[1][1].contains_integer():
             problem = "is a root or a fractional power of a negative number"
         case t.Call("log") if u < 0 or (not u > 0 and _vanishes(piece, x)):

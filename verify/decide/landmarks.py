@@ -66,6 +66,8 @@ def _switch_arguments(node: t.Node) -> list[t.Node]:
     match node:
         case t.Comparison(left, _, right):
             return [t.subtract(left, right)]
+        case t.Power(t.Number(0), exponent):
+            return [exponent]
         case t.Call("abs" | "sign", arguments):
             return list(arguments)
         case t.Call("min" | "max", arguments):

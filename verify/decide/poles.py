@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import islice
+from itertools import islice, product
 
 from flint import acb, arb
 
@@ -53,14 +53,13 @@ def _search(subject: Subject, effort: Effort, deadline: Deadline) -> Certificate
             tests = list(_tests(subject, piece, *found[centre], effort))
             others = (_size((centre[0] - x, centre[1] - y)) for x, y in found if (x, y) != centre)
             reach = min(Fraction(1), 10 / (1 + _size(centre)), 2 * centre[1] or 1, *others)
-            for radius in (decade(reach / 5) / 10**k for k in effort.shrinkings):
+            for bits, shrinking, test in product(effort.precisions, effort.shrinkings, tests):
+                radius = decade(reach / 5) / 10**shrinking
                 rounded = tuple(to_multiple(part, radius / 1000) for part in centre)
                 loop = {"from": stretch.point, "via": [], "centre": rounded, "radius": radius}
                 extra = max(0, bits_for(radius) + bits_for(stretch.point) - 320)
-                for test in tests:
-                    ladder = [bits + extra for bits in effort.precisions]
-                    if certificate := accept(subject, {**test, **loop}, deadline, ladder):
-                        return certificate
+                if certificate := accept(subject, {**test, **loop}, deadline, [bits + extra]):
+                    return certificate
     return None
 
 

@@ -41,7 +41,7 @@ def ridge_witness(coefficients: Sequence[Fraction | int]) -> RidgeWitness | None
     """A witness against c = Σ coefficients[k]·yᵏ. None just if c is a convex quadratic or less."""
     c = fmpq_poly([exact(coefficient) for coefficient in coefficients])
     with precision(256):
-        point = _point([arb(coefficient) for coefficient in c.coeffs()])
+        point = _point(arb_poly(c).coeffs())
     return RidgeWitness(*point, fraction(polynomial_rise(c, point))) if point else None
 
 
@@ -76,7 +76,7 @@ def _expansions(subject: Subject, piece: t.Node) -> Iterator[list[arb]]:
         with precision(bits):
             try:
                 c = (
-                    [*map(arb, p.coeffs())]
+                    arb_poly(p).coeffs()
                     if p is not None
                     else taylor(piece, 0, (bound or 0) + 1, bits)
                 )

@@ -19,8 +19,18 @@ CHEAP: list[Search] = [
 ]
 DEEP: list[Search] = [poles.search, moments.search, ridge.search, moments.high_orders]
 
-# In a formula with more parts, a scan costs more than to look for the prior first.
-LARGE = 400
+# A scan of a large formula, such as a kernel estimate, costs more than to look for its prior.
+CHEAP_IF_LARGE: list[Search] = [polynomial_ridge.search, pieces.search]
+DEEP_IF_LARGE: list[Search] = [
+    ridge.search,
+    moments.convexity,
+    poles.search,
+    zero.search,
+    moments.search,
+]
+
+# The cheap round is paid for by every formula that is Bayes. The deep round starts by repeating it.
+CHEAP_SECONDS = 4.0
 
 TRIED = (
     "kinks and jumps, zeros, poles and branch points, the ridge inequality, "
@@ -30,8 +40,11 @@ TRIED = (
 
 def refute(subject: Subject, deadline: Deadline, deep: bool = False) -> Certificate | None:
     """A certificate that the kernel has accepted, from the cheap round or from the deep one."""
-    early = CHEAP if subject.tree.size <= LARGE else CHEAP[:2]
-    searches = CHEAP[len(early) :] + DEEP if deep else early
+    large = subject.tree.size > ridge.LARGE
+    cheap, rest = (CHEAP_IF_LARGE, DEEP_IF_LARGE) if large else (CHEAP, DEEP)
+    searches = cheap + rest if deep else cheap
+    if not deep:
+        deadline = Deadline.after(min(deadline.remaining, CHEAP_SECONDS))
     for index, search in enumerate(deadline.during(searches)):
         # No search may starve the rest, and what one leaves goes to them.
         share = 1.0 if index == len(searches) - 1 else 0.5

@@ -21,13 +21,15 @@ from verify.kernel.switches import piece_near
 HEIGHTS = [to_digits(Fraction(5, 4) ** k, 2) for k in range(-4, 45)]
 RADII = [Fraction(10) ** k for k in (1, 2, 3, 4, 6, 9, 15, 31, 62, 151, 302, 610)]
 DIRECTIONS = [(0, 1), (1, 1), (1, 2), (2, 1), (1, 4), (4, 1), (9, 1), (30, 1)]
+LARGE = 400  # parts of a formula, beyond which each evaluation counts
 ATTEMPTS = 3  # on each vertical line
 
 
 def search(subject: Subject, deadline: Deadline) -> Certificate | None:
     """Up vertical lines from plain points, and then far out along rays."""
     points = grid(subject.tree)
-    lines = [(x, HEIGHTS) for x in points[:15]]
+    coarse = [(x, HEIGHTS[8::8]) for x in points[:3]] if subject.tree.size > LARGE else []
+    lines = coarse + [(x, HEIGHTS) for x in points[:15]]
     rays = [(side * a * r, [b * r]) for r in RADII for a, b in DIRECTIONS for side in (1, -1)]
     lines += rays + [(x, HEIGHTS) for x in points[15:]]
     for x, heights in deadline.during(lines):

@@ -31,8 +31,9 @@ def degree(tree: t.Node) -> int | None:
             return int(node.varies)
         if len(known) == len(parts) and isinstance(node, t.Sum | t.Product):
             return max(known) if isinstance(node, t.Sum) else sum(known)
-        if isinstance(node, t.Power) and parts[0] and (n := t.integer_exponent(node) or 0) > 0:
-            return parts[0] * n
+        if isinstance(node, t.Power) and parts[0] is not None:
+            n = t.integer_exponent(node)
+            return None if n is None or n < 0 else parts[0] * n
         return None
 
     return t.fold(tree, bound)

@@ -4,13 +4,14 @@ import json
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
 from verify.errors import BadInput
 from verify.files import StrPath, write_whole
-from verify.kernel.balls import Point
+from verify.kernel.balls import Point, exact
 from verify.kernel.tokens import decimal
 from verify.kernel.tree import MAX_DIGITS
 
@@ -92,15 +93,17 @@ def rational(text: object, name: str) -> Fraction:
 
 
 def rational_text(value: Fraction | int) -> str:
-    """The shorter of the fraction and, if there is one, the exact decimal."""
-    twos = (value.denominator & -value.denominator).bit_length() - 1
-    for places in range(twos, value.denominator.bit_length() + 1):
-        if places < 30 and 10**places % value.denominator == 0:
-            digits = str(abs(value.numerator) * 10**places // value.denominator).zfill(places + 1)
-            text = f"{'-' * (value < 0)}{digits[:-places]}.{digits[-places:]}"
-            if places and len(text) <= len(str(value)) + 1:
-                return text
-    return str(value)
+    """Exact text that `rational` reads: a decimal if that is about as short as the fraction."""
+    fraction = str(exact(value))
+    places = value.denominator.bit_length()
+    scaled, remainder = divmod(abs(value.numerator) * 10**places, value.denominator)
+    if remainder or not value:
+        return fraction
+    padded = str(exact(scaled))
+    digits = padded.rstrip("0")
+    number = Decimal((int(value < 0), tuple(map(int, digits)), len(padded) - len(digits) - places))
+    text = f"{number:f}" if -7 < number.adjusted() < 7 else f"{number:e}".replace("+", "")
+    return text if len(text) <= len(fraction) + 1 else fraction
 
 
 @dataclass(frozen=True)

@@ -153,7 +153,7 @@ def _blocked(point: Point) -> Invalid:
 
 @dataclass(frozen=True)
 class Loop:
-    """A square, run anticlockwise from its lower right corner, and a way there from a real point."""
+    """A square, run anticlockwise from its lower right corner, and a way there from the line."""
 
     start: Fraction
     via: tuple[Point, ...]

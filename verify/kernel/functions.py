@@ -11,6 +11,7 @@ from verify.kernel.enclosure import enclose
 from verify.kernel.tree import ONE, ZERO, Node, add, call, divide, multiply, negate, subtract
 
 TWO = t.number(2)
+ROOT_TWO_PI = t.power(multiply(TWO, t.Pi()), t.HALF)
 SCAD_SHAPE = t.number(Fraction(37, 10))  # the value that Fan and Li (2001) suggest
 
 
@@ -25,8 +26,8 @@ def square(x: Node) -> Node:
 def _require(name: str, parameter: Node, above: int = 0, or_equal: bool = False) -> None:
     if parameter.varies:
         raise BadInput(f"the {name} must be a constant")
-    excess = enclose(subtract(parameter, t.number(above)), 0, 256)
-    if not (excess >= 0 if or_equal else excess > 0):
+    value = parameter.value if isinstance(parameter, t.Number) else enclose(parameter, 0, 256)
+    if not (value >= above if or_equal else value > above):
         raise BadInput(f"the {name} must be {'at least' if or_equal else 'above'} {above}")
 
 
@@ -37,7 +38,7 @@ def _scaled(x: Node, scale: Node) -> Node:
 
 def normal_density(x: Node, mean: Node = ZERO, sd: Node = ONE) -> Node:
     exponent = divide(negate(square(_scaled(subtract(x, mean), sd))), TWO)
-    return divide(call("exp", exponent), multiply(sd, sqrt(multiply(TWO, t.Pi()))))
+    return divide(call("exp", exponent), multiply(sd, ROOT_TWO_PI))
 
 
 def normal_distribution(x: Node, mean: Node = ZERO, sd: Node = ONE) -> Node:

@@ -3,10 +3,11 @@
 Where mathematicians would disagree about a reading, as of 1/2y or e^-y^2/2, it is refused.
 """
 
+import gc
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from contextlib import contextmanager
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from lark import Lark, Token, Tree, UnexpectedToken
@@ -16,6 +17,7 @@ from verify.errors import BadInput
 from verify.kernel import tree as t
 from verify.kernel.functions import expand, sqrt
 from verify.kernel.limits import Growth
+from verify.kernel.phrase import Phrase, check_juxtaposition, check_quotient
 from verify.kernel.tokens import FRACTIONS, PIECEWISE, RAISED, Misplaced, decimal, tokenize
 
 GRAMMAR = """
@@ -56,6 +58,19 @@ def _parser() -> Lark:
     return Lark(GRAMMAR, parser="lalr", lexer=_Tokens, maybe_placeholders=False)
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Nothing built here is garbage, and looking for some doubles the time of a long formula."""
+    running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if running:
+            gc.enable()
+
+
+@_collector_paused()
 def parse(text: str, variable: str = "y") -> t.Node:
     """The tree of a formula in `variable`, or BadInput that points at the place."""
     try:
@@ -83,49 +98,9 @@ def _unexpected(token: Token, tokens: list[Token], variable: str) -> Misplaced:
     return Misplaced(f"unexpected {token[:30]!r}{hint}", place)
 
 
-@dataclass(slots=True)
-class _Part:
-    """A token or a phrase: what it means, where it is, and how it was written."""
-
-    kind: str
-    start: int
-    end: int
-    word: str = ""
-    node: t.Node | None = None
-    inner: tuple["_Part", ...] = ()
-
-    @property
-    def value(self) -> t.Node:
-        """The phrase as a number. A condition in brackets is 1 where it holds and 0 elsewhere."""
-        if self.node is None:
-            raise Misplaced("unexpected ',' (decimals take a point)", self.inner[2].start)
-        if not self.is_condition:
-            return self.node
-        if self.kind != "group":
-            raise Misplaced("a condition stands where a value should", self.start)
-        return t.Piecewise((self.node,), (t.ONE, t.ZERO))
-
-    @property
-    def is_condition(self) -> bool:
-        return isinstance(self.node, t.Comparison | t.Logic)
-
-    @property
-    def condition(self) -> t.Node:
-        if self.node is None or not self.is_condition:
-            raise Misplaced("a condition such as y < 1 is needed here", self.start)
-        return self.node
-
-    @property
-    def unsigned(self) -> "_Part":
-        part = self
-        while part.kind == "signed":
-            part = part.inner[1]
-        return part
-
-
-def _build(syntax: Tree[Token] | Token) -> _Part:
+def _build(syntax: Tree[Token] | Token) -> Phrase:
     growth = Growth()
-    done: list[_Part] = []
+    done: list[Phrase] = []
     stack = [(syntax, False)]
     while stack:
         item, ready = stack.pop()
@@ -135,12 +110,12 @@ def _build(syntax: Tree[Token] | Token) -> _Part:
             continue
         try:
             if isinstance(item, Token):
-                part = _Part(item.type, item.start_pos or 0, item.end_pos or 0, item.value)
+                part = Phrase(item.type, item.start_pos or 0, item.end_pos or 0, item.value)
                 part.node = _leaf(part)
             else:
                 inner = tuple(done[-len(item.children) :])
                 del done[-len(inner) :]
-                part = _Part(str(item.data), inner[0].start, inner[-1].end, inner=inner)
+                part = Phrase(str(item.data), inner[0].start, inner[-1].end, inner=inner)
                 part.node = RULES[part.kind](*inner)
                 if part.node is not None:
                     growth.check(part.node)
@@ -150,18 +125,23 @@ def _build(syntax: Tree[Token] | Token) -> _Part:
     return done[0]
 
 
-def _leaf(token: _Part) -> t.Node | None:
+def _leaf(token: Phrase) -> t.Node | None:
     match token.kind:
         case "NUMBER":
-            return t.number(decimal(token.word))
+            return _number(token.word)
         case "RAISED":
-            return t.number(decimal(token.word.translate(RAISED)))
+            return _number(token.word.translate(RAISED))
         case "FRACTION":
             return t.number(Fraction(FRACTIONS[token.word]))
     return CONSTANTS.get(token.kind)
 
 
-def _comparison(*parts: _Part) -> t.Node:
+@lru_cache(maxsize=256)
+def _number(text: str) -> t.Node:
+    return t.number(decimal(text))
+
+
+def _comparison(*parts: Phrase) -> t.Node:
     links = tuple(
         t.Comparison(left.value, SPELLINGS.get(relation.word, relation.word), right.value)
         for left, relation, right in zip(parts[::2], parts[1::2], parts[2::2], strict=False)
@@ -169,15 +149,15 @@ def _comparison(*parts: _Part) -> t.Node:
     return links[0] if len(links) == 1 else t.Logic("and", links)
 
 
-def _signed(sign: _Part, part: _Part) -> t.Node:
+def _signed(sign: Phrase, part: Phrase) -> t.Node:
     return t.negate(part.value) if sign.word == "-" else part.value
 
 
-def _sum(first: _Part, *rest: _Part) -> t.Node:
+def _sum(first: Phrase, *rest: Phrase) -> t.Node:
     return t.add(first.value, *map(_signed, rest[::2], rest[1::2]))
 
 
-def _product(*parts: _Part) -> t.Node:
+def _product(*parts: Phrase) -> t.Node:
     factors = [parts[0].value]
     for index, part in enumerate(parts[1:], 1):
         before = parts[index - 1]
@@ -193,24 +173,22 @@ def _product(*parts: _Part) -> t.Node:
     return t.multiply(*factors)
 
 
-def _raise(base: t.Node, exponent: t.Node, place: _Part) -> t.Node:
+def _raise(base: t.Node, exponent: t.Node, place: Phrase) -> t.Node:
     if base is EULER:
         return t.call("exp", exponent)
-    if isinstance(base, t.Number) and base.value == 0 and isinstance(exponent, t.Number):
-        if exponent.value <= 0:
-            raise Misplaced(
-                "division by zero" if exponent.value else "0^0 is undefined", place.start
-            )
+    zero = isinstance(base, t.Number) and base.value == 0
+    if zero and isinstance(exponent, t.Number) and exponent.value <= 0:
+        raise Misplaced("division by zero" if exponent.value else "0^0 is undefined", place.start)
     return t.power(base, exponent)
 
 
-def _power(base: _Part, *rest: _Part) -> t.Node:
+def _power(base: Phrase, *rest: Phrase) -> t.Node:
     if base.kind == "root" and base.inner[1].kind != "group":
         raise Misplaced("it is unclear how far the root reaches: add brackets", base.start)
     return _raise(base.value, rest[-1].value, base)
 
 
-def _call(function: _Part, *rest: _Part) -> t.Node:
+def _call(function: Phrase, *rest: Phrase) -> t.Node:
     *raised, brackets = rest
     arguments = list(brackets.inner[1::2]) if brackets.kind == "group" else [brackets]
     if function.word in PIECEWISE:
@@ -225,7 +203,7 @@ def _call(function: _Part, *rest: _Part) -> t.Node:
     return t.power(node, exponent)
 
 
-def _piecewise(arguments: list[_Part]) -> t.Node:
+def _piecewise(arguments: list[Phrase]) -> t.Node:
     """Conditions and values in pairs, in either order and bracketed or not; then otherwise."""
     parts = [p for part in arguments for p in (part.inner[1::2] if part.node is None else [part])]
     if len(parts) < 2:
@@ -241,40 +219,6 @@ def _piecewise(arguments: list[_Part]) -> t.Node:
     if isinstance(otherwise, t.Piecewise):
         return t.Piecewise((*conditions, *otherwise.conditions), (*values, *otherwise.values))
     return t.Piecewise(tuple(conditions), (*values, otherwise))
-
-
-def check_quotient(above: _Part, slash: _Part, below: _Part) -> None:
-    """Refuse e^-y^2/2, e^y/2 and y^1/2, where the divisor may be meant for the exponent."""
-    if above.kind != "power" or below.value.varies:
-        return
-    exponent = above.inner[-1]
-    if exponent.unsigned.kind in ("group", "RAISED") or above.end < slash.start:
-        return
-    if exponent.kind == "signed" or exponent.value.varies or exponent.word == "1":
-        raise Misplaced("it is unclear where the exponent ends: put it in brackets", exponent.start)
-
-
-def check_juxtaposition(before: tuple[_Part, ...], right: _Part) -> None:
-    """Refuse a product without a sign where it has two readings: 2 3, 1/2y, e^2y, √2y."""
-    left, first = before[-1].unsigned, right.inner[0] if right.kind == "power" else right
-    touching = left.end == right.start
-    if first.kind == "NUMBER" or (first.kind, left.kind) == ("FRACTION", "NUMBER"):
-        raise Misplaced("an operator is missing before this number", right.start)
-    if len(before) == 3 and before[1].kind == "OVER":
-        # A constant fraction that is set off by a space, as in 1/2 y, is a coefficient.
-        tight = before[0].end == before[1].start and before[1].end == before[2].start
-        if touching or not tight or left.value.varies or not right.value.varies:
-            problem = "a/bc may mean (a/b)*c or a/(b*c): write one of these"
-            raise Misplaced(problem, right.start)
-    if left.kind == "root" and left.inner[1].kind != "group" and touching:
-        raise Misplaced("it is unclear how far the root reaches: add brackets", left.start)
-    if left.kind == "power" and left.inner[-1].unsigned.kind not in ("group", "RAISED"):
-        base, exponent = left.inner[0], left.inner[-1]
-        if (touching and (not base.value.varies or exponent.kind == "signed")) or (
-            base.kind == "E" and not exponent.value.varies
-        ):
-            problem = "it is unclear where the exponent ends: put it in brackets"
-            raise Misplaced(problem, exponent.start)
 
 
 CONSTANTS = {"VARIABLE": t.Y, "PI": t.Pi(), "E": EULER, "OTHERWISE": OTHERWISE}

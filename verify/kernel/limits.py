@@ -5,7 +5,7 @@ from verify.kernel import tree as t
 from verify.kernel.enclosure import enclose
 
 MAX_CHARACTERS = 1_000_000
-MAX_SYMBOLS = 120_000
+MAX_SYMBOLS = 100_000
 MAX_DEPTH = 500
 MAX_SIZE = 250_000
 MAX_EXPONENT = 10_000
@@ -22,8 +22,10 @@ class Growth:
         self._seen: dict[int, tuple[float, int, t.Node]] = {}  # holding the node keeps its id taken
 
     def check(self, node: t.Node) -> tuple[float, int, t.Node]:
-        if id(node) in self._seen or node.size == 1:
-            return self._seen.get(id(node), (1.0, 0, node))
+        if node.size == 1:
+            return 1.0, 0, node
+        if id(node) in self._seen:
+            return self._seen[id(node)]
         if node.depth > MAX_DEPTH:
             raise BadInput(f"the formula is nested more than {MAX_DEPTH} deep")
         if node.size > MAX_SIZE:
@@ -48,7 +50,10 @@ class Growth:
 
 def _magnitude(constant: t.Node) -> float:
     if isinstance(constant, t.Number):
-        return float(min(abs(constant.value), 2**64))
+        return (
+            min(abs(constant.value.numerator), constant.value.denominator << 64)
+            / constant.value.denominator
+        )
     value = enclose(constant, 0, 256)
     if not value.is_finite():
         raise BadInput("this constant is undefined or too large")

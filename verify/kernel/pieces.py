@@ -27,11 +27,13 @@ def check(certificate: Certificate) -> str:
         if not differ(subject.kind, continued, actual):
             raise Invalid(f"the piece at y = {show(a)} may hold at y = {show(b)} as well")
         gap = show_complex(continued - actual)
-    noun, route = NOUNS[subject.kind], " (continued through complex y)" if via else ""
+    noun = NOUNS[subject.kind]
+    fault, route = "a kink or a jump, in itself or in a derivative", ""
+    if via:
+        fault, route = "a kink, a jump or a branch point", ", continued through complex y,"
     return (
-        f"The {noun} has a kink or a jump, in itself or in a derivative. Under any prior it is "
-        f"analytic, so its formula near y = {show(a, 12)}, {shorten(to_text(piece), 60)}, would "
-        f"hold everywhere. At y = {show(b, 12)} that formula{route} gives "
-        f"{show_complex(continued)}, but the {noun} is {show(actual.real)}: they differ by {gap}. "
-        f"{conclusion(subject)}"
+        f"The {noun} has {fault}. Under any prior it is analytic, so the formula that it has near "
+        f"y = {show(a, 20)}, namely {shorten(to_text(piece), 60)}, would hold everywhere. At "
+        f"y = {show(b, 20)} that formula{route} gives {show_complex(continued)}, but the {noun} "
+        f"is {show(actual.real)}: a difference of {gap}. {conclusion(subject)}"
     )

@@ -2,39 +2,38 @@
 
 from fractions import Fraction
 
-from flint import fmpq_poly
+from flint import fmpq_poly, fmpz_poly
 
 from verify.kernel import tree as t
-from verify.kernel.balls import exact
-
-Ratio = tuple[fmpq_poly, fmpq_poly]
 
 MAX_DEGREE = 1000
-MAX_WORK = 2 * 10**10  # in bits of coefficients handled; beyond it, balls do the job
+MAX_WORK = 10**9  # in products of 64-bit words; beyond it, balls do the job
+SMALL_WORK = 10**4
+
+_Ratio = tuple[fmpz_poly, fmpz_poly]
 
 
 class _NotExpanded(Exception):
-    """The formula is no ratio of polynomials with rational coefficients, or is too large a one."""
+    """The formula divides by zero, or is too large to multiply out."""
 
 
 def polynomial(tree: t.Node) -> fmpq_poly | None:
     """The polynomial that the formula equals wherever it is defined, after cancellation."""
     ratio = rational_function(tree)
-    return ratio[0] / ratio[1][0] if ratio and ratio[1].degree() == 0 else None
+    return ratio[0] if ratio and ratio[1] == 1 else None
 
 
-def rational_function(tree: t.Node) -> Ratio | None:
-    """The formula's numerator and denominator, in lowest terms."""
-    if not all(map(_is_rational, t.nodes(tree))):
-        return None
-    try:
-        above, below = t.fold(tree, _Expansion().combine)
-    except _NotExpanded:
-        return None
-    if below.degree() > 0:
-        common = above.gcd(below)
-        above, below = above // common, below // common
-    return above, below
+def rational_function(tree: t.Node) -> tuple[fmpq_poly, fmpq_poly] | None:
+    """The formula's numerator and monic denominator, in lowest terms."""
+    if "expanded" not in vars(tree):  # kept, since a search and its checker both ask
+        vars(tree)["expanded"] = _expand(tree, MAX_WORK)
+    return vars(tree)["expanded"]
+
+
+def small_polynomial(tree: t.Node) -> fmpq_poly | None:
+    """As `polynomial`, for work in proportion to the tree: a check may ask this of many parts."""
+    ratio = _expand(tree, SMALL_WORK * tree.size)
+    return ratio[0] if ratio and ratio[1] == 1 else None
 
 
 def _is_rational(node: t.Node) -> bool:
@@ -43,23 +42,41 @@ def _is_rational(node: t.Node) -> bool:
     return isinstance(node, t.Number | t.Variable | t.Sum | t.Product)
 
 
-def _height(p: fmpq_poly) -> int:
-    return int(p.numer().height_bits() + p.denom().bit_length())
+def _expand(tree: t.Node, allowance: float) -> tuple[fmpq_poly, fmpq_poly] | None:
+    if not all(map(_is_rational, t.nodes(tree))):
+        return None
+    expansion = _Expansion(allowance)
+    try:
+        above, below = t.fold(tree, expansion.combine)
+        if below.degree() > 0:
+            above, below = expansion.cancel(above, below)
+    except _NotExpanded:
+        return None
+    lead = below[below.degree()]
+    return fmpq_poly(above) / lead, fmpq_poly(below) / lead
+
+
+def _words(p: fmpz_poly) -> float:
+    return float(p.height_bits() / 64 + 1)
+
+
+def _product_cost(m: float, n: float) -> float:
+    """Of integers with m and n words, for which long multiplication gives way to faster kinds."""
+    return max(m, n) * min(m, n, 300)
 
 
 class _Expansion:
     """Multiplies out, and gives up before a step that would be too large."""
 
-    def __init__(self) -> None:
-        self.work = 0
-        self.one = fmpq_poly([1])
+    def __init__(self, allowance: float) -> None:
+        self.allowance = allowance
 
-    def combine(self, node: t.Node, parts: list[Ratio]) -> Ratio:
+    def combine(self, node: t.Node, parts: list[_Ratio]) -> _Ratio:
         match node:
             case t.Number(value):
-                return fmpq_poly([exact(value)]), self.one
+                return fmpz_poly([value.numerator]), fmpz_poly([value.denominator])
             case t.Variable():
-                return fmpq_poly([0, 1]), self.one
+                return fmpz_poly([0, 1]), fmpz_poly([1])
             case t.Power():
                 n = t.integer_exponent(node) or 0
                 above, below = parts[0] if n >= 0 else parts[0][::-1]
@@ -68,35 +85,38 @@ class _Expansion:
                 return self.power(above, abs(n)), self.power(below, abs(n))
         join = self.add if isinstance(node, t.Sum) else self.multiply
         while len(parts) > 1:  # in pairs, which keeps the common denominators short
-            pairs = map(join, parts[::2], parts[1::2])
-            parts = [*pairs, *parts[len(parts) // 2 * 2 :]]
+            parts = [*map(join, parts[::2], parts[1::2]), *parts[len(parts) // 2 * 2 :]]
         return parts[0]
 
-    def add(self, p: Ratio, q: Ratio) -> Ratio:
-        if p[1] != q[1]:
-            p, q = self.multiply(p, (q[1], q[1])), self.multiply(q, (p[1], p[1]))
-        self.spend(max(p[0].degree(), q[0].degree()), _height(p[0]) + _height(q[0]), 1)
-        return p[0] + q[0], p[1]
+    def add(self, p: _Ratio, q: _Ratio) -> _Ratio:
+        only_p, only_q = self.cancel(p[1], q[1])
+        return self.times(p[0], only_q) + self.times(q[0], only_p), self.times(p[1], only_q)
 
-    def multiply(self, p: Ratio, q: Ratio) -> Ratio:
+    def multiply(self, p: _Ratio, q: _Ratio) -> _Ratio:
         return self.times(p[0], q[0]), self.times(p[1], q[1])
 
-    def times(self, p: fmpq_poly, q: fmpq_poly) -> fmpq_poly:
-        if p is self.one or q is self.one:
-            return q if p is self.one else p
-        short = min(p.length(), q.length(), 50)
-        self.spend(p.degree() + q.degree(), _height(p) + _height(q), short)
+    def cancel(self, p: fmpz_poly, q: fmpz_poly) -> _Ratio:
+        self.spend(0, 10 * _product_cost(p.length() * _words(p), q.length() * _words(q)))
+        common = p.gcd(q)
+        return p // common, q // common
+
+    def times(self, p: fmpz_poly, q: fmpz_poly) -> fmpz_poly:
+        m, n = _words(p), _words(q)
+        by_terms = p.length() * q.length() * _product_cost(m, n)
+        packed = _product_cost(p.length() * (m + n), q.length() * (m + n))
+        self.spend(p.degree() + q.degree(), min(by_terms, packed) / 2)
         return p * q
 
-    def power(self, p: fmpq_poly, n: int) -> fmpq_poly:
-        if p is self.one:
-            return p
-        self.spend(n * p.degree(), n * _height(p), 50)
+    def power(self, p: fmpz_poly, n: int) -> fmpz_poly:
+        words = (n * max(p.degree(), 0) + 1) * (n * (p.height_bits() + p.length()) / 64 + 1)
+        self.spend(
+            n * p.degree(), _product_cost(words, words) / 2 if p.length() > 2 else 20 * words
+        )
         return p**n
 
-    def spend(self, degree: int, height: int, weight: int) -> None:
-        self.work += (max(degree, 0) + 1) * (height + 64) * weight
-        if degree > MAX_DEGREE or self.work > MAX_WORK:
+    def spend(self, degree: int, work: float) -> None:
+        self.allowance -= work
+        if degree > MAX_DEGREE or self.allowance < 0:
             raise _NotExpanded
 
 

@@ -8,7 +8,7 @@ from flint import arb
 from verify.kernel import tree as t
 from verify.kernel.balls import ball, precision, sign
 from verify.kernel.enclosure import NAN, real_operation
-from verify.kernel.polynomial import polynomial
+from verify.kernel.polynomial import small_polynomial
 from verify.kernel.text import to_text
 
 # A part with its switches resolved (None if they cannot be), and its enclosure.
@@ -85,4 +85,4 @@ def _order(left: Resolved, right: Resolved) -> int | None:
         return None
     if (order := sign(a_value - b_value)) is not None:
         return order
-    return 0 if to_text(a) == to_text(b) or polynomial(t.subtract(a, b)) == 0 else None
+    return 0 if to_text(a) == to_text(b) or small_polynomial(t.subtract(a, b)) == 0 else None

@@ -93,7 +93,7 @@ def tokenize(text: str, variable: str) -> list[Token]:
             levels.append(_Level(token))
         elif kind == "CLOSE":
             _close(levels.pop(), token)
-        if len(levels) > MAX_DEPTH:
+        if len(levels) - 1 > MAX_DEPTH:
             raise Misplaced(f"brackets are nested more than {MAX_DEPTH} deep", place)
         if len(tokens) == MAX_SYMBOLS:
             raise Misplaced(f"it has more than {MAX_SYMBOLS:,} symbols", place)

@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from operator import is_
 from typing import TypeVar
 
 from verify.errors import BadInput
@@ -182,6 +183,8 @@ UNDEFINED = Power(ZERO, MINUS_ONE)  # the value of a piecewise formula where no 
 
 
 def add(*terms: Node) -> Node:
+    if len(terms) == 1:
+        return terms[0]
     constant, rest = ZERO, []
     for term in terms:
         for part in term.terms if isinstance(term, Sum) else (term,):
@@ -195,6 +198,8 @@ def add(*terms: Node) -> Node:
 
 
 def multiply(*factors: Node) -> Node:
+    if len(factors) == 1:
+        return factors[0]
     constant, rest = ONE, []
     for factor in factors:
         for part in factor.factors if isinstance(factor, Product) else (factor,):
@@ -244,7 +249,7 @@ def integer_exponent(node: Power) -> int | None:
 
 def rebuild(node: Node, children: Sequence[Node]) -> Node:
     """The same operation on other children."""
-    if all(new is old for new, old in zip(children, node.children, strict=True)):
+    if all(map(is_, children, node.children)):
         return node
     match node:
         case Sum():

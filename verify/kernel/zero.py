@@ -12,7 +12,7 @@ from verify.kernel import tree as t
 from verify.kernel.balls import ball, precision, show
 from verify.kernel.certificate import Certificate, Fields, Invalid
 from verify.kernel.enclosure import enclose
-from verify.kernel.polynomial import polynomial
+from verify.kernel.polynomial import small_polynomial
 from verify.kernel.premises import conclusion
 from verify.kernel.subject import Subject
 from verify.kernel.switches import piece_on
@@ -66,7 +66,7 @@ def _vanishing_factor(piece: t.Node, a: Fraction, b: Fraction, work: Work) -> t.
         ends: list[arb] = [enclose(factor, x, work.bits) for x in (a, b)]
         if ends[0] * ends[1] <= 0:
             return factor
-        p = polynomial(factor)
+        p = small_polynomial(factor)
         if p is not None and p.degree() > 1:
             work.spend(p.length() ** 2 * (1 + p.numer().height_bits() / 1000))
             simple = arb_poly(p // p.gcd(p.derivative()))  # the same zeros, each once
