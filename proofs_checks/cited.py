@@ -5,7 +5,7 @@ from verify.claims import cited
 RESULTS = [
     cited(
         "cited.identity-theorem",
-        "Two analytic functions on a connected open set that agree on an interval agree throughout.",
+        "Two analytic functions on a region that agree on an interval agree throughout.",
         source="Ahlfors (1979), Complex Analysis",
     ),
     cited(
@@ -21,7 +21,7 @@ RESULTS = [
     ),
     cited(
         "cited.de-finetti",
-        "An infinite exchangeable sequence is a mixture of independent, identically distributed ones.",
+        "An infinite exchangeable sequence is a mixture of i.i.d. sequences.",
         source="de Finetti (1937)",
     ),
     cited(
@@ -64,7 +64,7 @@ RESULTS = [
     ),
     cited(
         "cited.grundy",
-        "In a class of one-parameter models, no prior has the fiducial distribution as its posterior.",
+        "In a class of one-parameter models, the fiducial distribution is no prior's posterior.",
         source="Grundy (1956), as reported by Datta & Polson, Section 3",
     ),
     cited(

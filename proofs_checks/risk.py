@@ -96,7 +96,7 @@ def james_stein(lost: int = 2) -> Steps:
     r"""With $S = \sum y_i^2$, $(n - 2)/S$ is unbiased for $1/V$, and the rule
     $(1 - (n - 2)/S)\,y$ has a smaller risk than $y$ for every $\mu$.
 
-    Section 1 credits the method of moments. That gives $n/S$; it is unbiasedness that gives $n - 2$.
+    Section 1 credits the method of moments. That gives $n/S$; unbiasedness gives $n - 2$.
     """
     n = 3 + k
     chi_squared = total ** (n / 2 - 1) * exp(-total / (2 * V)) / ((2 * V) ** (n / 2) * gamma(n / 2))

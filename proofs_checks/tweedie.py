@@ -144,7 +144,7 @@ def poisson(observed: Expr, prior: Any) -> Posterior:
 @claim("tweedie.robbins", source=SECTION)
 @mutant("y in place of y + 1", factor=count)
 def robbins(factor: Expr = count + 1) -> Steps:
-    r"""For Poisson counts and every prior, $E(\lambda \mid y) = (y + 1)\, m(y + 1)/m(y)$ exactly."""
+    r"""For Poisson counts and every prior, $E(\lambda \mid y) = (y + 1)\, m(y + 1)/m(y)$."""
     here, above = (poisson(k, AnyPrior(rate)) for k in (count, count + 1))
     yield identity(here.mean(rate), factor * above.marginal / here.marginal)
 
@@ -267,11 +267,15 @@ def regression_reduces(noise: int = 1) -> Steps:
     Y, score = Matrix(symbols("y1:4", real=True)), Matrix(symbols("s1:4", real=True))
     yield identity(regression(eye(3), eye(3) / noise, Y, score), Y + score).on("three coordinates")
 
-    likelihood = normal_density(1, mu, 4) * normal_density(mu)
-    mean = Integral(mu * likelihood, (mu, -oo, oo)) / Integral(likelihood, (mu, -oo, oo))
+    joint = normal_density(1, mu, 4) * normal_density(mu)
+    posterior = joint / normal_density(1, variance=5)
     tweedie = (y + log(normal_density(y, variance=5)).diff(y)).subs(y, 1)
     case = r"$\Sigma = 4$, prior $N(0, 1)$, $y = 1$"
-    yield identity(mean, Rational(1, 5), "The posterior mean").on(case).necessity()
+    yield (
+        identity(posterior, normal_density(mu, S(1) / 5, S(4) / 5), "The posterior mean 1/5")
+        .on(case)
+        .necessity()
+    )
     yield less(Rational(1, 5), tweedie, r"is not $y + (\log m)'$").on(case).necessity()
 
 
@@ -314,7 +318,7 @@ def exchangeable(pair: tuple[int, int] = (1, -1)) -> Steps:
     F = AnyPrior()
     average = F.integral(mu) / F.integral(1)
     spread = F.integral((mu - average) ** 2) / F.integral(1)
-    says = r"Given a parameter with mean $\mu$, two observations have covariance $\operatorname{Var} \mu$"
+    says = r"Two draws with a common random mean $\mu$ have its variance as their covariance"
     yield identity(Posterior(S.One, F).variance(mu), spread, says).necessity()
     yield nonnegative(spread, "which is never negative").necessity()
     covariance = pair[0] * pair[1] - Rational(sum(pair), 2) ** 2

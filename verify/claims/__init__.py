@@ -9,7 +9,7 @@ from verify.claims.model import Claim, Status, Steps, cited, claim, mutant, note
 from verify.claims.results import Result, Run
 from verify.claims.runner import run
 from verify.claims.sampling import for_all, generator, seed
-from verify.claims.verdicts import verdict
+from verify.claims.verdicts import detected, silent, verdict
 
 __all__ = [
     "Catalogue",
@@ -27,6 +27,7 @@ __all__ = [
     "cited",
     "claim",
     "close",
+    "detected",
     "fails",
     "for_all",
     "generator",
@@ -42,5 +43,6 @@ __all__ = [
     "run",
     "seed",
     "select",
+    "silent",
     "verdict",
 ]

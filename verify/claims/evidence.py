@@ -87,6 +87,7 @@ def all_of(steps: Iterable[Evidence], says: str = "") -> Evidence:
         f"{len(seen)} of {len(seen)} shown; the last, {_labelled(seen[-1])}",
         says,
         instance=any(step.instance for step in seen),
+        role=Role.MAIN if any(step.role is Role.MAIN for step in seen) else seen[-1].role,
         mutants=seen[-1].mutants,
     )
 

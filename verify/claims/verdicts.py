@@ -1,4 +1,4 @@
-"""An answer to "is it Bayes?" as evidence."""
+"""Verdicts and probes' findings as evidence."""
 
 from typing import TYPE_CHECKING
 
@@ -7,6 +7,7 @@ from verify.kernel.recheck import recheck
 
 if TYPE_CHECKING:
     from verify.decide import Answer
+    from verify.numeric import Finding
 
 
 def verdict(answer: "Answer", expected: str, says: str = "") -> Evidence:
@@ -22,3 +23,16 @@ def verdict(answer: "Answer", expected: str, says: str = "") -> Evidence:
     return Evidence(
         Outcome.TRUE if answer.verdict == expected else Outcome.FALSE, level, found, says
     )
+
+
+def detected(finding: "Finding", says: str = "") -> Evidence:
+    """The probe proves a failure."""
+    outcome = Outcome.TRUE if finding.shown else Outcome.NOT_SHOWN
+    return Evidence(outcome, Level.CERTIFIED, finding.statement, says)
+
+
+def silent(finding: "Finding", says: str = "") -> Evidence:
+    """The probe sees nothing. That is a fact about the probe, so it is never a main step."""
+    outcome = Outcome.FALSE if finding.shown else Outcome.TRUE
+    found = f"{finding.probe}, {finding.outcome}: {finding.statement}"
+    return Evidence(outcome, Level.NUMERICAL, found, says).aside()

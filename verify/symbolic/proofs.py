@@ -1,5 +1,6 @@
 """Proofs by algebra that an expression is zero, or has a sign. False means only "not shown"."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 
 import sympy
@@ -15,6 +16,7 @@ def is_zero(expression: Expr) -> bool:
     rewritings: list[Callable[[Expr], Expr]] = [
         lambda e: e,
         _numerator,
+        _by_exponent,
         sympy.simplify,
         lambda e: _numerator(sympy.expand_func(e).rewrite(sympy.exp)),
         lambda e: sympy.simplify(sympy.expand_complex(sympy.expand(e, trig=True, func=True))),
@@ -25,6 +27,16 @@ def is_zero(expression: Expr) -> bool:
 
 def _numerator(expression: Expr) -> Expr:
     return sympy.expand(sympy.together(expression).as_numer_denom()[0])
+
+
+def _by_exponent(expression: Expr) -> Expr:
+    """Collect the terms whose exponentials agree, once each exponent is in lowest terms."""
+    collected: dict[Expr, Expr] = defaultdict(int)
+    for term in sympy.Add.make_args(expression):
+        factors = sympy.Mul.make_args(term)
+        exponent = sympy.cancel(sum(f.exp for f in factors if isinstance(f, sympy.exp)))
+        collected[exponent] += sympy.Mul(*(f for f in factors if not isinstance(f, sympy.exp)))
+    return sympy.Add(*(sympy.factor_terms(c) * sympy.exp(e) for e, c in collected.items()))
 
 
 def has_sign(expression: Expr, strict: bool) -> bool:

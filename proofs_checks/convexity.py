@@ -1,0 +1,133 @@
+"""Convexity of c = y²/2 + log m: necessary for a marginal to be Bayes, and not sufficient."""
+
+from fractions import Fraction
+from typing import Any
+
+from flint import acb, arb
+from sympy import Expr, Function, Integral, Rational, Symbol, exp, log, oo, symbols
+
+from verify.claims import (
+    Evidence,
+    Steps,
+    all_of,
+    at_most,
+    claim,
+    close,
+    fails,
+    for_all,
+    identity,
+    less,
+    mutant,
+    negative,
+    nonnegative,
+    paper,
+    refuted,
+    verdict,
+)
+from verify.decide import is_bayes
+from verify.priors import Candidate, Prior, integral
+from verify.priors.strategies import impostors, observations, priors
+from verify.symbolic import AnyPrior, NormalMeans, Posterior, normal_density
+
+y, mu, eta = symbols("y mu eta", real=True)
+w, rate, bandwidth = symbols("w lambda h", positive=True)
+
+LINDSEY = paper("Section 2.2")
+GAMMA_MARGINAL = 2 * y / (1 + y) ** 3
+LOGISTIC = exp(y) / (1 + exp(y)) ** 2
+
+
+def curvature(marginal: Expr) -> Expr:
+    return (y**2 / 2 + log(marginal)).diff(y, 2)
+
+
+def variance_is_a_square(posterior: Posterior, parameter: Symbol, cumulants: Expr) -> Steps:
+    spread = posterior.mean((parameter - posterior.mean(parameter)) ** 2)
+    yield identity(cumulants.diff(y, 2), spread, "The second derivative is the mean of a square")
+    yield nonnegative(spread)
+
+
+def convex_at(candidate: Candidate, at: Fraction) -> Evidence:
+    # An atom has c″ = 0, and a ball around 0 has some width.
+    return at_most(-Fraction(1, 10**30), candidate.c(at, order=2))
+
+
+def moments_at(prior: Prior, at: Fraction) -> Evidence:
+    """Derivatives of the marginal's closed form, against quadrature of Bayes' rule."""
+    pairs = zip(prior.c_derivatives(at, prec=80)[1:], prior.posterior(at, prec=80), strict=True)
+    return all_of(close(derivative, moment, within=1e-15) for derivative, moment in pairs)
+
+
+@claim("convexity.gaussian", source=LINDSEY, uses=["tweedie.variance"])
+@mutant("densities that are no Gaussian convolution", family=impostors)
+def convex(family: Any = priors) -> Steps:
+    r"""For every prior, $c$ is convex, so the rule $\delta = c'$ never decreases."""
+    model = NormalMeans(AnyPrior())
+    yield from variance_is_a_square(model.posterior(y), mu, model.c(y))
+    anywhere = observations(1000)
+    says = r"$c'' \ge 0$ on random priors, out to $|y| = 1000$"
+    yield for_all(family(), anywhere, check=convex_at, says=says).aside()
+    says = "$c'$ and $c''$ are the posterior mean and variance"
+    yield for_all(priors(), anywhere, check=moments_at, says=says).aside()
+    says = "The same test finds a counterexample among densities that are no Gaussian convolution"
+    yield fails(for_all(impostors(), anywhere, check=convex_at), says).aside()
+
+
+@refuted("convexity.any-exponential-family", source=LINDSEY)
+@mutant("a normal marginal", marginal=normal_density(y, variance=2))
+def gamma_marginal(marginal: Expr = GAMMA_MARGINAL) -> Steps:
+    r"""$y^2/2 + \log m$ is convex in every exponential family.
+
+    Let $y$ be Gamma with shape 2 and rate $\lambda$, and $\lambda$ standard exponential. Then
+    $m = 2y/(1 + y)^3$, and the second derivative at $y = 1/2$ is $-5/3$. The term $y^2/2$ is
+    $-\log m_0$ for normal noise, and must change with the family.
+    """
+    joint = rate**2 * w * exp(-rate * w) * exp(-rate)
+    yield identity(Integral(joint, (rate, 0, oo)), GAMMA_MARGINAL.subs(y, w), "The marginal")
+    yield negative(curvature(marginal), "Its $c''$ at $y = 1/2$", at={y: Rational(1, 2)})
+
+
+@claim(
+    "convexity.any-exponential-family.repair", source=LINDSEY, uses=["tweedie.exponential-family"]
+)
+@mutant("the normal carrier for every family", assumed=exp(-(y**2) / 2))
+def cumulant_function(assumed: Expr | None = None) -> Steps:
+    r"""In an exponential family with carrier $m_0$, $\log(m/m_0)$ is convex."""
+    psi, m0 = Function("psi", real=True)(eta), Function("m_0", positive=True)(y)
+    posterior = Posterior(exp(eta * y - psi) * m0, AnyPrior(eta))
+    yield from variance_is_a_square(posterior, eta, log(posterior.marginal / (assumed or m0)))
+
+
+@claim(
+    "convexity.not-sufficient",
+    source=paper("Section 3"),
+    uses=["convexity.gaussian"],
+    by_example=True,
+)
+@mutant("a true marginal", marginal=exp(-(y**2) / 4))
+def logistic(marginal: Expr = LOGISTIC) -> Steps:
+    r"""A convex $c$ does not make $m$ Bayes: the logistic density has $c'' \ge 1/2$, and no prior."""
+    yield at_most(Rational(1, 2), curvature(marginal), "With $y = \\log w$", at={y: log(w)})
+    yield verdict(is_bayes(density=marginal), "not-bayes")
+
+    transform = integral(
+        lambda z, _: (5 * z).cos() / (2 * (z / 2).cosh()) ** 2,
+        tail=lambda reach: 2 * (-reach).exp(),
+        prec=64,
+    )
+    says = "Another way to see it: a prior's characteristic function would exceed 1 at $t = 5$"
+    yield less(1, transform * acb(arb(25) / 2).exp(), says).aside()
+
+
+@claim("convexity.kde", source=LINDSEY, uses=["convexity.gaussian"], by_example=True)
+@mutant("a bandwidth of 2", narrow=2)
+def kernel_estimate(narrow: Expr = Rational(1, 2)) -> Steps:
+    r"""A kernel estimate need not have a convex $c$. With a Gaussian kernel at least as wide as the
+    noise, though, it is Bayes."""
+    one_point = normal_density(y, variance=bandwidth**2)
+    yield negative(curvature(one_point), "One point, and $h = 1/2$", at={bandwidth: narrow})
+    yield identity(
+        normal_density(y, mu) * normal_density(mu, variance=w),
+        normal_density(y, variance=1 + w) * normal_density(mu, w * y / (1 + w), w / (1 + w)),
+        "For $h^2 = 1 + w$, each bump is the marginal of a prior of variance $w$",
+    )
