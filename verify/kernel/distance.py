@@ -1,7 +1,7 @@
 """The `distance` checker: every Bayes rule is somewhere at least `lower` away from this one.
 
-Each weight multiplies one bound sign·(δ_F − δ) ≤ lower. If the weighted sum is positive for every μ,
-no prior meets them all. A Bayes rule is continuous, so a bound may use a one-sided limit of δ.
+Each weight multiplies one bound sign·(δ_F − δ) ≤ lower. If the weighted sum is positive for every
+μ, no prior meets them all. A Bayes rule is continuous, so a bound may use a one-sided limit of δ.
 """
 
 from fractions import Fraction

@@ -18,7 +18,7 @@ from verify.kernel.exponential_sum import MAX_TERMS, Term
 
 @dataclass(frozen=True)
 class Weight:
-    """The weight e^log on an upper bound (sign 1) or a lower bound (sign −1). `place` says where."""
+    """The weight e^log on an upper bound (sign 1) or a lower bound (sign −1), at a `place`."""
 
     sign: int
     log: arb
@@ -26,13 +26,15 @@ class Weight:
 
 
 def read_weights(witness: Fields) -> list[Weight]:
-    weights = []
-    for item in witness.items("weights", MAX_TERMS):
-        if not isinstance(item, dict) or Fields(item).integer("sign", -1, 1) == 0:
-            raise BadInput('each of the certificate\'s "weights" needs a "sign" of 1 or -1')
-        fields = Fields(item)
-        weights.append(Weight(item["sign"], ball(fields.rational("log_weight")), fields))
-    return weights
+    """The weights, divided by the first: two that are equal to it then cancel exactly."""
+    items = witness.items("weights", MAX_TERMS)
+    if not all(isinstance(item, dict) and Fields(item).integer("sign", -1, 1) for item in items):
+        raise BadInput('each of the certificate\'s "weights" needs a "sign" of 1 or -1')
+    logs = [Fields(item).rational("log_weight") for item in items]
+    return [
+        Weight(item["sign"], ball(log - logs[0]), Fields(item))
+        for item, log in zip(items, logs, strict=True)
+    ]
 
 
 def rule_bound(weight: Weight, y: Fraction, bound: arb, variance: arb) -> Term:

@@ -4,6 +4,7 @@ Everything here is in doubles, and only proposes.
 """
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy.special import logsumexp
@@ -72,14 +73,14 @@ def fit_band(band: Band, deadline: Deadline) -> tuple[Measure | None, Multiplier
             idle *= violation.max() > 0.99 * least
             best, least = trial, violation.max()
         if best is not None and least < -1e-5:
-            return best.tidied(band.u, lambda m: band.violation(m).max() <= least / 2), None
+            return best.tidied(band.u, lambda merged: band.violation(merged).max() < -1e-5), None
         if len(np.unique(band.sign[rows[tight]])) == 2:
             dual = Multipliers(rows[tight], np.log((solution.multipliers * abs(gains))[tight]))
             grid = scan(low - 1, high + 1, atoms)
             if solution.t > 0 and (witness := _witness(band, dual, grid)) is not None:
                 return best, witness
             near = grid[(grid >= low - reach) & (grid <= high + reach)]
-            places, balances = dips(lambda x: _balance(band, dual, x), near)
+            places, balances = dips(partial(_balance, band, dual), near)
             if solution.t > 0 and balances.min() > _needed(band, dual) / 2:
                 reach *= 2
             atoms = np.union1d(atoms, places[balances < 0])
@@ -108,7 +109,7 @@ def _witness(band: Band, dual: Multipliers, grid: Array) -> Multipliers | None:
     guards = np.setdiff1d(np.flatnonzero(band.sign > 0)[[0, -1]], dual.rows)
     light = logsumexp(dual.logs) + np.log(-np.expm1(needed) / 50)
     dual = Multipliers(np.append(dual.rows, guards), np.append(dual.logs, [light] * len(guards)))
-    needed, worst = _needed(band, dual), dips(lambda x: _balance(band, dual, x), grid)[1].min()
+    needed, worst = _needed(band, dual), dips(partial(_balance, band, dual), grid)[1].min()
     if worst < 0.9 * needed:
         return None
     shift = (band.sign[dual.rows] < 0) * (min(worst, 0) + needed) / 2

@@ -15,6 +15,9 @@ from numpy.typing import NDArray
 from verify.kernel import tree as t
 from verify.kernel.analytic import Singular
 from verify.kernel.balls import ball
+from verify.kernel.enclosure import enclose
+from verify.kernel.polynomial import polynomial
+from verify.kernel.premises import exponent_and_factor
 
 Array = NDArray[np.float64]
 
@@ -52,7 +55,7 @@ class Mixture:
         exponents = self.logs + self.rates * middle
         error = ROUNDING * (abs(self.logs) + abs(self.rates) * (abs(middle) + radius))
         top = int(np.argmax(exponents))
-        # Taking out the largest term leaves Σ p·exp(d·x) for |x| ≤ radius, with d small if p is not.
+        # Taking out the largest term leaves Σ p·exp(d·x) for |x| ≤ radius, with small p or d.
         d = self.rates - self.rates[top]
         relative = exponents - exponents[top]
         with np.errstate(over="ignore", invalid="ignore"):
@@ -72,29 +75,21 @@ class Mixture:
         return [(series[k] + (rest[k] if k < 3 else 0)) / self.h**k for k in range(length)]
 
 
-def recognise(density: t.Node, origin: Fraction) -> Mixture | None:
-    """The density as a mixture, if it is written as a sum of w·exp(−(y − x)²/v) with one v."""
-    terms = [_gaussian(term) for term in density.children if isinstance(density, t.Sum)]
-    found = [term for term in terms if term is not None]
-    if not found or len(found) < len(terms) or any(term[2] != found[0][2] for term in found):
+def recognise(density: t.Node, origin: Fraction, bits: int) -> Mixture | None:
+    """The density as a mixture, if it is a sum of w·exp(a + by + cy²) with w > 0 and one c < 0."""
+    if not isinstance(density, t.Sum):
         return None
-    means, logs = [ball(x) for _, x, _ in found], [ball(w).log() for w, _, _ in found]
-    return Mixture.of(means, logs, ball(1 / (2 * found[0][2])).sqrt(), origin)
-
-
-def _gaussian(term: t.Node) -> tuple[Fraction, Fraction, Fraction] | None:
-    """w, x and a of w·exp(−a(y − x)²)."""
-    weight = Fraction(1)
-    match term:
-        case t.Product((t.Number(weight), term)):
-            pass
-    match term:
-        case t.Call("exp", (t.Product((t.Number(a), t.Power(base, t.Number(2)))),)) if (
-            weight > 0 > a
-        ):
-            match base:
-                case t.Variable():
-                    return weight, Fraction(0), -a
-                case t.Sum((t.Variable(), t.Number(x))):
-                    return weight, -x, -a
-    return None
+    means, logs, curvature = [], [], None
+    for term in density.terms:
+        exponent, factor = exponent_and_factor("density", term)
+        quadratic = None if factor.varies else polynomial(exponent)
+        if quadratic is None or quadratic.degree() != 2:
+            return None
+        a, b, c = quadratic.coeffs()
+        weight = enclose(factor, 0, bits)
+        if not (weight > 0 and c < 0 and curvature in (None, c)):
+            return None
+        curvature = c
+        means.append(arb(-b / (2 * c)))
+        logs.append(weight.log() + (a - b * b / (4 * c)))
+    return Mixture.of(means, logs, arb(-1 / (2 * c)).sqrt(), origin)

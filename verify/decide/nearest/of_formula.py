@@ -70,7 +70,7 @@ def distance(
 
 @dataclass(frozen=True, eq=False)
 class _Sites:
-    """Points of an outline: for each, its cell and how far along that it is, and its coordinates."""
+    """Points of an outline: the cell of each, how far along it is, and its coordinates."""
 
     frame: Frame
     cells: list[Cell]

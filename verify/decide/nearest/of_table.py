@@ -84,12 +84,14 @@ def _rounding(table: Tabulated, sigma: float) -> float:
     """About how far the values' tolerances can move the rule."""
     if table.kind == "rule":
         return float(max(row.tolerance for row in table.rows))
-    play = [row.tolerance / (row.value if table.kind == "density" else 1) for row in table.rows]
-    steps = (after.y - row.y for row, after in pairwise(table.rows))
-    return sigma**2 * max(
-        float(min((a + b) / step, 10**100))
-        for (a, b), step in zip(pairwise(play), steps, strict=True)
+    play = np.array(
+        [
+            float(min(r.tolerance / (r.value if table.kind == "density" else 1), 1))
+            for r in table.rows
+        ]
     )
+    steps = np.array([float(after.y - row.y) for row, after in pairwise(table.rows)])
+    return sigma**2 * float(((play[1:] + play[:-1]) / steps).max())
 
 
 def _within(table: Tabulated, interval: tuple[Number | None, Number | None]) -> Tabulated:

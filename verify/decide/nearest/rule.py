@@ -28,7 +28,7 @@ def tweedie(log_m: list[arb], y: arb, variance: arb) -> list[arb]:
 
 @dataclass(frozen=True, eq=False)
 class Rule:
-    """δ itself if `variance` is None, and otherwise log m. A mixture is a quicker form of the tree."""
+    """The tree is δ if `variance` is None, and otherwise log m. A mixture is its quicker form."""
 
     tree: t.Node
     variance: arb | None
@@ -40,10 +40,9 @@ class Rule:
         if subject.kind == "rule":
             return cls(subject.tree, None)
         variance = subject.noise(BITS) ** 2
+        mixture = recognise(subject.tree, origin, BITS) if subject.kind == "density" else None
         exponent, factor = exponent_and_factor(subject.kind, subject.tree)
-        return cls(
-            t.add(exponent, t.call("log", factor)), variance, recognise(subject.tree, origin)
-        )
+        return cls(t.add(exponent, t.call("log", factor)), variance, mixture)
 
     @cached_property
     def has_switches(self) -> bool:

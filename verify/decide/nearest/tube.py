@@ -14,8 +14,8 @@ from verify.decide.nearest.programme import Indices, dips
 class Tube:
     """Rows sign·(δ_F − value) ≤ ε in a frame: an upper bound for each site, then a lower bound.
 
-    With step 0, δ_F is taken at u. Otherwise it is averaged from u to u + sign·step. Either way a row
-    says ∫ψ(sign·(x − value) − ε)·e^(xu) dH ≤ 0, where ψ(z) = (e^(step·z) − 1)/step, or z for step 0.
+    With step 0, δ_F is taken at u. Otherwise it is averaged from u to u + sign·step. Either way a
+    row says ∫ψ(sign·(x − value) − ε)·e^(xu) dH ≤ 0, where ψ(z) = (e^(step·z) − 1)/step, or z.
     """
 
     u: Array
