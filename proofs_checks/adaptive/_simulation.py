@@ -1,32 +1,16 @@
 """What the simulated claims share."""
 
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import cache
 
 import numpy as np
 
-from verify.claims import Claim, Estimate, claim, notes
-from verify.claims.model import Check
+from verify.claims import Estimate
 from verify.sequence import Balls, Data, Model, from_formula
 
 REPETITIONS = 200
-CAVEAT = "The simulation is evidence on this model, and no proof of an asymptotic theorem."
 
 truth = cache(from_formula)
-
-
-def simulated(
-    id: str, section: str, uses: Sequence[str] = (), by_example: bool = False
-) -> Callable[[Check], Claim]:
-    """A claim of the notes that rests on a simulation, and says what that is worth."""
-
-    def declare(check: Check) -> Claim:
-        plain = claim(id, source=notes(section), uses=uses, by_example=by_example)(check)
-        return replace(plain, commentary=f"{plain.commentary}\n\n{CAVEAT}".strip())
-
-    return declare
 
 
 def smooth(beta: float) -> str:

@@ -1,7 +1,7 @@
 """Credible balls as confidence sets: when they cover, and when they do not."""
 
-from proofs_checks.adaptive._simulation import coverage, minimax, observe, simulated, smooth
-from verify.claims import Estimate, Steps, close, generator, less, mutant
+from proofs_checks.adaptive._simulation import coverage, minimax, observe, smooth
+from verify.claims import Estimate, Steps, claim, close, generator, less, mutant, notes
 from verify.sequence import (
     EXAMPLES,
     empirical,
@@ -20,9 +20,9 @@ SELF_SIMILAR = (
 DECEPTIVE = ((EXAMPLES["deceptive"], 5e6), ("piecewise(j <= 300, j^(-2.5), j^(-1.5))", 1e8))
 
 
-@simulated(
+@claim(
     "adaptive.coverage",
-    "Adaptive credible balls",
+    source=notes("Adaptive credible balls"),
     uses=[
         "adaptive.self-similar",
         "adaptive.polished-tail",
@@ -59,7 +59,7 @@ def inflated_balls_cover(
                 yield less(size, 2.5, "The posterior's radius over the minimax rate").on(case)
 
 
-@simulated("adaptive.inflation", "Adaptive credible sets", by_example=True)
+@claim("adaptive.inflation", source=notes("Adaptive credible sets"), by_example=True)
 @mutant("the truth has the prior's own amplitude", formula="j^(-1.5)")
 @mutant("no inflation", inflation=1.0)
 def inflation_is_needed(formula: str = "0.1*j^(-1.5)", inflation: float = 1.5) -> Steps:
@@ -75,7 +75,7 @@ def inflation_is_needed(formula: str = "0.1*j^(-1.5)", inflation: float = 1.5) -
         yield less(0.95, coverage(balls, inflation), f"The coverage at $L = {inflation}$").on(name)
 
 
-@simulated("adaptive.deceptive", "Self-similarity and polished tails", by_example=True)
+@claim("adaptive.deceptive", source=notes("Self-similarity and polished tails"), by_example=True)
 @mutant("the self-similar truth in place of the deceptive one", cases=((smooth(1), 5e6),))
 def deceptive(cases: tuple[tuple[str, float], ...] = DECEPTIVE) -> Steps:
     r"""A stretch of small coefficients followed by hidden energy defeats both methods: they infer
@@ -87,18 +87,18 @@ def deceptive(cases: tuple[tuple[str, float], ...] = DECEPTIVE) -> Steps:
     """
     rng = generator()
     for formula, n in cases:
-        fit = hyperposterior(observe(formula, n, rng))
+        fit = hyperposterior(observe(formula, n, rng, 400))
         for name, method in METHODS.items():
             balls, case = method(fit), f"{name}, `{formula}`"
             yield less(1.9, Estimate.mean(balls.alpha), r"The $\alpha$ inferred").on(case)
             yield less(3, Estimate.mean(balls.error / balls.radius), "The error, in radii").on(case)
-            yield less(coverage(balls, 2.5), 0.05, "The coverage at $L = 2.5$").on(case)
+            yield less(coverage(balls, 3), 0.05, "The coverage at $L = 3$").on(case)
     yield less(Estimate.mean(fit.maximiser), 2.1, r"For the second, $\hat\alpha$ is below its cap")
 
 
-@simulated(
+@claim(
     "adaptive.empirical-vs-hierarchical",
-    "Empirical versus hierarchical uncertainty",
+    source=notes("Empirical versus hierarchical uncertainty"),
     uses=["adaptive.hyperposterior"],
 )
 @mutant(

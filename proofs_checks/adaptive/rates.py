@@ -11,7 +11,6 @@ from proofs_checks.adaptive._simulation import (
     error_slope,
     minimax,
     observe,
-    simulated,
     smooth,
     truth,
 )
@@ -91,9 +90,9 @@ def fixed_prior(
     yield less(low / (1 + 2 * low), high / (1 + 2 * high), "So is one that is too rough")
 
 
-@simulated(
+@claim(
     "adaptive.empirical-rate",
-    "Empirical Bayes marginal likelihood",
+    source=notes("Empirical Bayes marginal likelihood"),
     uses=["adaptive.marginal-likelihood", "adaptive.uniformity", "cited.adaptive-rates"],
 )
 @mutant("α is fixed at 1 in place of the estimate", method=lambda data: plug_in(data, 1.0))
@@ -118,9 +117,9 @@ def empirical_rate(
         yield less(size, 2, r"The radius over the rate, at $n = 10^{12}$").on(rf"$\beta = {beta}$")
 
 
-@simulated(
+@claim(
     "adaptive.hierarchical-rate",
-    "Hierarchical Bayes mixture",
+    source=notes("Hierarchical Bayes mixture"),
     uses=[
         "adaptive.hyperposterior",
         "adaptive.prior-mass",

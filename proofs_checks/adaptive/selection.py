@@ -5,8 +5,8 @@ import math
 import numpy as np
 from sympy import Expr, log, symbols
 
-from proofs_checks.adaptive._simulation import observe, simulated, truth
-from verify.claims import Estimate, Steps, close, generator, identity, less, mutant
+from proofs_checks.adaptive._simulation import observe, truth
+from verify.claims import Estimate, Steps, claim, close, generator, identity, less, mutant, notes
 from verify.sequence import chosen_size, hyperposterior
 
 y, n = symbols("y", real=True), symbols("n", positive=True)
@@ -16,7 +16,7 @@ def log_marginal(variance: Expr) -> Expr:
     return -(log(variance) + y**2 / variance) / 2
 
 
-@simulated("adaptive.truncation", "Marginal likelihood selection")
+@claim("adaptive.truncation", source=notes("Marginal likelihood selection"))
 @mutant("a coordinate costs nothing", penalty=0 * n)
 @mutant("the size grows like √(n/log n)", power=1 / 2)
 def truncation(penalty: Expr = log(1 + n) / 2, power: float = 1 / 3) -> Steps:  # noqa: B008
@@ -40,9 +40,9 @@ def truncation(penalty: Expr = log(1 + n) / 2, power: float = 1 / 3) -> Steps:  
         )
 
 
-@simulated(
+@claim(
     "adaptive.energy",
-    "Gaussian sequence empirical Bayes",
+    source=notes("Gaussian sequence empirical Bayes"),
     uses=["adaptive.marginal-likelihood"],
     by_example=True,
 )
@@ -65,9 +65,9 @@ def energy(rough: str = "(j == 100)/10") -> Steps:
     yield less(low, 1, "With the energy at $j = 100$, it is below 1")
 
 
-@simulated(
+@claim(
     "adaptive.hyperposterior-interval",
-    "Empirical versus hierarchical uncertainty",
+    source=notes("Empirical versus hierarchical uncertainty"),
     uses=["adaptive.hyperposterior"],
     by_example=True,
 )

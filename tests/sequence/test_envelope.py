@@ -16,22 +16,6 @@ from verify.sequence.scale import Window
 
 UNARY = ["exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh", "atan", "erf", "erfc"]
 UNARY += ["asinh", "sqrt", "abs", "sign"]
-    "exp",
-    "log",
-    "sin",
-    "cos",
-    "tan",
-    "sinh",
-    "cosh",
-    "tanh",
-    "atan",
-    "erf",
-    "erfc",
-    "asinh",
-    "sqrt",
-    "abs",
-    "sign",
-]
 BINARY = [
     *("({})+({})", "({})-({})", "({})*({})", "({})/({})", "({})^({})", "min({}, {})"),
     *("max({}, {})", "piecewise(j < 5000, {}, {})", "piecewise(sin(j) > 0 or j > 1e9, {}, {})"),
