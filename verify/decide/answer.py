@@ -6,7 +6,7 @@ from math import isfinite
 from typing import Any, Literal
 
 from verify.formula.latex import to_latex
-from verify.formula.prose import prose_to_latex, prose_to_markdown
+from verify.formula.prose import plain_to_latex, prose_to_latex, prose_to_markdown
 from verify.kernel.certificate import Certificate
 from verify.kernel.premises import NOUNS, conclusion
 from verify.kernel.subject import Subject
@@ -39,18 +39,23 @@ class Prior:
     weights: tuple[float, ...] = field(default=(), repr=False)
     density: str | None = field(default=None, repr=False)
     normalised: bool = field(default=True, repr=False)
+    span: tuple[float, float] = field(default=(0.0, 0.0), repr=False)  # where it has its features
 
     @classmethod
     def of_atoms(cls, atoms: Iterable[float], weights: Iterable[float]) -> "Prior":
         """A discrete probability prior that is known as floats."""
         places, sizes = tuple(map(float, atoms)), tuple(map(float, weights))
+        span = min(places), max(places)
         if len(places) > MOST_LISTED:
-            text = f"{len(places):,} atoms, placed from {min(places):.4g} to {max(places):.4g}"
-            return cls(text, rf"\text{{{text}}}", places, sizes)
+            text = f"{len(places):,} atoms, placed from {span[0]:.4g} to {span[1]:.4g}"
+            return cls(text, rf"\text{{{text}}}", places, sizes, span=span)
         at, of = ([f"{x:.4g}" for x in numbers] for numbers in (places, sizes))
         text = f"atoms at {series(at)}, with weights {series(of)}"
-        latex = " + ".join(rf"\text{{{w}}} \, \delta_{{{x}}}" for x, w in zip(at, of, strict=True))
-        return cls(text if len(at) > 1 else f"a point mass at {at[0]}", latex, places, sizes)
+        pairs = zip(map(plain_to_latex, at), map(plain_to_latex, of), strict=True)
+        latex = " + ".join(rf"{w} \, \delta_{{{x}}}" for x, w in pairs)
+        return cls(
+            text if len(at) > 1 else f"a point mass at {at[0]}", latex, places, sizes, span=span
+        )
 
     def __str__(self) -> str:
         return self.text

@@ -55,6 +55,11 @@ def prose_to_markdown(text: str) -> str:
     return _typeset(text, str)
 
 
+def plain_to_latex(mathematics: str) -> str:
+    """Plain-text mathematics, such as 1.5e-7 or σ²·δ′(y), for use in LaTeX's math mode."""
+    return PIECE.sub(_piece, mathematics).strip()
+
+
 def _typeset(text: str, plain: Callable[[str], str]) -> str:
     """Runs of ordinary words stay as they are; whatever lies between them is mathematics."""
     runs = []
@@ -65,7 +70,7 @@ def _typeset(text: str, plain: Callable[[str], str]) -> str:
             continue
         for formula in re.split(r"(?<=[^.][.;:]) ", run):
             body = formula.rstrip(".,;:") or formula
-            runs.append(f"${PIECE.sub(_piece, body).strip()}${formula[len(body) :]}")
+            runs.append(f"${plain_to_latex(body)}${formula[len(body) :]}")
     return " ".join(runs)
 
 

@@ -2,6 +2,7 @@
 Taylor bounds on ever smaller pieces between them."""
 
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
@@ -22,7 +23,7 @@ MAX_BITS = 8192
 UNSETTLED = "the sign of its deconvolution was not settled"
 
 
-def bisect(f: Sum, terms: list[Term], interval: Interval) -> Fraction | None:
+def bisect(f: Sum, terms: Sequence[Term], interval: Interval) -> Fraction | None:
     """A point of the interval where f < 0, or None if f ≥ 0 is proved there."""
     low, high, whole = _window(terms, interval)
     enclosed = cache(lambda bits: [_Enclosed.of(t, bits) for t in terms])
@@ -129,7 +130,7 @@ class _Piece:
         return -p.abs_upper() * e.real.upper().exp()
 
 
-def _window(terms: list[Term], interval: Interval) -> tuple[Fraction, Fraction, bool]:
+def _window(terms: Sequence[Term], interval: Interval) -> tuple[Fraction, Fraction, bool]:
     """Where to bisect, and whether f ≥ 0 there would prove it on all of the interval."""
     ends = [rounded(end) for end in interval.ends]
     if len(ends) < 2 and (period := _period(terms)) is not None:
@@ -146,11 +147,14 @@ def _window(terms: list[Term], interval: Interval) -> tuple[Fraction, Fraction, 
 def _outside(end: Sum, side: int) -> Fraction:
     if end.rational is not None:
         return balls.fraction(end.rational)
-    value = ball(end, 256).real
-    return balls.midpoint(value) + side * balls.midpoint(value.rad())
+    near = rounded(end)
+    beyond = near + side * (abs(near) + 1) / 2**200
+    if sign(constant(beyond) - end) != side:
+        raise Outside(UNSETTLED)
+    return beyond
 
 
-def _period(terms: list[Term]) -> Fraction | None:
+def _period(terms: Sequence[Term]) -> Fraction | None:
     """More than a period, if f is one exponential times a periodic function."""
     parts = [real_and_imaginary(t.b) for t in terms]
     shapes = {(t.a, real, len(t.polynomial)) for t, (real, _) in zip(terms, parts, strict=True)}
@@ -165,7 +169,7 @@ def _period(terms: list[Term]) -> Fraction | None:
     return 7 * lcm(*(int(r.q) for r in ratios if r)) / abs(rounded(frequencies[0], MAX_BITS))
 
 
-def _reach(terms: list[Term], side: int) -> Fraction | None:
+def _reach(terms: Sequence[Term], side: int) -> Fraction | None:
     """An R such that one real monomial outweighs all the others wherever side·y ≥ R."""
     rates = [(real_and_imaginary(t.a)[0], real_and_imaginary(t.b)[0] * side) for t in terms]
     waves = [(t.a, t.b * side) != rate for t, rate in zip(terms, rates, strict=True)]

@@ -2,15 +2,15 @@
 
 from fractions import Fraction
 
-from flint import arb
+from flint import acb, arb
 
 from verify.decide.prior.interval import constant, rounded
-from verify.kernel.balls import precision
+from verify.kernel.balls import exact, precision
 from verify.kernel.enclosure import enclose
 from verify.kernel.exact.division import reciprocal
 from verify.kernel.exact.functions import derivative, real_and_imaginary, substitute
 from verify.kernel.exact.heat import Measure, collect
-from verify.kernel.exact.ring import HALF, ZERO, Outside, Sum, check_time
+from verify.kernel.exact.ring import HALF, VARIABLE, ZERO, Outside, Sum, check_time
 from verify.kernel.exact.values import PRECISIONS, ball
 from verify.kernel.subject import Subject
 
@@ -23,17 +23,17 @@ def confirm(subject: Subject, measure: Measure, marginal: Sum, s: Sum) -> None:
     sigma = Fraction(subject.noise(64).mid().str(3, radius=False))
     centre = round(rounded(_landmark(measure)) / sigma)
     points = [(centre + offset) * sigma for offset in OFFSETS]
-    heights = [substitute(marginal, constant(x)) for x in points]
     slope = derivative(marginal) * s if subject.kind == "rule" else ZERO
-    pulls = [substitute(slope, constant(x)) for x in points]
+    heights, pulls = ([_prepared(f, x) for x in points] for f in (marginal, slope))
     for bits in PRECISIONS[1:]:
         with precision(bits):
             gaps = []
             for x, height, pull in zip(points, heights, pulls, strict=True):
                 check_time()
-                typed, m = enclose(subject.tree, x, bits), ball(height, bits).real
+                at = {VARIABLE: acb(exact(x))}
+                typed, m = enclose(subject.tree, x, bits), ball(height, bits, at).real
                 if subject.kind == "rule":
-                    rule = ball(constant(x), bits).real + ball(pull, bits).real / m
+                    rule = exact(x) + ball(pull, bits, at).real / m
                     gaps.append((typed - rule) / subject.noise(bits))
                 else:
                     gaps.append((typed.log() if subject.kind == "density" else typed) - m.log())
@@ -42,6 +42,11 @@ def confirm(subject: Subject, measure: Measure, marginal: Sum, s: Sum) -> None:
             if all(gap.contains(0) and abs(gap) < arb(AGREEMENT) for gap in gaps):
                 return
     raise Outside("ball arithmetic did not confirm the prior that algebra gave")
+
+
+def _prepared(f: Sum, x: Fraction) -> Sum:
+    """With x put in exactly, error functions that are both nearly 2 cancel without loss."""
+    return substitute(f, constant(x)) if any(s.kind == "erfc" for s in f.symbols()) else f
 
 
 def _landmark(measure: Measure) -> Sum:

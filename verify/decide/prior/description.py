@@ -2,22 +2,22 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from fractions import Fraction
 
 from flint import arb
 
 from verify.decide.answer import LONGEST_TYPESET, MOST_LISTED, Prior, series
-from verify.decide.prior.interval import Interval, cells, rounded
+from verify.decide.prior.interval import Interval, by_value, cells
 from verify.decide.prior.mass import integral
-from verify.decide.prior.spelling import spell, spell_terms
+from verify.decide.prior.spelling import spell, spell_over, spell_terms
 from verify.formula.latex import to_latex
+from verify.formula.prose import plain_to_latex
 from verify.kernel import tree as t
 from verify.kernel.balls import precision, show
 from verify.kernel.exact.division import is_zero, quotient, reciprocal
 from verify.kernel.exact.functions import conjugate, exp, power, substitute
 from verify.kernel.exact.heat import Measure, Term, collect
 from verify.kernel.exact.ring import HALF, ONE, PI, Outside, Sum, total
-from verify.kernel.exact.values import approximately, sign
+from verify.kernel.exact.values import approximately, ball, sign
 from verify.kernel.text import shorten, to_text
 
 LONGEST_EXACT = 24  # characters of a constant; a longer one is rounded
@@ -43,7 +43,7 @@ class _Component:
 def describe(measure: Measure, marginal: Sum, proper: bool) -> Prior:
     """`marginal` is the convolution of the measure with the noise."""
     atoms = [_Component("atom", (location,), weight) for location, weight in measure.atoms]
-    atoms = sorted((a for a in atoms if sign(a.weight)), key=lambda a: rounded(a.parameters[0]))
+    atoms = sorted((atom for atom in atoms if sign(atom.weight)), key=_place)
     named = _named(measure) if proper else None
     mass = None if named is None else total(part.weight for part in atoms + named)
     if proper and mass is None:
@@ -62,7 +62,18 @@ def describe(measure: Measure, marginal: Sum, proper: bool) -> Prior:
         tuple(float(scale.share(atom.weight)) for atom in atoms),
         None if density is None else to_text(density, "mu"),
         normalised=mass is not None,
+        span=_span(measure),
     )
+
+
+def _span(measure: Measure) -> tuple[float, float]:
+    """From the first to the last of the atoms, the steps, and the bulk of each Gaussian term."""
+    marks = [ball(place, 64).real for place, _ in measure.atoms + measure.steps]
+    for term in collect(measure.smooth):
+        a, b = ball(term.a, 64).real, ball(term.b, 64).real
+        if a < 0:
+            marks += [-b / (2 * a) + k * (-a).rsqrt() for k in (-2, 2)]
+    return min(map(float, marks), default=0.0), max(map(float, marks), default=0.0)
 
 
 class _Scale:
@@ -80,16 +91,11 @@ class _Scale:
         return _rounded(self.share(weight)) if exact is None else _written(exact)
 
     def density(self, measure: Measure) -> t.Node | None:
-        monomial = min(self.mass.terms, key=lambda m: len(m.powers))
-        unit = Sum({monomial: abs(self.mass.terms[monomial])})
-        unit = reciprocal(unit) if unit == conjugate(unit) and sign(unit) > 0 else ONE
-        pieces = [(interval, f * unit) for interval, f in cells(measure) if not is_zero(f)]
-        if not pieces:
+        """The density as a shape whose first term is plain, over a constant."""
+        if not (pieces := [(interval, f) for interval, f in cells(measure) if not is_zero(f)]):
             return None
-        rest = self.mass * unit
-        values = [spell_terms(f) for _, f in pieces]
-        if rest != ONE:
-            values = [t.divide(value, spell(rest)) for value in values]
+        unit = reciprocal(_first_height(measure))
+        values = [spell_over(spell_terms(f * unit), self.mass * unit) for _, f in pieces]
         if not measure.steps:
             return values[0]
         conditions = tuple(_condition(interval) for interval, _ in pieces)
@@ -105,12 +111,17 @@ def _condition(interval: Interval) -> t.Node:
 
 
 def _first_height(measure: Measure) -> Sum:
-    """A factor to take out of an improper prior, so that its first term is plain."""
-    term = next(term for _, f in cells(measure) for term in collect(f) if _is_real(term))
-    height = term.polynomial[-1]
-    if term.a.terms:
-        height *= exp(-term.b * term.b * reciprocal(term.a) * HALF * HALF)
-    return height * sign(height)
+    """A positive factor to take out of the density: the size of its first or its largest term."""
+    terms = [term for _, f in cells(measure) for term in collect(f) if _is_real(term)]
+    heights = [_height(term) for term in terms[:MOST_LISTED]]
+    plain = [h * sign(h) for h in heights if len(h.terms) == 1]
+    return max(plain, key=by_value, default=ONE)
+
+
+def _height(term: Term) -> Sum:
+    if not term.a.terms:
+        return term.polynomial[-1]
+    return term.polynomial[-1] * exp(-term.b * term.b * reciprocal(term.a) * HALF * HALF)
 
 
 def _is_real(term: Term) -> bool:
@@ -154,7 +165,7 @@ def _named(measure: Measure) -> list[_Component] | None:
         found.append(
             _Component("uniform", tuple(interval.ends), f * (interval.high - interval.low))
         )
-    return found
+    return sorted(found, key=_place)
 
 
 def _mixture(parts: list[_Component], scale: _Scale) -> tuple[str, str]:
@@ -187,7 +198,8 @@ def _listed(parts: list[_Component], scale: _Scale) -> tuple[str, str]:
 def _with_density(
     atoms: list[_Component], density: t.Node | None, scale: _Scale, normalised: bool
 ) -> tuple[str, str]:
-    assert density is not None
+    if density is None:
+        return _listed(atoms, scale)
     formula = to_text(density, "mu")
     if formula == "1" and not atoms:
         return "the flat prior", r"1 \, d\mu"
@@ -202,8 +214,8 @@ def _with_density(
     return text if normalised else f"{text}, up to a constant factor", typeset
 
 
-def _place(part: _Component) -> Fraction:
-    return rounded(part.parameters[0])
+def _place(part: _Component) -> arb:
+    return approximately(part.parameters[0], 200).mid()
 
 
 def _name(part: _Component) -> tuple[str, str]:
@@ -222,7 +234,4 @@ def _written(constant: Sum) -> tuple[str, str]:
 
 
 def _rounded(value: arb) -> tuple[str, str]:
-    digits, _, exponent = show(value).partition("e")
-    return f"≈{show(value)}", rf"{digits}\ldots" + (
-        rf" \cdot 10^{{{exponent}}}" if exponent else ""
-    )
+    return f"≈{show(value)}", plain_to_latex(show(value))

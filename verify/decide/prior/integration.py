@@ -7,12 +7,12 @@ guess counts only if what is left of the rule is, exactly, linear.
 import random
 from functools import reduce
 from math import lcm
-from operator import mul
+from operator import mul, sub, truediv
 
 from flint import acb, acb_mat, fmpq, fmpq_mpoly_ctx
 
 from verify.kernel.balls import precision
-from verify.kernel.exact.division import cancel, quotient, reciprocal
+from verify.kernel.exact.division import cancel, quotient, reciprocal, together
 from verify.kernel.exact.functions import derivative, exp, power
 from verify.kernel.exact.heat import Y2, coefficients
 from verify.kernel.exact.ring import HALF, ONE, VARIABLE, ZERO, Outside, Sum, Symbol, Y, term, total
@@ -31,7 +31,7 @@ def marginal_of(rule: Sum, s: Sum) -> Sum:
     candidates = _distinct(_denominators(score))
     residues = _residues(score, candidates)
     if residues is None:
-        candidates = _distinct(_factorise(candidates))
+        candidates = _distinct(_factorise(candidates, together(score)[0]))
         residues = _residues(score, candidates)
     if residues is None:
         raise Outside(NO_MARGINAL)
@@ -120,34 +120,40 @@ def _free_symbols(sums: list[Sum]) -> list[Symbol]:
     return list(found)
 
 
-def _factorise(sums: list[Sum]) -> list[Sum]:
-    """The irreducible factors of the sums, as polynomials in a power of each symbol."""
+def _factorise(sums: list[Sum], numerator: Sum) -> list[Sum]:
+    """The irreducible factors of the sums, as polynomials in a power of each symbol.
+
+    The power is one that suits the numerator too, which may share a factor with them.
+    """
     symbols = list({s: None for f in sums for s in f.symbols()})
     if len(symbols) > MAX_SYMBOLS or sum(len(f.terms) for f in sums) > MAX_TERMS:
         return sums
-    tables = [[[m.powers.get(s, fmpq(0)) for s in symbols] for m in f.terms] for f in sums]
-    for table in tables:
-        lowest = [min(column) for column in zip(*table, strict=True)]
-        table[:] = [[k - least for k, least in zip(row, lowest, strict=True)] for row in table]
-    columns = zip(*(row for table in tables for row in table), strict=True)
-    units = [_unit(s, column) for s, column in zip(symbols, columns, strict=True)]
-    ring, found = fmpq_mpoly_ctx.get(("x", len(symbols))), [Y] if VARIABLE in symbols else []
-    for f, table in zip(sums, tables, strict=True):
-        degrees = [
-            tuple(int(k / unit) for k, unit in zip(row, units, strict=True)) for row in table
-        ]
+    rows = [row for f in (*sums, numerator) for row in _powers(f, symbols)]
+    units = [_unit(s, column) for s, column in zip(symbols, zip(*rows, strict=True), strict=True)]
+    ring = fmpq_mpoly_ctx.get(("x", len(symbols)))
+    found = [Y] if VARIABLE in symbols else []
+    for f in sums:
+        degrees = [tuple(map(int, map(truediv, row, units))) for row in _powers(f, symbols)]
         if len(f.terms) == 1 or max(map(sum, degrees)) > MAX_DEGREE:
             found.append(f)
             continue
-        for factor, _ in ring.from_dict(dict(zip(degrees, f.terms.values(), strict=True))).factor()[
-            1
-        ]:
-            g = total(
-                term(c, {s: unit * k for s, unit, k in zip(symbols, units, row, strict=True)})
-                for row, c in factor.to_dict().items()
+        polynomial = ring.from_dict(dict(zip(degrees, f.terms.values(), strict=True)))
+        for factor, _ in polynomial.factor()[1]:
+            parts = factor.to_dict().items()
+            found.append(
+                total(
+                    term(c, dict(zip(symbols, map(mul, units, row), strict=True)))
+                    for row, c in parts
+                )
             )
-            found += [g] if g.varies else []
-    return found
+    return [g for g in found if g.varies]
+
+
+def _powers(f: Sum, symbols: list[Symbol]) -> list[list[fmpq]]:
+    """For each term, the power of each symbol above the least that it has in f."""
+    rows = [[m.powers.get(s, fmpq(0)) for s in symbols] for m in f.terms]
+    lowest = [min(column) for column in zip(*rows, strict=True)]
+    return [list(map(sub, row, lowest)) for row in rows]
 
 
 def _unit(s: Symbol, powers: tuple[fmpq, ...]) -> fmpq:

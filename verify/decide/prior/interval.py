@@ -14,6 +14,7 @@ from verify.kernel.exact.ring import Outside, Sum, number
 from verify.kernel.exact.values import ball, sign
 
 DIGITS = (0, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 64, 128, 256, 512, 1024)
+HUGE = arb(2) ** 12000
 Target = Callable[[int], arb]  # a real number, to any working precision
 
 by_value = cmp_to_key(lambda a, b: sign(a - b))  # type: ignore[operator]
@@ -24,7 +25,14 @@ def constant(value: Fraction | int) -> Sum:
 
 
 def rounded(value: Sum, bits: int = 256) -> Fraction:
-    return midpoint(ball(value, bits).real)
+    return _as_fraction(ball(value, bits).real)
+
+
+def _as_fraction(value: arb) -> Fraction:
+    """The midpoint of a ball, whose exponent could be far too large to write out."""
+    if not abs(value) < HUGE:
+        raise Outside("a number has too many digits")
+    return Fraction(0) if abs(value.mid()) < 1 / HUGE else midpoint(value)
 
 
 def target(value: Sum) -> Target:
@@ -51,8 +59,8 @@ class Interval:
         """Ever longer decimals in the interval that close in on a number."""
         for digits in DIGITS:
             value = goal(4 * digits + 256)
-            if value.is_finite() and abs(value) < arb(10) ** 2000:
-                scaled = midpoint(value) * 10**digits
+            if abs(value) < HUGE:
+                scaled = _as_fraction(value) * 10**digits
                 for whole in dict.fromkeys((round(scaled), floor(scaled), ceil(scaled))):
                     if constant(point := Fraction(whole, 10**digits)) in self:
                         yield point

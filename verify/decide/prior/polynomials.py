@@ -1,5 +1,6 @@
 """The exact sign and zeros of a real polynomial whose coefficients are constants."""
 
+from collections.abc import Iterator
 from fractions import Fraction
 from itertools import pairwise
 
@@ -10,7 +11,7 @@ from verify.kernel.balls import midpoint, precision
 from verify.kernel.exact.division import quotient, reciprocal
 from verify.kernel.exact.functions import power, substitute
 from verify.kernel.exact.heat import coefficients
-from verify.kernel.exact.ring import HALF, ZERO, Outside, Sum, Y, number
+from verify.kernel.exact.ring import HALF, ONE, ZERO, Outside, Sum, Y, number
 from verify.kernel.exact.values import sign
 
 MAX_DEGREE = 300  # flint's isolation of roots cannot be interrupted
@@ -39,10 +40,7 @@ def _probes(p: Sum, c: tuple[Sum, ...]) -> list[Sum]:
         if len(c) == 3 and sign(offset + reach * reach) <= 0:
             raise Outside("the zeros of a quadratic were not bounded")
         return [centre, centre + reach, centre - reach]
-    shift = ZERO if _rational(c) is not None else centre
-    monic = _rational(coefficients(substitute(p, Y + shift)))
-    if monic is None or monic.degree() > MAX_DEGREE:
-        raise Outside("a polynomial has irrational coefficients, or too high a degree")
+    shift, scale, monic = _rational_form(p, centre)
     with precision(64):
         roots = sorted(
             (midpoint(z.real) - midpoint(z.real.rad()), midpoint(z.real) + midpoint(z.real.rad()))
@@ -53,7 +51,30 @@ def _probes(p: Sum, c: tuple[Sum, ...]) -> list[Sum]:
         raise Outside("two zeros of a polynomial were not told apart")
     between = [(left[1] + right[0]) / 2 for left, right in pairwise(roots)]
     outer = [roots[-1][1] + 1, roots[0][0] - 1] if roots else [Fraction(0)]
-    return [shift + constant(x) for x in between + outer]
+    return [shift + scale * constant(x) for x in between + outer]
+
+
+def _rational_form(p: Sum, centre: Sum) -> tuple[Sum, Sum, fmpq_poly]:
+    """A shift and a scale such that p(shift + scale·y) is a multiple of a rational polynomial."""
+    for shift in (ZERO, centre):
+        c = coefficients(substitute(p, Y + shift) if shift.terms else p)
+        for scale in _scales(c):
+            monic = _rational(tuple(a * scale**k for k, a in enumerate(c)))
+            if monic is not None and monic.degree() <= MAX_DEGREE:
+                return shift, scale, monic
+    raise Outside("a polynomial has irrational coefficients, or too high a degree")
+
+
+def _scales(c: tuple[Sum, ...]) -> Iterator[Sum]:
+    """1; and then the scale that the two closest powers with a coefficient imply."""
+    yield ONE
+    present = [k for k, a in enumerate(c) if sign(a)]
+    if len(present) > 1:
+        j, k = min(pairwise(present), key=lambda pair: pair[1] - pair[0])
+        ratio = quotient(c[j], c[k])
+        if ratio is not None and len(ratio.terms) == 1:
+            irrational = Sum(dict.fromkeys(ratio.terms, fmpq(1)))
+            yield power(irrational * sign(irrational), fmpq(1, k - j))
 
 
 def zeros(p: Sum) -> list[Sum]:

@@ -4,9 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
+from verify.decide.answer import Prior
 from verify.decide.prior.branches import branches
 from verify.decide.prior.confirmation import confirm
-from verify.decide.prior.description import Prior, describe
+from verify.decide.prior.description import describe
 from verify.decide.prior.integration import marginal_of
 from verify.decide.prior.interval import Interval, cells
 from verify.decide.prior.mass import is_proper
@@ -36,7 +37,7 @@ def prior_itself(subject: Subject) -> Found | Certificate:
     """The certificate is still to be put to the kernel. If there is neither, this raises Outside."""
     s, near = variance(subject), Near(Interval().ordinary_point())
     form = exact_form(subject, near)
-    marginal = _positive(marginal_of(form, s), near) if subject.kind == "rule" else form
+    marginal = _marginal(subject, form, near)
     measure, narrow = deconvolve(marginal, s)
     witness = {"finding": "narrow"} if narrow else flaw(measure)
     if witness is None:
@@ -53,8 +54,18 @@ def exact_form(subject: Subject, near: Near, y: Sum = Y) -> Sum:
     return cancel(exp(form, near.sign) if subject.kind == "log-density" else form)
 
 
-def _positive(marginal: Sum, near: Near) -> Sum:
-    """The real multiple of a rule's marginal that is positive near the point."""
+def signed_measure(subject: Subject) -> Prior:
+    """The deconvolution of a formula that has one, whatever its sign."""
+    near = Near(Interval().ordinary_point())
+    marginal = _marginal(subject, exact_form(subject, near), near)
+    return describe(deconvolve(marginal, variance(subject))[0], marginal, proper=False)
+
+
+def _marginal(subject: Subject, form: Sum, near: Near) -> Sum:
+    """For a rule, the real multiple of its marginal that is positive near the point."""
+    if subject.kind != "rule":
+        return form
+    marginal = marginal_of(form, variance(subject))
     if marginal != conjugate(marginal):
         marginal = next(part for part in real_and_imaginary(marginal) if not is_zero(part))
     return marginal * Near(near.point).sign(marginal)

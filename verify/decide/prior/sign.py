@@ -1,5 +1,6 @@
 """Is a sum of polynomial × exp(quadratic) non-negative? Exactly where that can be, else by balls."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import accumulate
@@ -38,7 +39,7 @@ def negative_point(f: Sum, interval: Interval) -> Fraction | None:
     return bisect(f, terms, interval)
 
 
-def as_polynomial(terms: list[Term]) -> Sum | None:
+def as_polynomial(terms: Sequence[Term]) -> Sum | None:
     """A polynomial with the same sign everywhere: for one term, or a difference of two Gaussians."""
     if len(terms) > 2 or any(t.edge is not None or _is_wave(t) for t in terms):
         return None
@@ -59,7 +60,7 @@ def _is_wave(t: Term) -> bool:
     return any(real_and_imaginary(c)[1].terms for c in (t.a, t.b))
 
 
-def _families(terms: list[Term]) -> list[list[Term]]:
+def _families(terms: Sequence[Term]) -> list[list[Term]]:
     """The terms, grouped by the real part of their exponent."""
     groups: dict[tuple[Sum, Sum], list[Term]] = {}
     for t in terms:
@@ -67,7 +68,7 @@ def _families(terms: list[Term]) -> list[list[Term]]:
     return list(groups.values())
 
 
-def _is_nonnegative(family: list[Term], interval: Interval) -> bool:
+def _is_nonnegative(family: Sequence[Term], interval: Interval) -> bool:
     """Whether the plain term outweighs the least that the waves and error functions can be."""
     waves = [t for t in family if _is_wave(t)]
     edged = [t for t in family if t.edge is not None]
@@ -107,7 +108,7 @@ def _edge(t: Term) -> tuple[Sum, Sum]:
     return -intercept * reciprocal(slope), slope
 
 
-def _sample(f: Sum, terms: list[Term], interval: Interval) -> Fraction:
+def _sample(f: Sum, terms: Sequence[Term], interval: Interval) -> Fraction:
     """Look for a negative value around each error function's edge."""
     edges = [_edge(t) for t in terms if t.edge is not None]
     for step in (0, *(side * 2**k for k in range(-1, 12) for side in (1, -1))):
@@ -118,7 +119,7 @@ def _sample(f: Sum, terms: list[Term], interval: Interval) -> Fraction:
     raise Outside("the sign of a deconvolution with error functions was not settled")
 
 
-def _trough(f: Sum, family: list[Term]) -> Fraction | None:
+def _trough(f: Sum, family: Sequence[Term]) -> Fraction | None:
     """A negative point of a constant plus one wave: w·e^(iωy) is least where ωy = π − arg w."""
     waves = [t for t in family if _is_wave(t)]
     if len(waves) != 2 or any(len(t.polynomial) > 1 or t.a != conjugate(t.a) for t in family):

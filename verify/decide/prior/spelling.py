@@ -1,25 +1,71 @@
 """Exact sums as trees that people can read: real, and with each square completed."""
 
+from fractions import Fraction
+
 from flint import fmpq
 
 from verify.kernel import tree as t
 from verify.kernel.balls import fraction
-from verify.kernel.exact.division import content, reciprocal
-from verify.kernel.exact.functions import exp, real_and_imaginary
+from verify.kernel.certificate import rational_text
+from verify.kernel.exact.division import reciprocal
+from verify.kernel.exact.functions import conjugate, exp, real_and_imaginary, substitute
 from verify.kernel.exact.heat import Y2, Term, collect
-from verify.kernel.exact.ring import HALF, MINUS_ONE, PI, ZERO, Monomial, Sum, Symbol, Y, total
+from verify.kernel.exact.ring import (
+    HALF,
+    MINUS_ONE,
+    ONE,
+    PI,
+    VARIABLE,
+    ZERO,
+    Monomial,
+    Sum,
+    Symbol,
+    Y,
+    total,
+)
 from verify.kernel.exact.values import sign
 
 
 def spell(f: Sum) -> t.Node:
-    """The real part of f, term by term."""
-    degree = {m: -m.powers.get(Symbol("y"), 0) for m in f.terms}
-    return t.add(*(_monomial(m, f.terms[m]) for m in sorted(f.terms, key=degree.__getitem__)))
+    """The real part of f: by falling powers of y, and with a positive term first if there is one."""
+    terms = _upright(f).terms
+    order = sorted(terms, key=lambda m: (-m.powers.get(VARIABLE, 0), terms[m] < 0))
+    if len(order) == 2 and terms[order[0]] < 0:
+        order.reverse()
+    return _in_order([_monomial(m, terms[m]) for m in order])
+
+
+def spell_over(tree: t.Node, divisor: Sum) -> t.Node:
+    """The tree over a positive constant."""
+    if len(divisor.terms) > 1:
+        return t.divide(tree, _times(divisor))
+    ((monomial, c),) = divisor.terms.items()
+    inverse = Monomial({s: -k for s, k in monomial.powers.items()})
+    return tree if divisor == ONE else _monomial(inverse, 1 / c, tree)
+
+
+def _upright(f: Sum) -> Sum:
+    """f with some terms conjugated, which keeps its real part, so that cos(−1) joins cos(1)."""
+    parts = []
+    for monomial, c in f.terms.items():
+        powers, part = monomial.powers.items(), Sum({monomial: c})
+        turn = next((k for s, k in powers if s.kind == "exp" and MINUS_ONE in s.of.powers), 0)
+        parts.append(conjugate(part) if turn < 0 else part)
+    return total(parts)
+
+
+def _in_order(parts: list[t.Node]) -> t.Node:
+    return t.Sum(tuple(parts)) if len(parts) > 1 else parts[0] if parts else t.ZERO
 
 
 def spell_terms(f: Sum) -> t.Node:
     """A real sum of polynomial × exp(quadratic)."""
-    return t.add(*(part for term in collect(f) for part in _term(term)))
+    terms = sorted(collect(f), key=lambda term: (term.b != conjugate(term.b), _is_negative(term)))
+    return _in_order([part for term in terms for part in _term(term)])
+
+
+def _is_negative(term: Term) -> bool:
+    return all(c < 0 for c in term.polynomial[-1].terms.values())
 
 
 def _term(term: Term) -> list[t.Node]:
@@ -36,6 +82,13 @@ def _term(term: Term) -> list[t.Node]:
         shape.append(t.call("exp", spell(Y * b)))
     if term.edge is not None:
         shape.append(t.call("erfc", spell(term.edge)))
+    if (
+        not turn
+        and a.terms
+        and polynomial.varies
+        and len(moved := substitute(polynomial, Y + centre).terms) < len(polynomial.terms)
+    ):
+        return [t.multiply(t.substitute(_times(Sum(moved)), spell(Y - centre)), *shape)]
     if not turn:
         return [_times(polynomial, *shape)]
     phase, (real, imaginary) = spell(Y2 * chirp + Y * frequency), real_and_imaginary(polynomial)
@@ -45,6 +98,7 @@ def _term(term: Term) -> list[t.Node]:
 
 def _times(f: Sum, *factors: t.Node) -> t.Node:
     """f times other factors, with what is common to the terms of f taken out in front."""
+    f = _upright(f)
     if len(f.terms) == 1:
         ((monomial, c),) = f.terms.items()
         return _monomial(monomial, c, *factors)
@@ -54,25 +108,25 @@ def _times(f: Sum, *factors: t.Node) -> t.Node:
         for s, k in first.powers.items()
         if s != MINUS_ONE and s.kind != "exp" and all(m.powers.get(s) == k for m in rest)
     }
-    scale = content(f) if content(f).height_bits() < 24 else fmpq(1)
-    inner = f * reciprocal(Sum({Monomial(shared): scale}))
-    return _monomial(Monomial(shared), scale, spell(inner), *factors)
+    inner = f * reciprocal(Sum({Monomial(shared): fmpq(1)}))
+    return _monomial(Monomial(shared), fmpq(1), spell(inner), *factors)
 
 
 def _monomial(monomial: Monomial, c: fmpq, *others: t.Node) -> t.Node:
-    factors, exponents, radicand = [], [], 1
+    exponents: list[Sum] = []
+    above: list[t.Node] = []
+    below: list[t.Node] = []
+    radicands: dict[fmpq, list[t.Node]] = {HALF: [], -HALF: []}
     for s, k in monomial.powers.items():
         if s.kind == "exp":
             exponents.append(Sum({s.of: k}))
-        elif s.kind == "root" and s != MINUS_ONE and k == HALF:
-            radicand *= s.of
+        elif s.kind in ("root", "pi") and s != MINUS_ONE and abs(k) == HALF:
+            radicands[k].append(_symbol(s))
         elif s != MINUS_ONE:
-            factors.append((_symbol(s), fraction(k)))
+            (above if k > 0 else below).append(_power(_symbol(s), t.number(fraction(abs(k)))))
+    for side, k in ((above, HALF), (below, -HALF)):
+        side[:0] = [t.Power(t.multiply(*radicands[k]), t.HALF)] if radicands[k] else []
     size, phase = real_and_imaginary(total(exponents))
-    if radicand > 1:
-        factors.insert(0, (t.number(radicand), fraction(HALF)))
-    above = [_power(base, t.number(k)) for base, k in factors if k > 0]
-    below = [_power(base, t.number(-k)) for base, k in factors if k < 0]
     if size.terms:
         above.append(t.call("exp", spell(size)))
     turn = monomial.powers.get(MINUS_ONE, fmpq(0))
@@ -82,11 +136,16 @@ def _monomial(monomial: Monomial, c: fmpq, *others: t.Node) -> t.Node:
         above.append(t.call("cos", spell(phase)))
     above += others
     coefficient = fraction(c)
-    if (above or below) and 1 < coefficient.denominator < 1000 and coefficient.denominator != 10:
+    if (above or below) and coefficient.denominator > 1 and not _is_decimal(coefficient):
         below.insert(0, t.number(coefficient.denominator))
         coefficient *= coefficient.denominator
     bar = [t.Power(t.multiply(*below), t.MINUS_ONE)] if below else []
     return t.multiply(t.number(coefficient), *above, *bar)
+
+
+def _is_decimal(value: Fraction) -> bool:
+    """Whether it reads better as 0.37 than as 37/100."""
+    return value.denominator % 10 == 0 and "/" not in rational_text(value)
 
 
 def _power(base: t.Node, k: t.Number) -> t.Node:

@@ -1,7 +1,7 @@
 """Reciprocals, common denominators, and quotients and roots that come out exactly."""
 
 from collections.abc import Callable
-from functools import reduce
+from functools import lru_cache, reduce
 
 from flint import fmpq, fmpz
 
@@ -135,6 +135,7 @@ def root(f: Sum, n: int) -> Sum | None:
     return None
 
 
+@lru_cache(maxsize=256)
 def rational_power(value: fmpq, k: fmpq) -> Sum:
     """value^k for a positive rational value."""
     return term(1, {Symbol("root", n): k * times for n, times in factors(value).items()})

@@ -37,6 +37,8 @@ from verify.kernel.exact.values import is_nonzero, sign
 # The sign that a real sum has wherever we are working. The default serves for constants.
 Sign = Callable[[Sum], int]
 (I_PI,) = (I * PI).terms
+# e^(iπ/12) in square roots, so that cos(π/3) is plainly 1/2.
+TWELFTH_OF_PI = symbol("root", 2, HALF) * ((ONE + I) * symbol("root", 3, HALF) + 1 - I) * fmpq(1, 4)
 
 
 def exp(f: Sum, sign: Sign = sign) -> Sum:
@@ -46,6 +48,8 @@ def exp(f: Sum, sign: Sign = sign) -> Sum:
         match list(monomial.powers.items()):
             case [(Symbol("log", g), times)] if times == 1:
                 result *= power(g, k, sign)
+            case _ if monomial == I_PI and 12 % k.q == 0:
+                result *= TWELFTH_OF_PI ** (int(12 * k) % 24)
             case _:
                 powers[MINUS_ONE if monomial == I_PI else Symbol("exp", monomial)] = k
     return result * term(1, powers)
@@ -137,7 +141,7 @@ def erfc(f: Sum) -> Sum:
     """erfc of a real sum. By erfc(−x) = 2 − erfc(x), a constant or a slope is made positive."""
     f = cancel(f)
     leading = derivative(f) if f.varies else f
-    direction = 1 if leading.varies else sign(leading)
+    direction = sign(number(sum(f.terms.values())) if leading.varies else leading)
     if direction == 0 and not f.varies:
         return ONE
     return symbol("erfc", f) if direction >= 0 else number(2) - symbol("erfc", -f)

@@ -4,6 +4,7 @@ Convolving with N(0, s) is the operator exp(s·D²/2), and its inverse is the sa
 """
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from verify.kernel.exact.division import cancel, is_zero, reciprocal
 from verify.kernel.exact.functions import (
@@ -81,7 +82,8 @@ def coefficients(f: Sum) -> tuple[Sum, ...]:
     return tuple(found.get(k, ZERO) for k in range(max(found, default=-1) + 1))
 
 
-def collect(f: Sum) -> list[Term]:
+@lru_cache(maxsize=8)  # a long mixture is asked about several times
+def collect(f: Sum) -> tuple[Term, ...]:
     """f as a sum of terms, like ones together."""
     groups: dict[tuple[Sum, Sum | None], list[Sum]] = {}
     for monomial, c in cancel(f).terms.items():
@@ -103,7 +105,7 @@ def collect(f: Sum) -> list[Term]:
             if edge is not None and any(real_and_imaginary(c)[1].terms for c in (a, b)):
                 raise Outside("a wave multiplies an error function")
             terms.append(Term(polynomial, a, b, edge))
-    return terms
+    return tuple(terms)
 
 
 def flow(t: Term, s: Sum, step: bool = False) -> Sum:
@@ -113,11 +115,8 @@ def flow(t: Term, s: Sum, step: bool = False) -> Sum:
     variance v = s/d, where d = 1 − 2as. Under it erfc(αμ + β) has the mean
     erfc((α·mean + β)/√(1 + 2α²v)). A polynomial follows from exp(sD²/2)·y = (y + sD)·exp(sD²/2).
     """
-    d = ONE - t.a * s * 2
-    if sign(real_and_imaginary(d)[0]) <= 0:
-        raise Outside("the convolution does not converge")
-    over_d = reciprocal(d)
-    base = principal_root(over_d) * exp((Y2 * t.a + Y * t.b + t.b * t.b * s * HALF) * over_d)
+    over_d, height = _widening(t.a, s)
+    base = height * exp((Y2 * t.a + (Y + t.b * s * HALF) * t.b) * over_d)
     if t.edge is not None:
         beta, alpha = coefficients(t.edge)
         spread = alpha * alpha * s * over_d * 2 + (0 if step else 1)
@@ -128,6 +127,15 @@ def flow(t: Term, s: Sum, step: bool = False) -> Sum:
     for c in reversed(t.polynomial[:-1]):
         result = total([Y * result, s * derivative(result), base * c])
     return result * HALF if step else result
+
+
+@lru_cache(maxsize=8)  # the terms of a kernel estimate share one width
+def _widening(a: Sum, s: Sum) -> tuple[Sum, Sum]:
+    """1/d and 1/√d, for d = 1 − 2as."""
+    d = ONE - a * s * 2
+    if sign(real_and_imaginary(d)[0]) <= 0:
+        raise Outside("the convolution does not converge")
+    return reciprocal(d), principal_root(reciprocal(d))
 
 
 def convolve(measure: Measure, s: Sum) -> Sum:

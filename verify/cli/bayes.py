@@ -1,0 +1,101 @@
+"""`verify bayes`: a prior that gives the user's density or rule, or a proof that none does."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from verify.cli.output import json_option, print_json, print_paragraph
+from verify.cli.subject import Given, subject_options
+from verify.errors import BadInput
+from verify.files import check_destination
+
+if TYPE_CHECKING:
+    from verify.decide import Answer
+
+COLOURS = {
+    "bayes": "green",
+    "generalized-bayes": "green",
+    "not-bayes": "red",
+    "consistent": "green",
+    "undecided": "yellow",
+}
+
+
+@click.command("bayes")
+@subject_options
+@click.option("--prior", metavar="F", help="A prior density in mu, to be confirmed.")
+@click.option("--certificate", metavar="OUT.json", help="Save the proof of a not-bayes.")
+@click.option(
+    "--expect",
+    type=click.Choice(list(COLOURS), case_sensitive=False),
+    metavar="VERDICT",
+    help=f"Exit 1 unless the verdict is this one: {', '.join(COLOURS)}.",
+)
+@click.option("--plot", metavar="FILE", help="Draw the density, the rule and the prior or witness.")
+@click.option("--latex", is_flag=True, help="Print a paragraph to paste into a paper.")
+@click.option("--budget", metavar="SECONDS", default=20.0, help="Time for the search [20].")
+@json_option
+def command(
+    given: Given,
+    prior: str | None,
+    certificate: str | None,
+    expect: str | None,
+    plot: str | None,
+    latex: bool,
+    budget: float,
+    as_json: bool,
+) -> None:
+    """Does some prior give this marginal density, or this posterior mean, of y ~ N(mu, sigma^2)?
+
+    \b
+    verify bayes --rule "tanh(y)"
+    verify bayes --log-density "-y^2/4 - y^4/100" --certificate witness.json
+    """
+    _check_destinations(certificate, plot, given.table)
+    answer = _answer(given, prior, budget)
+    if certificate is not None and answer.certificate is not None:
+        answer.certificate.save(certificate)
+    elif certificate is not None:
+        click.echo(f"{certificate} is not written: only not-bayes has a certificate.", err=True)
+    if plot is not None:
+        from verify.report.figures.style import save
+        from verify.report.figures.verdict import verdict_figure
+
+        save(verdict_figure(answer), plot)
+    if as_json:
+        print_json(answer.as_json() | ({"latex": answer.latex()} if latex else {}))
+    elif latex:
+        click.echo(answer.latex())
+    else:
+        verdict, _, rest = str(answer).partition("\n")
+        click.secho(verdict, bold=True, fg=COLOURS[verdict])
+        print_paragraph(rest)
+    if expect not in (None, answer.verdict):
+        click.echo(f"Expected {expect}, but the verdict is {answer.verdict}.", err=True)
+        sys.exit(1)
+
+
+def _check_destinations(certificate: str | None, plot: str | None, table: str | None) -> None:
+    check_destination(certificate, [table])
+    if plot is not None:
+        from verify.report.figures.style import check_plot
+
+        check_plot(plot, [table])
+        if certificate is not None and Path(certificate).resolve() == Path(plot).resolve():
+            raise BadInput("--certificate and --plot must name different files")
+
+
+def _answer(given: Given, prior: str | None, budget: float) -> "Answer":
+    if given.table is None:
+        from verify.decide import is_bayes
+
+        return is_bayes(**given.formula, sigma=given.sigma, prior=prior, budget=budget)
+    if prior is not None:
+        raise BadInput(
+            "--prior is confirmed by an exact identity, so it needs a formula, not a table"
+        )
+    from verify.decide import table_verdict
+
+    return table_verdict(given.tabulated(), budget=budget)
