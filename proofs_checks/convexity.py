@@ -106,7 +106,7 @@ def cumulant_function(assumed: Expr | None = None) -> Steps:
 )
 @mutant("a true marginal", marginal=exp(-(y**2) / 4))
 def logistic(marginal: Expr = LOGISTIC) -> Steps:
-    r"""A convex $c$ does not make $m$ Bayes: the logistic density has $c'' \ge 1/2$, and no prior."""
+    r"""A convex $c$ does not make $m$ Bayes: the logistic has $c'' \ge 1/2$, and no prior."""
     yield at_most(Rational(1, 2), curvature(marginal), "With $y = \\log w$", at={y: log(w)})
     yield verdict(is_bayes(density=marginal), "not-bayes")
 

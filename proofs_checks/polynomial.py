@@ -160,10 +160,9 @@ def no_ridge(K: Expr) -> Steps:
         r"$\operatorname{Re} c(z) - c(\operatorname{Re} z)$",
     )
     up, down = 2 * pi / K, pi / K
-    yield identity(bracket.subs(theta, up), 1 - cos(up) ** K, r"The bracket at $\theta = 2\pi/K$")
-    yield identity(
-        bracket.subs(theta, down), -1 - cos(down) ** K, r"The bracket at $\theta = \pi/K$"
-    )
+    for angle, name, sign in ((up, r"2\pi/K", 1), (down, r"\pi/K", -1)):
+        there = cos(K * angle, evaluate=False) - cos(angle) ** K
+        yield identity(there, sign - cos(angle) ** K, rf"The bracket at $\theta = {name}$")
     yield less(up, pi, r"Both angles lie in $(0, \pi)$. This is where $K \ge 3$ is used")
     yield positive(
         sin(2 * atan(s)).expand(trig=True), r"There $\sin\theta > 0$, so $|\cos\theta| < 1$"
@@ -172,8 +171,8 @@ def no_ridge(K: Expr) -> Steps:
     yield less(
         cosine * (1 - slack),
         1,
-        r"By induction $|\cos\theta|^K < 1$: the first bracket is positive and the second negative. "
-        r"Choose the one with the sign of $b$, and call their product $g > 0$",
+        r"By induction $|\cos\theta|^K < 1$, so one bracket is positive and the other negative. "
+        r"Take the one with the sign of $b$, and let $g > 0$ be $b$ times it",
     )
     g, lower = Symbol("g", positive=True), Symbol("S", nonnegative=True)
     yield positive(
@@ -209,13 +208,13 @@ def marcinkiewicz(least: int = 3) -> Steps:
     every = list(product(DEGREES, SIGNS))
     growing = [(K, sign) for K, sign in every if sign * 1j**K == 1]
     bounded = [case for case in every if case not in growing]
-    for says, probe, cases, size, expect in (
-        ("The modulus exceeds 1 if $bi^K > 0$, however small $b$ is", modulus, growing, "1e-30", detected),
-        ("Otherwise the modulus shows nothing", modulus, bounded, "1e-2", silent),
-        ("But then the inverse transform is negative somewhere", negative_density, bounded, "1e-2", detected),
-        ("Bochner's matrix fails at every degree, for both signs", bochner, every, "1e-2", detected),
-        ("For tiny $b$ it can be blind too", bochner, bounded, "1e-30", silent),
-    ):  # fmt: skip
+    for probe, cases, size, expect, says in (
+        (modulus, growing, "1e-30", detected, "The modulus exceeds 1 if $bi^K > 0$, for any size"),
+        (modulus, bounded, "1e-2", silent, "Otherwise the modulus shows nothing"),
+        (negative_density, bounded, "1e-2", detected, "But then the inverse transform is negative"),
+        (bochner, every, "1e-2", detected, "Bochner's matrix fails at every degree and sign"),
+        (bochner, bounded, "1e-30", silent, "For tiny $b$ it can be blind too"),
+    ):
         yield all_of(sweep(probe, cases, size, expect), says).aside()
     for size, at in (("1e-2", "2.48"), ("1e-3", "3.25"), ("1e-4", "7.5")):
         dip = inverse_transform(Polynomial.perturbed(4, f"-{size}"), at)
@@ -254,7 +253,7 @@ def theorem(least: int = 3, degrees: Sequence[int] = DEGREES) -> Steps:
     yield identity(
         log(Abs(exp(a + I * b)) / exp(x)),
         a - x,
-        r"With $c(z) = a + ib$ and $c(\operatorname{Re} z) = x$, the ridge breaks if this is positive",
+        r"With $c(z) = a + ib$ and $c(\operatorname{Re} z) = x$, the ridge needs this $\le 0$",
     )
     yield from no_ridge(K)
     for size in ("1e-2", "1e-30"):

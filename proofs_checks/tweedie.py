@@ -185,7 +185,7 @@ def by_quadrature(noise: Expr, at: int, scale: int) -> tuple[Any, Any, Any]:
     return moment, mass, derivative
 
 
-LOCATION = r"$y$ is the estimate $\hat\mu$, and its error $e = y - \mu$ has any law $P$, given the ancillary."
+LOCATION = r"$y$ is the estimate $\hat\mu$. Given the ancillary, $e = y - \mu$ has any law $P$."
 
 
 @claim("tweedie.polson-location", source=paper("Section 1.1, equation (2)"), hypotheses=[LOCATION])

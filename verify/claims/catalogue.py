@@ -26,7 +26,7 @@ class Catalogue:
         for claim in claims:
             first = self.claims.setdefault(claim.id, claim)
             if first != claim:
-                raise BadInput(f"duplicate id {claim.id}: at {first.location} and {claim.location}")
+                raise _duplicate(first, claim)
         for claim in self.claims.values():
             for used in claim.uses:
                 self._check_use(claim, used)
@@ -76,7 +76,7 @@ def select(names: Sequence[str] = ()) -> tuple[Catalogue, list[Claim]]:
     for name in names:
         if name not in files:
             chosen += catalogue.named(name)
-        elif own := [claim for claim in visible[files[name]] if claim.file == files[name]]:
+        elif own := belonging(files[name], visible[files[name]]):
             chosen += own
         else:
             raise BadInput(f"{name} declares no claims: put @claim(...) on a function")
@@ -101,9 +101,23 @@ def _modules(module: ModuleType) -> Iterator[ModuleType]:
 
 
 def declared(module: ModuleType) -> list[Claim]:
-    """The claims that a module holds, each under a name or in a list."""
-    values = [x for v in vars(module).values() for x in (v if isinstance(v, list) else [v])]
-    return [value for value in values if isinstance(value, Claim)]
+    """The claims that a module declares, in order, and then those that it imports."""
+    own: dict[str, Claim] = {}
+    for claim in vars(module).get("__claims__", []):
+        if (first := own.setdefault(claim.id, claim)) is not claim:
+            raise _duplicate(first, claim)
+    named = [value for value in vars(module).values() if isinstance(value, Claim)]
+    return list(dict.fromkeys([*own.values(), *named]))
+
+
+def belonging(file: Path, claims: Iterable[Claim]) -> list[Claim]:
+    """Of the claims that a file holds, those to check for it: all but installed ones it imports."""
+    elsewhere = {claim for claim in installed() if claim.file != file}
+    return [claim for claim in claims if claim not in elsewhere]
+
+
+def _duplicate(first: Claim, second: Claim) -> BadInput:
+    return BadInput(f"duplicate id {first.id}: at {first.location} and {second.location}")
 
 
 def load_file(file: Path) -> list[Claim]:

@@ -11,6 +11,7 @@ from verify.claims.evidence import Evidence, Level, Outcome, all_of
 from verify.symbolic.approximation import value
 from verify.symbolic.mutations import slips
 from verify.symbolic.points import cases
+from verify.symbolic.printing import one_line
 from verify.symbolic.proofs import is_zero
 from verify.symbolic.values import exact
 
@@ -79,7 +80,7 @@ def _counterexample(left: Expr, right: Expr, count: int) -> Evidence | None:
 
 def display(left: Expr, sign: str, latex_sign: str, right: Expr) -> tuple[str, str]:
     """A relation as plain text and as LaTeX. One too long to read is cut short."""
-    text = f"{left} {sign} {right}".replace("**", "^")
+    text = f"{one_line(left)} {sign} {one_line(right)}"
     if len(text) > LONGEST_FORMULA:
         return f"{text[: LONGEST_FORMULA // 2]} … ({len(text)} characters in all)", ""
     return text, f"{sympy.latex(left)} {latex_sign} {sympy.latex(right)}"

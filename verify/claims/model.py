@@ -3,7 +3,7 @@
 import inspect
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 from typing import Any, Literal, TypeVar
@@ -90,34 +90,17 @@ def claim(
 
     The check returns evidence, or yields it step by step.
     """
-    _check_id(id)
-
-    def declare(check: Check) -> Claim:
-        if not inspect.isfunction(check):
-            raise BadInput(f"claim {id}: @claim goes on a function, once, above any @mutant")
-        statement, _, commentary = inspect.cleandoc(check.__doc__ or "").partition("\n\n")
-        if not statement:
-            raise BadInput(f"claim {id} has no statement: give its function a docstring")
-        code = inspect.unwrap(check).__code__
-        return Claim(
-            id,
-            Status.HOLDS,
-            " ".join(statement.split()),
-            "\n\n".join(" ".join(part.split()) for part in commentary.split("\n\n")),
-            source,
-            Path(code.co_filename).resolve(),
-            code.co_firstlineno,
-            _texts(uses),
-            _texts(hypotheses),
-            needs,
-            headline,
-            by_example,
-            timeout=timeout,
-            check=check,
-            mutants=getattr(check, "mutants", ()),
-        )
-
-    return declare
+    return _declaration(
+        id,
+        status=Status.HOLDS,
+        source=source,
+        uses=_texts(uses),
+        hypotheses=_texts(hypotheses),
+        needs=needs,
+        headline=headline,
+        by_example=by_example,
+        timeout=timeout,
+    )
 
 
 def refuted(
@@ -129,8 +112,9 @@ def refuted(
     timeout: float | None = None,
 ) -> Callable[[Check], Claim]:
     """Declare that the statement is false. The check shows that a counterexample is one."""
-    declare = claim(id, source=source, uses=uses, timeout=timeout)
-    return lambda check: replace(declare(check), status=Status.REFUTED, slip=slip)
+    return _declaration(
+        id, status=Status.REFUTED, source=source, uses=_texts(uses), slip=slip, timeout=timeout
+    )
 
 
 def cited(id: str, statement: str, *, source: str) -> Claim:
@@ -138,7 +122,8 @@ def cited(id: str, statement: str, *, source: str) -> Claim:
     _check_id(id)
     caller = inspect.stack(context=0)[1]
     file = Path(caller.filename).resolve()
-    return Claim(id, Status.CITED, " ".join(statement.split()), "", source, file, caller.lineno)
+    made = Claim(id, Status.CITED, " ".join(statement.split()), "", source, file, caller.lineno)
+    return _noted(made, caller.frame.f_globals)
 
 
 Decorated = TypeVar("Decorated", bound=Check)
@@ -160,6 +145,37 @@ def mutant(description: str = "", /, **arguments: Any) -> Callable[[Decorated], 
         return check
 
     return attach
+
+
+def _declaration(id: str, **fields: Any) -> Callable[[Check], Claim]:
+    _check_id(id)
+
+    def declare(check: Check) -> Claim:
+        if not inspect.isfunction(check):
+            raise BadInput(f"claim {id}: @claim goes on a function, once, above any @mutant")
+        paragraphs = [" ".join(text.split()) for text in re.split(r"\n\s*\n", check.__doc__ or "")]
+        if not paragraphs[0]:
+            raise BadInput(f"claim {id} has no statement: give its function a docstring")
+        written = inspect.unwrap(check)
+        made = Claim(
+            id,
+            statement=paragraphs[0],
+            commentary="\n\n".join(paragraphs[1:]).strip(),
+            file=Path(written.__code__.co_filename).resolve(),
+            line=written.__code__.co_firstlineno,
+            check=check,
+            mutants=getattr(check, "mutants", ()),
+            **fields,
+        )
+        return _noted(made, written.__globals__)
+
+    return declare
+
+
+def _noted(made: Claim, module: dict[str, Any]) -> Claim:
+    """List a claim in its own module, so that it is not lost if its function's name is reused."""
+    module.setdefault("__claims__", []).append(made)
+    return made
 
 
 def _check_id(id: object) -> None:

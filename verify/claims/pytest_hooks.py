@@ -35,9 +35,9 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> Generator[
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_pycollect_makeitem(collector: pytest.Collector, name: str, obj: object) -> Any:
-    members = obj if type(obj) is list else [obj]
-    if not any(type(member).__module__ == "verify.claims.model" for member in members):
+    member = obj[0] if name == "__claims__" and type(obj) is list and obj else obj
+    if (type(member).__module__, type(member).__name__) != ("verify.claims.model", "Claim"):
         return None
     from verify.claims.pytest_items import items
 
-    return items(collector, members)
+    return items(collector)

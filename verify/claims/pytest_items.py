@@ -1,12 +1,11 @@
 """A claim as a pytest test."""
 
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import pytest
 
-from verify.claims.catalogue import Catalogue, declared, installed
+from verify.claims.catalogue import Catalogue, belonging, declared, installed
 from verify.claims.model import Claim, Status
 from verify.claims.runner import run
 from verify.errors import BadInput
@@ -34,11 +33,13 @@ class ClaimItem(pytest.Item):
         return self.path, self.claim.line - 1, self.claim.id
 
 
-def items(collector: Any, members: Iterable[object]) -> list[ClaimItem]:
-    """A test for each claim that this file declares. One that it imports is only made known."""
-    collector.config.stash.setdefault(_COLLECTED, []).extend(declared(collector.module))
-    return [
-        ClaimItem.from_parent(collector, name=claim.id, claim=claim)
-        for claim in members
-        if isinstance(claim, Claim) and claim.file == collector.path.resolve()
-    ]
+def items(collector: Any) -> list[ClaimItem]:
+    """A test for each claim of this file that is not yet one."""
+    collected = collector.config.stash.setdefault(_COLLECTED, [])
+    try:
+        claims = belonging(collector.path.resolve(), declared(collector.module))
+    except BadInput as error:
+        raise collector.CollectError(str(error)) from None
+    new = [claim for claim in claims if claim not in collected]
+    collected += new
+    return [ClaimItem.from_parent(collector, name=claim.id, claim=claim) for claim in new]

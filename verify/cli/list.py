@@ -8,16 +8,22 @@ from verify.cli.suite import coloured, load
 
 @click.command()
 @click.argument("names", nargs=-1, metavar="[ID | TOPIC | FILE.py]...")
+@click.option("--errata", "as_errata", is_flag=True, help="Print the errata, as Markdown.")
 @json_option
-def command(names: tuple[str, ...], as_json: bool) -> None:
+def command(names: tuple[str, ...], as_errata: bool, as_json: bool) -> None:
     """List the claims with their catalogued status. Nothing is checked."""
-    _, claims = load(names)
+    catalogue, claims = load(names)
 
+    from verify.report.errata import errata
     from verify.report.prose import plain
     from verify.report.summary import describe
 
     if as_json:
-        print_json({"claims": [describe(claim) for claim in claims]})
+        listed = [describe(c) for c in claims if not as_errata or c.needs or c.status == "refuted"]
+        print_json({"claims": listed})
+        return
+    if as_errata:
+        click.echo(errata(catalogue, claims), nl=False)
         return
     for claim in claims:
         click.echo(

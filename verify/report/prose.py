@@ -14,6 +14,7 @@ _SYMBOLS = {
     ",": " ", ";": " ", " ": " ", "quad": " ", "!": "", "left": "", "right": "", "big": "",
     "{": "❴", "}": "❵",
 }  # fmt: skip
+_OPERATORS = {"log", "exp", "cos", "sin", "cosh", "tanh", "min", "max", "sup", "inf"}
 _ACCENTS = {"hat": "\u0302", "widehat": "\u0302", "bar": "\u0304", "tilde": "\u0303"}
 _RAISED = dict(zip("0123456789+-nKkjT", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿᴷᵏʲᵀ", strict=True))
 _LOWERED = dict(zip("0123456789", "₀₁₂₃₄₅₆₇₈₉", strict=True))
@@ -40,7 +41,8 @@ def _formula(latex: str) -> str:
         text = re.sub(r"([_^])(?:\{([^{}]*)\}|(\w))", _script, text)
         text = re.sub(r"√\{([^{}]*)\}", lambda found: "√" + _grouped(found[1]), text)
     text = re.sub(r"[{}\\]", "", text).translate(str.maketrans("❴❵-", "{}−"))
-    return " ".join(text.replace("'''", "‴").replace("''", "″").replace("'", "′").split())
+    text = " ".join(text.replace("'''", "‴").replace("''", "″").replace("'", "′").split())
+    return re.sub(r"(?:(?<=[(/])|(?<=^\|)) (?=[a-z]{3})|(?<=[a-z]{3}) (?=[(_²])", "", text)
 
 
 def _symbol(found: re.Match[str]) -> str:
@@ -53,7 +55,7 @@ def _symbol(found: re.Match[str]) -> str:
             else unicodedata.lookup(f"GREEK {case} LETTER {name}")
         )
     except KeyError:
-        return f" {name}" if name in ("log", "exp", "cos", "sin", "cosh", "tanh") else found[0]
+        return f" {name} " if name in _OPERATORS else found[0]
 
 
 def _grouped(text: str) -> str:

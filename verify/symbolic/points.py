@@ -9,6 +9,7 @@ from sympy.concrete.expr_with_limits import ExprWithLimits
 from sympy.core.function import AppliedUndef
 
 from verify.symbolic.measure import Against
+from verify.symbolic.printing import one_line
 
 _SIMPLE = [Rational(text) for text in ("1", "2", "-1", "1/2", "0", "3", "-3/2", "5", "-4", "1/10")]
 _FAR = [Rational(text) for text in ("12", "-12", "1/1000", "-1/1000", "101", "-101")]
@@ -36,9 +37,9 @@ class Case:
         return Add(*values) / len(atoms)
 
     def __str__(self) -> str:
-        parts = [f"{symbol} = {value}" for symbol, value in self.numbers.items()]
+        parts = [f"{one_line(symbol)} = {value}" for symbol, value in self.numbers.items()]
         parts += [
-            f"{function}({', '.join(map(str, formula.variables))}) = {formula.expr}"
+            f"{function}({', '.join(map(one_line, formula.variables))}) = {one_line(formula.expr)}"
             for function, formula in self.functions.items()
         ]
         for name, atoms in self.measures.items():

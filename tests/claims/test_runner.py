@@ -1,0 +1,140 @@
+import pytest
+
+from verify import run, select
+from verify.claims import Status, workers
+
+UNRULY = """
+    import os
+
+    @claim("a.hangs", timeout=0.5)
+    def hangs():
+        "Never ends."
+        while True:
+            pass
+
+    @claim("a.crashes")
+    def crashes():
+        "Divides by zero."
+        yield identity(x, x)
+        yield 1 / 0
+
+    @claim("a.dies")
+    def dies():
+        "Takes its process with it."
+        os._exit(3)
+
+    @claim("a.exits")
+    def exits():
+        "Asks to exit."
+        raise SystemExit(0)
+
+    @claim("a.none")
+    def none():
+        "Forgets to return."
+        identity(x, x)
+
+    @claim("a.boolean")
+    def boolean():
+        "Returns a truth value."
+        return True
+
+    @claim("a.asides")
+    def asides():
+        "Only illustrates."
+        yield identity(x, x).aside()
+
+    @claim("a.returns")
+    def returns():
+        "Ends a generator with a false step."
+        yield identity(x, x)
+        return identity(x, 2 * x)
+
+    @claim("a.fine", uses=["a.crashes"])
+    def fine():
+        "Is true."
+        return identity(x + x, 2 * x)
+"""
+
+
+@pytest.mark.parametrize("method", sorted({workers.START_METHOD, "spawn"}))
+def test_each_fault_fails_its_own_claim_and_the_rest_run(claims_file, monkeypatch, method):
+    monkeypatch.setattr(workers, "START_METHOD", method)
+    outcome = run(*select([claims_file(UNRULY)]))
+    failures = {id: result.failure for id, result in outcome.results.items()}
+    for id, words in {
+        "a.hangs": "time limit of 0.5 s",
+        "a.crashes": "my_claims.py:17 with ZeroDivisionError",
+        "a.dies": "exit code 3",
+        "a.exits": "SystemExit",
+        "a.none": "no evidence",
+        "a.boolean": "no evidence",
+        "a.asides": "no evidence for its main statement",
+        "a.returns": "counterexample",
+    }.items():
+        assert words in failures[id]
+    assert outcome.results["a.fine"].status is Status.HOLDS
+    assert outcome.failed_foundations("a.fine") == ["a.crashes"]
+    assert not outcome.passed
+
+
+def test_a_crash_is_not_a_catch_and_a_claim_needs_a_mutant(claims_file):
+    file = claims_file("""
+        @claim("a.mutated", timeout=2)
+        @mutant("wrong", n=3)
+        @mutant("harmless", n=2.0)
+        @mutant("crashing", n=0)
+        @mutant("hanging", n=-1)
+        def mutated(n=2):
+            "Half of 4 is 2."
+            while n < 0:
+                pass
+            return fails(less(4 / n, 2))
+
+        @claim("a.bare")
+        def bare():
+            "Cannot fail."
+            return fails(less(2, 1))
+    """)
+    outcome = run(*select([file]), mutants=True)
+    fates = {m.description: m.caught for m in outcome.results["a.mutated"].mutants}
+    assert fates == {"wrong": True, "harmless": False, "crashing": False, "hanging": False}
+    assert "no mutant" in outcome.results["a.bare"].problem
+    assert outcome.having(Status.FAILED) == []
+    assert not outcome.passed
+
+
+def test_the_level_is_that_of_the_weakest_main_step(claims_file):
+    file = claims_file("""
+        @claim("a.general")
+        def general():
+            "With a float beside it."
+            yield identity(x + x, 2 * x)
+            yield positive(0.5).aside()
+
+        @claim("a.floats")
+        def floats():
+            "With a float in it."
+            yield identity(x + x, 2 * x)
+            yield positive(0.5)
+    """)
+    found = [(r.evidence, r.scope) for r in run(*select([file])).results.values()]
+    assert found == [("symbolic", "general"), ("numerical", "instances")]
+
+
+def test_draws_follow_the_seed_and_the_number_of_examples(claims_file):
+    selected = select([claims_file('''
+        from hypothesis import strategies
+
+        @claim("a.random")
+        def random():
+            "Draws."
+            yield positive(generator().random())
+            yield for_all(strategies.integers(1), check=positive)
+    ''')])  # fmt: skip
+
+    def found(**options):
+        return [step.found for step in run(*selected, **options).results["a.random"].steps]
+
+    assert found(seed=1) == found(seed=1)
+    assert found(seed=1)[0] != found(seed=2)[0]
+    assert "each of 7 drawn" in found(examples=7)[1]

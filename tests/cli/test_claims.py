@@ -1,0 +1,104 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+MINE = '''
+from sympy import Symbol
+from verify import claim, identity
+print("loading")
+
+@claim("mine.false")
+def check():
+    """<b>Bold</b> & ]]> [red] \\x07 is $x$."""
+    print("checking")
+    x = Symbol("x")
+    return identity((x + 1) ** 2, x**2 + 1)
+'''
+
+
+def test_a_topic_as_json_with_mutants(cli):
+    done = cli("run", "risk.admissible", "risk.linear-rule", "cited.cramer", "--json", "--mutants")
+    assert done.returncode == 0
+    claims = json.loads(done.stdout)["claims"]
+    assert [(c["status"], c["evidence"]) for c in claims] == [
+        ("refuted", "symbolic"),
+        ("holds", "symbolic"),
+        ("cited", "cited"),
+    ]
+    assert [c["mutants"]["tried"] for c in claims] == [c["mutants"]["caught"] for c in claims]
+    assert claims[0]["mutants"]["tried"] > 0
+
+
+def test_a_false_claim_exits_1_and_its_markup_stays_text(cli, tmp_path):
+    (tmp_path / "mine.py").write_text(MINE)
+    done = cli("run", "mine.py", "--json", "--junit", "out.xml")
+    assert done.returncode == 1
+    assert json.loads(done.stdout)["claims"][0]["status"] == "failed"
+    case = ElementTree.parse(tmp_path / "out.xml").find(".//testcase")
+    assert "counterexample: at x = 1" in case.find("failure").get("message")
+    assert "<b>Bold</b> & ]]> [red]" in case.find("system-out").text
+    assert case.find(".//b") is None
+
+
+def test_piped_output_is_plain_and_names_the_main_theorem(cli):
+    done = cli("run", "polynomial.theorem")
+    assert "\x1b" not in done.stdout + done.stderr
+    assert "The main theorem (polynomial.theorem) holds, given" in done.stdout
+
+
+def test_explain_shows_statement_values_and_location(cli):
+    shown = cli("explain", "convexity.any-exponential-family").stdout
+    for part in ("y²/2 + log m is convex", "-5/3 < 0", "convexity.py:", "Repair"):
+        assert part in shown
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["run", "tweedie.meen"], "Did you mean tweedie.mean?"),
+        (["explain", "west.varianse"], "Did you mean west.variance?"),
+        (["run", "nowhere.py"], "no such file"),
+        (["run", "--examples", "0"], "--examples"),
+        (["run", "--junit", "no/folder.xml"], "does not exist"),
+    ],
+)
+def test_bad_input_exits_2(cli, arguments, message):
+    done = cli(*arguments)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert message in done.stderr
+    assert "Traceback" not in done.stderr
+
+
+def test_junit_never_overwrites_a_claims_file(cli, tmp_path):
+    (tmp_path / "mine.py").write_text(MINE)
+    assert cli("run", "mine.py", "--junit", "./mine.py").returncode == 2
+    assert (tmp_path / "mine.py").read_text() == MINE
+
+
+def test_a_sign_edited_in_wests_formula_turns_the_run_red(tmp_path):
+    shutil.copytree(ROOT / "proofs_checks", tmp_path / "proofs_checks")
+    west = tmp_path / "proofs_checks" / "west.py"
+    text = west.read_text(encoding="utf-8")
+    west.write_text(
+        text.replace("((alpha + 1) - y * g)", "((alpha + 1) + y * g)"), encoding="utf-8"
+    )
+    done = subprocess.run(
+        [sys.executable, "-m", "verify", "run", "west.mean"],
+        cwd=tmp_path,
+        env=os.environ | {"PYTHONPATH": str(tmp_path)},
+        capture_output=True,
+        encoding="utf-8",
+    )
+    assert done.returncode == 1
+    assert "counterexample" in done.stdout
+
+
+def test_the_errata_page_is_current(cli):
+    assert cli("list", "--errata").stdout == (ROOT / "docs/errata.md").read_text(encoding="utf-8")
