@@ -5,7 +5,7 @@ from verify.claims import Status
 
 
 def declare(id, options=""):
-    return f'\n@claim("{id}", {options})\ndef check_{len(options)}():\n    "True."\n    return identity(x, x)\n'
+    return f'\n@claim("{id}", {options})\ndef check():\n    "True."\n    return identity(x, x)\n'
 
 
 @pytest.mark.parametrize(

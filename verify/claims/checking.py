@@ -2,9 +2,9 @@
 
 import time
 import traceback
-from collections.abc import Iterator, Mapping
+from collections.abc import Generator, Iterator, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 from flint import ctx
 
@@ -57,7 +57,7 @@ def _steps(check: Check, arguments: Mapping[str, Any]) -> Iterator[Evidence]:
 
 def _flatten(returned: object) -> Iterator[object]:
     if isinstance(returned, list | tuple | Iterator):
-        last = yield from returned
+        last = yield from cast(Generator[object, None, object], returned)
         if last is not None:  # a generator may end with `return step`
             yield last
     else:

@@ -54,6 +54,15 @@ class Evidence:
     def __bool__(self) -> bool:
         raise TypeError("evidence has three outcomes: yield each step, or test `.shown`")
 
+    def _repr_latex_(self) -> str | None:
+        """In a notebook, a relation that is shown displays as mathematics."""
+        if self.shown and self.latex:
+            return rf"$\displaystyle {self.latex} \qquad \text{{({self.level})}}$"
+        return None
+
+    def __str__(self) -> str:
+        return f"{self.outcome}, {self.level}: {_labelled(self)}"
+
     def on(self, case: object) -> "Evidence":
         """Say which particular case this step is about."""
         says = f"{self.says} ({case})" if self.says else str(case)

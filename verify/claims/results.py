@@ -1,5 +1,6 @@
 """What a run found, claim by claim."""
 
+import html
 from dataclasses import dataclass
 
 from verify.claims.catalogue import Catalogue
@@ -87,6 +88,12 @@ class Result:
     @property
     def problem(self) -> str:
         return self.failure or self.mutant_failure
+
+    def _repr_markdown_(self) -> str:
+        """In a notebook, the statement displays as mathematics, and markup in it as text."""
+        fate = self.failure or ", ".join(filter(None, [self.evidence, self.scope]))
+        text = f"**{self.claim.id}** {self.status} ({fate}). {self.claim.statement}"
+        return html.escape(text, quote=False).replace("](", "] (")
 
     @property
     def _main(self) -> list[Evidence]:

@@ -49,19 +49,13 @@ def command(names: tuple[str, ...], junit_file: str | None, as_json: bool, **opt
 def _print_results(run: "Run", mutants: bool) -> None:
     rows = []
     for id, result in run.results.items():
-        checked = result.status != "cited"
-        row = [
-            id,
-            coloured(result.status),
-            str(result.evidence) if result.scope else "",
-            result.scope,
-        ]
+        evidence = str(result.evidence) if result.scope else ""
+        row = [id, coloured(result.status), evidence, result.scope]
         if mutants:
             tried = result.mutants or ()
-            row.append(f"{sum(m.caught for m in tried)}/{len(tried)}" if checked else "")
-        rows.append([*row, f"{result.seconds:.2f}" if checked else ""])
-    header = ["claim", "status", "evidence", "checked", *["mutants"] * mutants, "seconds"]
-    print_table(header, rows, right=1 + mutants)
+            row.append(f"{sum(m.caught for m in tried)}/{len(tried)}" if result.scope else "")
+        rows.append(row)
+    print_table(["claim", "status", "evidence", "checked", *["mutants"] * mutants], rows, mutants)
 
 
 def _print_summary(run: "Run", mutants: bool) -> None:

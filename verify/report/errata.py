@@ -23,19 +23,16 @@ def errata(catalogue: Catalogue, claims: Sequence[Claim]) -> str:
             parts += [f"## {heading}", *entries]
     if incomplete := [claim for claim in claims if claim.needs]:
         parts += ["## Hypotheses left out", "These hold, once the hypothesis is added."]
-        parts += [
-            f"### `{c.id}`\n\n**The statement** ({c.source}). {c.statement}\n\n**It needs.** {c.needs}"
-            for c in incomplete
-        ]
+        parts += [f"{_opening(claim)}\n\n**It needs.** {claim.needs}" for claim in incomplete]
     return "\n\n".join(parts) + "\n"
 
 
+def _opening(claim: Claim) -> str:
+    return f"### `{claim.id}`\n\n**The statement** ({claim.source}). {claim.statement}"
+
+
 def _entry(catalogue: Catalogue, claim: Claim) -> str:
-    parts = [
-        f"### `{claim.id}`",
-        f"**The statement** ({claim.source}). {claim.statement}",
-        f"**The counterexample.** {claim.commentary}",
-    ]
+    parts = [_opening(claim), f"**The counterexample.** {claim.commentary}"]
     if repair := catalogue.claims.get(f"{claim.id}.repair"):
         parts.append(" ".join(["**The repair.**", repair.statement, *repair.hypotheses]))
     return "\n\n".join(parts)
