@@ -19,7 +19,7 @@ from verify.tables.table import Column, Table, listed
 T = TypeVar("T")
 Values = Iterable[Any]  # numbers, or their text
 
-MAX_EXPONENT = 400
+MAX_DIGITS = 400
 
 
 def the_only(density: T | None, log_density: T | None, rule: T | None) -> tuple[str, T]:
@@ -136,6 +136,8 @@ def _decimal(text: str, place: str) -> Decimal:
         value = Decimal(text)
     except InvalidOperation:
         raise BadInput(f"{place}: {shown(text)} is not a number") from None
-    if value.is_finite() and (abs(value.adjusted()) > MAX_EXPONENT or len(text) > MAX_EXPONENT):
-        raise BadInput(f"{place}: {shown(text)} is beyond {MAX_EXPONENT} digits, the limit")
+    if value.is_finite() and not (-MAX_DIGITS < value.adjusted() < 300 and len(text) < MAX_DIGITS):
+        raise BadInput(
+            f"{place}: {shown(text)} is not between 1e-400 and 1e300 in size, or is too long"
+        )
     return value

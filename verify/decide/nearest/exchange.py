@@ -73,7 +73,7 @@ class _Search:
         self.low = min(tube.value.min() - 2, self.best.x.min())
         self.high = max(tube.value.max() + 2, self.best.x.max())
         self.reach = 2 + np.diff(np.sort(self.best.x)).max(initial=0)
-        self.backbone = np.union1d(self.best.x, np.linspace(self.low, self.high, 40))
+        self.backbone = np.linspace(self.low, self.high, max(40, len(sites) // 2))
         self.recent: list[Array] = []
         u = np.sort(tube.u[: tube.sites])
         evenly = np.searchsorted(u, np.linspace(u[0], u[-1], 40))

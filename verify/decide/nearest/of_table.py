@@ -83,13 +83,11 @@ def table_distance(
 def _rounding(table: Tabulated, sigma: float) -> float:
     """About how far the values' tolerances can move the rule."""
     if table.kind == "rule":
-        return float(max(row.tolerance for row in table.rows))
-    play = np.array(
-        [
-            float(min(r.tolerance / (r.value if table.kind == "density" else 1), 1))
-            for r in table.rows
-        ]
-    )
+        return max(float(row.tolerance) for row in table.rows)
+    if table.kind == "density":
+        play = np.array([float(min(row.tolerance, row.value) / row.value) for row in table.rows])
+    else:
+        play = np.array([float(row.tolerance) for row in table.rows])
     steps = np.array([float(after.y - row.y) for row, after in pairwise(table.rows)])
     return sigma**2 * float(((play[1:] + play[:-1]) / steps).max())
 

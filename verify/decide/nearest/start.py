@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from verify.decide.nearest.mixture import Array
 from verify.decide.nearest.prior import Measure
 from verify.decide.nearest.programme import Indices
 from verify.decide.nearest.tube import Bound, Multipliers, Tube
@@ -10,31 +11,49 @@ MAX_ATOMS = 250
 
 
 def first_guess(tube: Tube) -> tuple[Measure, Indices]:
-    """A prior whose rule is near the nearest increasing function g, and the sites that it uses.
+    """A prior whose rule is near the nearest increasing function g, and sites that resolve it.
 
     M is about exp ∫g. Tangents to ∫g give atoms, about one for each standard deviation of the
-    posterior, over which Δu·Δg = 1.
+    posterior, over which Δu·Δg = 1. Of a few ways to place them, the best is kept.
     """
     n = tube.sites
-    u = (tube.u[:n] + tube.u[n:]) / 2
+    u = np.maximum.accumulate((tube.u[:n] + tube.u[n:]) / 2)
     floor = np.maximum.accumulate(tube.value[n:])
     ceiling = np.minimum.accumulate(tube.value[n - 1 :: -1])[::-1]
     g = (floor + ceiling) / 2
     c = np.concatenate([[0], np.cumsum(np.diff(u) * (g[1:] + g[:-1]) / 2)])
-    unit = max(0.7, (u[-1] - u[0]) * (g[-1] - g[0]) / MAX_ATOMS**2)
+    sites = _by_steps(u, g, max(0.7, (u[-1] - u[0]) * (g[-1] - g[0]) / MAX_ATOMS**2))
+    placings = [
+        np.array([u, g, c])[:, at]
+        for at in (sites, _by_steps(u, g, 0.1))
+        if len(at) <= 2 * MAX_ATOMS
+    ]
+    length = np.concatenate([[0], np.cumsum(np.sqrt(np.diff(u) * np.diff(g)))])
+    if length[-1] > 1:  # for a smooth g, exactly equal steps are far better than nearly equal ones
+        marks = np.linspace(0, length[-1], min(int(length[-1] / 0.8) + 2, MAX_ATOMS))
+        at, level = np.interp(marks, length, u), np.interp(marks, length, g)
+        before = np.searchsorted(u, at, side="right") - 1
+        smooth = np.array([at, level, c[before] + (at - u[before]) * (level + g[before]) / 2])
+        placings.append(
+            np.hstack([smooth, _continued(*smooth.T[:2]), _continued(*smooth.T[:-3:-1])])
+        )
+    guesses = [Measure(g, c - g * u) for u, g, c in placings]
+    return min(guesses, key=lambda guess: tube.excess(guess).max()), sites
+
+
+def _by_steps(u: Array, g: Array, unit: float) -> Indices:
+    """The first and last sites, and between them one whenever Δu·Δg reaches the unit."""
     picks = [0]
-    for k in range(1, n):
-        if (u[k] - u[picks[-1]]) * (g[k] - g[picks[-1]]) >= unit:
+    for k in range(1, len(u)):
+        if (u[k] - u[picks[-1]]) * (g[k] - g[picks[-1]]) >= unit or k == len(u) - 1:
             picks.append(k)
-    at = np.array(picks if len(picks) > 3 else sorted({*picks, n - 1}))
-    x, logs = [g[at]], [c[at] - g[at] * u[at]]
-    if len(picks) > 3:  # the posterior at an end of the range reaches beyond it: continue g there
-        beyond = np.arange(1, 8)
-        for end, inner in (at[0], at[1]), (at[-1], at[-2]):
-            du, dg = (u[end] - u[inner]) * beyond, (g[end] - g[inner]) * beyond
-            x.append(g[end] + dg)
-            logs.append(c[end] + (g[end] + dg / 2) * du - x[-1] * (u[end] + du))
-    return Measure(np.concatenate(x), np.concatenate(logs)), at
+    return np.array(picks)
+
+
+def _continued(end: Array, inner: Array) -> Array:
+    """u, g and ∫g on a straight line past an end, since the posterior there reaches beyond it."""
+    du, dg = np.outer((end - inner)[:2], np.arange(1, 8))
+    return end[:, None] + np.array([du, dg, (end[1] + dg / 2) * du])
 
 
 def two_row_bounds(tube: Tube) -> list[Bound]:
