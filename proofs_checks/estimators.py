@@ -135,7 +135,11 @@ def grid_minimum(order: int, step: float) -> float:
 @mutant("the penalty on the third derivative", order=2)
 def score_matching(order: int = 1) -> Steps:
     r"""The objective $\frac1n \sum [s(y_i)^2 + 2s'(y_i)] + \rho \int (\ell'')^2$, with
-    $s = \ell'$, can be minimised."""
+    $s = \ell'$, can be minimised.
+
+    It is unbounded below. A narrow dip in $s'$ at each observation gains by its depth, and the
+    penalty vanishes with its width. A solver on a grid returns an artefact of the grid.
+    The main theorem does not use this objective."""
     objective = bump_objective(order)
     yield identity(
         objective,
@@ -153,9 +157,9 @@ def score_matching(order: int = 1) -> Steps:
         r"They approach $-2$, the least that $s' \ge -1$ allows, and shrink no observation at all",
     )
     coarse, fine, finest = (grid_minimum(order, step) for step in (0.1, 0.01, 0.001))
-    yield negative(coarse, "On a grid of step 0.1 there is a minimum").aside()
-    for ratio in (fine / coarse, finest / fine):
-        yield close(ratio, 10, "It falls tenfold with the step", within=0.5).aside()
+    yield negative(fine - coarse, "A grid gives a minimum, which a finer grid lowers").aside()
+    drops = (finest - fine) / (fine - coarse)
+    yield close(drops, 10, "Each tenfold refinement lowers it ten times as far", within=0.5).aside()
 
 
 @claim(

@@ -36,9 +36,9 @@ def test_the_simulation_compares_every_method_with_the_oracle(cli, tmp_path):
         assert entry["risk"] > document["oracle"]["risk"]
         assert len(entry["posterior_mean"]) == 2
         assert entry["distance"]["lower"] <= entry["distance"]["upper"]
-        assert (tmp_path / "proofs" / f"{method}.json").exists()
+        assert (tmp_path / "proofs" / f"{method}.json").exists() != ("prior" in entry)
         assert f"{method} ({entry['verdict']})" in (tmp_path / "fits.svg").read_text()
-    assert len(list((tmp_path / "proofs").iterdir())) == 14
+    assert len(list((tmp_path / "proofs").iterdir())) == 12
     assert all(recheck(Certificate.load(path)).valid for path in (tmp_path / "proofs").iterdir())
 
 
@@ -65,7 +65,7 @@ def test_output_keeps_every_row_in_place(cli, tmp_path):
 
 def test_a_failed_method_is_shown_beside_the_others(cli):
     args = "fit", "-", "--method", "lindsey", "--method", "NPMLE", "--sigma", "1/2", "--at", "-1.5"
-    failed, npmle = strict(cli(*args, "--json", stdin="1,5\n2,25\n"))["fits"]
+    failed, npmle = strict(cli(*args, "--json", stdin="1.5\n2.25\n"))["fits"]
     assert "too few occupied bins" in failed["error"]
     assert npmle["posterior_mean"] == pytest.approx([1.875])
 
@@ -106,6 +106,7 @@ def test_counts_as_values_or_as_a_frequency_table(cli, table, args):
         ("y,se\n5,0\n-2,1\n1,1\n", ["--se", "se"], "row 1 (line 2)"),
         ("y,se\n5,1\n-2,-1\n", ["--se", "se"], "row 2 (line 3)"),
         ("y\n1\nabout 2\n3\n", [], "'about 2'"),
+        ("1,5\n2,25\n", [], "ambiguous"),
         ("a,b\n1,2\n3,4\n", [], "'a', 'b'"),
         ("y\n1\n0.5\n", ["--method", "robbins"], "row 2 (line 3)"),
         ("id,count\n0,3\n1,0\n2,5\n", ["--method", "robbins"], "--frequency count"),

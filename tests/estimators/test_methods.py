@@ -26,11 +26,12 @@ def test_mean_and_variance_are_tweedies_formula_of_the_marginal(method):
 
 
 @pytest.mark.parametrize("method", NORMAL)
-def test_the_marginal_has_mass_one(method):
+def test_the_marginal_is_normalised(method):
     fitted = fit(2 * Y + 60, method, sigma=2)
     on_range = method.startswith(("lindsey", "spline", "score"))
     y = np.linspace(*(fitted.data.y[[0, -1]] if on_range else (-600, 600)), 200_001)
-    assert np.trapezoid(np.exp(fitted.posterior(y).log_marginal), y) == pytest.approx(1, abs=1e-6)
+    mass = np.trapezoid(np.exp(fitted.posterior(y).log_marginal), y)
+    assert mass == pytest.approx(1499 / 1501 if on_range else 1, abs=1e-6)
 
 
 @pytest.mark.parametrize("method", NORMAL)
@@ -166,6 +167,10 @@ def test_score_matching_minimises_its_objective(method):
         assert objective(replace(rule, start=rule.start + nudge[0], slopes=slopes)) >= objective(
             rule
         )
+
+
+def test_counts_that_are_all_zero():
+    assert fit([0, 0], counts=True).posterior_mean([0, 3]).tolist() == [0, 0]
 
 
 def test_robbins_shows_its_zeros_and_undefined_values():

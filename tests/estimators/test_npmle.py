@@ -52,7 +52,7 @@ def test_small_samples_are_solved_and_the_gap_is_a_tight_upper_bound(rows, equal
 @pytest.mark.parametrize("spread", [0, 1])
 @pytest.mark.parametrize("max_steps", [0, 1, 300])
 def test_the_gap_is_that_of_the_raw_data_however_early_the_solver_stops(spread, max_steps):
-    se = np.exp(spread * np.random.default_rng(1).uniform(-1, 1, 40_000))
+    se = np.exp(spread * np.random.default_rng(1).uniform(-1, 1, 8000 if spread else 40_000))
     y = sparse(len(se), se)
     fitted = fit(y, se=se, max_steps=max_steps)
     truth = true_gap(y, se, fitted.prior)

@@ -1,5 +1,6 @@
 """verify fit: fit empirical Bayes estimators to a file or a simulation, and judge each."""
 
+import math
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,7 +11,7 @@ from verify.errors import BadInput
 from verify.files import check_destination
 
 if TYPE_CHECKING:
-    from verify.estimators import Comparison, Simulation
+    from verify.estimators import Comparison
     from verify.estimators.columns import Observations
 
 
@@ -69,7 +70,7 @@ def command(
     a simulation whose truth is known, and are compared with the oracle.
     """
     from verify.cli import fit_output
-    from verify.estimators import compare, simulate
+    from verify.estimators import Simulation, compare, simulate
     from verify.estimators.catalogue import method_name
     from verify.estimators.columns import observations
     from verify.tables import read_table
@@ -79,22 +80,22 @@ def command(
     counts = counts or "robbins" in names
     noise, points = _sigma(sigma), _points(at)
     source: Observations | Simulation
-    if file is None:
-        _refuse_unless("a FILE", column=column, se=se, frequency=frequency)
-        source = simulate(2000 if size is None else size, seed or 0, noise or 1, counts)
-    else:
-        _refuse_unless("a simulation, which runs without FILE", size=size, seed=seed)
-        source = observations(read_table(file), column, se, frequency, counts)
-        options |= {"se": source.se, "frequency": source.frequency, "row_name": source.column.place}
-
-    with progress(1) as done:
+    with progress(2) as done:
+        if file is None:
+            _refuse_unless("a FILE", column=column, se=se, frequency=frequency)
+            source = simulate(2000 if size is None else size, seed or 0, noise or 1, counts)
+        else:
+            _refuse_unless("a simulation, which runs without FILE", size=size, seed=seed)
+            source = observations(read_table(file), column, se, frequency, counts)
+            options |= {"se": source.se, "frequency": source.frequency}
+            options["row_name"] = source.column.place
+        done(f"fitting {len(source.y):,} rows")
         comparison = compare(source.y, names, sigma=noise, counts=counts, **options)
-        done("fitted")
     _check_points(comparison, points)
     with progress(len(comparison.fits)) as done:
         for fit in comparison.fits:
+            done(f"judging {fit.method}")
             fit.as_json()  # the verdict, the distance and SURE are computed here, and kept
-            done(f"judged {fit.method}")
 
     if output is not None:
         fit_output.write_rows(output, comparison, source)
@@ -102,7 +103,7 @@ def command(
         from verify.report.figures.fits import draw_fits
         from verify.report.figures.style import save
 
-        save(draw_fits(comparison, getattr(source, "oracle", None)), plot)
+        save(draw_fits(comparison, source.oracle if isinstance(source, Simulation) else None), plot)
     if certificates is not None:
         fit_output.save_certificates(Path(certificates), comparison, file)
     if as_json:
@@ -147,8 +148,8 @@ def _points(texts: tuple[str, ...]) -> list[float]:
     try:
         points = [float(cell) for cell in cells if cell]
     except ValueError:
-        points = [float("nan")]
-    if any(point != point for point in points):
+        points = [math.nan]
+    if any(math.isnan(point) for point in points):
         raise BadInput(f"--at takes numbers with commas between, not {','.join(texts)!r}")
     return points
 

@@ -10,7 +10,7 @@ from verify.cli.output import print_paragraph, print_table
 from verify.errors import BadInput
 from verify.estimators import Comparison, Fit, Simulation
 from verify.estimators.columns import Observations
-from verify.estimators.display import HEADER, cells, describe, number
+from verify.estimators.display import HEADER, cells, decimals, describe, number
 from verify.estimators.result import finite
 from verify.estimators.sample import Array, Counts
 from verify.files import check_destination, write_whole
@@ -53,6 +53,16 @@ def show(comparison: Comparison, source: Source, at: list[float]) -> None:
     click.echo()
     for note in comparison.notes:
         print_paragraph(note, "- ")
+    if len(comparison.results) == 1:
+        _show_grounds(comparison.fits[0])
+
+
+def _show_grounds(fit: Fit) -> None:
+    """For a method on its own: why it is not Bayes, and what the distance rests on."""
+    if fit.answer is not None and fit.verdict == "not-bayes":
+        print_paragraph(f"Why it is not Bayes: {fit.answer.reason}", "- ")
+    if fit.distance is not None:
+        print_paragraph(f"{fit.distance.explanation()} --json gives the prior.", "- ")
 
 
 def _provenance(source: Source) -> list[str]:
@@ -101,9 +111,7 @@ def _show_posterior(comparison: Comparison, at: list[float]) -> None:
     if not isinstance(comparison.data, Counts) and not comparison.data.equal_noise:
         noise = f", at the median standard error, {comparison.data.sigma:g}"
     click.echo(f"\nPosterior mean (sd){noise}")
-    # Three decimals of the noise, wherever the values lie.
-    unit = 1 if isinstance(comparison.data, Counts) else comparison.data.sigma
-    form = f".{max(0, 3 - int(np.floor(np.log10(unit))))}f"
+    form = decimals(comparison.data)
     table = [["y", *(f"{y:.10g}" for y in at)]]
     for fit in comparison.fits:
         posterior = fit.posterior(at)
@@ -117,7 +125,7 @@ def _show_posterior(comparison: Comparison, at: list[float]) -> None:
 def _estimate(mean: float, sd: float, form: str) -> str:
     if np.isnan(mean):
         return "undefined"
-    return f"{mean:z{form}} ({'var < 0' if np.isnan(sd) else format(sd, form)})"
+    return f"{mean:{form}} ({'var < 0' if np.isnan(sd) else format(sd, form)})"
 
 
 def write_rows(path: str, comparison: Comparison, source: Source) -> None:

@@ -57,7 +57,8 @@ class Comparison:
     def notes(self) -> list[str]:
         """What to know about the data, then about each method."""
         failed = [f"{failure.method} failed: {failure.reason}." for failure in self.failures]
-        fitted = [f"{fit.method}: {note}" for fit in self.fits for note in display.cautions(fit)]
+        said = {fit.method: " ".join(display.cautions(fit)) for fit in self.fits}
+        fitted = [f"{method}: {text}" for method, text in said.items() if text]
         return display.warnings(self.data) + failed + fitted
 
     def as_json(self, at: ArrayLike = ()) -> dict[str, Any]:

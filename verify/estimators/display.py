@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy.special import chdtr
 
+from verify.estimators.rules.mixture import AtomicPrior
 from verify.estimators.sample import Counts, Sample
 
 if TYPE_CHECKING:
@@ -31,6 +32,19 @@ def number(value: float | None, form: str = "#.4g") -> str:
     if value is None:
         return "-"
     return "undefined" if math.isnan(value) else format(value + 0.0, form).removesuffix(".")
+
+
+def decimals(data: Sample | Counts) -> str:
+    """A format that shows a thousandth of the noise, wherever the values lie."""
+    unit = 1 if isinstance(data, Counts) else data.sigma
+    return f"z.{max(0, 3 - math.floor(math.log10(unit)))}f"
+
+
+def atomic(prior: AtomicPrior, data: Sample | Counts) -> str:
+    places = [format(atom, decimals(data)) for atom in prior.atoms]
+    if len(places) > 8:
+        return f"on {len(places):,} atoms from {places[0]} to {places[-1]}"
+    return ", ".join(f"{w:.3g} at {a}" for w, a in zip(prior.weights, places, strict=True))
 
 
 def cells(fit: "Fit") -> list[str]:
@@ -74,18 +88,19 @@ def cautions(fit: "Fit") -> list[str]:
     said = []
     if fit.negative_variance:
         where, variance = fit.least_variance
-        effect = "" if isinstance(fit.data, Counts) else ", where the rule decreases"
-        said.append(
-            f"The posterior variance is negative: {variance:.3g} at y = {where:.7g}{effect}."
+        place = (
+            f"{where:.0f}" if isinstance(fit.data, Counts) else format(where, decimals(fit.data))
         )
+        effect = "" if isinstance(fit.data, Counts) else ", where the rule decreases"
+        said.append(f"The posterior variance is negative: {variance:.3g} at y = {place}{effect}.")
     if fit.prior is not None:
-        atoms = f"{len(fit.prior.atoms)} atom{'s' * (len(fit.prior.atoms) != 1)}"
         gap = f"{fit.kkt_gap:.1e}"
         said.append(
-            f"The prior has {atoms} and is optimal: the gap is at most {gap}."
+            f"The fit is optimal: its gap is {gap}."
             if fit.optimal
-            else f"The solver stopped short of the maximum: the gap is {gap}, with {atoms}."
+            else f"The solver stopped short of the maximum: the gap is {gap}."
         )
+        said.append(f"The prior is {atomic(fit.prior, fit.data)}.")
     elif isinstance(fit.data, Counts):
         said.append(
             "The raw formula gives 0 just below a count that never occurs, as at the largest "
@@ -95,9 +110,18 @@ def cautions(fit: "Fit") -> list[str]:
         said.append("The rule is a step function: c″ is 0 between jumps, and SURE does not apply.")
     elif fit.sure is None and fit.fixed_rule_sure is not None:
         said.append("There is no SURE, because the fit fails when the data are moved slightly.")
-    if fit.answer is not None and fit.verdict == "undecided":
-        said.append(fit.answer.reason)
-    return said
+    return said + _about_the_verdict(fit)
+
+
+def _about_the_verdict(fit: "Fit") -> list[str]:
+    if fit.answer is None or fit.prior is not None:
+        return []
+    if fit.answer.prior is not None:
+        return [f"The prior is {fit.answer.prior}."]
+    said = [fit.answer.reason] if fit.verdict == "undecided" else []
+    if fit.distance is None:
+        return [*said, "There is no distance: the range is one point, or is too wide to bound."]
+    return [*said, *fit.distance.notes]
 
 
 def notes(fit: "Fit") -> list[str]:

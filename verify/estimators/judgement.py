@@ -22,7 +22,7 @@ def verdict(rule: NormalRule, budget: float) -> "Answer":
     except BadInput as error:
         answer = Answer("undecided", f"The fit is too long to be judged as a formula: {error}")
     if answer.verdict == "undecided" and isinstance(rule, NormalMixture):
-        reason = "The fit is this prior's own Bayes rule. It has too many atoms for a certificate."
+        reason = "The rule is computed from this prior by Bayes' rule."
         return Answer("bayes", reason, Prior.of_atoms(rule.atoms, rule.weights))
     return answer
 

@@ -2,7 +2,8 @@
 
 It maximises Σ mass·log m − Σw over weights w ≥ 0, where m = Σ w·K(atom). The weights then add up
 to the total mass of their own accord. The derivative in a new atom's weight is D(θ) − 1, where
-D(θ) = Σ mass·K(θ)/m, so the optimum has D ≤ 1 everywhere and D = 1 on the atoms.
+D(θ) = Σ mass·K(θ)/m, so the optimum has D ≤ 1 everywhere and D = 1 on the atoms. Each round
+adds atoms at the peaks of D, refits the weights, and then lets the atoms slide.
 """
 
 from dataclasses import dataclass
@@ -17,7 +18,7 @@ from verify.estimators.sample import Array
 
 WINDOW, STRIDE = 64, 48  # in noise widths: distant atoms barely interact, so are fitted in turn
 SWEEPS = 30
-SLIDES = 3
+SLIDES = 3  # steps on the places for each step on the weights
 MOST_GRID_POINTS = 500_000
 
 
@@ -81,7 +82,7 @@ def _grid(bumps: Bumps) -> Array:
 
 def _windows(grid: Array) -> list[Array]:
     """Overlapping runs of the grid. An empty stretch has no length, and a crowded one has more."""
-    along = np.cumsum(np.clip(np.diff(grid, prepend=grid[0]), 1 / 32, 1 / 4))
+    along = np.cumsum(np.clip(np.diff(grid, prepend=grid[0]), 1 / 16, 1 / 4))
     starts = np.arange(0, max(along[-1] - WINDOW + STRIDE, 1), STRIDE)
     return [grid[slice(*np.searchsorted(along, [a, a + WINDOW], side="right"))] for a in starts]
 

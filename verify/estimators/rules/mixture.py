@@ -99,7 +99,8 @@ class PoissonMixture(AtomicPrior):
         everywhere = np.full(len(theta), np.inf)
         result = np.empty((3, len(y)))
         for run, _ in blocks(y, -everywhere, everywhere):
-            log_likelihood = PoissonBumps.of(y[run], se[run]).log_at(theta)
+            # A prior that is all at rate 0 stays there, even given a count that it rules out.
+            log_likelihood = np.maximum(PoissonBumps.of(y[run], se[run]).log_at(theta), -1e300)
             result[:, run] = bayes_rule(np.log(self.weights)[:, None] + log_likelihood, self.atoms)
         result[0] += xlogy(y, y) - y - gammaln(y + 1)  # the likelihood at its peak
         return Posterior(*result)

@@ -56,13 +56,18 @@ def tweedie(y: Array, sigma: float, log_m: Array, slope: Array, bend: Array) -> 
     return Posterior(log_m, y + sigma * slope, sigma**2 * (1 + bend))
 
 
-def log_integral(log_density: Callable[[Array], Array], sample: Sample) -> float:
-    """log ∫exp(log_density) over the data's range, on cells that are finer where the data are."""
+def log_normaliser(log_density: Callable[[Array], Array], sample: Sample) -> float:
+    """What to take from a log density that is fitted on the data's range only.
+
+    It need not be integrable on the line. Mass 1 on the range would flatter its likelihood, so it
+    gets (n − 1)/(n + 1), the mass that a sample's range is expected to hold.
+    """
     quantiles = sample.y[np.linspace(0, sample.n - 1, 512).astype(int)]
     edges = np.union1d(np.linspace(sample.low, sample.high, 2048), quantiles)
     nodes, weights = leggauss(6)
     half = np.diff(edges)[:, None] / 2
-    return float(logsumexp(log_density(edges[:-1, None] + half * (1 + nodes)), b=half * weights))
+    log_mass = logsumexp(log_density(edges[:-1, None] + half * (1 + nodes)), b=half * weights)
+    return float(log_mass - np.log((sample.n - 1) / (sample.n + 1)))
 
 
 def exact(value: float) -> str:

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from scipy.interpolate import PPoly
 
-from verify.estimators.rules.rule import NormalRule, Posterior, exact, log_integral, offset, total
+from verify.estimators.rules.rule import NormalRule, Posterior, exact, log_normaliser, offset, total
 from verify.estimators.sample import Array, Sample
 from verify.kernel.certificate import rational_text
 from verify.kernel.subject import Subject
@@ -51,8 +51,7 @@ class SplineRule(NormalRule):
         return Posterior(self._log_marginal(y), mean, variance)
 
     def normalised(self, sample: Sample) -> Self:
-        """The same rule, with a marginal that integrates to 1 over the data's range."""
-        return replace(self, level=self.level - log_integral(self._log_marginal, sample))
+        return replace(self, level=self.level - log_normaliser(self._log_marginal, sample))
 
     def subject(self) -> Subject:
         # The pieces are joined in exact arithmetic, so that no verdict can rest on a rounded seam.

@@ -6,10 +6,24 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from verify.estimators import METHODS, Comparison
+from verify.estimators import Comparison
 from verify.estimators.rules.rule import Rule
 from verify.estimators.sample import Array, Counts, Sample
-from verify.report.figures.style import COLOURS, DASHES, GREY, INK, VERMILION, panels
+from verify.report.figures import style
+from verify.report.figures.style import DASHES, GREY, VERMILION, panels
+
+# A method keeps its look from figure to figure.
+LOOKS = {
+    "npmle": (style.INK, "-"),
+    "lindsey": (style.BLUE, DASHES[1]),
+    "spline": (VERMILION, DASHES[2]),
+    "kde": (style.GREEN, DASHES[3]),
+    "convex-mle": (style.ORANGE, "-"),
+    "score-matching": (style.PURPLE, DASHES[4]),
+    "score-matching-convex": (style.SKY, DASHES[6]),
+    "james-stein": ("#666666", DASHES[5]),
+    "robbins": (VERMILION, DASHES[3]),
+}
 
 
 def draw_fits(comparison: Comparison, oracle: Rule | None = None) -> Figure:
@@ -24,15 +38,15 @@ def draw_fits(comparison: Comparison, oracle: Rule | None = None) -> Figure:
     )
     labels = ["oracle"] * len(curves)
     for fit in comparison.fits:
-        curves.append((fit.rule, _style(fit.method, isinstance(data, Counts))))
+        curves.append((fit.rule, _look(fit.method, isinstance(data, Counts))))
         labels.append(fit.method if fit.verdict is None else f"{fit.method} ({fit.verdict})")
 
     spans = []
-    for (fitted, style), label in zip(curves, labels, strict=True):
+    for (fitted, look), label in zip(curves, labels, strict=True):
         posterior = fitted.posterior(y, np.full(len(y), sigma))
-        marginal.plot(y, _marginal(fitted, data, y), **style)
-        rule.plot(y, posterior.mean, label=label, **style)
-        variance.plot(y, posterior.variance / sigma**2, **style)
+        marginal.plot(y, _marginal(fitted, data, y), **look)
+        rule.plot(y, posterior.mean, label=label, **look)
+        variance.plot(y, posterior.variance / sigma**2, **look)
         spans.append(posterior.variance / sigma**2)
 
     rule.plot(y[[0, -1]], y[[0, -1]], color=GREY, lw=0.8, ls="-", zorder=0, label="no shrinkage")
@@ -44,7 +58,7 @@ def draw_fits(comparison: Comparison, oracle: Rule | None = None) -> Figure:
     if isinstance(data, Counts):
         variance.set(title="Posterior variance")
     else:
-        variance.set(title=f"c″: the posterior variance over σ²{at}")
+        variance.set(title=f"c″: posterior variance / σ²{at}")
     for panel in (marginal, rule, variance):
         panel.set_xlabel("count" if isinstance(data, Counts) else "y")
         panel.xaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10], integer=y[1] - y[0] == 1))
@@ -62,11 +76,9 @@ def _grid(data: Sample | Counts) -> Array:
     return np.union1d(even, np.clip(near, even[0], even[-1]))
 
 
-def _style(method: str, dotted: bool) -> dict[str, Any]:
-    """A method keeps its look from figure to figure, and the NPMLE is the solid black line."""
-    index = [name for name in METHODS if name != "npmle"].index(method) if method != "npmle" else -1
-    look = (INK, "-") if index < 0 else (COLOURS[index % 6], DASHES[1 + (index + index // 6) % 6])
-    return {"color": look[0], "ls": look[1], "lw": 1.5, "marker": "o" * dotted, "ms": 4}
+def _look(method: str, dotted: bool) -> dict[str, Any]:
+    colour, dash = LOOKS[method]
+    return {"color": colour, "ls": dash, "lw": 1.5, "marker": "o" * dotted, "ms": 4}
 
 
 def _histogram(panel: Any, data: Sample | Counts) -> None:
@@ -100,5 +112,5 @@ def _limit(panel: Any, values: Array) -> None:
     low, high = min(low, 0), max(high, 1)
     margin = 0.1 * (high - low)
     panel.set_ylim(low - margin, high + margin)
-    panel.axhspan(low - margin, 0, color=VERMILION, alpha=0.08, lw=0)
-    panel.text(0.02, 0.015, "negative: no prior", transform=panel.transAxes, color=VERMILION)
+    label = "negative variance: no prior"
+    panel.axhspan(low - margin, 0, color=VERMILION, alpha=0.1, lw=0, ls="-", label=label)
