@@ -45,6 +45,7 @@ def test_a_column_can_be_chosen(read):
         ("theta\n1\n1e200\n", "at j = 2"),
         ("j,theta\n0,1\n1,1\n", "row 1 .* whole number"),
         ("j,theta\n1,1\n2,1\n1,2\n", "row 3 .* repeated"),
+        ("j\n1\n2\n", "no column of coefficients"),
         ("", "empty"),
     ],
 )

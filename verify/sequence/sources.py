@@ -43,9 +43,11 @@ def from_file(path: str, column: str | None = None) -> Truth:
     if len(table) == 1 and not table.has_header and column is None:  # typed along one line
         return from_coefficients([_filled(each)[0] for each in table.columns], name=table.source)
     places = table.find("j")
+    if table.columns == (places,):
+        raise BadInput(f"{table.source} has a column j, and no column of coefficients")
     chosen = table.column(column, besides=[places])
     values = _filled(chosen)
-    if places is None or places is chosen:
+    if places is None:
         return from_coefficients(values, name=table.source)
     indices = places.numbers()
     wrong = ~((indices >= 1) & (indices <= 1e15) & (indices % 1 == 0))
