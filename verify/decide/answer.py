@@ -103,7 +103,8 @@ class Answer:
 
     def _repr_markdown_(self) -> str:
         prior = "" if self.prior is None else f" The prior is\n\n$${self.prior.latex}$$"
-        return f"**{self.verdict}.** {self._headline()}{prior}\n\n{prose_to_markdown(self._argument())}"
+        argument = prose_to_markdown(self._argument())
+        return f"**{self.verdict}.** {self._headline()}{prior}\n\n{argument}"
 
     def _repr_latex_(self) -> str:
         return self.latex()
@@ -111,14 +112,15 @@ class Answer:
     def _headline(self) -> str:
         finding = FINDINGS[self.verdict]
         if not isinstance(self.subject, Subject):
-            return f"{'The table' if self.subject else 'It'} {finding}."
+            return f"{'The table' if self.subject else 'It'} {finding.partition(':')[0]}."
         noun, sigma = NOUNS[self.subject.kind], to_latex(self.subject.sigma_tree)
         name = {"rule": r"\delta(y)", "density": "m(y)", "log-density": r"\log m(y)"}
         formula = ""
         if len(self.subject.formula) <= LONGEST_TYPESET:
             relation = r"\propto" if self.subject.kind == "density" else "="
             formula = f" ${name[self.subject.kind]} {relation} {to_latex(self.subject.tree)}$"
-        return rf"For $y \mid \mu \sim N(\mu, \sigma^2)$ with $\sigma = {sigma}$, the {noun}{formula} {finding}."
+        model = rf"$y \mid \mu \sim N(\mu, \sigma^2)$ with $\sigma = {sigma}$"
+        return f"For {model}, the {noun}{formula} {finding}."
 
     def _argument(self) -> str:
         """The reason, without the closing sentence that the headline has said already."""

@@ -14,7 +14,6 @@ from verify.decide.prior.search import Found, prior_itself
 from verify.decide.refute import TRIED, refute
 from verify.errors import BadInput
 from verify.formula.text import as_text
-from verify.kernel.certificate import Certificate
 from verify.kernel.exact.ring import OUT_OF_TIME, Outside, check_time, until
 from verify.kernel.grammar import parse
 from verify.kernel.premises import NOUNS
@@ -77,29 +76,32 @@ def _decide(subject: Subject, deadline: Deadline, budget: float) -> Answer:
         return Answer("not-bayes", recheck(certificate).statement, None, certificate, subject)
     try:
         with until(deadline.share(0.75).moment):
-            found = prior_itself(subject)
-            if isinstance(found, Found):
-                return _with_prior(subject, found)
-            return _with_certificate(subject, found)
+            return _by_deconvolution(subject)
     except Outside as error:
         obstacle = str(error)
     if certificate := refute(subject, deadline, deep=True):
         return Answer("not-bayes", recheck(certificate).statement, None, certificate, subject)
-    reason = f"No prior was found in closed form: {obstacle}. No witness against one was found among {TRIED}."
+    reason = (
+        f"No prior was found in closed form: {obstacle}. "
+        f"No witness against one was found among {TRIED}."
+    )
     if deadline.expired or obstacle == OUT_OF_TIME:
         reason += f" The budget of {budget:g} s was spent, and a larger one may decide it."
     return Answer("undecided", reason, subject=subject)
 
 
-def _with_certificate(subject: Subject, certificate: Certificate) -> Answer:
+def _by_deconvolution(subject: Subject) -> Answer:
     try:
-        result = recheck(certificate)
+        found = prior_itself(subject)
+        if isinstance(found, Found):
+            return _with_prior(subject, found)
+        result = recheck(found)
     except BadInput:  # the subject is sound, so the witness is past a limit
         raise Outside("the deconvolution is too long for a certificate") from None
     if not result.valid:
         check_time()
         raise Outside("the kernel did not accept what the deconvolution showed")
-    return Answer("not-bayes", result.statement, None, certificate, subject)
+    return Answer("not-bayes", result.statement, None, found, subject)
 
 
 def _with_prior(subject: Subject, found: Found) -> Answer:
@@ -109,8 +111,8 @@ def _with_prior(subject: Subject, found: Found) -> Answer:
         "rule": "a marginal whose posterior mean is the rule",
     }
     reason = (
-        f"This prior is non-negative, and with normal noise of σ = {shorten(subject.sigma)} it gives "
-        f"{gives[subject.kind]}: by exact algebra, confirmed in ball arithmetic."
+        f"This prior is non-negative, and with normal noise of σ = {shorten(subject.sigma)} it "
+        f"gives {gives[subject.kind]}: by exact algebra, confirmed in ball arithmetic."
     )
     if found.proper:
         return Answer("bayes", f"{reason} No other prior does.", found.prior, subject=subject)

@@ -1,4 +1,4 @@
-"""Untrusted views of the kernel's tree. Each loads when asked for, since sympy is slow to import."""
+"""Untrusted views of the kernel's tree. Each loads when asked for, as sympy is slow to import."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any

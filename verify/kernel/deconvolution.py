@@ -14,11 +14,12 @@ import time
 from verify.errors import BadInput
 from verify.kernel.balls import exact, show
 from verify.kernel.certificate import Certificate, Fields, Invalid
+from verify.kernel.exact.division import reciprocal
 from verify.kernel.exact.functions import exp, real_and_imaginary, substitute
 from verify.kernel.exact.germ import Near, germ, is_rule_of, variance
 from verify.kernel.exact.heat import Measure, Term, deconvolve
 from verify.kernel.exact.ring import Outside, Sum, number, until
-from verify.kernel.exact.values import approximately, ball, is_nonzero, sign
+from verify.kernel.exact.values import approximately, is_nonzero, sign
 from verify.kernel.grammar import parse
 from verify.kernel.premises import conclusion
 from verify.kernel.subject import Subject
@@ -51,7 +52,7 @@ def check(certificate: Certificate) -> str:
 
 
 def _marginal(subject: Subject, certificate: Certificate, near: Near, s: Sum) -> Sum:
-    """The marginal near the point, up to a positive factor. That of a rule is given, and checked."""
+    """The marginal near the point, up to a positive factor. A rule's is given, and checked."""
     form = germ(subject.tree, near)
     if subject.kind != "rule":
         return form if subject.kind == "density" else exp(form, near.sign)
@@ -90,9 +91,9 @@ def _narrow(terms: list[Term], s: Sum) -> str:
         others = (other for other in terms if other is not t)
         if is_nonzero(t.polynomial[-1]) and all(_differ(t, other) for other in others):
             return (
-                f"With like terms collected, the marginal has a term {_width(t, s)}. Along vertical "
-                f"lines in the complex plane that term makes m(y)·exp(y²/2σ²) unbounded, and no "
-                f"other can cancel it. Under any prior it is bounded there."
+                f"With like terms collected, the marginal has a term {_width(t, s)}. Along "
+                "vertical lines in the complex plane that term makes m(y)·exp(y²/2σ²) unbounded, "
+                "and no other can cancel it. Under any prior it is bounded there."
             )
     raise Invalid("no term is too narrow to deconvolve")
 
@@ -106,8 +107,8 @@ def _width(t: Term, s: Sum) -> str:
     if sign(rate * s - 1) == 0:
         factor = "polynomial" if len(t.polynomial) > 1 else "wave"
         return f"that is exactly as wide as the noise and is multiplied by a {factor}"
-    shortfall = approximately(rate * s - 1) / ball(rate, 256).real
-    return f"that is narrower than the noise: its variance is {show(shortfall)} less than σ² = {_show(s)}"
+    shortfall = _show(s - reciprocal(rate))
+    return f"that is narrower than the noise, with a variance {shortfall} below σ² = {_show(s)}"
 
 
 def _show(constant: Sum) -> str:

@@ -1,1 +1,1 @@
-"""The prior itself: take the noise out of a formula in closed form, and find the sign of the rest."""
+"""The prior itself: take the noise out in closed form, and find the sign of what is left."""

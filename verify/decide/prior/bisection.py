@@ -32,7 +32,7 @@ def bisect(f: Sum, terms: Sequence[Term], interval: Interval) -> Fraction | None
     while pieces:
         left, right = pieces.popleft()
         middle = _middle(left, right)
-        size = max(abs(left), abs(right), 1) / min(right - left, 1)
+        size = max(abs(left), abs(right), Fraction(1)) / min(right - left, Fraction(1))
         bits = 256 * (2 + int(size).bit_length() // 64)
         if bits > MAX_BITS:
             raise Outside(UNSETTLED)
@@ -113,7 +113,7 @@ class _Piece:
 
     def may_vanish(self, x: Fraction) -> bool:
         u = balls.ball(x) - self.middle
-        return bool(sum(p(u) * e(u).exp() for p, e in self.terms).real.contains(0))
+        return bool(sum((p(u) * e(u).exp() for p, e in self.terms), acb(0)).contains(0))
 
     def is_positive(self) -> bool:
         least = self.at_middle[0]
@@ -138,10 +138,12 @@ def _window(terms: Sequence[Term], interval: Interval) -> tuple[Fraction, Fracti
     else:
         sides = ((-1, interval.low), (1, interval.high))
         reaches = [_reach(terms, side) if end is None else Fraction(0) for side, end in sides]
-    far = 2 * max(Fraction(1), *map(abs, ends), *(64 if r is None else r for r in reaches))
+    far = 2 * max(
+        Fraction(1), *map(abs, ends), *(Fraction(64) if r is None else r for r in reaches)
+    )
     low = -far if interval.low is None else _outside(interval.low, -1)
     high = far if interval.high is None else _outside(interval.high, 1)
-    return low, Fraction(high), None not in reaches
+    return low, high, None not in reaches
 
 
 def _outside(end: Sum, side: int) -> Fraction:

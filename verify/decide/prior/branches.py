@@ -1,4 +1,4 @@
-"""A formula's exact form on the whole line, through every branch of its abs, max, roots and logs."""
+"""A formula's exact form on the whole line, through each branch of its abs, max, roots and logs."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress

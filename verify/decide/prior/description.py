@@ -9,6 +9,7 @@ from verify.decide.answer import LONGEST_TYPESET, MOST_LISTED, Prior, series
 from verify.decide.prior.interval import Interval, by_value, cells
 from verify.decide.prior.mass import integral
 from verify.decide.prior.spelling import spell, spell_over, spell_terms
+from verify.errors import BadInput
 from verify.formula.latex import to_latex
 from verify.formula.prose import plain_to_latex
 from verify.kernel import tree as t
@@ -50,9 +51,12 @@ def describe(measure: Measure, marginal: Sum, proper: bool) -> Prior:
         with suppress(Outside):
             mass = integral(marginal)
     scale = _Scale(_first_height(measure) if mass is None else mass)
-    density = scale.density(measure)
-    if named is not None:
-        text, typeset = _mixture(atoms + named, scale)
+    density = None
+    with suppress(BadInput):  # a number in it is past the grammar's limit
+        density = scale.density(measure)
+    if named is not None or not (measure.smooth.terms or measure.steps):
+        parts = atoms + (named or [])
+        text, typeset = _name(parts[0]) if len(parts) == 1 else _listed(parts, scale)
     else:
         text, typeset = _with_density(atoms, density, scale, normalised=mass is not None)
     return Prior(
@@ -168,12 +172,6 @@ def _named(measure: Measure) -> list[_Component] | None:
     return sorted(found, key=_place)
 
 
-def _mixture(parts: list[_Component], scale: _Scale) -> tuple[str, str]:
-    if len(parts) == 1:
-        return _name(parts[0])
-    return _listed(parts, scale)
-
-
 def _listed(parts: list[_Component], scale: _Scale) -> tuple[str, str]:
     families = dict.fromkeys(part.family for part in parts)
     if len(parts) > MOST_LISTED:
@@ -198,14 +196,13 @@ def _listed(parts: list[_Component], scale: _Scale) -> tuple[str, str]:
 def _with_density(
     atoms: list[_Component], density: t.Node | None, scale: _Scale, normalised: bool
 ) -> tuple[str, str]:
-    if density is None:
-        return _listed(atoms, scale)
-    formula = to_text(density, "mu")
+    formula = "" if density is None else to_text(density, "mu")
     if formula == "1" and not atoms:
         return "the flat prior", r"1 \, d\mu"
-    text = f"the density {shorten(formula, LONGEST_TYPESET)}"
-    typeset = r"\text{a density too long to print}"
-    if len(formula) <= LONGEST_TYPESET:
+    text, typeset = "a density too long to print", r"\text{a density too long to print}"
+    if formula:
+        text = f"the density {shorten(formula, LONGEST_TYPESET)}"
+    if density is not None and len(formula) <= LONGEST_TYPESET:
         latex = to_latex(density, "mu")
         typeset = (rf"\left[{latex}\right]" if isinstance(density, t.Sum) else latex) + r" \, d\mu"
     if atoms:
@@ -226,11 +223,11 @@ def _name(part: _Component) -> tuple[str, str]:
 
 def _written(constant: Sum) -> tuple[str, str]:
     """A constant as text and as LaTeX: exact if that is short, and otherwise marked as rounded."""
-    tree = spell(constant)
-    text = to_text(tree)
-    return (
-        (text, to_latex(tree)) if len(text) <= LONGEST_EXACT else _rounded(approximately(constant))
-    )
+    with suppress(BadInput):
+        tree = spell(constant)
+        if len(text := to_text(tree)) <= LONGEST_EXACT:
+            return text, to_latex(tree)
+    return _rounded(approximately(constant))
 
 
 def _rounded(value: arb) -> tuple[str, str]:

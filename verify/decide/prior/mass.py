@@ -23,7 +23,7 @@ def is_proper(measure: Measure) -> bool:
 
 
 def _decays(density: Sum, side: int) -> bool:
-    """Distinct terms cannot cancel in the mean, so the tail is integrable only if each term's is."""
+    """Distinct terms cannot cancel in the mean, so a tail is integrable only if each term's is."""
     terms = collect(density)
     if edges := [(t.a, coefficients(t.edge)[1]) for t in terms if t.edge is not None]:
         # erfc(αy + β) differs from its limit, 2 or 0, by less than a multiple of exp(−(αy + β)²).

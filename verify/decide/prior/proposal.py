@@ -91,7 +91,7 @@ def _transform(term: Term, interval: Interval, rate: Sum) -> Sum:
 def differs(density: t.Node, prior: Prior) -> bool:
     """Whether balls show that a density is not that of a prior, up to a constant factor."""
     if prior.atoms or prior.density is None:
-        return True
+        return bool(prior.atoms)
     try:
         other = parse(prior.density, "mu")
     except BadInput:  # it is past the grammar's limits

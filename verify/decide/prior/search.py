@@ -34,7 +34,7 @@ class Found:
 
 
 def prior_itself(subject: Subject) -> Found | Certificate:
-    """The certificate is still to be put to the kernel. If there is neither, this raises Outside."""
+    """The certificate is yet to be put to the kernel. With neither, this raises Outside."""
     s, near = variance(subject), Near(Interval().ordinary_point())
     form = exact_form(subject, near)
     marginal = _marginal(subject, form, near)
@@ -88,7 +88,7 @@ def flaw(measure: Measure) -> dict[str, str] | None:
 
 
 def accept(subject: Subject, near: Near, form: Sum, measure: Measure, marginal: Sum) -> Found:
-    """Given that a non-negative measure gives the formula near a point, show that it does everywhere."""
+    """A non-negative measure gives the formula near a point: show that it does everywhere."""
     if near.asked:
         _check_every_branch(partial(exact_form, subject), form, marginal)
     confirm(subject, measure, marginal, variance(subject))

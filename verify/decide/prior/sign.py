@@ -1,4 +1,4 @@
-"""Is a sum of polynomial × exp(quadratic) non-negative? Exactly where that can be, else by balls."""
+"""Is a sum of polynomial × exp(quadratic) non-negative? Exactly if it can be, else by balls."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -40,7 +40,7 @@ def negative_point(f: Sum, interval: Interval) -> Fraction | None:
 
 
 def as_polynomial(terms: Sequence[Term]) -> Sum | None:
-    """A polynomial with the same sign everywhere: for one term, or a difference of two Gaussians."""
+    """A polynomial of the same sign everywhere: for one term, or a difference of two Gaussians."""
     if len(terms) > 2 or any(t.edge is not None or _is_wave(t) for t in terms):
         return None
     if len(terms) < 2:

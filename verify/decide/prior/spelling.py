@@ -27,7 +27,7 @@ from verify.kernel.exact.values import sign
 
 
 def spell(f: Sum) -> t.Node:
-    """The real part of f: by falling powers of y, and with a positive term first if there is one."""
+    """The real part of f: by falling powers of y, and a positive term first if there is one."""
     terms = _upright(f).terms
     order = sorted(terms, key=lambda m: (-m.powers.get(VARIABLE, 0), terms[m] < 0))
     if len(order) == 2 and terms[order[0]] < 0:

@@ -145,10 +145,17 @@ def factors(value: fmpq) -> dict[int, int]:
     """A positive rational as a product of powers. A factor too hard to split is left whole."""
     found: dict[int, int] = {}
     for whole, side in ((value.p, 1), (value.q, -1)):
-        for rough, times in fmpz(whole).factor_smooth(12):
+        for rough, times in _rough_factors(whole):
             for n, more in rough.factor() if rough.bit_length() <= 64 else [(rough, 1)]:
                 found[int(n)] = found.get(int(n), 0) + side * int(times) * int(more)
     return found
+
+
+def _rough_factors(n: fmpz) -> list[tuple[fmpz, int]]:
+    if n.bit_length() <= 1024:
+        return n.factor_smooth(12)
+    parts = n.factor(trial_limit=50)  # even to test so long a number for primality is slow
+    return [(m.isqrt(), 2 * k) if m.is_square() else (m, k) for m, k in parts]
 
 
 def _ordering(*sums: Sum) -> Callable[[Monomial], Degree]:

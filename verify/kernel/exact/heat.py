@@ -121,7 +121,7 @@ def flow(t: Term, s: Sum, step: bool = False) -> Sum:
         beta, alpha = coefficients(t.edge)
         spread = alpha * alpha * s * over_d * 2 + (0 if step else 1)
         if sign(spread) <= 0:
-            raise Outside("an error function is steeper than the noise allows")
+            raise Outside("an error function is too steep for the noise to be taken out")
         base *= erfc((alpha * (Y + s * t.b) * over_d + beta) * power(spread, -HALF))
     result = base * t.polynomial[-1]
     for c in reversed(t.polynomial[:-1]):
@@ -134,7 +134,7 @@ def _widening(a: Sum, s: Sum) -> tuple[Sum, Sum]:
     """1/d and 1/√d, for d = 1 − 2as."""
     d = ONE - a * s * 2
     if sign(real_and_imaginary(d)[0]) <= 0:
-        raise Outside("the convolution does not converge")
+        raise Outside("a Gaussian factor grows too fast for the noise to be added or taken out")
     return reciprocal(d), principal_root(reciprocal(d))
 
 
@@ -159,7 +159,8 @@ def _convolve_step(t: Sum, f: Sum, s: Sum) -> Sum:
 
 def deconvolve(marginal: Sum, s: Sum) -> tuple[Measure, list[Term]]:
     """A signed measure G, and the terms of  marginal − G∗N(0, s):  those too narrow to have one."""
-    smooth, steps, terms = [], {}, collect(marginal)
+    steps: dict[Sum, Sum] = {}
+    smooth, terms = [], collect(marginal)
     edged = [t for t in terms if t.edge is not None]
     for t in edged:
         location = _step_location(t, s)

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from flint import fmpq
 
 MAX_BITS = 1 << 18  # of a rational number
-MAX_PRODUCTS = 1_000_000  # of pairs of terms in one multiplication
+MAX_PRODUCTS = 300_000  # of pairs of terms in one multiplication
 OUT_OF_TIME = "time ran out"
 
 
@@ -25,10 +25,12 @@ _deadline = ContextVar("deadline", default=inf)
 
 @contextmanager
 def until(deadline: float) -> Iterator[None]:
-    """Make the algebra give up once `time.monotonic()` passes the deadline."""
+    """Give up once `time.monotonic()` passes the deadline, or the stack is full."""
     token = _deadline.set(min(deadline, _deadline.get()))
     try:
         yield
+    except RecursionError:
+        raise Outside("it is nested too deeply") from None
     finally:
         _deadline.reset(token)
 

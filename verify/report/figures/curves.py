@@ -18,7 +18,7 @@ BITS = 256
 
 @dataclass(frozen=True)
 class Curves:
-    """The density is scaled to a largest value of 1. The curvature is c″, for c = y²/2σ² + log m."""
+    """The density is scaled to a largest value of 1. The curvature is c″: c = y²/2σ² + log m."""
 
     y: Array
     density: Array

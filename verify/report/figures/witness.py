@@ -78,7 +78,7 @@ def _draw_deconvolution(panel: Any, fields: Fields, subject: Subject, drawn: Cur
         panel.set_axis_off()
         return
     draw_prior(panel, signed_measure(subject), drawn.y[0], drawn.y[-1])
-    panel.set_title("Witness: the deconvolution is negative")
+    panel.set(title="Witness: the deconvolution is negative", ylabel="up to a factor")
     if "mu" in fields.document:
         mu = fields.rational("mu")
         panel.axvline(_float(mu), color=VERMILION, linestyle="--", label=f"μ = {show(mu)}")
@@ -103,7 +103,8 @@ def _draw_square(panel: Any, fields: Fields, subject: Subject) -> None:
 def _draw_real(panel: Any, certificate: Certificate, subject: Subject, drawn: Curves) -> None:
     fields = Fields(certificate.witness)
     start, end = fields.rational("from"), fields.rational("to")
-    y = _float(end) + (drawn.y - drawn.y.mean()) / 3
+    place = (start + end) / 2 if certificate.test == "zero" else end
+    y = _float(place) + (drawn.y - drawn.y.mean()) / 3
     panel.plot(y, to_numpy(subject.tree)(y), color=BLUE, label=f"the {NOUNS[subject.kind]}")
     if certificate.test == "zero":
         panel.axhline(0, color=GREY, linewidth=0.6)
@@ -111,8 +112,8 @@ def _draw_real(panel: Any, certificate: Certificate, subject: Subject, drawn: Cu
     elif piece := piece_near(subject.tree, start, fields.bits()):
         label = f"its piece at y = {show(start, 3)}"
         panel.plot(y, to_numpy(piece)(y), "--", color=VERMILION, label=label)
-        panel.set_title("Witness: one formula does not hold throughout")
-    panel.axvline(_float(end), color=GREY, linestyle=":", label=f"y = {show(end, 3)}")
+        panel.set_title("Witness: a piece that does not hold on")
+    panel.axvline(_float(place), color=GREY, linestyle=":", label=f"y = {show(place, 3)}")
     panel.set_xlabel("y")
     panel.legend(frameon=False)
 
@@ -124,12 +125,12 @@ def _draw_complex(panel: Any, certificate: Certificate, drawn: Curves) -> None:
     panel.axhline(0, color=BLUE)
     if is_ridge:
         panel.plot([x, x], [0, t], ":o", color=GREY, markevery=[0])
-    panel.plot([x], [t], "X", color=VERMILION, markersize=9, label=show_complex(z, 4))
+    panel.plot([x], [t], "X", color=VERMILION, markersize=9)
+    panel.annotate(show_complex(z, 4), (x, t), xytext=(8, 6), textcoords="offset points")
     reach = 1.4 * max(abs(t), (drawn.y[-1] - drawn.y[0]) / 4)
     title = "|M(x + it)| is above M(x)" if is_ridge else "a singularity that no prior allows"
     panel.set(xlim=(x - reach, x + reach), ylim=(-reach, reach), title=f"Witness: {title}")
     panel.set(xlabel="x, the real part of y", ylabel="t, the imaginary part")
-    panel.legend(frameon=False, loc="best")
 
 
 def _float(value: Fraction) -> float:
