@@ -33,6 +33,7 @@ from .estimators import Comparison, Fit, compare, fit, simulate
 from .kernel.certificate import Certificate
 from .kernel.recheck import recheck
 from .priors import Atom, Cauchy, Gaussian, Laplace, Mixture, Student3, Uniform, atoms
+from .sequence import adapt, read_truth
 from .symbolic import (
     AnyMeasure,
     AnyPrior,
@@ -66,6 +67,7 @@ __all__ = [
     "Steps",
     "Student3",
     "Uniform",
+    "adapt",
     "all_of",
     "at_most",
     "atoms",
@@ -90,6 +92,7 @@ __all__ = [
     "notes",
     "paper",
     "positive",
+    "read_truth",
     "recheck",
     "refuted",
     "run",
