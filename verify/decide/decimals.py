@@ -36,8 +36,5 @@ def simplest(low: Fraction, high: Fraction) -> Fraction:
     if high < 0:
         return -simplest(-high, -low)
     unit = min(decade(high - low), decade(low))
-    return next(
-        x
-        for k in (10, 5, 1, Fraction(1, 10))
-        if (x := ceil(low / (k * unit)) * k * unit) <= min(high, 3 * low)
-    )
+    multiples = (ceil(low / (k * unit)) * k * unit for k in (10, 5, 1, Fraction(1, 10)))
+    return next(x for x in multiples if x <= min(high, 3 * low))

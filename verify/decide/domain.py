@@ -32,9 +32,12 @@ def check_domain(subject: Subject) -> None:
     ends = [parts[0], *parts[1:][-1:]]  # a missing last piece is the commonest slip
     inner = sorted(parts[1:-1], key=lambda stretch: abs(stretch.point))
     for stretch in chain(ends, deadline.during(inner)) if partial else ():
-        if cause := _cause(tree, stretch):
-            where = shorten(rational_text(stretch.point), 40)
-            raise BadInput(f"the formula is undefined on an interval about y = {where}: {cause}")
+        for x in (stretch.point, _inside(stretch)) if len(parts) < 20 else (stretch.point,):
+            if cause := _cause(tree, x, _inside(stretch)):
+                where = shorten(rational_text(x), 40)
+                raise BadInput(
+                    f"the formula is undefined on an interval about y = {where}: {cause}"
+                )
     checked = deadline.during(parts)
     if suspect and all(_vanishes(tree, _inside(s)) for s in checked) and not deadline.expired:
         raise BadInput("the density is identically zero, or too close to it to tell")
@@ -65,10 +68,10 @@ def _vanishes(tree: t.Node, x: Fraction) -> bool:
     return bool(value.contains(0) and value.rad() < arb(2) ** -64)
 
 
-def _cause(tree: t.Node, stretch: Stretch) -> str | None:
-    """Why the formula has no value near a point of the stretch, if that is shown."""
-    bits = bits_for(stretch.point)
-    x = around(stretch.point, bits)
+def _cause(tree: t.Node, point: Fraction, irregular: Fraction) -> str | None:
+    """Why the formula has no value near the point, if that is shown."""
+    bits = bits_for(point)
+    x = around(point, bits)
 
     def combine(
         node: t.Node, parts: list[tuple[Resolved, str | None]]
@@ -77,7 +80,7 @@ def _cause(tree: t.Node, stretch: Stretch) -> str | None:
         causes = [cause for _, cause in parts]
         if isinstance(node, t.Piecewise | t.Logic):
             causes = [causes[index] for index in _consulted(node, resolved)]
-        cause = next(filter(None, causes), None) or _own_cause(node, resolved, _inside(stretch))
+        cause = next(filter(None, causes), None) or _own_cause(node, resolved, irregular)
         return resolve(node, resolved, x), cause
 
     with precision(bits):

@@ -13,17 +13,17 @@ from verify.decide.accept import accept
 from verify.decide.deadline import Deadline
 from verify.decide.decimals import approximate, decade, to_digits, to_multiple
 from verify.decide.landmarks import bits_for, landmarks, zeros
-from verify.decide.roots import grid
+from verify.decide.roots import grid, noise_unit
 from verify.kernel import tree as t
 from verify.kernel.balls import precision
 from verify.kernel.certificate import MAX_PRECISION, Certificate, Invalid
-from verify.kernel.moments import MAX_ORDER, mean_square, posterior_moments
+from verify.kernel.moments import mean_square, posterior_moments
 from verify.kernel.subject import Subject
 from verify.kernel.work import TooMuchWork, Work
 
 # The order, the precision, and at how many points to try them.
-LADDER = [(1, 1200, 400), (4, 512, 200), (12, 1024, 80), (48, 2048, 16)]
-HIGH_LADDER = [(150, 4096, 5), (MAX_ORDER, 8192, 3)]
+LADDER = [(1, 1200, 400), (4, 512, 200), (12, 1024, 80), (48, 1536, 12)]
+HIGH_LADDER = [(150, 3072, 2)]
 OFFSETS = [Fraction(1, 10**k) for k in (1, 2, 4, 8, 14, 40, 160)]
 
 
@@ -53,12 +53,13 @@ def _climb(
 
 def _points(subject: Subject, deadline: Deadline) -> Iterator[Fraction]:
     """Plain points; those beside a zero or a singular point, where c″ is wild; then the rest."""
-    plain = grid(subject.tree)
+    unit = noise_unit(subject)
+    plain = grid(subject.tree, unit)
     yield from plain[:9]
     marks = landmarks(subject.tree, deadline)
     if subject.kind == "density":
         marks |= set(zeros(subject.tree, marks, deadline))
-    for offset in OFFSETS:
+    for offset in (unit * offset for offset in OFFSETS):
         for mark in sorted(marks, key=abs)[:4]:
             yield from (to_multiple(mark, offset / 10) + side * offset for side in (1, -1))
     yield from plain[9:]

@@ -1,6 +1,6 @@
 """The search for a pole or a branch point, real or complex, that no prior allows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import islice, product
@@ -9,9 +9,9 @@ from flint import acb, arb
 
 from verify.decide.accept import accept
 from verify.decide.deadline import Deadline
-from verify.decide.decimals import approximate, decade, to_multiple
+from verify.decide.decimals import approximate, decade, to_digits, to_multiple
 from verify.decide.landmarks import bits_for, landmarks, pieces, singular_arguments, stretches
-from verify.decide.roots import complex_zeros, polish
+from verify.decide.roots import complex_zeros, noise_unit, polish
 from verify.kernel import tree as t
 from verify.kernel.analytic import Singular, any_logarithm, evaluate, is_many_valued
 from verify.kernel.balls import Point, precision
@@ -19,97 +19,132 @@ from verify.kernel.certificate import Certificate
 from verify.kernel.subject import Subject
 from verify.kernel.text import to_text
 
+Proposal = tuple[Mapping[str, object], int]  # a witness, and the precision at which to try it
+
 
 @dataclass(frozen=True)
 class Effort:
     starts: int  # of Newton's method, for each denominator
-    candidates: int
-    closeness: int  # a singular point is examined from a distance of 2^-closeness
+    suspects: int
+    branch_points: int  # how many of the suspects are also tried as these
+    closeness: int  # a suspect is examined from a distance of 2^-closeness
     shrinkings: tuple[int, ...]  # of the square, in powers of ten
     precisions: tuple[int, ...]
 
 
-QUICK = Effort(2, 6, 128, (0,), (128, 512))
-THOROUGH = Effort(15, 60, 1200, (0, 2, 8, 40), (128, 512, 2304, 4096))
+QUICK = Effort(2, 6, 2, 128, (0,), (128, 512))
+THOROUGH = Effort(15, 30, 4, 1200, (0, 2, 8, 40), (128, 512, 2304))
+HIGH_ORDER = 40  # beyond this an integral is slow, and the ridge test easy
+
+
+@dataclass(frozen=True)
+class Suspect:
+    """A zero of a denominator, or of the argument of a logarithm or a root."""
+
+    factor: t.Node
+    zero: acb
+    centre: Point
 
 
 def quick(subject: Subject, deadline: Deadline) -> Certificate | None:
-    return _search(subject, QUICK, deadline)
+    return search(subject, deadline, QUICK)
 
 
-def search(subject: Subject, deadline: Deadline) -> Certificate | None:
-    return _search(subject, THOROUGH, deadline)
-
-
-def _search(subject: Subject, effort: Effort, deadline: Deadline) -> Certificate | None:
+def search(subject: Subject, deadline: Deadline, effort: Effort = THOROUGH) -> Certificate | None:
     if not any(map(singular_arguments, t.nodes(subject.tree))):
         return None
     marks = landmarks(subject.tree, deadline.share(0.3))
     for stretch, piece in islice(pieces(subject.tree, marks, deadline), 2):
         if stretch.low is None and stretch.high is None:
             stretch = min(stretches(marks)[::-1], key=lambda s: abs(s.point))
-        found = _candidates(piece, effort, deadline.share(0.5))
-        for centre in deadline.during(sorted(found, key=_size)[: effort.candidates]):
-            tests = list(_tests(subject, piece, *found[centre], effort))
-            others = (_size((centre[0] - x, centre[1] - y)) for x, y in found if (x, y) != centre)
-            reach = min(Fraction(1), 10 / (1 + _size(centre)), 2 * centre[1] or 1, *others)
-            for bits, shrinking, test in product(effort.precisions, effort.shrinkings, tests):
-                radius = decade(reach / 5) / 10**shrinking
-                rounded = tuple(to_multiple(part, radius / 1000) for part in centre)
-                loop = {"from": stretch.point, "via": [], "centre": rounded, "radius": radius}
-                extra = max(0, bits_for(radius) + bits_for(stretch.point) - 320)
-                if certificate := accept(subject, {**test, **loop}, deadline, [bits + extra]):
-                    return certificate
+        for witness, bits in _proposals(subject, piece, stretch.point, effort, deadline):
+            if certificate := accept(subject, witness, deadline, [bits]):
+                return certificate
     return None
 
 
-def _size(z: Point) -> Fraction:
-    return abs(z[0]) + abs(z[1])
+def _proposals(
+    subject: Subject, piece: t.Node, start: Fraction, effort: Effort, deadline: Deadline
+) -> Iterator[Proposal]:
+    suspects = _suspects(piece, effort, deadline.share(0.5))
+    unit = noise_unit(subject)
+    many_valued = any(map(is_many_valued, t.nodes(piece)))
+    for rank, suspect in enumerate(deadline.during(suspects[: effort.suspects])):
+        centre = suspect.centre
+        others = (_distance(centre, other.centre) for other in suspects if other is not suspect)
+        # Far from 0, exp(−z²/σ²) changes greatly across any but a small square.
+        gentle = unit * min(1, 10 * unit / (unit + _distance(centre)))
+        reach = min(gentle, 2 * centre[1] or gentle, *others)
+        if many_valued and rank < effort.branch_points:
+            for bits in effort.precisions:
+                yield _on_square({"test": "branch"}, start, centre, decade(reach / 5), bits)
+        z = polish(suspect.factor, suspect.zero, 12 * effort.closeness) or suspect.zero
+        powers = _powers(subject, piece, z, effort.closeness, many_valued)
+        if subject.kind != "rule" and max(powers, default=0) > HIGH_ORDER:
+            yield from _short_of(z)
+        for bits, shrinking, power in product(effort.precisions, effort.shrinkings, powers):
+            radius = decade(reach / 5) / 10**shrinking
+            yield _on_square({"test": "pole", "power": power}, start, centre, radius, bits)
 
 
-def _candidates(
-    piece: t.Node, effort: Effort, deadline: Deadline
-) -> dict[Point, tuple[t.Node, acb]]:
-    """Zeros of denominators and of the arguments of logarithms and roots, each once."""
-    found: dict[Point, tuple[t.Node, acb]] = {}
+def _on_square(
+    test: Mapping[str, object], start: Fraction, centre: Point, radius: Fraction, bits: int
+) -> Proposal:
+    rounded = [to_multiple(part, radius / 1000) for part in centre]
+    witness = {**test, "from": start, "via": [], "centre": rounded, "radius": radius}
+    return witness, bits + max(0, bits_for(radius) + bits_for(start) - 320)
+
+
+def _short_of(pole: acb) -> Iterator[Proposal]:
+    """Ridge witnesses just below a density's pole."""
+    x, height = approximate(pole.real), approximate(pole.imag)
+    if not height or x is None:
+        return
+    for digits in (2, 5, 15, 50, 150, 400, 1000):
+        near = to_digits(height * (1 - Fraction(1, 10**digits)), digits + 2)
+        point = to_multiple(x, decade(height) / 10 ** (digits + 1)), near
+        yield {"test": "ridge", "point": point}, bits_for(near)
+
+
+def _distance(a: Point, b: Point = (Fraction(0), Fraction(0))) -> Fraction:
+    return abs(a[0] - b[0]) + abs(a[1] - b[1])
+
+
+def _suspects(piece: t.Node, effort: Effort, deadline: Deadline) -> list[Suspect]:
+    """Each once, the nearest to 0 first."""
+    found: list[Suspect] = []
     arguments = (u for node in t.nodes(piece) for u in singular_arguments(node))
     for argument in {to_text(u): u for u in deadline.during(arguments)}.values():
         for factor, z in complex_zeros(argument, effort.starts, deadline):
             x, y = approximate(z.real), approximate(z.imag)
             if x is None or y is None:
                 continue
-            unit = decade(_size((x, y)) or Fraction(1)) / 10**60
-            point = to_multiple(x, unit), to_multiple(y, unit)
-            if all(_size((point[0] - a, point[1] - b)) > unit * 10**45 for a, b in found):
-                found[point] = factor, z
-    return found
+            unit = decade(max(_distance((x, y)), Fraction(1, 10**15))) / 10**60
+            centre = to_multiple(x, unit), to_multiple(y, unit)
+            if all(_distance(centre, other.centre) > unit * 10**45 for other in found):
+                found.append(Suspect(factor, z, centre))
+    return sorted(found, key=lambda suspect: _distance(suspect.centre))
 
 
-def _tests(
-    subject: Subject, piece: t.Node, factor: t.Node, z: acb, effort: Effort
-) -> Iterator[dict[str, object]]:
-    """The tests worth trying at z, by how fast the formula grows very near it."""
-    if any(map(is_many_valued, t.nodes(piece))):
-        yield {"test": "branch"}
-    bits = 12 * effort.closeness
-    z = polish(factor, z, bits) or z
-    with precision(bits):
-        near = arb(2) ** -effort.closeness * acb(1, 0.25)
+def _powers(subject: Subject, piece: t.Node, z: acb, closeness: int, any_sign: bool) -> list[int]:
+    """The powers for which the pole test is worth trying, by how the formula grows very near z."""
+    with precision(12 * closeness):
+        near = arb(2) ** -closeness * acb(1, 0.25)
         nearer = near / 2**32
         try:
             a, b = (evaluate(piece, z.mid() + h, any_logarithm) for h in (near, nearer))
-            growth = (b - a).real if subject.kind == "log-density" else abs(b / a).log()
-            order = growth / (32 * arb(2).log())
         except Singular:
-            order = arb("nan")
-        if not abs(order) < 10_000:  # an essential singularity, most likely
-            yield from ({"test": "pole", "power": power} for power in (0, 1))
-        elif order > 0.5 and subject.kind != "rule":
-            yield {"test": "pole", "power": max(round(float(order)) - 1, 0)}
-        elif order > 1.5:
-            yield from ({"test": "pole", "power": power} for power in (0, round(float(order)) - 1))
-        elif order > 0.5:
-            residue = b * nearer / subject.noise(bits) ** 2
-            whole = (residue.real.mid() + 0.5).floor()
-            if whole < 1 or abs(residue - whole) > abs(near) * 2**20:
-                yield {"test": "pole", "power": 0}
+            return [0, 1]
+        growth = (b - a).real if subject.kind == "log-density" else abs(b / a).log()
+        if not abs(growth) < 10**6:  # an essential singularity, most likely
+            return [0, 1]
+        order = round(float(growth / (32 * arb(2).log())))
+        if order < 1:
+            return []
+        if subject.kind != "rule" or order > 1:
+            return [0, order - 1] if subject.kind == "rule" else [order - 1]
+        residue = b * nearer / subject.noise(12 * closeness) ** 2
+        if any_sign:  # on the sheet that was evaluated, a root may have the other sign
+            residue = acb(abs(residue))
+        whole = (residue.real.mid() + 0.5).floor()
+        return [0] if whole < 1 or abs(residue - whole) > abs(near) * 2**20 else []

@@ -1,7 +1,9 @@
 """The search for a point x + it with |M(x + it)| > M(x), for any formula."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
+from itertools import islice
 
 from flint import arb
 
@@ -9,7 +11,7 @@ from verify.decide.accept import accept
 from verify.decide.deadline import Deadline
 from verify.decide.decimals import to_digits
 from verify.decide.landmarks import bits_for
-from verify.decide.roots import grid
+from verify.decide.roots import grid, noise_unit
 from verify.kernel import tree as t
 from verify.kernel.analytic import Singular, any_logarithm, evaluate
 from verify.kernel.balls import Point, ball, complex_ball, precision
@@ -22,38 +24,45 @@ HEIGHTS = [to_digits(Fraction(5, 4) ** k, 2) for k in range(-4, 45)]
 RADII = [Fraction(10) ** k for k in (1, 2, 3, 4, 6, 9, 15, 31, 62, 151, 302, 610)]
 DIRECTIONS = [(0, 1), (1, 1), (1, 2), (2, 1), (1, 4), (4, 1), (9, 1), (30, 1)]
 LARGE = 400  # parts of a formula, beyond which each evaluation counts
-ATTEMPTS = 3  # on each vertical line
+ATTEMPTS, PER_LINE = 12, 2  # proposals to the kernel: in all, and from one vertical line
 
 
 def search(subject: Subject, deadline: Deadline) -> Certificate | None:
     """Up vertical lines from plain points, and then far out along rays."""
-    points = grid(subject.tree)
-    coarse = [(x, HEIGHTS[8::8]) for x in points[:3]] if subject.tree.size > LARGE else []
-    lines = coarse + [(x, HEIGHTS) for x in points[:15]]
-    rays = [(side * a * r, [b * r]) for r in RADII for a, b in DIRECTIONS for side in (1, -1)]
-    lines += rays + [(x, HEIGHTS) for x in points[15:]]
-    for x, heights in deadline.during(lines):
-        bits = bits_for(x) + bits_for(heights[-1])
-        if (piece := piece_near(subject.tree, x, bits)) is None:
-            continue
-        with precision(bits):
-            rises = _rule_rises if subject.kind == "rule" else _density_rises
-            found = _positive(rises(subject, piece, x, heights, bits), deadline)
-        for point in found:
-            if certificate := accept(subject, {"test": "ridge", "point": point}, deadline, [bits]):
-                return certificate
+    unit = noise_unit(subject)
+    points, heights = grid(subject.tree, unit), [unit * height for height in HEIGHTS]
+    coarse = [(x, heights[8::8]) for x in points[:3]] if subject.tree.size > LARGE else []
+    lines = coarse + [(x, heights) for x in points[:15]]
+    radii = [unit * r for r in RADII]
+    rays = [(side * a * r, [b * r]) for r in radii for a, b in DIRECTIONS for side in (1, -1)]
+    lines += rays + [(x, heights) for x in points[15:]]
+    proposals = (z for line in deadline.during(lines) for z in _on_line(subject, *line, deadline))
+    for z in islice(proposals, ATTEMPTS):
+        witness = {"test": "ridge", "point": z}
+        if certificate := accept(subject, witness, deadline, [max(map(bits_for, z))]):
+            return certificate
     return None
 
 
-def _positive(rises: Iterator[tuple[Point, arb]], deadline: Deadline) -> list[Point]:
+def _on_line(
+    subject: Subject, x: Fraction, heights: list[Fraction], deadline: Deadline
+) -> list[Point]:
+    """The first few points above x at which the rise seems positive."""
+    bits = max(bits_for(x), bits_for(heights[-1]))
+    piece = piece_near(subject.tree, x, bits)
     found: list[Point] = []
-    try:
+    with precision(bits), suppress(Singular):
+        if piece is None:
+            raise Singular
+        rises = (
+            _rule_rises(piece, x, heights)
+            if subject.kind == "rule"
+            else _density_rises(subject, piece, x, heights, bits)
+        )
         for point, rise in deadline.during(rises):
             found += [point] if rise > 0 else []
-            if len(found) == ATTEMPTS:
+            if len(found) == PER_LINE:
                 break
-    except Singular:
-        pass
     return found
 
 
@@ -72,12 +81,10 @@ def _density_rises(
         yield (x, height), log_modulus(height) - on_line
 
 
-def _rule_rises(
-    _: Subject, piece: t.Node, x: Fraction, heights: list[Fraction], __: int
-) -> Iterator[tuple[Point, arb]]:
+def _rule_rises(piece: t.Node, x: Fraction, heights: list[Fraction]) -> Iterator[tuple[Point, arb]]:
     """σ² times the rise is −∫ Im δ(x + is) ds, here by the midpoint rule."""
     rise, below = arb(0), Fraction(0)
-    steps = heights if len(heights) > 1 else [heights[0] * k / 8 for k in range(1, 9)]
+    steps = heights if len(heights) > 1 else [heights[0] * k / 4 for k in range(1, 5)]
     for height in steps:
         value = evaluate(piece, complex_ball((x, (below + height) / 2)), any_logarithm)
         rise, below = rise - value.imag * ball(height - below), height

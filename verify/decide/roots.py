@@ -13,6 +13,7 @@ from verify.kernel.analytic import Singular, any_logarithm, evaluate, taylor
 from verify.kernel.balls import ball, fraction, precision
 from verify.kernel.enclosure import enclose
 from verify.kernel.polynomial import polynomial, rational_function
+from verify.kernel.subject import Subject
 from verify.kernel.zero import factors
 
 BITS = 256
@@ -39,9 +40,16 @@ def degree(tree: t.Node) -> int | None:
     return t.fold(tree, bound)
 
 
-def anchors(tree: t.Node, most: int = 6) -> list[tuple[Fraction, Fraction]]:
-    """Centres and scales at which things happen: (0, 1), and those of each a·y + b inside."""
-    found = {(Fraction(0), Fraction(1)): None}
+def noise_unit(subject: Subject) -> Fraction:
+    """σ to one digit: the scale on which a Bayes formula can change."""
+    return to_digits(approximate(subject.noise(BITS)) or Fraction(1), 1)
+
+
+def anchors(
+    tree: t.Node, most: int = 6, unit: Fraction = Fraction(1)
+) -> list[tuple[Fraction, Fraction]]:
+    """Centres and scales at which things happen: (0, unit), and those of each a·y + b inside."""
+    found = {(Fraction(0), unit): None}
     for node in t.nodes(tree):
         inner = node.children[0] if isinstance(node, t.Call | t.Power) else t.ONE
         if inner.size < 50 and degree(inner) == 1 and len(found) < most:
@@ -55,11 +63,11 @@ def anchors(tree: t.Node, most: int = 6) -> list[tuple[Fraction, Fraction]]:
     return list(found)
 
 
-def grid(tree: t.Node) -> list[Fraction]:
+def grid(tree: t.Node, unit: Fraction = Fraction(1)) -> list[Fraction]:
     """Real points at which to sample a formula, the plainest first."""
-    centres = anchors(tree)
+    centres = anchors(tree, unit=unit)
     points = [c + side * s * u for u in NEAR for c, s in centres for side in (1, -1)]
-    return list(dict.fromkeys(points + [side * u for u in FAR for side in (1, -1)]))
+    return list(dict.fromkeys(points + [side * unit * u for u in FAR for side in (1, -1)]))
 
 
 def is_positive(tree: t.Node) -> bool:
@@ -117,22 +125,22 @@ def _scan(tree: t.Node, deadline: Deadline) -> Iterator[Fraction]:
         return enclose(tree, x, BITS)
 
     values = {x: f(x) for x in deadline.during(grid(tree))}
-    points = sorted(values)
-    for a, x, b in deadline.during(zip(points, points[1:], points[2:], strict=False)):
-        side = 1 if values[x] > 0 else -1
-        if 0 < side * values[x] < side * values[a] and side * values[x] < side * values[b]:
-            least = _minimum(lambda x, side=side: side * f(x), a, b, deadline)  # type: ignore[misc]
+    for a, x, b in deadline.during(_triples(sorted(values))):
+        if all(values[x] * (values[end] - values[x]) > 0 for end in (a, b)):
+            least = _extremum(f, a, b, values[x] < 0, deadline)
             values[least] = f(least)
             if abs(values[least]) < abs(values[x]) / 10**20:
                 yield least
-    points = sorted(values)
-    for a, x, b in zip(points, points[1:], points[2:], strict=False):
+    for a, x, b in _triples(sorted(values)):
         if values[x].is_finite() and values[x].contains(0) and values[a] * values[b] != 0:
             yield x
-    signed = [x for x in points if values[x] != 0 or not values[x].is_finite()]
-    for a, b in deadline.during(pairwise(signed)):
-        if values[a] * values[b] < 0 and points.index(b) == points.index(a) + 1:
+    for a, b in deadline.during(pairwise(sorted(values))):
+        if values[a] * values[b] < 0:
             yield _crossing(f, a, b, deadline)
+
+
+def _triples(points: list[Fraction]) -> Iterator[tuple[Fraction, Fraction, Fraction]]:
+    return zip(points, points[1:], points[2:], strict=False)
 
 
 def _middle(a: Fraction, b: Fraction) -> Fraction:
@@ -156,12 +164,13 @@ def _crossing(
     return to_digits(b, 25)
 
 
-def _minimum(
-    f: Callable[[Fraction], arb], a: Fraction, b: Fraction, deadline: Deadline
+def _extremum(
+    f: Callable[[Fraction], arb], a: Fraction, b: Fraction, greatest: bool, deadline: Deadline
 ) -> Fraction:
     for _ in deadline.during(range(60)):
         middle, step = (a + b) / 2, (b - a) / 64
-        a, b = (a, middle + step) if f(middle - step) < f(middle + step) else (middle - step, b)
+        rising = f(middle - step) < f(middle + step)
+        a, b = (a, middle + step) if rising != greatest else (middle - step, b)
     return to_digits(a, 25)
 
 
@@ -216,13 +225,9 @@ def polish(tree: t.Node, z: acb, bits: int) -> acb | None:
             except Singular:
                 return None
             step = f * slope / (slope * slope - 2 * f * half_bend)
-            if f.contains(0) or slope.contains(0):
-                return (
-                    z
-                    if abs(z) < 10**1000
-                    and abs(f) < arb(2) ** -(bits // 4) * (1 + abs(slope) + abs(half_bend))
-                    else None
-                )
+            if f.contains(0) or slope.contains(0):  # the precision is used up
+                small = arb(2) ** -(bits // 4) * (1 + abs(slope) + abs(half_bend))
+                return z if abs(z) < 10**1000 and abs(f) < small else None
             if not step.is_finite():
                 return None
             z = (z.mid() - step).mid()

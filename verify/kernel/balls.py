@@ -51,12 +51,13 @@ def sign(value: arb) -> int | None:
 
 
 def show(value: Fraction | int | arb, digits: int = 6) -> str:
-    """A number for people: rounded, with no digit that the ball leaves in doubt."""
+    """A number for people: rounded, to no more digits than the ball determines."""
     with precision(4 * digits + 64):
         value = ball(value)
         if value.contains(0):
             return "0"
-        mantissa, _, exponent = value.str(digits, radius=False).partition("e")
+        digits = max(1, min(digits, value.rel_accuracy_bits() * 3 // 10 - 1))
+        mantissa, _, exponent = value.mid().str(digits, radius=False).partition("e")
     if "." in mantissa:
         mantissa = mantissa.rstrip("0").rstrip(".")
     return f"{mantissa}e{exponent.lstrip('+')}" if exponent else mantissa

@@ -100,6 +100,7 @@ class Sheet:
             # Each ball that flint asks about meets the segment, and so this sheet's box.
             try:
                 if not errors:
+                    self.work.spend(power.bit_length() * (self.work.bits / 1024) ** 1.5 * 6)
                     return self.on(z).value * (z - centre) ** power
             except Singular:
                 pass
@@ -107,12 +108,14 @@ class Sheet:
                 errors.append(error)
             return acb("nan")
 
+        self.work.spend(self.work.bits**2 / 250)  # for flint's quadrature nodes
         accuracy = arb(2) ** -(self.work.bits // 2)
         size = (abs(integrand(a)) + abs(integrand(b))) * abs(b - a)
         value = acb("nan")
         if size.is_finite():
             goals = {"rel_tol": accuracy, "abs_tol": (size * accuracy).upper()}
-            value = acb.integral(integrand, a, b, eval_limit=8 * self.work.bits, **goals)
+            limits = {"deg_limit": 200, "eval_limit": 8 * self.work.bits}
+            value = acb.integral(integrand, a, b, **goals, **limits)
         if errors:
             raise errors[0]
         return value

@@ -91,7 +91,8 @@ def _connect(decisive: bool, parts: list[set[bool | None]]) -> set[bool | None]:
 
 def _select(conditions: list[set[bool | None]], values: list[arb]) -> arb:
     possible = []
-    for truths, value in zip([*conditions, {True}], values, strict=True):
+    always: set[bool | None] = {True}
+    for truths, value in zip([*conditions, always], values, strict=True):
         if None in truths:
             return NAN
         if True in truths:

@@ -3,11 +3,9 @@
 Where mathematicians would disagree about a reading, as of 1/2y or e^-y^2/2, it is refused.
 """
 
-import gc
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import Any
 
 from lark import Lark, Token, Tree, UnexpectedToken
@@ -16,7 +14,7 @@ from lark.lexer import Lexer
 from verify.errors import BadInput
 from verify.kernel import tree as t
 from verify.kernel.functions import expand, sqrt
-from verify.kernel.limits import Growth
+from verify.kernel.limits import Growth, collector_paused
 from verify.kernel.phrase import Phrase, check_juxtaposition, check_quotient
 from verify.kernel.tokens import FRACTIONS, PIECEWISE, RAISED, Misplaced, decimal, tokenize
 
@@ -58,19 +56,7 @@ def _parser() -> Lark:
     return Lark(GRAMMAR, parser="lalr", lexer=_Tokens, maybe_placeholders=False)
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Nothing built here is garbage, and looking for some doubles the time of a long formula."""
-    running = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if running:
-            gc.enable()
-
-
-@_collector_paused()
+@collector_paused()
 def parse(text: str, variable: str = "y") -> t.Node:
     """The tree of a formula in `variable`, or BadInput that points at the place."""
     try:
@@ -78,7 +64,7 @@ def parse(text: str, variable: str = "y") -> t.Node:
         if not tokens:
             raise BadInput("the formula is empty")
         try:
-            syntax = _parser().parse(tokens)  # type: ignore[arg-type]
+            syntax = _parser().parse(tokens)
         except UnexpectedToken as error:
             raise _unexpected(error.token, tokens, variable) from None
         return _build(syntax).value
@@ -149,6 +135,15 @@ def _comparison(*parts: Phrase) -> t.Node:
     return links[0] if len(links) == 1 else t.Logic("and", links)
 
 
+def _logic(connective: str, *parts: Phrase) -> t.Node:
+    return t.Logic(connective, tuple(part.condition for part in parts[::2]))
+
+
+def _group(*parts: Phrase) -> t.Node | None:
+    """What is in the brackets; None for a list, which has a meaning only as arguments."""
+    return (parts[1].node or parts[1].value) if len(parts) == 3 else None
+
+
 def _signed(sign: Phrase, part: Phrase) -> t.Node:
     return t.negate(part.value) if sign.word == "-" else part.value
 
@@ -208,7 +203,8 @@ def _piecewise(arguments: list[Phrase]) -> t.Node:
     parts = [p for part in arguments for p in (part.inner[1::2] if part.node is None else [part])]
     if len(parts) < 2:
         raise BadInput("write piecewise(condition, value, ..., value otherwise)")
-    conditions, values = [], []
+    conditions: list[t.Node] = []
+    values: list[t.Node] = []
     for first, second in zip(parts[::2], parts[1::2], strict=False):
         condition, value = (first, second) if first.is_condition else (second, first)
         if condition.condition is OTHERWISE:
@@ -223,14 +219,14 @@ def _piecewise(arguments: list[Phrase]) -> t.Node:
 
 CONSTANTS = {"VARIABLE": t.Y, "PI": t.Pi(), "E": EULER, "OTHERWISE": OTHERWISE}
 RULES: dict[str, Callable[..., t.Node | None]] = {
-    "either": lambda *parts: t.Logic("or", tuple(part.condition for part in parts[::2])),
-    "both": lambda *parts: t.Logic("and", tuple(part.condition for part in parts[::2])),
+    "either": partial(_logic, "or"),
+    "both": partial(_logic, "and"),
     "comparison": _comparison,
     "sum": _sum,
     "product": _product,
     "signed": _signed,
     "power": _power,
-    "group": lambda *parts: (parts[1].node or parts[1].value) if len(parts) == 3 else None,
+    "group": _group,
     "bars": lambda _, inside, __: t.call("abs", inside.value),
     "root": lambda _, inside: sqrt(inside.value),
     "call": _call,

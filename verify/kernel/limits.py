@@ -1,5 +1,9 @@
 """How large a formula may be. The limits are checked as its tree is built, before any expansion."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from verify.errors import BadInput
 from verify.kernel import tree as t
 from verify.kernel.enclosure import enclose
@@ -13,6 +17,18 @@ MAX_TOWER = 6
 MAX_CONSTANT_ARGUMENT = 1_000_000
 
 EXPONENTIAL = ("exp", "sinh", "cosh", "erfc", "gamma")
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Building a long formula leaves no garbage, and looking for some doubles the time."""
+    running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if running:
+            gc.enable()
 
 
 class Growth:

@@ -47,13 +47,29 @@ def _expand(tree: t.Node, allowance: float) -> tuple[fmpq_poly, fmpq_poly] | Non
         return None
     expansion = _Expansion(allowance)
     try:
-        above, below = t.fold(tree, expansion.combine)
+        above, below = t.fold(_unnested(tree), expansion.combine)
         if below.degree() > 0:
             above, below = expansion.cancel(above, below)
     except _NotExpanded:
         return None
     lead = below[below.degree()]
     return fmpq_poly(above) / lead, fmpq_poly(below) / lead
+
+
+def _unnested(tree: t.Node) -> t.Node:
+    """Horner's form as a sum, or else each of its levels would rescale every coefficient."""
+    terms: list[t.Node] = []
+    waiting: list[tuple[t.Node, t.Node]] = [(t.ONE, tree)]
+    while waiting:
+        outside, node = waiting.pop()
+        if node.depth < 30 or isinstance(node, t.Power):
+            terms.append(t.Product((outside, node)))
+        elif isinstance(node, t.Sum):
+            waiting.extend((outside, term) for term in node.terms)
+        else:
+            *others, deepest = sorted(node.children, key=lambda factor: factor.depth)
+            waiting.append((t.Product((outside, *others)), deepest))
+    return t.Sum(tuple(terms))
 
 
 def _words(p: fmpz_poly) -> float:

@@ -40,7 +40,7 @@ def _weights(node: t.Node) -> tuple[float, float]:
     """How many products of series, and of numbers, the operation is worth."""
     match node:
         case t.Call("erf" | "erfc" | "gamma"):
-            return 4, 600
+            return 4, 1000
         case t.Call(name):
             return (20, 200) if name in t.MANY_VALUED else (6, 60)
         case t.Power():

@@ -1,0 +1,190 @@
+import random
+from fractions import Fraction
+
+import mpmath
+import pytest
+
+from verify.errors import BadInput
+from verify.kernel.enclosure import enclose
+from verify.kernel.grammar import parse
+from verify.kernel.polynomial import polynomial
+from verify.kernel.subject import Subject
+from verify.kernel.text import to_text
+
+POINTS = [Fraction(k, 7) for k in (-30, -16, -9, -2, 3, 11, 19, 33)]
+
+
+def values(text, variable="y"):
+    tree = parse(text, variable)
+    return [float(enclose(tree, x, 128)) for x in POINTS]
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("2y", "2*y"),
+        ("2 tanh(2y)", "2*tanh(2*y)"),
+        ("3y^2", "3*(y*y)"),
+        ("y² − y⁻¹", "y*y - 1/y"),
+        ("10² y", "100*y"),
+        ("2×y·π", "2*y*pi"),
+        ("√(2π) √2 y", "sqrt(2*pi)*sqrt(2)*y"),
+        ("-y^2", "-(y*y)"),
+        ("2^3^2", "512"),
+        ("y**2/2/3", "(y*y)/6"),
+        ("||y| - 1| + 2|y - 1|", "abs(abs(y) - 1) + 2*abs(y - 1)"),
+        ("ln|y|", "log(abs(y))"),
+        ("e^(−y²/2) cosh(y)", "exp(-(y*y)/2)*cosh(y)"),
+        ("e^-y/(1 + e^-y)^2", "exp(-y)/((1 + exp(-y))^2)"),
+        ("2e^y + 2e-1 + 2e - 1", "2*exp(y) + 1/5 + 2*exp(1) - 1"),
+        ("1/2 y + ½y", "y"),
+        ("1/sqrt(2pi) exp(-y^2/2)", "dnorm(y)"),
+        ("y(y + 1)[y - 1]{y}", "y*(y + 1)*(y - 1)*y"),
+        ("sech²(y) + cosh^2(y)", "1/(cosh(y)*cosh(y)) + cosh(y)*cosh(y)"),
+        ("Exp(y) + Abs(y) + arcsinh(y)", "exp(y) + abs(y) + asinh(y)"),
+        ("φ(y) Φ(y)", "phi(y)*pnorm(y)"),
+        ("piecewise(y < -1, -1, -1 <= y ≤ 1, y, 1)", "max(-1, min(y, 1))"),
+        ("Piecewise((0, (y > -1) & (y < 1)), (y, True))", "hard(y, 1)"),
+        ("ifelse(y < -1 or y > 1, y, 0)", "y (|y| > 1)"),
+    ],
+)
+def test_a_formula_means_what_people_mean(written, meant):
+    assert values(written) == pytest.approx(values(meant), rel=1e-14)
+    assert values(to_text(parse(written))) == pytest.approx(values(meant), rel=1e-14)
+
+
+def scad(y, threshold, a):
+    if abs(y) <= 2 * threshold:
+        return mpmath.sign(y) * max(abs(y) - threshold, 0)
+    if abs(y) <= a * threshold:
+        return ((a - 1) * y - mpmath.sign(y) * a * threshold) / (a - 2)
+    return y
+
+
+@pytest.mark.parametrize(
+    ("text", "reference"),
+    [
+        ("soft(y, 1)", lambda y: y - max(-1, min(y, 1))),
+        ("hard(y, 2)", lambda y: y * (abs(y) > 2)),
+        ("scad(y, 1)", lambda y: scad(y, 1, 3.7)),
+        ("scad(y, 0.5, 3)", lambda y: scad(y, 0.5, 3)),
+        ("james_stein(y, 2)", lambda y: (1 - 2 / y**2) * y),
+        ("james_stein_plus(y, 2)", lambda y: max(1 - 2 / y**2, 0) * y),
+        ("phi(y, 1, 2)", lambda y: mpmath.npdf(y, 1, 2)),
+        ("Phi(y, 1, 2)", lambda y: mpmath.ncdf(y, 1, 2)),
+        ("cbrt(y^3)", lambda y: y),
+    ],
+)
+def test_a_named_function_has_its_textbook_values(text, reference):
+    assert values(text) == pytest.approx([float(reference(float(x))) for x in POINTS])
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "parameters"),
+    [
+        ("student_t(y, 4.5, 2)", "t", (4.5, 0, 2)),
+        ("logistic(y, 2)", "logistic", (0, 2)),
+        ("laplace(y - 1, 2)", "laplace", (1, 2)),
+        ("cauchy(y, 2)", "cauchy", (0, 2)),
+    ],
+)
+def test_a_named_density_agrees_with_scipy(text, name, parameters):
+    from scipy import stats
+
+    expected = getattr(stats, name).pdf([float(x) for x in POINTS], *parameters)
+    assert values(text) == pytest.approx(expected)
+
+
+def test_decimals_are_exact_and_the_variable_may_be_another():
+    assert parse("0.1 + 0.2 - 0.3 + 1e-300").value == Fraction(1, 10**300)
+    assert values("μ^2 + mu", "mu") == values("j^2 + j", "j") == values("y^2 + y")
+
+
+@pytest.mark.parametrize(
+    ("text", "place", "cause"),
+    [
+        ("tanhh(y)", 1, "did you mean tanh"),
+        ("y + x", 5, "the only variable is y"),
+        ("__import__(y)", 1, "unknown name"),
+        ("(y + 1", 1, "never closed"),
+        ("y + 1)", 6, "closes nothing"),
+        ("(y]", 3, "closes nothing"),
+        ("y +", 4, "ends too soon"),
+        ("0,5 y", 2, "decimals take a point"),
+        ("exp(0,5 y)", 1, "wrong number of arguments"),
+        ("m = y", 1, "unknown name"),
+        ("sin y", 5, "needs brackets"),
+        ("1/2y", 4, "may mean"),
+        ("y/2 pi", 5, "may mean"),
+        ("1/(1 + y)(2 + y)", 10, "may mean"),
+        ("e^-y^2/2", 3, "where the exponent ends"),
+        ("e^2y", 3, "where the exponent ends"),
+        ("y^1/2", 3, "where the exponent ends"),
+        ("2 3", 3, "operator is missing"),
+        ("1.2.3", 4, "operator is missing"),
+        ("√2y", 1, "how far the root reaches"),
+        ("sin⁻¹(y)", 4, "inverse or the reciprocal"),
+        ("|2|y| - 1|", 5, "two ways"),
+        ("y < 1", 1, "a condition stands"),
+        ("piecewise(y, 1, 2)", 14, "a condition such as"),
+        ("y + 1/0", 7, "division by zero"),
+        ("y + soft(y, -1)", 5, "at least 0"),
+        ("laplace(1, y)", 1, "must be a constant"),
+        ("y + 9^9^9", 5, "4,000 digits"),
+        ("1e999999999", 1, "4,000 digits"),
+        ("(y + 1)^1000000", 1, "over 10,000"),
+        ("((y^100)^100)^100", 1, "over 10,000"),
+        ("exp(exp(exp(exp(9))))", 5, "constant beyond"),
+        pytest.param("exp(" * 7 + "y" + ")" * 7, 1, "nested more than 6", id="tower"),
+        pytest.param("(" * 5000 + "y" + ")" * 5000, 501, "more than 500 deep", id="brackets"),
+        pytest.param("soft(" * 20 + "y" + ",1)" * 20, 26, "250,000 parts", id="expansion"),
+        pytest.param("y+" * 60_000, 100_001, "100,000 symbols", id="length"),
+    ],
+)
+def test_bad_text_is_refused_at_its_place(text, place, cause):
+    with pytest.raises(BadInput) as refusal:
+        parse(text)
+    message, line, caret = str(refusal.value).split("\n")
+    assert message.startswith(f"at character {place} ") and cause in message
+    assert line[len(caret) - 1 : len(caret)] == text[place - 1 : place]
+
+
+@pytest.mark.parametrize("sigma", ["0", "-1", "y", "", "one", "sqrt(-1)", "1e999999999", "nan"])
+def test_sigma_must_be_a_positive_constant(sigma):
+    with pytest.raises(BadInput, match="sigma"):
+        Subject("rule", "y", sigma)
+
+
+def test_the_variance_is_exact_where_it_can_be():
+    found = [Subject("rule", "y", sigma).variance for sigma in ("0.1", "3/sqrt(2)", "pi")]
+    assert found == [Fraction(1, 100), Fraction(9, 2), None]
+
+
+def test_long_and_deep_formulas_are_within_the_limits():
+    draw = random.Random(0)
+    coefficients = [f"{draw.randrange(10**300)}/{10**299 + k % 5}" for k in range(201)]
+    horner = coefficients[-1]
+    for coefficient in coefficients[-2::-1]:
+        horner = f"{coefficient} + y({horner})"
+    expanded = " + ".join(f"({c})y^{k}" for k, c in enumerate(coefficients))
+    assert polynomial(parse(horner)) == polynomial(parse(expanded))
+    assert polynomial(parse(horner)).degree() == 200
+    mixture = "+".join(f"exp(-(y-{k / 100})^2/2.5)" for k in range(-2000, 2000))
+    total = 100 * mpmath.sqrt(2.5 * mpmath.pi)
+    assert float(enclose(parse(mixture), 0, 64)) == pytest.approx(float(total))
+
+
+def test_any_text_is_read_or_refused_and_what_is_read_can_be_written():
+    words = "y y y 2 0 1.5 1e3 e pi ( ( ) ) + - * / ^ ² ⁻¹ | , < == and √ ½ True ."
+    words = [*words.split(), " ", "exp(", "max(", "log(", "piecewise(", "soft(", "cos", "\0"]
+    draw, read = random.Random(1), 0
+    for _ in range(20_000):
+        text = "".join(draw.choices(words, k=draw.randint(1, 9)))
+        try:
+            tree = parse(text)
+        except BadInput:
+            continue
+        read += 1
+        value, again = (enclose(t, Fraction(5, 7), 64) for t in (tree, parse(to_text(tree))))
+        assert value.overlaps(again), text
+    assert read > 500

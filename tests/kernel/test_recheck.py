@@ -1,0 +1,216 @@
+"""Saved certificates open, and no alteration of one makes the kernel accept a false statement."""
+
+import json
+import random
+import subprocess
+import sys
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+
+from verify.errors import BadInput
+from verify.kernel.certificate import Certificate, rational, rational_text
+from verify.kernel.recheck import CHECKERS, recheck
+from verify.kernel.subject import Subject
+
+FOLDER = Path(__file__).parents[1] / "fixtures" / "certificates"
+FIXTURES = sorted(FOLDER.glob("*.json"))
+TESTS = ("ridge", "pole", "branch", "moments", "pieces", "zero")
+REFUTATIONS = [path for path in FIXTURES if path.stem.split("-")[0] in TESTS]
+
+# Each is Bayes, and looks in some way as if it were not.
+BAYES = [
+    Subject("log-density", "-y^2/2"),
+    Subject("log-density", "-y^2/8", "2"),
+    Subject("log-density", "-y^2/4 + (y+1)^3 - y^3 - 3y^2"),
+    Subject("log-density", "log(cosh(y)) - y^2/2"),
+    Subject("log-density", "log((y^2 + 2)^2)/2 - abs(y)^2/4"),
+    Subject("density", "exp(-y^2/4) (4 + y^2)/(4 + y^2)"),
+    Subject("density", "(1 - exp(-y^2/2))/y^2"),
+    Subject("density", "sqrt((y^2 + 2)^2 exp(-y^2/2))"),
+    Subject("density", "piecewise(y == 0, 0, y == 1, -1, exp(-y^2/4))"),
+    Subject("density", "sign(y)^2 exp(-y^2/4)"),
+    Subject("rule", "3"),
+    Subject("rule", "tanh(y)"),
+    Subject("rule", "tanh(y/4)", "2"),
+    Subject("rule", "y/2 + 2y/(y^2 + 2)"),
+    Subject("rule", "sign(y) sqrt(tanh(y)^2)"),
+    Subject("rule", "max(y, 0) + min(y, 0)"),
+    Subject("rule", "tan(atan(y))"),
+]
+MISSHAPEN = [None, True, 1.5, -1, 10**9, "", "nan", "1/0", "1e999999999", [], [[]], {}, ["1"] * 500]
+
+
+def accepted(subject, witness):
+    try:
+        document = {"format": 1, "subject": subject, "witness": witness}
+        return recheck(Certificate.from_json(document)).valid
+    except BadInput:
+        return False
+
+
+def altered(value):
+    """Other well-formed values for a field."""
+    if isinstance(value, int):
+        return [0, 1, 2, 32, 200]
+    if isinstance(value, list):
+        changes = [
+            [*value[:k], new, *value[k + 1 :]]
+            for k in range(len(value))[:3]
+            for new in altered(value[k])
+        ]
+        return (
+            [*changes, value[::-1], value[:-1]]
+            if value
+            else [[["0", "3"]], [["1", "-2"], ["-1", "1"]]]
+        )
+    x = rational(value, "")
+    return [rational_text(v) for v in (0, -x, 2 * x, x + 1, x / 3 - Fraction(1, 7))]
+
+
+@pytest.mark.parametrize("path", FIXTURES, ids=lambda path: path.stem)
+def test_every_saved_certificate_opens_whole_and_is_valid(path, tmp_path):
+    certificate = Certificate.load(path)
+    assert recheck(certificate).valid
+    certificate.save(tmp_path / "again.json")
+    assert json.loads((tmp_path / "again.json").read_bytes()) == json.loads(path.read_bytes())
+
+
+def test_every_kind_has_a_saved_certificate():
+    assert {Certificate.load(path).test for path in FIXTURES} == set(CHECKERS)
+
+
+@pytest.mark.parametrize("path", REFUTATIONS, ids=lambda path: path.stem)
+def test_no_witness_however_altered_convicts_a_true_marginal(path):
+    witness = Certificate.load(path).witness
+    witnesses = [witness] + [{**witness, "test": test} for test in CHECKERS]
+    for name in witness.keys() - {"test"}:
+        witnesses += [{**witness, name: new} for new in altered(witness[name])]
+    draw = random.Random(path.stem)
+    witnesses.sort(key=json.dumps)
+    for subject in BAYES:
+        for attempt in [witness, *draw.sample(witnesses, 12)]:
+            assert not accepted(subject.to_json(), attempt), (subject, attempt)
+
+
+@pytest.mark.parametrize(
+    ("subject", "witness"),
+    [
+        # The principal square root jumps across this segment; the function does not.
+        (BAYES[7], {"test": "ridge", "point": ["1", "4"]}),
+        # A point mass is on the boundary of the ridge and the moment inequalities.
+        (BAYES[0], {"test": "ridge", "point": ["1", "4"]}),
+        (BAYES[10], {"test": "moments", "at": "0", "centre": "3", "vector": ["0", "1"]}),
+        # A pole that cancels; a true rule's poles, one and two at a time.
+        (BAYES[5], {"test": "pole", "centre": ["0", "2"], "radius": "0.1", "power": 0}),
+        (BAYES[6], {"test": "pole", "centre": ["0", "0"], "radius": "0.1", "power": 1}),
+        (BAYES[11], {"test": "pole", "centre": ["0", "1.57"], "radius": "0.1", "power": 0}),
+        (BAYES[11], {"test": "pole", "centre": ["0.09", "1.66"], "radius": "0.1", "power": 1}),
+        (BAYES[11], {"test": "pole", "centre": ["0", "3"], "radius": "2", "power": 2}),
+        (BAYES[12], {"test": "pole", "centre": ["0", "6.28"], "radius": "0.1", "power": 0}),
+        # Round a zero of m, log m changes by 2πi, and m does not change.
+        (BAYES[3], {"test": "branch", "centre": ["0", "1.57"], "radius": "0.1"}),
+        (BAYES[3], {"test": "pieces", "via": [["1", "2"], ["-1", "2"]], "to": "-1"}),
+        (BAYES[14], {"test": "pieces", "via": [["0", "0.5"]], "to": "-1"}),
+        # A value at one point is immaterial.
+        (BAYES[8], {"test": "pieces", "from": "2", "to": "1"}),
+        (BAYES[8], {"test": "zero", "from": "0", "to": "0"}),
+        (BAYES[9], {"test": "zero", "from": "-1", "to": "1"}),
+        (BAYES[6], {"test": "zero", "from": "-0.1", "to": "0.1"}),
+        (BAYES[11], {"test": "zero", "from": "-1", "to": "1"}),
+    ],
+)
+@pytest.mark.parametrize("bits", [32, 200])
+def test_a_plausible_but_wrong_argument_is_invalid(subject, witness, bits):
+    witness = {"from": "1", "via": [], "bits": bits, **witness}
+    assert not recheck(Certificate(subject.to_json(), witness)).valid
+
+
+@pytest.mark.parametrize("path", REFUTATIONS, ids=lambda path: path.stem)
+def test_a_missing_or_misshapen_field_is_bad_input(path):
+    document = json.loads(path.read_bytes())
+    for part in ("subject", "witness"):
+        for name, old in document[part].items():
+            for new in MISSHAPEN:
+                if new == [] and isinstance(old, list) and name in ("via", "vector"):
+                    continue
+                with pytest.raises(BadInput):
+                    recheck(
+                        Certificate.from_json({**document, part: {**document[part], name: new}})
+                    )
+
+
+def test_a_damaged_file_is_judged_or_refused_and_never_crashes(tmp_path):
+    draw, outcomes, damaged = random.Random(0), set(), tmp_path / "damaged.json"
+    for _ in range(600):
+        data = bytearray(draw.choice(REFUTATIONS).read_bytes())
+        place = draw.randrange(len(data))
+        data[place : place + draw.choice([0, 1, 1, 5])] = draw.choice(
+            b'0 9 - e / " [ } , \xff y .'.split()
+        )
+        damaged.write_bytes(data)
+        try:
+            outcomes.add(recheck(Certificate.load(damaged)).valid)
+        except BadInput:
+            outcomes.add(None)
+    assert outcomes == {True, False, None}
+
+
+@pytest.mark.parametrize(
+    ("formula", "witness"),
+    [
+        ("+".join(["erf(y)"] * 5000), {"test": "ridge", "point": ["1", "1"]}),
+        (
+            "exp(sin(y))" + "*cos(y)" * 50,
+            {"test": "moments", "at": "1", "centre": "0", "vector": ["1"] * 401},
+        ),
+        ("sqrt(3exp(y))", {"test": "ridge", "point": ["0", "1e100"]}),
+    ],
+    ids=["functions", "series", "path"],
+)
+def test_a_certificate_that_asks_for_too_much_is_refused(formula, witness):
+    certificate = Certificate(Subject("density", formula).to_json(), {**witness, "bits": 16384})
+    with pytest.raises(BadInput, match="limit"):
+        recheck(certificate)
+
+
+@pytest.mark.parametrize("text", ["0", "-2/3", "0.25", "1e-300", "-1.5e40", "120", "1/1024"])
+def test_a_number_is_written_exactly_and_briefly(text):
+    assert rational_text(rational(text, "")) == text
+
+
+def test_the_command_tells_valid_from_invalid_from_malformed(cli, tmp_path):
+    text = (FOLDER / "ridge-quartic.json").read_text()
+    files = {
+        "valid": "\ufeff" + text.replace("\n", "\r\n"),
+        "invalid": text.replace("y^4", "y^2"),
+        "truncated": text[:-20],
+        "digits": text.replace("128", "3000000000"),
+        "later": text.replace('"format": 1', '"format": 2'),
+        "twice": text.replace('"kind"', '"formula": "0", "kind"'),
+        "nested": "[" * 100_000,
+    }
+    for name, content in files.items():
+        (tmp_path / name).write_bytes(content.encode())
+    for name in [*files, "absent"]:
+        result = cli("recheck", name, "--json")
+        assert result.returncode == {"valid": 0, "invalid": 1}.get(name, 2), name
+        if result.returncode < 2:
+            assert json.loads(result.stdout)["valid"] == (name == "valid")
+        else:
+            assert not result.stdout and result.stderr.count("\n") == 1
+
+
+def test_the_command_imports_no_search_and_no_algebra_system():
+    script = (
+        "import sys; from verify.cli import verify\n"
+        "for path in sys.argv[1:]:\n"
+        "    try: verify(['recheck', path])\n"
+        "    except SystemExit as exit: assert exit.code == 0\n"
+        "print(*sys.modules, file=sys.stderr)"
+    )
+    run = subprocess.run([sys.executable, "-c", script, *FIXTURES], capture_output=True, check=True)
+    loaded = set(run.stderr.decode().split())
+    assert "verify.kernel.ridge" in loaded
+    assert not loaded & {"sympy", "scipy", "numpy", "mpmath", "verify.decide", "verify.formula"}
