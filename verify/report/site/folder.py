@@ -1,0 +1,101 @@
+"""Writing a site into a folder that may hold other people's files.
+
+A manifest lists each file written, with its hash. Only a file that still has that hash is ever
+replaced or removed.
+"""
+
+import hashlib
+import json
+import os
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from verify.errors import BadInput
+from verify.files import write_whole
+
+MANIFEST = ".verify-report.json"
+_NAME = re.compile(r"([a-z]+/)?[a-z0-9_][a-z0-9_.-]*")
+
+Hashes = dict[str, list[str]]
+
+
+def check_folder(folder: Path, names: Iterable[str]) -> None:
+    """Refuse unless files of these names can be written with nothing lost."""
+    try:
+        _check(folder, list(names))
+    except OSError as error:
+        raise BadInput(f"cannot write the report to {folder}: {error.strerror}") from error
+
+
+def publish(folder: Path, files: Mapping[str, bytes]) -> None:
+    """Write the files, and remove those of an earlier report that this one does not have."""
+    check_folder(folder, files)
+    old = _read_manifest(folder)
+    new = {name: [_hash(content)] for name, content in files.items()}
+    try:
+        for parent in {(folder / name).parent for name in files}:
+            parent.mkdir(parents=True, exist_ok=True)
+        # If the writing is interrupted, the old and the new version of each file are both known.
+        _write_manifest(folder, {n: [*old.get(n, []), *new.get(n, [])] for n in old | new})
+        for name, content in files.items():
+            write_whole(folder / name, content)
+        for name in old.keys() - new.keys():
+            if _is_ours(folder, name, old):
+                (folder / name).unlink()
+    except OSError as error:
+        raise BadInput(f"cannot write the report to {folder}: {error.strerror}") from error
+    _write_manifest(folder, new)
+
+
+def _check(folder: Path, names: list[str]) -> None:
+    refusal = f"cannot write the report to {folder}"
+    for parent in sorted({folder, *((folder / name).parent for name in names)}):
+        nearest = next(path for path in (parent, *parent.parents) if os.path.lexists(path))
+        if nearest.is_symlink() and nearest.parent == folder != nearest:
+            raise BadInput(f"{refusal}: {nearest} is a link. Move it, or choose another folder")
+        if not nearest.is_dir():
+            raise BadInput(f"{refusal}: {nearest} is not a folder")
+        if not os.access(nearest, os.W_OK | os.X_OK):
+            raise BadInput(f"{refusal}: no permission to write in {nearest}")
+    known = _read_manifest(folder)
+    for name in names:
+        if os.path.lexists(folder / name) and not _is_ours(folder, name, known):
+            why = "has been changed since" if name in known else "is not a file that"
+            raise BadInput(
+                f"{refusal}: {folder / name} {why} a report wrote{' it' * (name in known)}, "
+                "and would be lost. Move it, or choose another folder"
+            )
+
+
+def _is_ours(folder: Path, name: str, known: Hashes) -> bool:
+    path = folder / name
+    linked = path.is_symlink() or ("/" in name and path.parent.is_symlink())
+    return (
+        not linked and name in known and path.is_file() and _hash(path.read_bytes()) in known[name]
+    )
+
+
+def _hash(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def _read_manifest(folder: Path) -> Hashes:
+    path = folder / MANIFEST
+    if not os.path.lexists(path):
+        return {}
+    try:
+        if path.is_file() and not path.is_symlink():
+            hashes = json.loads(path.read_bytes())["sha256"]
+            if all(_NAME.fullmatch(name) and isinstance(h, list) for name, h in hashes.items()):
+                return hashes
+    except (ValueError, LookupError, TypeError, AttributeError):
+        pass
+    raise BadInput(
+        f"cannot write the report to {folder}: {path} is not a report's list of its files. "
+        "Choose another folder"
+    )
+
+
+def _write_manifest(folder: Path, hashes: Hashes) -> None:
+    write_whole(folder / MANIFEST, json.dumps({"format": 1, "sha256": hashes}, indent=1) + "\n")

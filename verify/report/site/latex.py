@@ -1,0 +1,77 @@
+"""Statements as LaTeX that pdflatex compiles, with amsmath and amssymb alone."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from verify.report.prose import split
+from verify.report.site.entries import Entry
+from verify.report.site.formula import spelt, well_formed
+
+_TEXT = {
+    **{character: rf"\{character}" for character in "#$%&_{}"},
+    **{character: f"${character}$" for character in "<>|"},
+    "\\": r"\textbackslash{}",
+    "^": r"\^{}",
+    "~": r"\~{}",
+    '"': "''",
+    "–": "--",
+    "—": "---",
+    "‘": "`",
+    "’": "'",
+    "“": "``",
+    "”": "''",
+    "…": r"\dots{}",
+}
+# The accents and letters of TeX's own fonts.
+_ACCENTS, _LETTERS = (
+    set("\u0300\u0301\u0302\u0303\u0306\u0307\u0308\u030b\u030c\u0327"),
+    "ßæÆøØłŁåÅ§",
+)
+
+
+def document(entries: Iterable[Entry]) -> str:
+    parts = [
+        "\\documentclass{article}\n\\usepackage{amsmath,amssymb}\n\\sloppy\n\\begin{document}",
+        *map(statement, entries),
+        "\\end{document}\n",
+    ]
+    return "\n\n".join(parts)
+
+
+def statement(entry: Entry) -> str:
+    """A paragraph to paste. It says how the claim fared, lest a false one be taken as true."""
+    claim = entry.claim
+    sentences = [claim.statement]
+    if claim.hypotheses:
+        sentences += ["Assumes:", *claim.hypotheses]
+    if claim.needs:
+        sentences += ["Needs:", claim.needs]
+    if claim.source:
+        sentences.append(f"({claim.source})")
+    heading = rf"\paragraph{{{_words(claim.id)} ({entry.label}).}}"
+    return "\n".join([heading, *map(prose, sentences)])
+
+
+def prose(text: str) -> str:
+    return split(" ".join(text.split()), _words, _formula)
+
+
+def _formula(latex: str) -> str:
+    formula = well_formed(latex)
+    return f"${formula}$" if formula else _words(f"${latex}$")
+
+
+def _words(text: str) -> str:
+    text = unicodedata.normalize("NFC", text.replace(r"\$", "$"))
+    return re.sub("`([^`]+)`", r"\\texttt{\1}", "".join(map(_character, text)))
+
+
+def _character(character: str) -> str:
+    if character in _TEXT:
+        return _TEXT[character]
+    parts = unicodedata.normalize("NFD", character)
+    accented = character < "\u0180" and parts[0].isascii() and set(parts[1:]) <= _ACCENTS
+    if character.isprintable() and (accented or character in _LETTERS):
+        return character
+    return f"${latex}$" if (latex := spelt(character)) else f"[U+{ord(character):04X}]"
