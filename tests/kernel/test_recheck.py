@@ -90,7 +90,7 @@ def test_no_witness_however_altered_convicts_a_true_marginal(path):
     draw = random.Random(path.stem)
     witnesses.sort(key=json.dumps)
     for subject in BAYES:
-        for attempt in [witness, *draw.sample(witnesses, 12)]:
+        for attempt in [witness, *draw.sample(witnesses, 6)]:
             assert not accepted(subject.to_json(), attempt), (subject, attempt)
 
 

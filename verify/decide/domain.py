@@ -7,6 +7,7 @@ from flint import arb
 
 from verify.decide.deadline import Deadline
 from verify.decide.landmarks import Stretch, bits_for, landmarks, singular_arguments, stretches
+from verify.decide.roots import anchors, is_positive
 from verify.errors import BadInput
 from verify.kernel import tree as t
 from verify.kernel.balls import precision
@@ -58,14 +59,24 @@ def _inside(stretch: Stretch) -> Fraction:
 
 
 def _vanishes(tree: t.Node, x: Fraction) -> bool:
-    """Whether the value at an irregular point is 0: exactly, or to as many digits as are cheap."""
+    """Whether the formula is 0 at x, and wherever else its parts would place a bump."""
+    if is_positive(tree) or not _is_zero_at(tree, x):
+        return False
+    return all(_is_zero_at(tree, centre + IRREGULAR * scale) for centre, scale in anchors(tree))
+
+
+def _is_zero_at(tree: t.Node, x: Fraction) -> bool:
+    """Exactly, or to as many digits as are cheap."""
     value = enclose(tree, x, bits_for(x))
     if value != 0 or value.is_zero():
         return bool(value.is_zero())
     if (p := polynomial(tree)) is not None:
         return bool(p.is_zero())
-    value = enclose(tree, x, bits_for(x) + min(16384, 2_000_000 // tree.size))
-    return bool(value.contains(0) and value.rad() < arb(2) ** -64)
+    # Where terms cancel, each further bit halves the ball. A value that underflows is not so.
+    more = max(64, min(4096, 1_000_000 // tree.size))
+    finer = enclose(tree, x, bits_for(x) + more)
+    gain = (value.rad() / finer.rad()).log() / arb(2).log()
+    return bool(finer.is_zero() or (finer.contains(0) and abs(gain - more) < 32))
 
 
 def _cause(tree: t.Node, point: Fraction, irregular: Fraction) -> str | None:

@@ -33,7 +33,7 @@ class Effort:
 
 
 QUICK = Effort(2, 6, 2, 128, (0,), (128, 512))
-THOROUGH = Effort(15, 30, 4, 1200, (0, 2, 8, 40), (128, 512, 2304))
+THOROUGH = Effort(15, 30, 4, 1200, (0, -1, 2, 8, 40), (128, 512, 2304))
 HIGH_ORDER = 40  # beyond this an integral is slow, and the ridge test easy
 
 
@@ -73,7 +73,7 @@ def _proposals(
         centre = suspect.centre
         others = (_distance(centre, other.centre) for other in suspects if other is not suspect)
         # Far from 0, exp(−z²/σ²) changes greatly across any but a small square.
-        gentle = unit * min(1, 10 * unit / (unit + _distance(centre)))
+        gentle = unit * min(Fraction(1), 10 * unit / (unit + _distance(centre)))
         reach = min(gentle, 2 * centre[1] or gentle, *others)
         if many_valued and rank < effort.branch_points:
             for bits in effort.precisions:
@@ -83,7 +83,7 @@ def _proposals(
         if subject.kind != "rule" and max(powers, default=0) > HIGH_ORDER:
             yield from _short_of(z)
         for bits, shrinking, power in product(effort.precisions, effort.shrinkings, powers):
-            radius = decade(reach / 5) / 10**shrinking
+            radius = decade(reach / 5) / Fraction(10) ** shrinking
             yield _on_square({"test": "pole", "power": power}, start, centre, radius, bits)
 
 
@@ -129,7 +129,8 @@ def _suspects(piece: t.Node, effort: Effort, deadline: Deadline) -> list[Suspect
 def _powers(subject: Subject, piece: t.Node, z: acb, closeness: int, any_sign: bool) -> list[int]:
     """The powers for which the pole test is worth trying, by how the formula grows very near z."""
     with precision(12 * closeness):
-        near = arb(2) ** -closeness * acb(1, 0.25)
+        sigma = subject.noise(12 * closeness)
+        near = sigma * arb(2) ** -closeness * acb(1, 0.25)
         nearer = near / 2**32
         try:
             a, b = (evaluate(piece, z.mid() + h, any_logarithm) for h in (near, nearer))
@@ -143,8 +144,8 @@ def _powers(subject: Subject, piece: t.Node, z: acb, closeness: int, any_sign: b
             return []
         if subject.kind != "rule" or order > 1:
             return [0, order - 1] if subject.kind == "rule" else [order - 1]
-        residue = b * nearer / subject.noise(12 * closeness) ** 2
+        residue = b * nearer / sigma**2
         if any_sign:  # on the sheet that was evaluated, a root may have the other sign
             residue = acb(abs(residue))
         whole = (residue.real.mid() + 0.5).floor()
-        return [0] if whole < 1 or abs(residue - whole) > abs(near) * 2**20 else []
+        return [0] if whole < 1 or abs(residue - whole) > abs(near) / sigma * 2**20 else []
