@@ -6,6 +6,7 @@ from math import isfinite
 from numbers import Real
 from typing import TYPE_CHECKING, TypeAlias
 
+from verify.decide import polynomial_ridge
 from verify.decide.answer import Answer
 from verify.decide.deadline import Deadline
 from verify.decide.domain import check_domain
@@ -14,8 +15,10 @@ from verify.decide.prior.search import Found, prior_itself
 from verify.decide.refute import TRIED, refute
 from verify.errors import BadInput
 from verify.formula.text import as_text
+from verify.kernel.certificate import Certificate
 from verify.kernel.exact.ring import OUT_OF_TIME, Outside, check_time, until
 from verify.kernel.grammar import parse
+from verify.kernel.limits import collector_paused
 from verify.kernel.premises import NOUNS
 from verify.kernel.recheck import recheck
 from verify.kernel.subject import Subject
@@ -72,15 +75,19 @@ def _read_prior(prior: Formula) -> Node:
 
 
 def _decide(subject: Subject, deadline: Deadline, budget: float) -> Answer:
-    if certificate := refute(subject, deadline.share(0.25)):
-        return Answer("not-bayes", recheck(certificate).statement, None, certificate, subject)
+    if certificate := polynomial_ridge.search(subject, deadline.share(0.5)):
+        return _with_certificate(subject, certificate)
     try:
-        with until(deadline.share(0.75).moment):
-            return _by_deconvolution(subject)
+        with until(deadline.share(0.75).moment), collector_paused():
+            answer = _by_deconvolution(subject)
     except Outside as error:
         obstacle = str(error)
+    else:
+        # A kink, a zero or a negative variance is an easier reason to follow, if there is one.
+        plainer = answer.certificate and refute(subject, deadline.share(0.25))
+        return _with_certificate(subject, plainer) if plainer else answer
     if certificate := refute(subject, deadline, deep=True):
-        return Answer("not-bayes", recheck(certificate).statement, None, certificate, subject)
+        return _with_certificate(subject, certificate)
     reason = (
         f"No prior was found in closed form: {obstacle}. "
         f"No witness against one was found among {TRIED}."
@@ -102,6 +109,10 @@ def _by_deconvolution(subject: Subject) -> Answer:
         check_time()
         raise Outside("the kernel did not accept what the deconvolution showed")
     return Answer("not-bayes", result.statement, None, found, subject)
+
+
+def _with_certificate(subject: Subject, certificate: Certificate) -> Answer:
+    return Answer("not-bayes", recheck(certificate).statement, None, certificate, subject)
 
 
 def _with_prior(subject: Subject, found: Found) -> Answer:

@@ -15,7 +15,19 @@ from verify.kernel.balls import precision
 from verify.kernel.exact.division import cancel, quotient, reciprocal, together
 from verify.kernel.exact.functions import derivative, exp, power
 from verify.kernel.exact.heat import Y2, coefficients
-from verify.kernel.exact.ring import HALF, ONE, VARIABLE, ZERO, Outside, Sum, Symbol, Y, term, total
+from verify.kernel.exact.ring import (
+    HALF,
+    ONE,
+    VARIABLE,
+    ZERO,
+    Monomial,
+    Outside,
+    Sum,
+    Symbol,
+    Y,
+    term,
+    total,
+)
 from verify.kernel.exact.values import PRECISIONS, ball
 
 MAX_FACTORS = 40
@@ -27,22 +39,33 @@ NO_MARGINAL = "the rule is not that of a sum of polynomial × exp(quadratic)"
 
 def marginal_of(rule: Sum, s: Sum) -> Sum:
     """An m with rule = y + s·m′/m. It may be negative, or a complex multiple of a real one."""
-    score = cancel(rule - Y) * reciprocal(s)
+    score = _cancel_each(rule - Y) * reciprocal(s)
     candidates = _distinct(_denominators(score))
     residues = _residues(score, candidates)
     if residues is None:
-        candidates = _distinct(_factorise(candidates, together(score)[0]))
+        score = cancel(score)
+        candidates = _distinct(_factorise(_denominators(score), together(score)[0]))
         residues = _residues(score, candidates)
     if residues is None:
         raise Outside(NO_MARGINAL)
     pairs = [(g, n) for g, n in zip(candidates, residues, strict=True) if n]
-    rest = cancel(score - total(derivative(g) * reciprocal(g) * n for g, n in pairs))
+    parts = total(derivative(g) * reciprocal(g) * n for g, n in pairs)
+    rest = cancel(_cancel_each(score - parts))
     constant, slope, *higher = (*coefficients(rest), ZERO, ZERO)
     if any(c.terms for c in higher):
         raise Outside(NO_MARGINAL)
     return cancel(
         reduce(mul, (power(g, n) for g, n in pairs), exp(Y2 * slope * HALF + Y * constant))
     )
+
+
+def _cancel_each(f: Sum) -> Sum:
+    """Cancel fraction by fraction: a common denominator of n rules would have 2ⁿ terms."""
+    fractions: dict[frozenset[Symbol], dict[Monomial, fmpq]] = {}
+    for monomial, c in f.terms.items():
+        below = frozenset(s for s in monomial.powers if s.kind == "base" and s.varies)
+        fractions.setdefault(below, {})[monomial] = c
+    return total(cancel(Sum(terms)) for terms in fractions.values())
 
 
 def _denominators(f: Sum) -> list[Sum]:
@@ -126,7 +149,7 @@ def _factorise(sums: list[Sum], numerator: Sum) -> list[Sum]:
     The power is one that suits the numerator too, which may share a factor with them.
     """
     symbols = list({s: None for f in sums for s in f.symbols()})
-    if len(symbols) > MAX_SYMBOLS or sum(len(f.terms) for f in sums) > MAX_TERMS:
+    if not 0 < len(symbols) <= MAX_SYMBOLS or sum(len(f.terms) for f in sums) > MAX_TERMS:
         return sums
     rows = [row for f in (*sums, numerator) for row in _powers(f, symbols)]
     units = [_unit(s, column) for s, column in zip(symbols, zip(*rows, strict=True), strict=True)]

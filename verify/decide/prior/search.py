@@ -51,7 +51,9 @@ def prior_itself(subject: Subject) -> Found | Certificate:
 def exact_form(subject: Subject, near: Near, y: Sum = Y) -> Sum:
     """The rule, or the density, near a point."""
     form = germ(subject.tree, near, y)
-    return cancel(exp(form, near.sign) if subject.kind == "log-density" else form)
+    if subject.kind == "rule":
+        return form
+    return cancel(form if subject.kind == "density" else exp(form, near.sign))
 
 
 def signed_measure(subject: Subject) -> Prior:

@@ -64,10 +64,18 @@ def germ(tree: t.Node, near: Near, y: Sum = Y) -> Sum:
             check_time()
             return failure
 
-    result = t.fold(tree, combine)
+    result = t.fold(t.fold(tree, _split_denominator), combine)
     if isinstance(result, Outside):
         raise result
     return result
+
+
+def _split_denominator(node: t.Node, parts: list[t.Node]) -> t.Node:
+    """1/(f·g) as (1/f)·(1/g), so that multiplying out does not hide the factors."""
+    match node, parts:
+        case t.Power(_, t.Number(k)), [t.Product(factors), _] if k == -1 and node.varies:
+            return t.Product(tuple(t.Power(factor, t.MINUS_ONE) for factor in factors))
+    return t.rebuild(node, parts)
 
 
 def variance(subject: Subject) -> Sum:

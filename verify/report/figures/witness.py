@@ -45,7 +45,7 @@ def draw_prior(panel: Any, prior: Prior, low: float, high: float) -> None:
     parts = ["weight"] * bool(prior.atoms) + ["density"] * (prior.density is not None)
     title = "The prior" if prior.normalised else "The prior, up to a factor"
     panel.set(xlabel="μ", ylabel=" and ".join(parts), title=title)
-    panel.set_xlim(min([low, *prior.span]), max([high, *prior.span]))
+    panel.set_xlim(max(min(low, prior.span[0]), -1e150), min(max(high, prior.span[1]), 1e150))
 
 
 def draw_witness(

@@ -1,0 +1,54 @@
+import json
+import math
+
+import pytest
+
+
+def test_a_prior_is_printed_under_the_verdict(cli):
+    run = cli("bayes", "--log-density", "-y^2/16", "--sigma", "2")
+    assert (run.returncode, run.stdout.splitlines()[:2]) == (0, ["bayes", "Prior: N(0, 4)"])
+
+
+def test_a_certificate_is_saved_and_rechecks(cli):
+    run = cli("bayes", "--rule", "y/2 + 2y/(y^2 + 1.5)", "--certificate", "w.json", "--json")
+    answer = json.loads(run.stdout)
+    assert (run.returncode, answer["verdict"], "prior" in answer) == (0, "not-bayes", False)
+    checked = json.loads(cli("recheck", "w.json", "--json").stdout)
+    assert checked == {"valid": True, "statement": answer["reason"]}
+
+
+def test_expect_sets_the_exit_status_and_a_prior_leaves_no_certificate(cli, tmp_path):
+    assert cli("bayes", "--rule", "y", "--expect", "generalized-bayes").returncode == 0
+    run = cli("bayes", "--rule", "y", "--expect", "bayes", "--json", "--certificate", "w.json")
+    assert (run.returncode, json.loads(run.stdout)["prior"]) == (1, "the flat prior")
+    assert "Expected bayes" in run.stderr
+    assert not (tmp_path / "w.json").exists()
+
+
+def test_a_table_is_judged_and_drawn(cli, tmp_path):
+    rows = "".join(f"{k / 2},{math.tanh(k / 2):.4f}\n" for k in range(-6, 7))
+    (tmp_path / "t.csv").write_text(f"z,shrunk\n{rows}")
+    columns = "--y", "z", "--rule-column", "shrunk"
+    run = cli("bayes", "--table", "t.csv", *columns, "--latex", "--plot", "t.svg")
+    assert run.stdout.startswith("The table is consistent with a prior.")
+    assert (tmp_path / "t.svg").read_text(encoding="utf-8").startswith("<?xml")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["--rule", "tanhh(y)"], "tanhh"),
+        (["--rule", "y", "--prior", "mu +"], "in the prior"),
+        (["--rule", "y", "--budget", "-1"], "budget"),
+        (["--rule", "y", "--plot", "f.txt"], ".png"),
+        (["--rule", "-y", "--certificate", "no/w.json"], "does not exist"),
+        (["--table", "t.csv", "--prior", "1"], "needs a formula"),
+        (["--table", "t.csv", "--certificate", "t.csv"], "input file"),
+    ],
+)
+def test_bad_input_exits_2_with_its_cause(cli, tmp_path, arguments, cause):
+    (tmp_path / "t.csv").write_text("y,rule\n0,0\n1,-1\n")
+    run = cli("bayes", *arguments)
+    assert (run.returncode, run.stdout) == (2, "")
+    assert cause in run.stderr
+    assert "Traceback" not in run.stderr

@@ -1,0 +1,53 @@
+import pytest
+
+from verify.decide import is_bayes
+
+UNIFORM = "Phi(y + 1) - Phi(y - 1)"
+TRIANGLE = "(y+1)*Phi(y+1) + phi(y+1) - 2*(y*Phi(y) + phi(y)) + (y-1)*Phi(y-1) + phi(y-1)"
+
+
+@pytest.mark.parametrize(
+    ("question", "prior", "verdict"),
+    [
+        ({"density": UNIFORM}, "(abs(mu) < 1)", "bayes"),
+        ({"density": UNIFORM}, "piecewise(-1 <= mu <= 1, 1/2)", "bayes"),
+        ({"density": UNIFORM}, "sign(1 - mu^2) + 1", "bayes"),
+        ({"log_density": f"log({TRIANGLE})"}, "max(0, 1 - abs(mu))", "bayes"),
+        ({"density": "exp(-y)*Phi(y/2 - 2)", "sigma": 2}, "exp(-mu)*(mu > 0)", "bayes"),
+        ({"density": "exp(-y)*Phi(y - 1) + exp(y)*Phi(-y - 1)"}, "laplace(mu)", "bayes"),
+        ({"rule": "y/2 + phi(y/sqrt(2))/Phi(y/sqrt(2))/sqrt(2)"}, "phi(mu)*(mu > 0)", "bayes"),
+        ({"rule": "y/2 + 2*y/(y^2 + 2)"}, "mu^2*exp(-mu^2/2)", "bayes"),
+        ({"rule": "coth(y) - 1/y"}, "exp(mu^2/2)*(abs(mu) < 1)", "bayes"),
+        ({"density": "y*Phi(y) + phi(y)"}, "max(mu, 0)", "generalized-bayes"),
+        ({"rule": "y"}, "7", "generalized-bayes"),
+    ],
+)
+def test_a_true_prior_is_confirmed(question, prior, verdict):
+    answer = is_bayes(**question, prior=prior)
+    assert (answer.verdict, answer.proposal) == (verdict, "confirmed")
+
+
+@pytest.mark.parametrize(
+    ("question", "prior", "verdict", "cause"),
+    [
+        ({"density": UNIFORM}, "(abs(mu) < 1 + 1e-30)", "bayes", "another marginal"),
+        ({"rule": "y/2", "sigma": 2}, "phi(mu)", "bayes", "another rule"),
+        ({"rule": "y/2"}, "1/(1 + mu^2)", "bayes", "it is another"),
+        ({"rule": "y/2"}, "exp(-mu^2/2 - 1e-30*mu^4)", "bayes", "it is another"),
+        ({"rule": "y/2"}, "-phi(mu)", "bayes", "negative"),
+        ({"rule": "y/2"}, "0", "bayes", "zero everywhere"),
+        ({"density": "(y^2 + 1.5)*exp(-y^2/4)"}, "(mu^2 - 1/8)*phi(mu)", "not-bayes", "negative"),
+        ({"density": "-exp(-y^2/4)"}, "phi(mu)", "not-bayes", "the formula is not"),
+        ({"rule": "min(y/2, 9)"}, "phi(mu)", "not-bayes", "no prior does"),
+    ],
+)
+def test_a_wrong_prior_is_reported_and_the_verdict_stands(question, prior, verdict, cause):
+    answer = is_bayes(**question, prior=prior)
+    assert (answer.verdict, answer.proposal) == (verdict, "mismatch")
+    assert answer.reason.startswith("The proposed prior does not match")
+    assert cause in answer.reason
+
+
+def test_agreement_in_numbers_alone_confirms_nothing():
+    answer = is_bayes(rule="y/2", prior="phi(mu)*(1 + atan(mu) + atan(-mu))")
+    assert (answer.verdict, answer.proposal) == ("bayes", "unconfirmed")

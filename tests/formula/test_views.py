@@ -1,0 +1,75 @@
+from fractions import Fraction
+
+import numpy as np
+import pytest
+import sympy
+
+from verify.errors import BadInput
+from verify.formula import as_text, from_sympy, to_latex, to_numpy, to_sympy
+from verify.kernel.enclosure import enclose
+from verify.kernel.grammar import parse
+
+FORMULAS = [
+    "-y^2/4 + 1e-30*y^3",
+    "e^(-y^2/2)*cosh(y)/sqrt(2*pi)",
+    "2^y - 1/(1 + y^2)^(3/2)",
+    "scad(y, 1/2) + hard(y, 1) + sign(y)*min(abs(y), 1, y^2)",
+    "piecewise(y < -1 or 0 < y <= 1, atan(y), y != 2, asinh(y), 0)",
+    "Phi(y) + erf(y)*student_t(y, 5) + log(2 + sin(y))",
+]
+POINTS = [Fraction(-9, 4), Fraction(-1, 2), Fraction(3, 4), Fraction(3, 2)]
+
+
+@pytest.mark.parametrize("text", FORMULAS)
+def test_every_view_has_the_values_of_the_tree(text):
+    tree = parse(text)
+    expected = pytest.approx([float(enclose(tree, x, 128)) for x in POINTS], rel=1e-12)
+    y = sympy.Symbol("y", real=True)
+    expression = to_sympy(tree)
+    assert to_numpy(tree)([float(x) for x in POINTS]).tolist() == expected
+    assert [float(expression.subs(y, x)) for x in POINTS] == expected
+    assert [float(enclose(parse(as_text(expression)), x, 128)) for x in POINTS] == expected
+
+
+def test_an_array_is_nan_where_the_formula_is_undefined():
+    for text in ("1/y", "log(y - 1)", "piecewise(y > 1, y)"):
+        assert np.isnan(to_numpy(parse(text))([0.0, 2.0])).tolist() == [True, False]
+    assert to_numpy(parse("3"))([[0, 1]]).tolist() == [[3, 3]]
+
+
+@pytest.mark.parametrize(
+    ("text", "latex"),
+    [
+        ("-y^2/4 + 1e-30*y^3", r"-\frac{y^{2}}{4} + \frac{y^{3}}{10^{30}}"),
+        ("(1 - y)^2/sqrt(pi)", r"\frac{\left(-y + 1\right)^{2}}{\sqrt{\pi}}"),
+        ("0.37*abs(y)*2^y", r"0.37 \left|y\right| \cdot 2^{y}"),
+        ("y - (y + 1)", r"y - \left(y + 1\right)"),
+        ("(y^2)^(1/3)", r"\left(y^{2}\right)^{1/3}"),
+        (
+            "piecewise(y <= 0, 1, y)",
+            r"\begin{cases} 1 & \text{if } y \le 0 \\ y & \text{otherwise} \end{cases}",
+        ),
+    ],
+)
+def test_latex(text, latex):
+    assert to_latex(parse(text)) == latex
+
+
+def test_a_sympy_float_is_the_decimal_that_was_typed():
+    assert from_sympy(sympy.Float(-0.1)).value == Fraction(-1, 10)
+    assert from_sympy(sympy.Float("0.5000000000000000000001", 40)).value > Fraction(1, 2)
+
+
+@pytest.mark.parametrize(
+    "expression",
+    [
+        sympy.Symbol("y") + sympy.Symbol("a"),
+        sympy.I * sympy.Symbol("y"),
+        sympy.oo,
+        sympy.Function("exp")(sympy.Symbol("y")),
+        sympy.besselj(0, sympy.Symbol("y")),
+    ],
+)
+def test_what_the_grammar_lacks_is_refused(expression):
+    with pytest.raises(BadInput):
+        from_sympy(expression)
