@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import timeit
 import tracemalloc
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
@@ -58,7 +59,9 @@ def rscript():
 def against_mixsqp(folder):
     y, path = z_scores(100_000), folder / "large.txt"
     np.savetxt(path, y)
-    output = subprocess.run([rscript(), "-e", MIXSQP, path], check=True, stdout=subprocess.PIPE)
+    output = subprocess.run([rscript(), "-e", MIXSQP, path], capture_output=True)
+    if output.returncode:
+        sys.exit(output.stderr.decode())
     theirs, likelihood = map(float, output.stdout.split()[-2:])
     ours, fitted = seconds(lambda: fit(y)), fit(y)
     name = f"NPMLE, n = 1e5: {ours:.3f} s against mixsqp's {theirs:.1f} s"
@@ -92,7 +95,7 @@ def whole_command(folder):
 
 
 def cost(y, method, se):
-    """Seconds and peak bytes to fit, and to give every row its posterior."""
+    """Processor seconds and peak bytes to fit, and to give every row its posterior."""
 
     def work():
         fit(y, method, se=se).posterior(y, se)
@@ -101,7 +104,7 @@ def cost(y, method, se):
     work()
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    return np.array([seconds(work, repeats=3), peak])
+    return np.array([min(timeit.repeat(work, number=1, repeat=2, timer=time.process_time)), peak])
 
 
 def growth():

@@ -126,6 +126,12 @@ def test_data_narrower_than_the_noise(method, options):
     assert fitted.bounds[0] <= fall / 2 <= fitted.bounds[1] <= 1.05 * fitted.bounds[0]
 
 
+@pytest.mark.parametrize(("method", "expected"), [("npmle", "bayes"), ("kde", "not-bayes")])
+def test_a_mixture_that_outlasts_the_search_is_still_judged(method, expected):
+    fitted = fit(30.0 * np.arange(300), method, budget=1e-6)
+    assert fitted.verdict == expected
+
+
 def test_a_step_rule_is_at_least_half_its_jump_from_bayes_and_has_no_sure():
     fitted = fit(Y, "convex-mle")
     assert np.diff(fitted.rule.levels).max() / 2 <= fitted.bounds[1] <= 1.05 * fitted.bounds[0]

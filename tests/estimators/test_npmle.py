@@ -145,9 +145,9 @@ def test_poisson_gap_against_brute_force(rates, max_steps):
 
 
 def test_condensing_keeps_three_moments_in_few_points():
-    sample = fit(sparse(50_000), "kde").data
+    sample = fit(sparse(500_000), "kde").data
     y, _, mass = condense(sample, 1 / 4)
-    assert len(y) < 200
+    assert len(y) <= 2 * len(np.unique(np.floor(4 * (sample.y - sample.median))))
     assert mass.min() > 0
     for power in range(4):
         assert mass @ y**power == pytest.approx(np.sum(sample.y**power), rel=1e-10)

@@ -5,18 +5,21 @@ moments. So Σf(y) is kept to within w⁴·max|f⁗|/1536 for each observation. 
 distinct values is kept exactly, and an empty cell costs nothing.
 """
 
+from itertools import pairwise
+
 import numpy as np
 
-from verify.estimators.sample import Array, Sample, run_starts
+from verify.estimators.sample import CHUNK, Array, Sample, run_starts
 
 
 def condense(sample: Sample, width: float) -> tuple[Array, Array, Array]:
     """Points, their noise and their masses, from cells that are `width` noise widths wide."""
-    parts = [
-        _gauss_rules(y, se, np.floor((y - sample.median) / (width * band.sigma)))
-        for band in sample.bands(width / 2)
-        for y, se in band.chunks()
-    ]
+    parts = []
+    for band in sample.bands(width / 2):
+        cell = np.floor((band.y - sample.median) / (width * band.sigma))
+        # Runs stay in the cache. None may split a cell, or the points would grow with n.
+        cuts = np.unique([*np.searchsorted(cell, cell[::CHUNK]), band.n])
+        parts += [_gauss_rules(band.y[a:b], band.se[a:b], cell[a:b]) for a, b in pairwise(cuts)]
     y, se, mass = np.concatenate(parts, axis=1)
     order = np.argsort(y)
     return y[order], se[order], mass[order]

@@ -15,6 +15,7 @@ from verify.estimators.methods.npmle import OPTIMAL_GAP
 from verify.estimators.rules.mixture import AtomicPrior
 from verify.estimators.rules.rule import NormalRule, Posterior, Rule
 from verify.estimators.sample import (
+    CHUNK,
     Array,
     Counts,
     Sample,
@@ -47,8 +48,9 @@ class Fit:
         noise = self._noise(values, se)
         result = np.full((3, len(values)), np.nan)
         rows = np.flatnonzero(~np.isnan(values) & np.isfinite(noise))
-        rows = rows[np.argsort(values[rows])]
-        result[:, rows] = self.rule.posterior(values[rows], noise[rows])
+        for run in np.split(rows, range(CHUNK, len(rows), CHUNK)):
+            ordered = run[np.argsort(values[run])]
+            result[:, ordered] = self.rule.posterior(values[ordered], noise[ordered])
         if self.prior is not None:  # infinite noise leaves the prior as it was
             result[1:, ~np.isnan(values) & np.isinf(noise)] = np.array(self.prior.moments())[
                 :, None

@@ -173,8 +173,8 @@ def count_sample(y: Array, frequency: Array | None, row_name: RowName) -> Counts
     kept = ~np.isnan(y) & (times > 0)
     if not kept.any():
         raise BadInput("there is nothing to fit: no row has a count")
-    values, group = np.unique(y[kept], return_inverse=True)
-    return Counts(values, np.bincount(group, times[kept]).astype(float))
+    values = np.unique(y[kept])
+    return Counts(values, np.bincount(np.searchsorted(values, y[kept]), times[kept]).astype(float))
 
 
 def _frequencies(frequency: Array, y: Array, row_name: RowName) -> Array:

@@ -53,7 +53,7 @@ class NormalMixture(AtomicPrior, NormalRule):
             joint = y[run] - self.atoms[near, None]
             joint *= math.sqrt(0.5) / se[run]
             joint *= joint
-            joint = log_weights[near, None] - joint
+            np.subtract(log_weights[near, None], joint, out=joint)
             result[:, run] = bayes_rule(joint, self.atoms[near] if moments else None)
         result[0] -= np.log(se * math.tau**0.5)
         return result
@@ -107,13 +107,18 @@ class PoissonMixture(AtomicPrior):
 
 
 def bayes_rule(log_joint: Array, atoms: Array | None) -> list[Array]:
-    """From log(weight·likelihood), a row for each atom: log m, and with `atoms` the moments."""
+    """log m, and with `atoms` the moments, from log(weight·likelihood) with a row for each atom.
+
+    This is the inner loop on large data, so it works in place, on its argument.
+    """
     top = log_joint.max(axis=0)
+    log_joint -= top
     # The floor keeps clear of subnormal numbers, on which arithmetic is slow.
-    joint = np.exp(np.maximum(log_joint - top, -600))
+    joint = np.exp(np.maximum(log_joint, -600, out=log_joint), out=log_joint)
     m = joint.sum(axis=0)
     if atoms is None:
         return [top + np.log(m)]
     mean = atoms @ joint / m
-    variance = ((atoms[:, None] - mean) ** 2 * joint).sum(axis=0) / m
-    return [top + np.log(m), mean, variance]
+    deviation = atoms[:, None] - mean
+    joint *= deviation
+    return [top + np.log(m), mean, np.einsum("ij,ij->j", joint, deviation) / m]
