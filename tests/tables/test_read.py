@@ -112,6 +112,8 @@ def test_printed_digits_are_kept(table):
         ("id;z\na;1,5\nb;2.5\n", r"row 2 .*decimal mark"),
         ("id,z\na,1\nb,2,5\nc,3\n", "line 3 .* has 3 cells"),
         ("a b\n1 2\n3\n5 6\n", "line 3 .* has 1 cells"),
+        ("id;n\na;7.840\nb;239\n", "'7.840'.*ambiguous"),
+        ("id,z\na,1.5\nb,2\nTotal,3.5\n", "line 4 .*'Total' row"),
         ("y,density\n", "no rows"),
         ("\n\n", "empty"),
         ("z\n1\n".encode("utf-16"), "not UTF-8"),

@@ -14,11 +14,13 @@ from verify.kernel.between import settle
 from verify.kernel.certificate import Certificate, Fields, Invalid, rational_text
 from verify.kernel.enclosure import enclose
 from verify.kernel.exponential_sum import Term, require_positive
+from verify.kernel.premises import NOUNS
+from verify.kernel.removable import taylor_through
 from verify.kernel.subject import Subject
 from verify.kernel.switches import is_switch
 from verify.kernel.tabulated import Row, Tabulated
 from verify.kernel.text import shorten
-from verify.kernel.tree import nodes
+from verify.kernel.tree import Node, nodes
 from verify.kernel.weights import Weight, ratio_bound, read_weights, rule_bound
 from verify.kernel.work import TooMuchWork
 
@@ -58,7 +60,7 @@ def _of_formula(subject: Subject, weights: list[Weight], witness: Fields) -> tup
         if not value.is_finite():
             raise Invalid(f"the rule was not shown to be defined at y = {show(y)}")
         terms.append(rule_bound(weight, y, value + weight.sign * ball(lower), variance))
-    of = "" if subject.kind == "rule" else f" of the {subject.kind.replace('-', ' ')}"
+    of = "" if subject.kind == "rule" else f" of the {NOUNS[subject.kind]}"
     formula = f"the rule{of} {shorten(subject.formula)} (σ = {subject.sigma})"
     return terms, f"{formula} somewhere in [{rational_text(start)}, {rational_text(end)}]"
 
@@ -69,10 +71,12 @@ def _rule_at(subject: Subject, y: Fraction, side: int, bits: int) -> arb:
     if any(map(is_switch, nodes(piece))):
         near = y + side * (abs(y) + 1) / 2 ** (bits // 2)
         piece, _ = settle(piece, min(y, near), max(y, near), bits)
+        if side and any(map(is_switch, nodes(piece))):
+            return arb("nan")
     if side == 0:  # one value of a density says nothing of its slope
         return enclose(piece, y, bits) if subject.kind == "rule" else arb("nan")
     try:
-        value, slope = taylor(piece, y, 2, bits)
+        value, slope = _series(piece, y, bits)
     except Singular:
         return arb("nan")
     if subject.kind == "rule":
@@ -80,6 +84,13 @@ def _rule_at(subject: Subject, y: Fraction, side: int, bits: int) -> arb:
     if subject.kind == "density":
         slope = slope / value if value > 0 else arb("nan")
     return ball(y) + subject.noise(bits) ** 2 * slope
+
+
+def _series(piece: Node, y: Fraction, bits: int) -> list[arb]:
+    try:
+        return taylor(piece, y, 2, bits)
+    except Singular:  # perhaps 0/0, as y/|y| is at 0
+        return taylor_through(piece, y, ball(y), 2, bits)
 
 
 def _of_table(
@@ -91,7 +102,7 @@ def _of_table(
         for weight in weights:
             row = rows[weight.place.integer("row", 0, len(rows) - 1)]
             terms.append(rule_bound(weight, row.y, ball(row.value + weight.sign * lower), variance))
-        return terms, f"{table.describe()} at some row, with the values taken as printed"
+        return terms, f"{table.describe()}, at some row, with the values taken as printed"
 
     def c(row: Row) -> arb:
         if table.kind == "density" and row.value <= 0:
@@ -105,6 +116,6 @@ def _of_table(
         allowance = ball(lower * abs(row.y - base.y)) / variance
         terms += ratio_bound(weight, row.y, base.y, c(row) - c(base) + allowance)
     return terms, (
-        f"the rule of {table.describe()} on average between two neighbouring rows, with the "
+        f"the rule of {table.describe()}, on average between two neighbouring rows, with the "
         "values taken as printed"
     )

@@ -15,7 +15,7 @@ from verify.kernel.certificate import Invalid
 
 ORDER = 12
 MAX_TERMS = 2_000
-MAX_WORK = 2_000_000  # terms evaluated for one certificate
+MAX_WORK = 400_000  # terms evaluated for one certificate, at 256 bits
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ Stretch = tuple[list[Term], Fraction | None, Fraction | None]  # g, and its ends
 
 def require_positive(stretches: Iterable[Stretch], bits: int) -> None:
     """Raise Invalid unless each sum is shown positive between its ends."""
-    work = 0
+    work, cost = 0.0, max(1.0, bits / 256) ** 1.5
     with precision(bits, ORDER):
         for unmerged, start, end in stretches:
             terms = _merged(unmerged)
@@ -41,7 +41,7 @@ def require_positive(stretches: Iterable[Stretch], bits: int) -> None:
             cells = [(start, end)]
             while cells:
                 low, high = cells.pop()
-                if (work := work + len(terms)) > MAX_WORK:
+                if (work := work + cost * len(terms)) > MAX_WORK:
                     raise Invalid("its weighted sum was not shown positive within the work limit")
                 if low is not None and high is not None:
                     middle = (low + high) / 2

@@ -11,7 +11,9 @@ from flint import arb
 from verify.errors import BadInput
 from verify.kernel.balls import show
 from verify.kernel.certificate import Fields, rational, rational_text
+from verify.kernel.premises import NOUNS
 from verify.kernel.subject import KINDS, Subject
+from verify.kernel.text import shorten
 
 MAX_ROWS = 20_000
 
@@ -51,14 +53,14 @@ class Tabulated:
 
     def describe(self) -> str:
         first, last = show(self.rows[0].y), show(self.rows[-1].y)
-        what = f"this table of a {self.kind.replace('-', ' ')}"
-        return f"{what} ({len(self.rows):,} rows, y from {first} to {last}, σ = {self.sigma})"
+        where = f"{len(self.rows):,} points from {first} to {last}" if self.rows[1:] else first
+        return f"the {NOUNS[self.kind]} tabulated at {where}, with σ = {shorten(self.sigma)}"
 
     def tolerances(self) -> str:
         """A sentence that says how far each column may be off."""
         sizes = sorted(row.tolerance for row in self.rows)
         typical, largest = show(sizes[len(sizes) // 2], 2), show(sizes[-1], 2)
-        spread = "" if typical == largest else f" (the median; at most {largest})"
+        spread = "" if typical == largest else f" in the median row and by {largest} at most"
         shift = max(row.y_tolerance for row in self.rows)
         y = f"each y by up to {show(shift, 2)}" if shift else "the y values count as exact"
         return f"A value may be off by {typical}{spread}, and {y}."

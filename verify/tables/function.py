@@ -124,6 +124,8 @@ def _tabulated(
     cells = [rows[y] for y in at]
     # A logarithm near 0, or a rule near 0, is a difference of larger numbers, and has their error.
     floor = tolerance.SMALLEST if kind == "density" else tolerance.RELATIVE
+    if kind == "density" and max(cells) < 1e-20:  # on this scale it was never a float32
+        floor *= Fraction(10) ** max(cells).adjusted()
     if kind == "rule":
         floor *= Fraction(f"{float(Subject(kind, 'y', sigma).noise(64)):.3g}")
     exact = map(Fraction, at), map(Fraction, cells)

@@ -12,7 +12,7 @@ _USUAL_NAMES = frozenset(
     {"x", "y", "z", "zscore", "zscores", "value", "values", "score", "estimate", "se", "count"}
     | {"counts", "theta", "density", "logdensity", "rule"}
 )
-_RULE = re.compile(r"[-=_+:|─ ]*[-=_─]{3}[-=_+:|─ ]*")
+_RULE = re.compile(r"[-=_+:|─ ]*[-=_─]{3}[-=_+:|─ ]*|```\w*")
 _SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]|#N/A|#+$")
 
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from verify.errors import BadInput
 from verify.files import StrPath
-from verify.tables.cells import is_number, number, shown
+from verify.tables.cells import number, shown
 from verify.tables.layout import Layout, find_layout
 from verify.tables.separator import GAPS, SPACES, Row, find_separator, split
 from verify.tables.table import TEXT, Column, Table, Texts
@@ -24,6 +24,7 @@ MAX_CELLS = 50_000_000
 MAX_COLUMNS = 2_000
 MAX_LINE = 100_000
 
+_SUMMARY = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECASE)
 _SAMPLE = 200  # the filled rows from which the layout is judged
 _BLOCK = 50_000  # the cells held as Python strings at a time
 
@@ -91,18 +92,22 @@ def _table(rows: Iterator[Row], separator: str, source: str, file: Path | None) 
         raise BadInput(f"{source} has a header and no rows")
     cells, lines = np.concatenate(blocks), np.concatenate(numbers)
     names = layout.names or [f"V{index + 1}" for index in range(layout.width)]
-    # Semicolons are the separator where the comma is the decimal mark.
-    decimal_comma = separator != "," and any(
-        "," in cell and is_number(cell) and (separator == ";" or number(cell, ".") is None)
-        for _, row in sample
-        for cell in row
-    )
+    for column in cells.T:
+        if _SUMMARY.fullmatch(label := column[-1]) and not (column[:-1] == label).any():
+            raise BadInput(f"line {lines[-1]} of {source} is a {label!r} row, not data. Remove it")
+    decimal_comma = _has_decimal_commas([row for at, row in sample if at > layout.top], separator)
     columns = tuple(
         Column(" ".join(name.split()), cells[:, index], source, lines, decimal_comma)
         for index, name in enumerate(names)
         if name or (cells[:, index] != "").any()
     )
     return Table(columns, source, file, layout.names is not None)
+
+
+def _has_decimal_commas(rows: list[list[str]], separator: str) -> bool:
+    """As some cell shows. If none does, semicolons suggest it: they stand in for the comma."""
+    marks = {tuple(m for m in ".," if number(cell, m) is not None) for row in rows for cell in row}
+    return (",",) in marks or (separator == ";" and (".",) not in marks)
 
 
 def _data_rows(rows: Iterator[Row], layout: Layout, aligned: bool, source: str) -> Iterator[Row]:
@@ -112,7 +117,7 @@ def _data_rows(rows: Iterator[Row], layout: Layout, aligned: bool, source: str) 
         text = "".join(cells).strip()
         if not text:
             continue
-        if (text[0] == "#" or not text[-1].isalnum()) and layout.is_comment(cells):
+        if (text[0] in "#`" or not text[-1].isalnum()) and layout.is_comment(cells):
             previous = None
             continue
         if len(cells) != width:

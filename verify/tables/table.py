@@ -81,7 +81,9 @@ class Column:
                 return marks[0]
             if marks and doubtful is None:
                 doubtful = int(row)
-        if doubtful is None or (self.decimal_comma and commas[doubtful]):
+        if doubtful is None:
+            return "."
+        if self.decimal_comma and commas[doubtful]:
             return ","
         raise self._refusal(
             doubtful,

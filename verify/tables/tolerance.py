@@ -27,7 +27,10 @@ def of_values(cells: Sequence[Decimal], floor: Fraction) -> list[Fraction]:
         if cell and cell not in neighbours:
             places[index] = _place(cell)
             if neighbours and len(cell.as_tuple().digits) <= 2:
-                places[index] = min(_place(cell), max(map(_place, neighbours)) + 3)
+                likewise = max(
+                    _place(n) + max(0, cell.adjusted() - n.adjusted()) for n in neighbours
+                )
+                places[index] = min(_place(cell), likewise + 3)
         elif not cell and _place(cells[index]) < -1:  # 0.0000, perhaps beside 1.2e-04
             places[index] = max(places[index], _place(cells[index]))
     return _tolerances(cells, places, floor)

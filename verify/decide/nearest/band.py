@@ -60,9 +60,11 @@ def fit_band(band: Band, deadline: Deadline) -> tuple[Measure | None, Multiplier
     best, least, idle = None, np.inf, 0
     while not deadline.expired and idle < 15:
         logs = band.kernel(rows, atoms)
-        tops = (logs - np.where(band.sign[rows] < 0, 2, 0)[:, None]).max(axis=0)
+        # A mass of 1 reaches some ceiling. Entries for floors far below that are capped.
+        tops = logs[band.sign[rows] > 0].max(axis=0)
+        ratios = np.exp(np.minimum(logs - tops, 8))
         gains = band.sign[rows] / band.unit[rows]
-        solution = least_violation(gains[:, None] * np.exp(logs - tops), gains, None, deadline)
+        solution = least_violation(gains[:, None] * ratios, gains, None, deadline)
         if solution is None:
             break
         used, tight = solution.masses > 0, solution.multipliers > 0

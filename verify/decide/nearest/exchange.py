@@ -10,9 +10,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from verify.decide.deadline import Deadline
+from verify.decide.nearest.correction import Correction
 from verify.decide.nearest.mixture import Array
 from verify.decide.nearest.prior import Measure
-from verify.decide.nearest.programme import Indices, dips, least_violation, peaks, scan
+from verify.decide.nearest.programme import Indices, dips, peaks, scan
 from verify.decide.nearest.start import first_guess, two_row_bounds
 from verify.decide.nearest.tube import Bound, Multipliers, Tube
 
@@ -75,6 +76,7 @@ class _Search:
         self.reach = 2 + np.diff(np.sort(self.best.x)).max(initial=0)
         self.backbone = np.linspace(self.low, self.high, max(40, len(sites) // 2))
         self.recent: list[Array] = []
+        self.collapsed = False  # whether a solution hid its errors by letting M vanish
         u = np.sort(tube.u[: tube.sites])
         evenly = np.searchsorted(u, np.linspace(u[0], u[-1], 40))
         sites = np.unique([*sites, *(sites[1:] + sites[:-1]) // 2, *evenly])
@@ -91,52 +93,42 @@ class _Search:
 
     def step(self, deadline: Deadline) -> bool:
         """Solve one programme and learn from it. False if the solver failed."""
-        tube, rows = self.tube, self.rows
-        atoms = np.unique(np.concatenate([self.backbone, self.best.x, *self.recent]))
+        tube = self.tube
         level = self.upper - max(self.upper * STEP, 1e-8 * self.sign_only)
-        # Rows are scaled by the best M so far, and each column by its largest entry.
-        scale, gain = self.best.at(tube.u[rows])[0], 1 / max(self.upper, 1e-4)
+        scale = self.best.at(tube.u[self.rows])[0]
+        correction = Correction(tube, self.rows, level, scale, self.collapsed)
+        atoms = np.unique(np.concatenate([self.backbone, self.best.x, *self.recent]))
+        if (solved := correction.solve(atoms, deadline)) is None:
+            self.collapsed = True
+            return not correction.floored
+        solution, trial = solved
+        self.collapsed = solution.t > 0 if correction.floored else abs(solution.t) < 1e-6
 
-        def columns(x: Array) -> tuple[Array, Array, Array]:
-            factors, logs = tube.integrands(rows, x, level)
-            tops = (logs - scale[:, None]).max(axis=0)
-
-            def scaled(exponents: Array) -> Array:
-                return np.exp(np.maximum(exponents - scale[:, None] - tops, -200))
-
-            total = scaled(np.outer(tube.u[rows], x)).mean(axis=0)
-            return gain * factors * scaled(logs), total, tops
-
-        matrix, total, tops = columns(atoms)
-        if (solution := least_violation(matrix, np.zeros(len(rows)), total, deadline)) is None:
-            return False
-        used, tight = solution.masses > 0, solution.multipliers > 0
-        trial = Measure(atoms[used], np.log(solution.masses[used]) - tops[used])
         excess = tube.excess(trial)
         if excess.max() < self.upper * (1 - 2 * STEP):
             self.recent = self.recent[-2:]
         if excess.max() < self.upper:
             self.best, self.upper = trial, float(excess.max())
-        self._add_rows(excess, min(level, excess[rows].max()))
+        self._add_rows(excess, min(level, excess[self.rows].max()))
 
-        dual = Multipliers(rows[tight], np.log(solution.multipliers[tight]) - scale[tight])
+        dual = correction.multipliers(solution, 0)
         grid = scan(self.low, self.high, np.concatenate([atoms, tube.value[dual.rows]]))
         near = grid[(grid >= self.low) & (grid <= self.high)]
-
-        def reduced_cost(x: Array) -> Array:
-            matrix, total, _ = columns(x)
-            return solution.multipliers @ matrix - min(solution.price, 0) * total
-
-        places, costs = dips(reduced_cost, near[:: 1 + len(rows) // 150], 20)
+        thinned = near[:: 1 + len(self.rows) // 150]
+        places, costs = dips(lambda x: correction.reduced_cost(solution, x), thinned, 20)
         self.recent.append(np.append(trial.x, places[costs < 0]))
-        if solution.t > -0.1:  # the multipliers are nearly good: see where they fail
-            guarded = dual.guarded(tube, grid, level, 1e-4 * abs(level) + 1e-13)
-            if (value := guarded.bound(tube, grid, level)) > self.proved():
+        if solution.t < -0.1 or not len(dual.rows):
+            return True
+
+        # The multipliers are nearly good. Their faintest may be the solver's noise.
+        for candidate in dual, correction.multipliers(solution, 1e-6):
+            guarded = candidate.guarded(tube, grid, level)
+            if (value := guarded.bound(tube, grid, level)) > self.proved() * 1.001:
                 self.lower.append(Bound(value, guarded))
-            places, margins = dips(lambda x: dual.margin(tube, x, level), near, 20)
-            self.recent.append(places[margins < 0])
-            if solution.t > -1e-9 and margins.min() > -STEP * abs(level):
-                self._widen()
+        places, margins = dips(lambda x: dual.margin(tube, x, level), near, 20)
+        self.recent.append(places[margins < 0])
+        if solution.t > -1e-9 and margins.min() > -STEP * abs(level):
+            self._widen()
         return True
 
     def _add_rows(self, excess: Array, above: float) -> None:

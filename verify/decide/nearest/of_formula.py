@@ -1,6 +1,7 @@
 """The distance from a formula's rule to the nearest Bayes rule, over an interval."""
 
 import math
+import statistics
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -53,9 +54,7 @@ def distance(
         cells = outline(
             Rule.of(subject, y0), start, end, unit, Deadline.after(max(budget, 2) * 0.4)
         )
-        bounded = [cell for cell in cells if cell.error < math.inf]
-        if not bounded:
-            raise BadInput("the rule could not be bounded anywhere on this interval")
+        bounded = _reliable(cells, unit)
         frame = Frame.around(y0, [cell.polynomial[0] for cell in bounded], noise)
         sites = _Sites.of(bounded, frame)
         bracket = minimax(Tube.around(sites.u, sites.x), deadline.share(0.6))
@@ -66,6 +65,16 @@ def distance(
     lower, certificate = certified_lower(subject.to_json(), ends, bracket, unit, sites.weights)
     curves = frame.curves(sites.u, sites.x, bracket.measure.at(sites.u)[1])
     return Distance(lower, rounded_up(upper), prior, certificate, subject, (start, end), *curves)
+
+
+def _reliable(cells: list[Cell], sigma: float) -> list[Cell]:
+    """The cells whose polynomials may guide the search: not across a jump, nor left unrefined."""
+    finite = [cell for cell in cells if cell.error < math.inf]
+    if not finite:
+        raise BadInput("the rule could not be bounded anywhere on this interval in the time given")
+    usual = statistics.median(cell.error for cell in finite)
+    limits = {True: max(100 * usual, sigma), False: 1e-4 * sigma}
+    return [cell for cell in finite if cell.error < limits[cell.smooth]] or finite
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,8 +116,6 @@ class _Sites:
             half, site = divmod(row, len(self.cells))
             cell, along = self.cells[site], Fraction(self.along[site])
             y = cell.low + along * (cell.high - cell.low)
-            if y == cell.gap:  # the checker takes no limits of 0/0
-                y += (cell.middle - y) / 10**12
             side = 0 if cell.low == cell.high else -1 if along == 1 else 1
             place = {"y": rational_text(y), "side": side}
             found.append(weight(place, 1 - 2 * half, self.frame.log_weight(log, y)))

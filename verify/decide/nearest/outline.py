@@ -4,9 +4,10 @@ Both the search and the upper bound read this outline, so no spike can hide betw
 """
 
 import heapq
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import count
+from itertools import count, pairwise
 
 from flint import arb, arb_poly
 
@@ -32,8 +33,7 @@ class Cell:
     high: Fraction
     polynomial: arb_poly
     error: float
-    smooth: bool = False  # analytic on the cell, and perhaps 0/0 at the end named `gap`
-    gap: Fraction | None = None
+    smooth: bool = False  # analytic on the cell and at its ends, but for a 0/0
 
     @property
     def middle(self) -> Fraction:
@@ -71,6 +71,7 @@ def outline(
             _refuse_hole(piece, cell)
         point = inside[len(inside) // 2] if inside and not cell.smooth else cell.middle
         done += _isolated(piece, point)
+        _refuse_jump(piece, point, shortest)
         add(piece, cell.low, point)
         add(piece, point, cell.high)
         if len(queue) > review:  # a rule that is far from Bayes needs no fine outline
@@ -80,21 +81,21 @@ def outline(
 
 
 def _cell(rule: Rule, low: Fraction, high: Fraction) -> Cell:
-    """Taylor's theorem where it applies, and otherwise a plain enclosure."""
+    """Taylor's theorem or a plain enclosure, whichever is closer."""
     middle, radius = ball((low + high) / 2), ball((high - low) / 2)
     span = middle + arb(0, 1) * radius
+    best = Cell(low, high, arb_poly([0]), float("inf"))
     for gap in (None, low, high):
-        try:
-            if gap is None or gap in rule.gaps:
+        with suppress(Singular):
+            if not best.smooth and (gap is None or gap in rule.gaps):
                 remainder = rule.series(span, DEGREE + 2, gap)[-1] * radius ** (DEGREE + 1)
                 polynomial = arb_poly(rule.series(middle, DEGREE + 1))
-                return Cell(low, high, polynomial, _size(remainder), True, gap)
-        except Singular:
-            continue
-    values = rule.roughly(span)
-    if not values.is_finite():
-        return Cell(low, high, arb_poly([0]), float("inf"))
-    return Cell(low, high, arb_poly([values.mid()]), _size(values.rad()))
+                best = Cell(low, high, polynomial, _size(remainder), True)
+    if best.error > max(1e-200, float(abs(best.polynomial[1]) * radius)):  # else Taylor's is
+        values = rule.roughly(span)
+        if values.is_finite() and _size(values.rad()) < best.error:
+            return Cell(low, high, arb_poly([values.mid()]), _size(values.rad()))
+    return best
 
 
 def _size(value: arb) -> float:
@@ -142,10 +143,21 @@ def _refuse_pole(rule: Rule, cell: Cell) -> None:
     if cell.error < float("inf"):
         return
     for step in cell.high - cell.low, cell.low - cell.high:
-        near, further, far = (abs(_value(rule, cell.middle + step * 2**k)) for k in (2, 30, 60))
-        if near > 1.3 * further and further > 1.3 * far:
+        sizes = [abs(_value(rule, cell.middle + step * 2**k)) for k in range(2, 70, 8)]
+        if all(nearer > 1.05 * further for nearer, further in pairwise(sizes)):
             place = min(cell.low, cell.high, key=lambda y: y.denominator)
             raise BadInput(
                 f"the rule has a pole at y = {show(place)}, so no Bayes rule is within any "
                 "distance of it. Choose --from and --to to leave the pole out"
+            )
+
+
+def _refuse_jump(rule: Rule, y: Fraction, step: Fraction) -> None:
+    """Where a density jumps by more than rounding, its slope, and so its rule, is infinite."""
+    if rule.variance is not None and rule.has_switches:
+        left, right = (enclose(rule.tree, y + side * step, BITS) for side in (-1, 1))
+        if abs(left - right) > 1e-4:
+            raise BadInput(
+                f"the density jumps at y = {show(y)}, so its rule is infinite there. "
+                "Choose --from and --to to leave the jump out"
             )

@@ -81,7 +81,7 @@ class Measure:
         return top + np.log(total), terms @ self.x / total
 
     def tidied(self, u: Array, good: Callable[["Measure"], bool]) -> "Measure":
-        """With neighbouring atoms merged while that is still good: a grid splits an atom in two."""
+        """With atoms merged or dropped while that is still good: a grid splits an atom in two."""
         order = np.argsort(self.x)
         x, logs = self.x[order], self.logs[order]
         log_m = self.at(u)[0]
@@ -91,8 +91,9 @@ class Measure:
             at = np.argmax(log_pair - log_m)  # where the two matter most, M and M′ are kept
             merged = Measure(np.delete(x, k + 1), np.delete(logs, k + 1))
             merged.x[k], merged.logs[k] = means[at], log_pair[at] - means[at] * u[at]
-            if good(merged):
-                x, logs = merged.x, merged.logs
+            fewer = (Measure(np.delete(x, i), np.delete(logs, i)) for i in (k, k + 1))
+            if simpler := next(filter(good, (merged, *fewer)), None):
+                x, logs = simpler.x, simpler.logs
         return Measure(x, logs)
 
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
-from verify.decide.answer import LONGEST_TYPESET
+from verify.decide.answer import LONGEST_TYPESET, MOST_LISTED, Prior, series
 from verify.decide.nearest.mixture import Array
 from verify.decide.nearest.prior import AtomicPrior
 from verify.formula.latex import to_latex
-from verify.formula.prose import prose_to_latex, prose_to_markdown
+from verify.formula.prose import plain_to_latex, prose_to_latex, prose_to_markdown
 from verify.kernel.certificate import Certificate, rational_text
 from verify.kernel.premises import NOUNS
 from verify.kernel.subject import Subject
@@ -110,28 +110,48 @@ class Distance:
         )
 
     def _bounds(self) -> str:
-        start, end = (_typeset(_end(y)) for y in self.interval)
+        start, end = (plain_to_latex(_end(y)) for y in self.interval)
         worst, error = rf"\sup_{{{start} \le y \le {end}}}", r"|\delta(y) - \delta_F(y)|"
         if isinstance(self.subject, Tabulated):
             worst, error = r"\max_j", r"|\delta(y_j) - \delta_F(y_j)|"
             if self.subject.kind != "rule":
                 mean = r"\frac{1}{y_{j+1} - y_j} \int_{y_j}^{y_{j+1}} (\delta - \delta_F) \, dy"
                 error = rf"\left| {mean} \right|"
-        upper = rf" \le {_typeset(f'{self.upper:g}')}" if self.upper < math.inf else ""
-        return rf"{_typeset(f'{self.lower:g}')} \le \inf_F {worst} {error}{upper}"
+        upper = rf" \le {plain_to_latex(f'{self.upper:g}')}" if self.upper < math.inf else ""
+        return rf"{plain_to_latex(f'{self.lower:g}')} \le \inf_F {worst} {error}{upper}"
 
     def _atoms(self) -> str:
         if len(self.prior.atoms) > 12 or self.upper == math.inf:
             return ""
-        atoms, weights = (", ".join(map(_typeset, column)) for column in self.prior.shown())
+        atoms, weights = (", ".join(map(plain_to_latex, column)) for column in self.prior.shown())
         return f" Rounded, the prior has atoms at ${atoms}$ with weights ${weights}$."
+
+
+@dataclass(frozen=True)
+class FittedPrior(Prior):
+    """The prior of a `consistent` verdict. `log_weights` hold a weight that underflows."""
+
+    log_weights: tuple[float, ...] = field(default=(), repr=False)
+
+    @classmethod
+    def of(cls, prior: AtomicPrior) -> "FittedPrior":
+        atoms, weights = prior.shown()
+        text = f"{len(atoms):,} atoms, placed from {atoms[0]} to {atoms[-1]}"
+        latex = rf"\text{{{text}}}"
+        if len(atoms) <= MOST_LISTED:
+            text = f"atoms at {series(atoms)}, with weights {series(weights)}"
+            text = text if len(atoms) > 1 else f"a point mass at {atoms[0]}"
+            pairs = zip(map(plain_to_latex, atoms), map(plain_to_latex, weights), strict=True)
+            latex = " + ".join(rf"{weight} \, \delta_{{{atom}}}" for atom, weight in pairs)
+        span = prior.atoms[0], prior.atoms[-1]
+        return cls(
+            text, latex, prior.atoms, prior.weights, span=span, log_weights=prior.log_weights
+        )
+
+    def as_json(self) -> dict[str, Any]:
+        return super().as_json() | {"log_weights": list(self.log_weights)}
 
 
 def _end(y: Fraction) -> str:
     text = rational_text(y)
     return text if len(text) <= 8 and "/" not in text else f"{float(y):.10g}"
-
-
-def _typeset(number: str) -> str:
-    mantissa, _, exponent = number.partition("e")
-    return rf"{mantissa} \times 10^{{{int(exponent)}}}" if exponent else mantissa

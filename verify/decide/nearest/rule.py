@@ -8,7 +8,6 @@ from flint import arb, fmpq_poly
 
 from verify.decide.nearest.mixture import Mixture, recognise
 from verify.decide.nearest.prior import BITS
-from verify.decide.nearest.removable import taylor_through
 from verify.decide.nearest.rough import value_and_slope
 from verify.kernel import tree as t
 from verify.kernel.analytic import Singular, taylor
@@ -16,6 +15,7 @@ from verify.kernel.balls import fraction
 from verify.kernel.between import settle
 from verify.kernel.polynomial import rational_function
 from verify.kernel.premises import exponent_and_factor
+from verify.kernel.removable import taylor_through
 from verify.kernel.subject import Subject
 from verify.kernel.switches import is_switch
 

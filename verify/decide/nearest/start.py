@@ -4,7 +4,7 @@ import numpy as np
 
 from verify.decide.nearest.mixture import Array
 from verify.decide.nearest.prior import Measure
-from verify.decide.nearest.programme import Indices
+from verify.decide.nearest.programme import Indices, scan
 from verify.decide.nearest.tube import Bound, Multipliers, Tube
 
 MAX_ATOMS = 250
@@ -30,7 +30,8 @@ def first_guess(tube: Tube) -> tuple[Measure, Indices]:
     ]
     length = np.concatenate([[0], np.cumsum(np.sqrt(np.diff(u) * np.diff(g)))])
     if length[-1] > 1:  # for a smooth g, exactly equal steps are far better than nearly equal ones
-        marks = np.linspace(0, length[-1], min(int(length[-1] / 0.8) + 2, MAX_ATOMS))
+        count = int(length[-1] / 0.8) + 2
+        marks = np.linspace(0, length[-1], count if count <= 4 * MAX_ATOMS else MAX_ATOMS)
         at, level = np.interp(marks, length, u), np.interp(marks, length, g)
         before = np.searchsorted(u, at, side="right") - 1
         smooth = np.array([at, level, c[before] + (at - u[before]) * (level + g[before]) / 2])
@@ -72,4 +73,8 @@ def two_row_bounds(tube: Tube) -> list[Bound]:
             # Both terms change sign at the x between the two values; equal sizes there suffice.
             logs = -(floor[high] + ceiling[low]) / 2 * (tube.u[rows] - tube.u[rows[0]])
             found.append(Bound(float(drop / 2), Multipliers(rows, logs)))
+            if low < high:  # at an irrational jump the two sites differ, and the tails need guards
+                grid = scan(tube.value.min(), tube.value.max(), tube.value[rows])
+                guarded = found[-1].multipliers.guarded(tube, grid, drop / 2)
+                found.append(Bound(0.999 * found[-1].value, guarded))
     return found

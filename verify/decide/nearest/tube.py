@@ -74,14 +74,15 @@ class Multipliers:
         """The ε that these weights rule out, as far as doubles show."""
         return level + float(dips(lambda x: self.margin(tube, x, level), grid, 20)[1].min())
 
-    def guarded(self, tube: Tube, grid: Array, level: float, slack: float) -> "Multipliers":
+    def guarded(self, tube: Tube, grid: Array, level: float) -> "Multipliers":
         """With light weights on the two rows that outgrow all others as |x| grows.
 
-        Where such a row counts against the sum, its weight keeps it below `slack`.
+        Where such a row counts against the sum, its weight keeps it below a small slack.
         """
         guards = np.setdiff1d([tube.sites - 1, tube.sites], self.rows)
         factors, logs = tube.integrands(guards, grid, level)
         total = (np.outer(tube.u[self.rows], grid) + self.logs[:, None]).max(axis=0)
+        slack = 1e-4 * abs(level) + 1e-13
         room = total - logs + np.log(slack / np.maximum(-factors, slack))
         weights = np.where(factors < 1, room, np.inf).min(axis=1)
         return Multipliers(np.append(self.rows, guards), np.append(self.logs, weights))

@@ -5,13 +5,14 @@ from fractions import Fraction
 import numpy as np
 from flint import arb
 
-from verify.decide.answer import Answer, Prior
+from verify.decide.answer import Answer
 from verify.decide.deadline import Deadline
 from verify.decide.nearest.arguments import seconds
 from verify.decide.nearest.band import Band, fit_band
 from verify.decide.nearest.exchange import minimax
 from verify.decide.nearest.lower import Weights, accepted, weight
 from verify.decide.nearest.prior import BITS, AtomicPrior, Frame
+from verify.decide.nearest.result import FittedPrior
 from verify.decide.nearest.rule import tweedie
 from verify.decide.nearest.tube import Tube
 from verify.kernel.analytic import Singular
@@ -37,16 +38,16 @@ def table_verdict(table: Tabulated, budget: float = 20.0) -> Answer:
     tolerances = " ".join([table.tolerances(), *table.notes()])
     if prior is None:
         reason = (
-            f"Linear programmes found neither a prior that reproduces {table.describe()} nor "
+            f"Linear programmes found neither a prior that reproduces {table.describe()}, nor "
             f"weights that rule out every prior. {tolerances}"
         )
         return Answer("undecided", reason, subject=table)
-    factor = "" if table.kind == "rule" else ", up to a constant factor of the density"
+    factor = "" if table.kind == "rule" else " and up to a constant factor of the density"
     reason = (
-        f"The prior reproduces every row of {table.describe()} within its tolerances{factor}. "
+        f"Within its tolerances{factor}, the prior reproduces {table.describe()}. "
         f"{tolerances} That says nothing of the function between the rows or beyond them."
     )
-    return Answer("consistent", reason, Prior.of_atoms(prior.atoms, prior.weights), None, table)
+    return Answer("consistent", reason, FittedPrior.of(prior), None, table)
 
 
 def judge(table: Tabulated, deadline: Deadline) -> Outcome:

@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
 
-from flint import acb_series, arb
+from flint import acb_poly, acb_series, arb
 
 from verify.kernel import tree as t
 from verify.kernel.analytic import Singular, evaluate
 from verify.kernel.balls import ball, precision
+from verify.kernel.polynomial import polynomial
 
 MAX_ORDER = 12  # of the zeros that may cancel
 
@@ -68,6 +69,9 @@ def _combine(node: t.Node, parts: list[_Laurent], y: _Laurent) -> _Laurent:
     if not node.varies or isinstance(node, t.Variable):
         return applied(node, y)
     match node:
+        case t.Sum() if (exact := polynomial(node)) is not None:  # so that a zero is exactly 0
+            on_ball = acb_poly(exact)(acb_poly([y.on_ball[0], 1]))
+            return _Laurent(0, acb_series(exact.coeffs()), acb_series(on_ball.coeffs()))
         case t.Sum():
             power = min(part.power for part in parts)
             terms = [part.with_power(power, y) for part in parts]

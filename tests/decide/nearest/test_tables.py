@@ -1,0 +1,155 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from verify.decide.nearest import table_distance, table_verdict
+from verify.errors import BadInput
+from verify.kernel.recheck import recheck
+from verify.tables import read_tabulated, tabulate
+
+PLENTY = 300
+Y = np.linspace(-3, 3, 61)
+
+STORAGE = {
+    "3 digits": lambda values: [f"{value:.3g}" for value in values],
+    "3 digits, padded": lambda values: [f"{float(f'{value:.3g}'):.18e}" for value in values],
+    "3 digits in float32": lambda values: np.float32([f"{value:.3g}" for value in values]),
+    "4 decimals": lambda values: [f"{value:.4f}" for value in values],
+    "float32": np.float32,
+    "double": np.float64,
+}
+
+
+@settings(max_examples=60)
+@given(
+    seed=st.integers(0, 10**6),
+    kind=st.sampled_from(["density", "density", "log_density", "rule"]),
+    storage=st.sampled_from(list(STORAGE)),
+    regular=st.booleans(),
+    round_y=st.booleans(),
+)
+def test_a_true_marginal_is_consistent_however_it_is_stored(seed, kind, storage, regular, round_y):
+    random = np.random.default_rng(seed)
+    sigma, count, reach = (
+        random.choice([1, 0.5, 3]),
+        random.choice([9, 40, 128]),
+        random.uniform(2, 8),
+    )
+    y = np.linspace(-reach, reach, count) if regular else random.uniform(-reach, reach, count)
+    means = random.normal(0, 2, random.integers(1, 5))
+    variances = 1 + random.choice([0, 0, 0.3, 2], len(means))
+    parts = random.dirichlet(np.ones(len(means))) * np.exp(
+        -((y[:, None] - means) ** 2) / 2 / variances
+    )
+    m = parts.sum(axis=1)
+    values = {
+        "density": m * random.choice([1, 500]),
+        "log_density": np.log(m),
+        "rule": sigma * (y + (parts * (means - y[:, None]) / variances).sum(axis=1) / m),
+    }[kind]
+    printed = np.array(STORAGE[storage if round_y else "double"](sigma * y))
+    rows = random.permutation(np.unique(printed.astype(float), return_index=True)[1])
+    stored = {kind: np.array(STORAGE[storage](values))[rows]}
+    table = tabulate(printed[rows], **stored, sigma=float(sigma))
+    assert table_verdict(table, PLENTY).verdict == "consistent"
+
+
+def test_rounded_y_needs_and_gets_its_tolerance():
+    y = np.linspace(-5, 5, 512)
+    table = tabulate(STORAGE["3 digits"](y), density=STORAGE["3 digits"](np.exp(-y * y / 4)))
+    answer = table_verdict(table, PLENTY)
+    assert answer.verdict == "consistent" and "each y by up to" in answer.reason
+    exact = tuple(row._replace(y_tolerance=0) for row in table.rows)
+    assert table_verdict(type(table)("density", exact), PLENTY).verdict == "not-bayes"
+
+
+def test_the_prior_reproduces_the_table():
+    m = np.exp(-((Y + 1) ** 2) / 2) + 3 * np.exp(-((Y - 1.3) ** 2) / 2)
+    answer = table_verdict(tabulate(Y, density=m), PLENTY)
+    assert "the y values count as exact" in answer.reason
+    fitted = np.exp(-((Y[:, None] - answer.prior.atoms) ** 2) / 2) @ answer.prior.weights
+    assert np.median(abs(fitted / m / np.median(fitted / m) - 1)) < 2e-6
+
+
+@pytest.mark.parametrize("storage", STORAGE)
+@pytest.mark.parametrize(
+    "column",
+    [
+        {"density": np.exp(-Y * Y / 1.8)},
+        {"density": np.exp(-abs(Y))},
+        {"log_density": -Y * Y / 4 - Y**4 / 100},
+        {"rule": np.sign(Y) * np.maximum(abs(Y) - 1, 0)},
+    ],
+    ids=["narrow", "Laplace", "quartic", "soft"],
+)
+def test_an_impostor_is_convicted(column, storage):
+    stored = {kind: STORAGE[storage](values) for kind, values in column.items()}
+    answer = table_verdict(tabulate(Y, **stored), PLENTY)
+    assert answer.verdict == "not-bayes" and recheck(answer.certificate).valid
+
+
+def test_convexity_is_not_enough():
+    table = tabulate(Y, log_density=-Y * Y / 4 - 0.003 * Y**4)  # c″ > 0.17 on every row
+    assert table_verdict(table, PLENTY).verdict == "not-bayes"
+
+
+def test_a_density_counts_up_to_any_factor():
+    for variance, verdict in (2, "consistent"), (0.9, "not-bayes"):
+        table = tabulate(Y, density=1e-60 * np.exp(-Y * Y / 2 / variance))
+        assert table_verdict(table, PLENTY).verdict == verdict
+
+
+def test_a_weight_that_underflows_is_still_handed_over():
+    y = np.linspace(-1, 60, 62)
+    log_m = np.logaddexp(-y * y / 2, -900 - (y - 60) ** 2 / 2)
+    prior = table_verdict(tabulate(y, log_density=log_m), PLENTY).prior
+    assert prior.as_json()["log_weights"][-1] == pytest.approx(-900, abs=10)
+
+
+def test_a_negative_density_is_not_bayes():
+    answer = table_verdict(tabulate([0, 1, 2], density=[0.41, -0.21, 0.33]), PLENTY)
+    assert answer.verdict == "not-bayes"
+
+
+@pytest.mark.parametrize("kind", ["density", "log_density", "rule"])
+@pytest.mark.parametrize("rows", [1, 2])
+def test_a_very_short_table_is_consistent(kind, rows):
+    table = tabulate([0, 1][:rows], **{kind: [0.25, 0.75][:rows]})
+    assert table_verdict(table, PLENTY).verdict == "consistent"
+
+
+def test_with_no_time_a_table_is_undecided():
+    assert table_verdict(tabulate(Y, density=np.exp(-Y * Y / 4)), 1e-9).verdict == "undecided"
+
+
+@pytest.mark.parametrize(
+    "column", [{"rule": Y / 2 - 0.04 * Y**3}, {"density": 7 * np.exp(-Y * Y / 4 - Y**4 / 100)}]
+)
+def test_a_table_has_its_formulas_distance(column):
+    found = table_distance(tabulate(Y, **column), budget=PLENTY)
+    # Means between rows stop half a step short of the ends, where the rule falls fastest.
+    assert found.lower == pytest.approx(0.1694 if "rule" in column else 0.154, rel=0.03)
+    assert found.lower <= abs(found.rule - found.nearest).max() <= found.upper <= 1.03 * found.lower
+    assert recheck(found.certificate).valid
+
+
+def test_only_the_rows_in_the_interval_count():
+    table = tabulate(Y, rule=-Y / 3)
+    assert table_distance(table, (None, "0"), PLENTY).upper == pytest.approx(0.5, rel=0.01)
+    with pytest.raises(BadInput, match="needs a row"):
+        table_distance(table, (7, 8))
+
+
+def test_rounding_alone_gives_no_lower_bound():
+    y = np.linspace(-8, 8, 81)
+    found = table_distance(tabulate(y, density=STORAGE["4 decimals"](np.exp(-y * y / 4) / 3.545)))
+    assert (found.lower, found.certificate) == (0, None)
+    assert "consistent with a prior" in str(found) and "left out" in str(found)
+
+
+def test_locfdr_output_as_it_is(shared):
+    table = read_tabulated(shared / "data" / "reference" / "locfdr_prostate.csv")
+    assert table_verdict(table, PLENTY).verdict == "not-bayes"
+    found = table_distance(table, budget=PLENTY)
+    assert 0.04 < found.lower <= found.upper <= 1.05 * found.lower
