@@ -46,7 +46,11 @@ def test_every_slider_changes_every_picture_by_keyboard(tab, full, control):
     page = tab()
     page.goto((full.folder / "walk.html").as_uri())
     for slider in page.locator(f"#{control} input").all():
-        for key in ("End", "Home", "ArrowRight"):
+        page.locator(f"#{control} input").evaluate_all(
+            "all => all.map(i => i.value = i.defaultValue)"
+        )
+        slider.dispatch_event("input")
+        for key in ("End", "Home", "PageUp"):
             before = pictures(page, control)
             slider.press(key)
             after = pictures(page, control)

@@ -87,4 +87,6 @@ def test_whatever_is_typed_compiles(pdflatex):
     assert sum(formula.well_formed(soup) is not None for soup in soups) > 200
     texts = [f"${text}$" for text in (*KNOWN, *soups)] + [chr(code) for code in range(0x2300)]
     body = "\n\n".join(map(latex.prose, texts))
-    pdflatex(latex.document([]).replace(r"\end{document}", body + "\n\\end{document}"))
+    pdflatex(
+        rf"\documentclass{{article}}\usepackage{{amsmath,amssymb}}\begin{{document}}{body}\end{{document}}"
+    )

@@ -20,9 +20,9 @@ from verify.report.site import graph, latex, mathml, walk
 from verify.report.site.entries import STATES, Entry, page, slug, with_foundations
 from verify.report.site.overview import LEVELS, SCOPES, Overview
 
-PAGES = ("index.html", "graph.html", "claims.html", "errata.html", "figures/graph.svg")
-STATIC = ("site.css", "site.js", "walk.css", "plot.js", "walk.js")
-STATEMENTS = "statements.tex"
+PAGES = ("index.html", "graph.html", "claims.html", "errata.html")
+COMMON = (*PAGES, "figures/graph.svg", "statements.tex", "static/site.css", "static/site.js")
+WALK = ("walk.html", "static/walk.css", "static/plot.js", "static/walk.js")
 FORMULA, THEOREM = "tweedie.mean", "polynomial.theorem"
 
 # Neither HTML nor XML has a way to write these characters.
@@ -39,12 +39,15 @@ class Plan:
     steps: tuple[walk.Step, ...]
 
     @property
+    def frame(self) -> tuple[str, ...]:
+        """The files that belong to no one claim or step."""
+        return COMMON + WALK if self.steps else COMMON
+
+    @property
     def names(self) -> list[str]:
         """Every file that the site may have."""
-        names = [*PAGES, STATEMENTS, *(f"static/{name}" for name in STATIC)]
-        names += [page(claim.id) for claim in self.claims]
-        names += [name for step in self.steps for name in step.files]
-        return names + ["walk.html"] * bool(self.steps)
+        figures = (name for step in self.steps for name in step.files)
+        return [*self.frame, *(page(claim.id) for claim in self.claims), *figures]
 
 
 @dataclass(frozen=True)
@@ -77,15 +80,19 @@ def build(plan: Plan, run: Run, processes: int | None = None) -> Site:
         "story": {FORMULA, THEOREM} <= set(plan.chosen),
     }
 
-    def render(template: str, name: str, **context: object) -> str:
-        return environment.get_template(template).render(context, here=name, root=_root(name))
+    def render(template: str, name: str, **context: object) -> bytes:
+        root = "../" * name.count("/")
+        text = environment.get_template(template).render(context, here=name, root=root)
+        return _ILLEGAL.sub("\ufffd", text).encode()
 
-    pages = [*PAGES, *["walk.html"] * bool(plan.steps)]
-    texts = {name: render(name.removeprefix("figures/"), name) for name in pages}
-    texts |= {e.page: render("claim.html", e.page, entry=e) for e in entries.values()}
-    texts[STATEMENTS] = latex.document(entries.values())
-    content = {name: _ILLEGAL.sub("\ufffd", text).encode() for name, text in texts.items()}
-    content |= {f"static/{n}": (files(__package__) / "static" / n).read_bytes() for n in STATIC}
+    content = {
+        entry.page: render("claim.html", entry.page, entry=entry) for entry in entries.values()
+    }
+    for name in plan.frame:
+        if name.startswith("static/"):
+            content[name] = (files(__package__) / name).read_bytes()
+        else:
+            content[name] = render(name.removeprefix("figures/"), name)
     for step in plan.steps:
         if drawing := drawings.get(step.name):
             content |= zip(step.files, (drawing.wide, drawing.narrow), strict=True)
@@ -103,7 +110,6 @@ def _environment() -> jinja2.Environment:
         loader=jinja2.PackageLoader(__package__),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
         lstrip_blocks=True,
     )
     environment.filters |= {
@@ -130,7 +136,3 @@ def _environment() -> jinja2.Environment:
 
 def _python(source: str) -> Markup:
     return Markup(highlight(source, PythonLexer(), HtmlFormatter(nowrap=True)))
-
-
-def _root(name: str) -> str:
-    return "../" * name.count("/")

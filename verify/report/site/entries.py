@@ -4,6 +4,7 @@ import hashlib
 import inspect
 import re
 import sys
+import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,6 +12,7 @@ from pathlib import Path
 from types import CodeType, FunctionType
 
 from verify.claims import Catalogue, Claim, Result, Run, Status
+from verify.claims.model import Check
 
 # Each state has a sign as well as a colour.
 STATES = {
@@ -96,8 +98,13 @@ class Entry:
     def repairs(self) -> str | None:
         """The refuted claim that this one repairs."""
         original = self.run.results.get(self.id.removesuffix(".repair"))
-        refuted = original and original is not self.result and original.claim.status == "refuted"
-        return original.claim.id if original and refuted else None
+        return (
+            original.claim.id if original and Entry(self.run, original).repair == self.id else None
+        )
+
+    @property
+    def code(self) -> str:
+        return _source(self.claim.check) if self.claim.check else ""
 
     @property
     def helpers(self) -> str:
@@ -109,7 +116,7 @@ class Entry:
                 near = isinstance(value, FunctionType) and value.__globals__ is found[0].__globals__
                 if near and value not in found:
                     found.append(value)
-        return "\n\n".join(map(inspect.getsource, found[1:]))
+        return "\n\n".join(map(_source, found[1:]))
 
     def without_paths(self, text: str) -> str:
         """What a check reported, less the folders of this machine, as a crash may name them."""
@@ -117,8 +124,15 @@ class Entry:
         folders |= {Path(sys.base_prefix), Path(__file__).parents[3]}
         for folder in sorted(folders, key=lambda folder: -len(folder.parts)):
             if folder != folder.parent:
-                text = re.sub(rf"(?<![\w)]){re.escape(str(folder))}(?![\w-])", "…", text)
+                text = re.sub(rf"(?<![\w)]){re.escape(str(folder))}(?![\w-])", "…", str(text))
         return text
+
+
+def _source(function: Check) -> str:
+    try:
+        return textwrap.dedent(inspect.getsource(function))
+    except OSError:
+        return f"# {function.__name__} was made at run time, and has no source."
 
 
 def _names(code: CodeType) -> Iterator[str]:

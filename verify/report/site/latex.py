@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
 
 from verify.report.prose import split
 from verify.report.site.entries import Entry
@@ -30,15 +29,6 @@ _ACCENTS, _LETTERS = (
 )
 
 
-def document(entries: Iterable[Entry]) -> str:
-    parts = [
-        "\\documentclass{article}\n\\usepackage{amsmath,amssymb}\n\\sloppy\n\\begin{document}",
-        *map(statement, entries),
-        "\\end{document}\n",
-    ]
-    return "\n\n".join(parts)
-
-
 def statement(entry: Entry) -> str:
     """A paragraph to paste. It says how the claim fared, lest a false one be taken as true."""
     claim = entry.claim
@@ -54,7 +44,7 @@ def statement(entry: Entry) -> str:
 
 
 def prose(text: str) -> str:
-    return split(" ".join(text.split()), _words, _formula)
+    return split(" ".join(str(text).split()), _words, _formula)
 
 
 def _formula(latex: str) -> str:

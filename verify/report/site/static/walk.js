@@ -79,7 +79,7 @@ function moveEpsilon(section) {
   const raised = (power) => String(power).replace(/./g, (digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[digit] ?? "⁻");
   const axis = { label: "x", x: [0, 9] };
   const plain = new Panel(plots, { ...axis, title: "h(x)", y: [-0.05, 0.6] });
-  const close = new Panel(plots, { label: "x", title: "h(x), in units of the dip’s depth", y: [-1.5, 3] });
+  const close = new Panel(plots, { label: "x", title: "h(x), magnified to −1 at the dot", y: [-1.5, 3] });
   const size = new Panel(plots, {
     ...axis,
     title: "|h(x)|, thick where h < 0",
