@@ -37,6 +37,8 @@ ONE_NUMERIC_COLUMN = {
     "one-word title": "Results\nz\n1.5\n-2.25\n0.125\n",
     "title and labels": "Study 7,\ngene,effect\na,1.5\n,\nb,-2.25\n\nc,0.125\n",
     "comments": "# made by hand, 2020\nz\n1.5\n# checked\n-2.25\n0.125\n",
+    "empty comment": "#\n1.5\n-2.25\n0.125\n",
+    "a year as a name": "gene,2020\na,1.5\nb,-2.25\nc,0.125\n",
     "labels with #": "id,z\n#1,1.5\n#2,-2.25\n#3,0.125\n",
     "Unicode minus": "z\n+1.5\n−2.25\n1.25E−1\n",
     "decimal commas": "z\n1,5\n-2,25\n0,125\n",

@@ -12,6 +12,7 @@ _USUAL_NAMES = frozenset(
     {"x", "y", "z", "zscore", "zscores", "value", "values", "score", "estimate", "se", "count"}
     | {"counts", "theta", "density", "logdensity", "rule"}
 )
+_LABEL_NAMES = frozenset({"id", "name", "label", "gene", "unit", "item"})
 _RULE = re.compile(r"[-=_+:|─ ]*[-=_─]{3}[-=_+:|─ ]*|```\w*")
 _SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]|#N/A|#+$")
 
@@ -62,6 +63,9 @@ def find_layout(sample: list[Row]) -> Layout:
     header = _header([row for row in above if not _is_remark(row[1])], shape)
     if header is None:
         header = _header([(at, _uncommented(cells)) for at, cells in above[-1:]], shape, True)
+    if header is None:  # a column may be named by a number, as in gene,2020
+        full = (row for row in rows[:1] if len(row[1]) == width)
+        header = next((row for row in full if key(row[1][0]) in _LABEL_NAMES), None)
     if header is None:
         # A row with numbers and a stray word is data: it must be refused, not skipped as a title.
         faulty = (at for at, cells in rows if len(cells) == width and _resembles_data(cells, shape))
@@ -112,7 +116,7 @@ def _is_terse(names: list[str]) -> bool:
 
 def _could_name(cells: list[str], shape: Layout) -> bool:
     """Whether every numeric column, but for row names, has a word above it."""
-    if len(cells) < shape.width - 1 or len(cells) > shape.width + 2:
+    if not max(1, shape.width - 1) <= len(cells) <= shape.width + 2:
         return False
     choices = [cells, ["", *cells]] if len(cells) == shape.width - 1 else [cells]
     needed = [index for index in shape.numeric if index > 0] or [0 if cells[0] else shape.width - 1]
