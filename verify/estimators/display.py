@@ -55,7 +55,7 @@ def cells(fit: "Fit") -> list[str]:
         "-" if fit.bounds is None else _interval(*fit.bounds),
         number(fit.mean_log_likelihood, ".5f" if fit.mean_log_likelihood > -1e4 else ".3g"),
         number(fit.sure),
-        number(fit.least_variance[1] if abs(fit.least_variance[1]) > 1e-200 else 0, ".3g"),
+        number(fit.least_variance[1], ".3g"),
     ]
 
 

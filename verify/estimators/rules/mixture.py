@@ -118,6 +118,7 @@ def bayes_rule(log_joint: Array, atoms: Array | None) -> list[Array]:
     m = joint.sum(axis=0)
     if atoms is None:
         return [top + np.log(m)]
+    joint *= joint > 1e-250  # the floor is no weight
     mean = atoms @ joint / m
     deviation = atoms[:, None] - mean
     joint *= deviation
