@@ -1,6 +1,7 @@
 """The deconvolution alone, without the other tests that would convict first."""
 
-import mpmath
+from fractions import Fraction
+
 import numpy as np
 import pytest
 
@@ -88,7 +89,7 @@ def test_three_terms_are_decided_where_they_touch_zero(density):
 )
 def test_a_density_that_is_negative_only_far_out_is_convicted(density):
     certificate = prior_itself(Subject("density", density))
-    assert abs(mpmath.mpf(certificate.witness["mu"])) > 10
+    assert abs(Fraction(certificate.witness["mu"])) > 10
     assert recheck(certificate).valid
 
 

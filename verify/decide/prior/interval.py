@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cmp_to_key
-from math import ceil, floor
 
 from flint import arb
 
@@ -60,8 +59,8 @@ class Interval:
         for digits in DIGITS:
             value = goal(4 * digits + 256)
             if abs(value) < HUGE:
-                scaled = _as_fraction(value) * 10**digits
-                for whole in dict.fromkeys((round(scaled), floor(scaled), ceil(scaled))):
+                nearest = round(_as_fraction(value) * 10**digits)
+                for whole in (nearest, nearest + 1, nearest - 1):
                     if constant(point := Fraction(whole, 10**digits)) in self:
                         yield point
 

@@ -1,20 +1,18 @@
 """The exact sign and zeros of a real polynomial whose coefficients are constants."""
 
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from flint import fmpq, fmpq_poly
 
 from verify.decide.prior.interval import Interval, constant, first, rounded, target
-from verify.kernel.balls import midpoint, precision
 from verify.kernel.exact.division import quotient, reciprocal
 from verify.kernel.exact.functions import power, substitute
 from verify.kernel.exact.heat import coefficients
-from verify.kernel.exact.ring import HALF, ONE, ZERO, Outside, Sum, Y, number
+from verify.kernel.exact.ring import HALF, ONE, ZERO, Outside, Sum, Y, check_time, number
 from verify.kernel.exact.values import sign
-
-MAX_DEGREE = 300  # flint's isolation of roots cannot be interrupted
 
 
 def negative_point(p: Sum, interval: Interval) -> Fraction | None:
@@ -22,14 +20,14 @@ def negative_point(p: Sum, interval: Interval) -> Fraction | None:
     c = coefficients(p)
     if not c or (len(c) == 1 and sign(c[0]) >= 0):
         return None
-    for probe in [*(x for x in _probes(p, c) if x in interval), *interval.ends]:
+    for probe in chain((x for x in _probes(p, c) if x in interval), interval.ends):
         if sign(substitute(p, probe)) < 0:
             nearby = interval.approaching(target(probe))
             return first(x for x in nearby if sign(substitute(p, constant(x))) < 0)
     return None
 
 
-def _probes(p: Sum, c: tuple[Sum, ...]) -> list[Sum]:
+def _probes(p: Sum, c: tuple[Sum, ...]) -> Iterable[Sum]:
     """A point in each stretch between consecutive zeros, and beyond the outer ones."""
     if len(c) == 1:
         return [ZERO]
@@ -41,17 +39,33 @@ def _probes(p: Sum, c: tuple[Sum, ...]) -> list[Sum]:
             raise Outside("the zeros of a quadratic were not bounded")
         return [centre, centre + reach, centre - reach]
     shift, scale, monic = _rational_form(p, centre)
-    with precision(64):
-        roots = sorted(
-            (midpoint(z.real) - midpoint(z.real.rad()), midpoint(z.real) + midpoint(z.real.rad()))
-            for z, _ in monic.complex_roots()
-            if z.imag.is_zero()
-        )
-    if any(left[1] >= right[0] for left, right in pairwise(roots)):
-        raise Outside("two zeros of a polynomial were not told apart")
-    between = [(left[1] + right[0]) / 2 for left, right in pairwise(roots)]
-    outer = [roots[-1][1] + 1, roots[0][0] - 1] if roots else [Fraction(0)]
-    return [shift + scale * constant(x) for x in between + outer]
+    return (shift + scale * number(x) for x in _separators(monic))
+
+
+def _separators(p: fmpq_poly) -> Iterator[fmpq]:
+    """Points that are not zeros of p: one beyond each outer zero, and one between any two.
+
+    flint can isolate roots too, but cannot be stopped at a deadline.
+    """
+    p //= p.gcd(p.derivative())
+    n = p.degree()
+    # Fujiwara's bound: every zero is within twice the largest |p[n − k]/p[n]|^(1/k).
+    sizes = (int(abs(p[n - k] / p[n]).ceil().bit_length()) // k for k in range(1, n + 1))
+    bound = fmpq(2) ** (max(sizes, default=0) + 3)
+    yield from (bound, -bound)
+    stretches = deque([(-bound, bound)])
+    while stretches:
+        check_time()
+        a, b = stretches.popleft()
+        # Descartes's rule: (a, b) holds no more zeros than this polynomial has changes of sign.
+        image = fmpq_poly(p(fmpq_poly([a, b - a])).coeffs()[::-1])(fmpq_poly([1, 1]))
+        signs = [c > 0 for c in image.numer().coeffs() if c]
+        if sum(left != right for left, right in pairwise(signs)) > 1:
+            middle = (a + b) / 2
+            while p(middle) == 0:
+                middle = (middle + b) / 2
+            yield middle
+            stretches += [(a, middle), (middle, b)]
 
 
 def _rational_form(p: Sum, centre: Sum) -> tuple[Sum, Sum, fmpq_poly]:
@@ -60,9 +74,9 @@ def _rational_form(p: Sum, centre: Sum) -> tuple[Sum, Sum, fmpq_poly]:
         c = coefficients(substitute(p, Y + shift) if shift.terms else p)
         for scale in _scales(c):
             monic = _rational(tuple(a * scale**k for k, a in enumerate(c)))
-            if monic is not None and monic.degree() <= MAX_DEGREE:
+            if monic is not None:
                 return shift, scale, monic
-    raise Outside("a polynomial has irrational coefficients, or too high a degree")
+    raise Outside("a polynomial has irrational coefficients")
 
 
 def _scales(c: tuple[Sum, ...]) -> Iterator[Sum]:

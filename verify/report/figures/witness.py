@@ -112,7 +112,7 @@ def _draw_real(panel: Any, certificate: Certificate, subject: Subject, drawn: Cu
     elif piece := piece_near(subject.tree, start, fields.bits()):
         label = f"its piece at y = {show(start, 3)}"
         panel.plot(y, to_numpy(piece)(y), "--", color=VERMILION, label=label)
-        panel.set_title("Witness: a piece that does not hold on")
+        panel.set_title("Witness: one piece fails elsewhere")
     panel.axvline(_float(place), color=GREY, linestyle=":", label=f"y = {show(place, 3)}")
     panel.set_xlabel("y")
     panel.legend(frameon=False)
