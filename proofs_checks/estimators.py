@@ -5,7 +5,7 @@ from scipy import sparse
 from scipy.integrate import quad
 from scipy.sparse.linalg import spsolve
 from scipy.stats import norm
-from sympy import Expr, Rational, Symbol, integrate, sqrt, symbols
+from sympy import Expr, Rational, Symbol, integrate, log, sqrt, symbols
 
 from verify.claims import (
     Evidence,
@@ -74,9 +74,21 @@ def npmle(max_steps: int = 300) -> Steps:
         atoms, weights = fitted.prior.atoms, fitted.prior.weights
         yield at_most(fitted.kkt_gap, 1e-6, r"The gap $\sup D - 1$ is nil").on(instance)
         yield at_most(len(atoms), size, "There are at most $n$ atoms").on(instance)
-    likelihood = norm.pdf(data[:, None] - atoms)
-    D = (likelihood / (likelihood @ weights)[:, None]).mean(axis=0)
-    yield close(np.abs(D - 1).max(), 0, "$D = 1$ on the atoms", within=1e-6).on(instance)
+    marginal = norm.pdf(data[:, None] - atoms) @ weights
+
+    def D(mu: Array) -> Array:
+        return (norm.pdf(data[:, None] - mu) / marginal[:, None]).mean(axis=0)
+
+    yield close(np.abs(D(atoms) - 1).max(), 0, "$D = 1$ on the atoms", within=1e-6).on(instance)
+    highest = D(np.linspace(data.min(), data.max(), 4001)).max()
+    yield at_most(highest, 1 + 1e-6, "and, worked out afresh, it is no higher between them")
+    ratio = Symbol("r", positive=True)
+    yield identity(
+        (ratio - 1 - log(ratio)).diff(ratio),
+        (ratio - 1) / ratio,
+        r"$r - 1 - \log r$ is least at $r = 1$. So a rival prior gains at most the mean of its "
+        "likelihood ratios less 1, which is its average of $D - 1$",
+    )
     yield judged(fitted, "bayes", "The fitted marginal has a prior")
 
 
@@ -139,7 +151,7 @@ def score_matching(order: int = 1) -> Steps:
 
     It is unbounded below. A narrow dip in $s'$ at each observation gains by its depth, and the
     penalty vanishes with its width. A solver on a grid returns an artefact of the grid.
-    The main theorem does not use this objective."""
+    """
     objective = bump_objective(order)
     yield identity(
         objective,
@@ -170,8 +182,10 @@ def score_matching(order: int = 1) -> Steps:
 )
 @mutant("the penalty as printed", order=1)
 def third_derivative(order: int = 2) -> Steps:
-    r"""With the penalty $\rho \int (\ell''')^2$ the objective is at least $-2n/L^2 - L/\rho$,
-    and its minimum on a grid settles as the grid is refined."""
+    r"""With the penalty $\rho \int (\ell''')^2$ the objective is at least $-2n/L^2 - L/\rho$.
+
+    On an instance, its minimum on a grid settles as the grid is refined.
+    """
     first, last = symbols("s_1 s_n", real=True)
     L, P = symbols("L P", positive=True)
     # Somewhere s′ equals its chord. From there it moves by at most √(L·P), where P = ∫(s″)².

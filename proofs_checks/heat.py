@@ -117,7 +117,7 @@ def necessary(rate: Expr = S.Half) -> Steps:
 
 @claim(
     "heat.polynomial-fails",
-    source=paper("Sections 3 and 4"),
+    source="Beyond the text: Theorems 2 and 3 of Datta & Polson (2025) together",
     uses=["heat.necessary", "cited.identity-theorem", "cited.hirschman-widder"],
     hypotheses=["The steps write the degree as $K = 3 + k$."],
 )
@@ -135,12 +135,8 @@ def polynomial_fails(least: int = 3, size: str = "1e-30") -> Steps:
     yield identity(Abs(G(s, x + I * w)), G(s) * exp(w**2 / (4 * s)), "The kernel off the axis")
     theta = Symbol("theta", real=True)
     yield identity(re(r**K * exp(I * K * theta)), r**K * cos(K * theta), r"At $z = re^{i\theta}$")
-    yield identity(
-        cos(K * theta),
-        -1,
-        r"So $\theta = 0$ or $\pi/K$ makes the leading term $|b| r^K$",
-        at={theta: pi / K},
-    )
+    says = r"So $\theta = 0$ or $\pi/K$ makes the leading term $|b| r^K$"
+    yield identity(cos(K * (pi / K), evaluate=False), -1, says)
     yield at_most(
         2, K - 1, r"For $r \ge 1$, $w^2/4s$ and $\log B$ join the terms of order $r^{K-1}$"
     )
@@ -219,13 +215,14 @@ def widder_converse_repaired() -> Steps:
 @refuted("heat.local-extension", source=INTRODUCTION, slip="wording")
 @mutant("the heat kernel itself", bend=0)
 def local_extension(bend: int = 1) -> Steps:
-    r"""A marginal is a Gaussian convolution if and only if it extends to a bounded solution of the
-    heat equation for nearby times.
+    r"""That $m$ extends to a bounded solution of the heat equation for nearby times is both
+    necessary and sufficient for it to have a prior.
 
-    "Only if" is right, and is all that the abstract and the conclusion say. "If" fails:
+    It is necessary, which is all that the abstract and the conclusion say. It is not sufficient:
     $y^2 \varphi(y)$ extends, as $u = G_t + G_t''$, and has a zero. Convexity does not rescue it:
     $\tfrac12 N(0, 4) + \tfrac12 N(0, 0.9)$ extends for time 0.45 and has $c'' \ge 0.16$, yet has
-    no prior. $N(0, 1/2)$ extends and is not even convex.
+    no prior, so the test does not tell precisely which convex rules are Bayes, as Section 3 has it.
+    $N(0, 1/2)$ extends and is not even convex.
     """
     u = G(t) + bend * G(t).diff(x, 2)
     yield identity(

@@ -165,13 +165,15 @@ def no_ridge(K: Expr) -> Steps:
         yield identity(there, sign - cos(angle) ** K, rf"The bracket at $\theta = {name}$")
     yield less(up, pi, r"Both angles lie in $(0, \pi)$. This is where $K \ge 3$ is used")
     yield positive(
-        sin(2 * atan(s)).expand(trig=True), r"There $\sin\theta > 0$, so $|\cos\theta| < 1$"
+        sin(2 * atan(s)).expand(trig=True),
+        r"There $\theta = 2\arctan s$ with $s > 0$, and $\sin\theta > 0$",
     )
     cosine, slack = 1 - 1 / (1 + Symbol("u", nonnegative=True)), Symbol("p", nonnegative=True)
     yield less(
         cosine * (1 - slack),
         1,
-        r"By induction $|\cos\theta|^K < 1$, so one bracket is positive and the other negative. "
+        r"So $|\cos\theta| = 1 - 1/(1 + u)$ with $u \ge 0$, and one more factor takes a power "
+        r"$1 - p \le 1$ below 1. By induction one bracket is positive and the other negative. "
         r"Take the one with the sign of $b$, and let $g > 0$ be $b$ times it",
     )
     g, lower = Symbol("g", positive=True), Symbol("S", nonnegative=True)
@@ -266,9 +268,9 @@ def theorem(least: int = 3, degrees: Sequence[int] = DEGREES) -> Steps:
 
 @claim(
     "polynomial.quadratic",
-    source=paper("Section 3, Theorem 2"),
+    source=paper("Abstract and Theorem 2"),
     uses=["cited.cramer"],
-    needs=r"$-1/2 \le \beta_2 < 0$.",
+    needs=r"For the converse, which only the abstract states, $-1/2 \le \beta_2 < 0$.",
 )
 @mutant("the noise's variance left in the prior", noise=0)
 def quadratic(noise: int = 1) -> Steps:
@@ -319,7 +321,7 @@ def low_degree(tilt: Expr = b) -> Steps:
 )
 def quadratic_carrier() -> Steps:
     r"""The theorem holds in every exponential family whose carrier is
-    $\exp(a + by - y^2/2v)$. Such a family is normal, with known variance $v$."""
+    $\exp(a + by - y^2/2v)$. Its members are the normal laws of variance $v$."""
     mean = v * (eta + b)
     yield identity(
         exp(eta * y) * exp(a + b * y - y**2 / (2 * v)),
@@ -341,7 +343,7 @@ def quartic_marginal(power: int = 4) -> Steps:
 
     Take the carrier $e^{-y^4}/\cosh y$ and equal atoms at $\eta = \pm 1$. The mixture cancels the
     $\cosh$ and leaves $\log m = -y^4 - \log 2\Gamma(5/4)$. The theorem itself is stated for normal
-    noise; only the abstract says more.
+    noise. The abstract says more, and the remark after the proof hints at it.
     """
     carrier, total = exp(-(y**power)) / cosh(y), 2 * gamma(1 + S.One / power)
     yield identity(
@@ -437,8 +439,8 @@ def pieces(term: str = "max(sin(y), 0)^3/100") -> Steps:
 )
 @mutant("a quartic within 0.01", errors={4: "0.01"})
 def approximation(errors: Any = None) -> Steps:
-    r"""The theorem is about equality, not closeness. For equal atoms at $\pm 1$, polynomials of
-    degrees 4, 8 and 12 come within 0.1, 0.01 and 0.001 of $\log m$ on $[-3, 3]$."""
+    r"""A polynomial of high degree is never a $\log m$, yet it can come close. For equal atoms at
+    $\pm 1$, degrees 4, 8 and 12 come within 0.1, 0.01 and 0.001 of $\log m$ on $[-3, 3]$."""
     step = fmpq(1, 500)
     for K, error in (errors or {4: "0.1", 8: "0.01", 12: "0.001"}).items():
         # Up to a constant, c = log cosh y. Floats propose a polynomial; balls bound its error.

@@ -89,7 +89,7 @@ k = Symbol("k", integer=True, nonnegative=True)
     "risk.james-stein",
     source=paper("Sections 1 and 3"),
     uses=["risk.sure", "risk.linear-rule"],
-    hypotheses=[r"$n \ge 3$, written $n = 3 + k$."],
+    hypotheses=[r"$n \ge 3$, written $n = 3 + k$.", r"For unbiasedness, each $y_i$ is $N(0, V)$."],
 )
 @mutant("n in place of n − 2, as the method of moments has it", lost=0)
 def james_stein(lost: int = 2) -> Steps:

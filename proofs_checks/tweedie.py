@@ -87,8 +87,8 @@ def posterior_mean(scale: Expr = sigma**2) -> Steps:
 
 @claim("tweedie.variance", source=SECTION, uses=["tweedie.mean"], hypotheses=[DOMINATED])
 def posterior_variance() -> Steps:
-    r"""For every prior, $\operatorname{Var}(\mu \mid y) = c''(y)$, and the higher derivatives of
-    $c$ are the higher posterior cumulants."""
+    r"""For every prior, $\operatorname{Var}(\mu \mid y) = c''(y)$, and in general the $k$th
+    derivative of $c$ is the posterior's $k$th cumulant."""
     model = NormalMeans(AnyPrior())
     yield identity(model.posterior_variance(y), model.c(y).diff(y, 2), "The variance")
     yield identity(
@@ -156,10 +156,11 @@ def robbins(factor: Expr = count + 1) -> Steps:
 )
 @mutant("the two taken to be equal", error=Rational(1, 100))
 def robbins_approximation(error: Expr = Rational(1, 4)) -> Steps:
-    r"""For counts, Tweedie's formula approximates Robbins's: it has $e^{K'(y)}$ where he has
-    $e^{K(y + 1) - K(y)}$.
+    r"""For counts, Tweedie's formula has $e^{K'(y)}$ where Robbins's has $e^{K(y + 1) - K(y)}$: it
+    approximates a difference by a derivative.
 
-    The first is $\exp E(\log \lambda \mid y)$, a geometric mean, so it falls a little short.
+    The first is the geometric mean of the posterior, and the second its mean. They are close when
+    the posterior is concentrated, as in the examples, and can be far apart when it is not.
     """
     x = Symbol("y", nonnegative=True)
     posterior = poisson(x, AnyPrior(rate))
@@ -209,12 +210,14 @@ def polson_location(sign: int = -1) -> Steps:
     source=SECTION,
     uses=["tweedie.polson-location"],
     hypotheses=[LOCATION, r"$\tau^2$ has the law $H$, with a finite mean."],
-    needs=r"The score is that of $q$, the marginal under $\tau^2\,dH$, and not that of $p$.",
+    needs=r"The text leaves open what replaces $\tau^2$. With $E(\tau^2 \mid y)$ there, the score "
+    r"must be that of $q$, and not that of the marginal $p$.",
 )
 @mutant("E(τ² | y) times the score of the plain marginal", weight=S.One)
 def polson_scale_mixture(weight: Expr = tau**2) -> Steps:
-    r"""For a scale mixture of normal priors,
-    $E(\mu \mid y) = a - E(\tau^2 \mid y)\,(\log q)'(y)$."""
+    r"""For the prior $N(a, \tau^2)$ mixed over $\tau^2 \sim H$,
+    $E(\mu \mid y) = a - E(\tau^2 \mid y)\,(\log q)'(y)$, where $q$ is the marginal under
+    $\tau^2\,dH$."""
     joint = Posterior(normal_density(y - e, centre, tau**2), AnyMeasure("(P×H)", e, tau))
     q = joint.prior.integral(weight * joint.likelihood)
     yield identity(joint.mean(y - e), centre - joint.mean(tau**2) * log(q).diff(y))
@@ -254,6 +257,12 @@ def regression_formula(weighted: bool = True) -> Steps:
         r"Both sides times $X^\top \Sigma^{-1} X$",
     ).on(r"every $3 \times 2$ matrix $X$, and every $\Sigma$")
 
+    X, covariance = Matrix([[1, 0], [1, 1], [1, 2]]), Matrix([[2, 1, 0], [1, 2, 1], [0, 1, 2]])
+    spread = X * X.T + covariance  # the marginal's covariance under the prior N(0, I)
+    formula = regression(X, covariance.inv(), Y, score=-spread.inv() * Y)
+    says = "The formula itself, against the normal posterior mean"
+    yield identity(X.T * spread.inv() * Y, formula, says).on("a straight line").aside()
+
 
 @claim(
     "tweedie.regression-reduces",
@@ -284,11 +293,11 @@ def regression_reduces(noise: int = 1) -> Steps:
     source=paper("Section 1"),
     uses=["tweedie.mean"],
     hypotheses=["The prior has a finite variance."],
-    needs="It is true on average, and not at every $y$.",
+    needs="“Typically” means on average. At a given $y$ the posterior mean can lie further out.",
 )
 @mutant("a prior that does shrink y = 1", atom=1)
 def less_extreme(atom: int = 2) -> Steps:
-    r"""The means are less extreme than the data: $E\mu^2 = EY^2 - 1$."""
+    r"""Observations typically overstate their means, in that $E\mu^2 = EY^2 - 1$."""
     second_moment = Integral((mu + z) ** 2 * normal_density(z), (z, -oo, oo))
     yield identity(second_moment, mu**2 + 1, r"$E(Y^2 \mid \mu)$; now average over the prior")
     rule = NormalMeans(PointMasses({-atom: S.Half, atom: S.Half})).posterior_mean(y)
@@ -316,10 +325,9 @@ def exchangeable(pair: tuple[int, int] = (1, -1)) -> Steps:
     ).on("Pólya's urn")
 
     F = AnyPrior()
-    average = F.integral(mu) / F.integral(1)
-    spread = F.integral((mu - average) ** 2) / F.integral(1)
+    spread = F.integral((mu - F.integral(mu)) ** 2)
     says = r"Two draws with a common random mean $\mu$ have its variance as their covariance"
-    yield identity(Posterior(S.One, F).variance(mu), spread, says).necessity()
+    yield identity(F.integral(mu**2) - F.integral(mu) ** 2, spread, says).necessity()
     yield nonnegative(spread, "which is never negative").necessity()
     covariance = pair[0] * pair[1] - Rational(sum(pair), 2) ** 2
     yield negative(covariance, "A random order of $(1, -1)$ has a negative one").necessity()

@@ -43,6 +43,7 @@ from .symbolic import (
     normal_density,
     normal_expectation,
 )
+from .tables import tabulate
 
 __all__ = [
     "Answer",
@@ -102,5 +103,6 @@ __all__ = [
     "simulate",
     "table_distance",
     "table_verdict",
+    "tabulate",
     "verdict",
 ]

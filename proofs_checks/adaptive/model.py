@@ -16,8 +16,8 @@ def _bell(x: np.ndarray | float, variance: float) -> np.ndarray:
 @claim(
     "adaptive.marginal-likelihood",
     source=notes("Gaussian sequence empirical Bayes"),
-    needs=r"a constant that does not depend on $\alpha$ is taken out of each term, "
-    "since the sum diverges as written",
+    needs=r"A constant that does not depend on $\alpha$ is taken out of each term, "
+    "since the sum diverges as written.",
 )
 @mutant("the noise is left out of the marginal variance", variance=v)
 @mutant("the noise has variance 1/n²", variance=v + n**-2)

@@ -155,8 +155,8 @@ def hierarchical_rate(budget: float = 1 / 3) -> Steps:
 @claim(
     "adaptive.uniformity",
     source=notes("Empirical Bayes marginal likelihood"),
-    needs=r"the bound is on the expectation of the supremum over $\lambda$, "
-    "not on the supremum of the expectations",
+    needs=r"The notes ask for uniformity. It must be a bound on the expectation of the supremum "
+    r"over $\lambda$, and not on the supremum of the expectations.",
 )
 @mutant("the event that the estimate is bad is forgotten", bad_event=0)
 @mutant("a λ from other data is plugged in, which does no harm", reuse=False)

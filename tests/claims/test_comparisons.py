@@ -6,7 +6,7 @@ import pytest
 from flint import arb
 from hypothesis import given
 from hypothesis import strategies as st
-from sympy import Rational, Symbol, exp, log, pi, sin, sqrt
+from sympy import Integral, Rational, Symbol, exp, log, oo, pi, sin, sqrt
 
 from verify import Estimate, all_of, at_most, close, for_all, less, negative, nonnegative, positive
 from verify.claims import Level, Outcome
@@ -61,6 +61,12 @@ def test_the_level_comes_from_the_numbers(number, level):
         (lambda: close(Estimate(1.04, 0.01), 1), TRUE),
         (lambda: close(Estimate(1.05, 0.01), 1), FALSE),
         (lambda: close(Estimate(5, float("inf")), 1), NOT_SHOWN),
+        (lambda: close(arb(1) / 3, Fraction(1, 3), within=Fraction(1, 100)), TRUE),
+        (lambda: less(1, Integral(exp(-(x**4)), (x, -oo, oo))), TRUE),
+        (
+            lambda: less(Integral(exp(-100 * (x - 1000) ** 2), (x, -oo, oo)), Rational(1, 10)),
+            NOT_SHOWN,
+        ),
         (lambda: all_of([]), NOT_SHOWN),
     ],
 )

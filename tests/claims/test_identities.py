@@ -3,23 +3,26 @@ from sympy import (
     Abs,
     Function,
     Integral,
+    Limit,
     Matrix,
+    MatrixSymbol,
     Max,
     Piecewise,
     Rational,
     Sum,
     Symbol,
-    SympifyError,
     atan,
     besselj,
     cos,
     exp,
+    gamma,
     log,
     oo,
     pi,
     sin,
     sqrt,
     symbols,
+    tan,
 )
 
 from verify import AnyPrior, NormalMeans, fails, identity, normal_density
@@ -28,6 +31,7 @@ from verify.claims import Level, Outcome
 x, y = symbols("x y", real=True)
 p = Symbol("p", positive=True)
 n, k = symbols("n k", integer=True, positive=True)
+MU, A = Symbol("mu", real=True), MatrixSymbol("A", 2, 2)
 f = Function("f")
 MODEL = NormalMeans(AnyPrior())
 
@@ -38,6 +42,11 @@ MODEL = NormalMeans(AnyPrior())
         (sin(x) ** 2 + cos(x) ** 2, 1),
         ((x + y) ** 2, x**2 + 2 * x * y + y**2),
         (sqrt(p**2), p),
+        (Limit(p / (p + 1 / n), n, oo), 1),
+        (normal_density(1, 0, 3), exp(-Rational(1, 6)) / sqrt(6 * pi)),
+        (AnyPrior().integral(x), x),
+        (Integral(x ** (p - 1) * exp(-x), (x, 0, oo)), gamma(p)),
+        ((A + A.T) * A, A * A + A.T * A),
         (0.1 * x, x / 10),
         ((f(x) ** 2).diff(x), 2 * f(x) * f(x).diff(x)),
         (Sum(k, (k, 1, n)), n * (n + 1) / 2),
@@ -63,7 +72,8 @@ def test_a_true_identity_is_symbolic_and_its_mutants_are_caught(left, right):
         (Max(x, -50), x, "x = -101"),
         (Piecewise((1, x < 10), (2, True)), 1, "x = 12"),
         (exp(x), exp(x) + Rational(1, 10**300), "differ by -1.000000000e-300"),
-        (x / 3, 1 / 3 * x, "x = 1"),
+        (Limit(p / (p + n * x**2), n, oo), 0, "x = 0"),
+        (Limit(1 / (1 + n * (x - 7) ** 2), n, oo), 0, "x = 7"),
         (atan(x) + atan(1 / x), pi / 2, "x = -1"),
         (besselj(0, x), cos(x), "x = 1"),
         (f(x + y), f(x) + f(y), "f(x) = "),
@@ -100,14 +110,50 @@ def test_an_undefined_side_proves_nothing():
 
 def test_text_is_never_run(tmp_path):
     trace = tmp_path / "trace"
-    with pytest.raises(SympifyError):
+    with pytest.raises(TypeError, match="sympy expression"):
         identity(f"open({str(trace)!r}, 'w')", 1)
     assert not trace.exists()
 
 
-def test_an_equation_in_place_of_two_sides_is_refused():
-    with pytest.raises(TypeError, match="two sides"):
-        identity(x == x, True)
+@pytest.mark.parametrize(
+    ("left", "right"),
+    [
+        (Integral(x**-2, (x, -p, p)), -2 / p),
+        (Integral(1 / cos(x) ** 2, (x, 0, p / 2)), tan(p / 2)),
+        (AnyPrior().integral(Piecewise((1, y > MU), (0, True))).diff(y), 0),
+    ],
+)
+def test_what_sympy_gets_wrong_is_never_shown_true(left, right):
+    assert not identity(left, right).shown
+
+
+@pytest.mark.parametrize(("left", "right"), [(x / 3, 1 / 3 * x), (0.1 * x + 0.2 * x, 0.3 * x)])
+def test_rounding_is_no_counterexample(left, right):
+    assert identity(left, right).outcome is Outcome.NOT_SHOWN
+
+
+def test_floats_and_single_points_are_instances():
+    assert identity(0.0, 0).level is Level.NUMERICAL
+    assert identity(x**2, x, at={x: 1}).instance
+    assert not identity(Abs(x), x, at={x: p}).instance
+
+
+@pytest.mark.parametrize(
+    ("step", "message"),
+    [
+        (lambda: identity(x == y, True), "scalar expression"),
+        (lambda: identity(x, x, {x: 1}), "by name"),
+        (lambda: identity(x, 1, at={Symbol("x"): 1}), "two different symbols are called x"),
+        (lambda: identity(x, Symbol("x")), "two different symbols"),
+        (lambda: AnyPrior().integral(Symbol("mu")), "real=True"),
+        (lambda: MODEL.marginal(MU), "cannot be observed"),
+        (lambda: MODEL.marginal(y).subs(y, MU), "variable of integration"),
+        (lambda: identity(Matrix([x]), 0), "matrices"),
+    ],
+)
+def test_a_misuse_is_named(step, message):
+    with pytest.raises((TypeError, ValueError), match=message):
+        step()
 
 
 def test_evidence_is_no_boolean():

@@ -33,6 +33,12 @@ UNRULY = """
         "Forgets to return."
         identity(x, x)
 
+    @claim("a.dropped")
+    def dropped():
+        "Forgets one yield."
+        identity(x, x + 1).aside()
+        yield identity(x, x)
+
     @claim("a.boolean")
     def boolean():
         "Returns a truth value."
@@ -67,6 +73,7 @@ def test_each_fault_fails_its_own_claim_and_the_rest_run(claims_file, monkeypatc
         "a.dies": "exit code 3",
         "a.exits": "SystemExit",
         "a.none": "no evidence",
+        "a.dropped": "line 37 gives no evidence",
         "a.boolean": "no evidence",
         "a.asides": "no evidence for its main statement",
         "a.returns": "counterexample",

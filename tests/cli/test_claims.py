@@ -78,7 +78,7 @@ def test_bad_input_exits_2(cli, arguments, message):
 
 def test_junit_never_overwrites_a_claims_file(cli, tmp_path):
     (tmp_path / "mine.py").write_text(MINE)
-    assert cli("run", "mine.py", "--junit", "./mine.py").returncode == 2
+    assert cli("run", "risk.linear-rule", "--junit", "./mine.py").returncode == 2
     assert (tmp_path / "mine.py").read_text() == MINE
 
 

@@ -21,7 +21,10 @@ def test_the_integral_is_linear_and_commutes_with_derivatives():
     "difference",
     [
         F.integral(mu**2) - F.integral(mu) ** 2,
-        F.integral(1) - 1,
+        AnyMeasure("G", mu).integral(1) - 1,
+        AnyMeasure("P", z).integral(z * F.integral(Abs(z - mu)))
+        - F.integral(Abs(z - mu)) * AnyMeasure("P", z).integral(z),
+        F.integral(mu).subs(mu, 1) - 1,
         F.integral(mu) - AnyMeasure("G", mu).integral(mu),
         F.integral(mu * F.integral(mu)) - F.integral(mu**2),
         F.integral(mu) - mu * F.integral(1),

@@ -8,6 +8,7 @@ from typing import Any, cast
 
 from flint import ctx
 
+from verify.claims.dropped import dropped_step
 from verify.claims.evidence import Evidence, Role
 from verify.claims.model import Check, Claim, Mutant
 from verify.claims.results import Attempt, MutantResult
@@ -29,6 +30,8 @@ def attempt(claim: Claim, draws: Draws, mutant: Mutant | None, mutate_steps: boo
     error, start = "", time.perf_counter()
     with drawing(draws, claim.id), ctx.workprec(BALL_BITS):
         try:
+            if line := dropped_step(claim):
+                raise NoEvidence(f"line {line} gives no evidence: return or yield its step")
             for step in _steps(claim.check, mutant.arguments if mutant else {}):
                 steps.append(replace(step, mutants=tuple))
                 if mutant and not step.shown:

@@ -19,11 +19,12 @@ from sympy import Basic, Expr
 
 from verify.claims.estimates import Estimate
 from verify.claims.evidence import Evidence, Level, Outcome, weakest
-from verify.claims.identities import display, substitute
+from verify.claims.identities import display, is_a_point, substitute
 from verify.symbolic.approximation import value
+from verify.symbolic.calculus import closed_form
 from verify.symbolic.points import cases
 from verify.symbolic.proofs import has_sign, is_zero
-from verify.symbolic.values import enclose, exact
+from verify.symbolic.values import NoEnclosure, enclose, exact
 
 Point = Mapping[Any, Any] | None
 
@@ -56,12 +57,14 @@ def nonnegative(quantity: Any, says: str = "", at: Point = None) -> Evidence:
     return at_most(0, quantity, says, at)
 
 
-def close(left: Any, right: Any, says: str = "", *, within: float = 0) -> Evidence:
+def close(left: Any, right: Any, says: str = "", *, within: Any = None) -> Evidence:
     """|left − right| ≤ within. For estimates, `SLACK` standard errors are allowed beyond that."""
     level = _level(left, right)
+    if within is None and level is not Level.STATISTICAL:
+        raise TypeError("close() needs a tolerance, as in close(a, b, within=1e-9)")
     if level is Level.STATISTICAL:
         a, b = _estimate(left), _estimate(right)
-        allowed = within + SLACK * math.hypot(a.standard_error, b.standard_error)
+        allowed = float(within or 0) + SLACK * math.hypot(a.standard_error, b.standard_error)
         gap = abs(a.value - b.value)
         outcome = _outcome(gap <= allowed < math.inf, gap > allowed)
         found = f"{_text(left)} against {_text(right)}: off by {gap:.2g}, allowed {allowed:.2g}"
@@ -73,8 +76,8 @@ def close(left: Any, right: Any, says: str = "", *, within: float = 0) -> Eviden
             gap, allowed = abs(_ball(left) - other), _ball(exact(within)).real
         outcome = _outcome(gap <= allowed, gap > allowed)
         size = gap.upper().str(2, radius=False) if gap.is_finite() else "an unknown amount"
-        found = f"{_text(left)} against {_text(right)}: off by at most {size}, allowed {within:.2g}"
-        return Evidence(outcome, level, found, says)
+        found = f"{_text(left)} against {_text(right)}: off by at most {size}"
+        return Evidence(outcome, level, f"{found}, allowed {float(within):.2g}", says)
 
     def mutants() -> Iterator[tuple[str, Evidence]]:
         with ctx.workprec(BITS):
@@ -88,9 +91,11 @@ def close(left: Any, right: Any, says: str = "", *, within: float = 0) -> Eviden
 def _inequality(left: Any, right: Any, says: str, at: Point, strict: bool) -> Evidence:
     level = _level(left, right)
     if level is Level.SYMBOLIC:
-        left, right = substitute(left, at), substitute(right, at)
+        left, right = substitute(left, right, at)
     elif at:
-        left, right = (substitute(x, at) if isinstance(x, Basic) else x for x in (left, right))
+        left, right = (
+            substitute(x, 0, at)[0] if isinstance(x, Basic) else x for x in (left, right)
+        )
 
     def judge(small: Any, large: Any, strict: bool) -> Evidence:
         if level is Level.SYMBOLIC:
@@ -100,15 +105,18 @@ def _inequality(left: Any, right: Any, says: str, at: Point, strict: bool) -> Ev
     def mutants() -> Iterator[tuple[str, Evidence]]:
         yield "an inequality reversed", judge(right, left, True)
 
-    return replace(judge(left, right, strict), says=says, mutants=mutants)
+    step = judge(left, right, strict)
+    return replace(step, says=says, mutants=mutants, instance=step.instance or is_a_point(at))
 
 
 def _by_algebra(left: Expr, right: Expr, strict: bool) -> Evidence:
     text, latex = display(left, *(("<", "<") if strict else ("≤", r"\le")), right)
-    gap = right - left
+    gap = closed_form(right - left)
+    if gap is None:
+        return Evidence(Outcome.NOT_SHOWN, Level.SYMBOLIC, _worded(Outcome.NOT_SHOWN, text))
     if gap.is_number and not gap.is_Rational:
         found = value(gap)
-        if found and found.ball.imag.contains(0) and not found.ball.contains(0) and gap.is_real:
+        if found and not found.ball.real.contains(0) and (found.ball.imag == 0 or gap.is_real):
             level = Level.CERTIFIED if found.rigorous else Level.NUMERICAL
             outcome = _outcome(found.ball.real > 0, True)
             text += f" (they are {value(left)} and {value(right)})"
@@ -178,7 +186,13 @@ def _ball(number: Any) -> acb:
     constant = exact(number)
     if constant.free_symbols:
         raise TypeError(f"{constant} is not a number: give its symbols values")
-    return enclose(constant.doit(), BITS)
+    worked = closed_form(constant)
+    try:
+        return acb("nan") if worked is None else enclose(worked, BITS)
+    except NoEnclosure as gap:
+        raise TypeError(
+            f"no ball encloses {gap}: pass its .evalf(), for numerical evidence"
+        ) from None
 
 
 def _estimate(number: Any) -> Estimate:

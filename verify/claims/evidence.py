@@ -47,6 +47,10 @@ class Evidence:
     )
     """The same step, on wrong versions of its input."""
 
+    def __post_init__(self) -> None:
+        if not isinstance(self.says, str):
+            raise TypeError(f"`says` must be text. Pass {self.says!r} by name: at= or within=")
+
     @property
     def shown(self) -> bool:
         return self.outcome is Outcome.TRUE
@@ -85,6 +89,8 @@ def all_of(steps: Iterable[Evidence], says: str = "") -> Evidence:
     """Many steps as one. It stops at the first that is not shown true, and reports that one."""
     seen = []
     for step in steps:
+        if not isinstance(step, Evidence):
+            raise TypeError(f"all_of() was given {step!r}, which is not evidence")
         if not step.shown:
             return replace(step, says=says, found=_labelled(step), mutants=tuple)
         seen.append(step)

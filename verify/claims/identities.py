@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 import sympy
-from sympy import Expr, MatrixBase
+from sympy import Expr
+from sympy.matrices.expressions.matexpr import MatrixElement
 
 from verify.claims.evidence import Evidence, Level, Outcome, all_of
 from verify.symbolic.approximation import value
@@ -13,9 +14,12 @@ from verify.symbolic.mutations import slips
 from verify.symbolic.points import cases
 from verify.symbolic.printing import one_line
 from verify.symbolic.proofs import is_zero
-from verify.symbolic.values import exact
+from verify.symbolic.values import exact, refuse_namesakes
 
 LONGEST_FORMULA = 700
+ALL_CASES = 40
+ROUNDING = 1e-14
+_PIECES = (sympy.Piecewise, sympy.Max, sympy.Min, sympy.sign, sympy.floor, sympy.Heaviside)
 
 
 def identity(
@@ -25,36 +29,65 @@ def identity(
 
     Numbers are tried before algebra, so that a wrong integral from sympy cannot pass unseen.
     """
-    if isinstance(left, MatrixBase) and isinstance(right, MatrixBase):
-        if left.shape != right.shape:
-            raise ValueError(f"the two sides have shapes {left.shape} and {right.shape}")
-        return all_of((identity(a, b, at=at) for a, b in zip(left, right, strict=True)), says)
-    left, right = (substitute(side, at) for side in (left, right))
+    if any(getattr(side, "is_Matrix", False) for side in (left, right)):
+        pairs = _entries(left, right)
+        return all_of((identity(a, b, at=at) for a, b in pairs), says)
+    rounded = any(isinstance(side, float) or _has_float(side) for side in (left, right))
+    left, right = substitute(left, right, at)
 
     def mutants() -> Iterator[tuple[str, Evidence]]:
         mutated, kept = (left, right) if right == 0 else (right, left)
         for name, slip in slips(mutated):
-            yield name, _judge(kept, slip)
+            yield name, _judge(kept, slip, rounded=False)
 
-    return replace(_judge(left, right), says=says, mutants=mutants)
-
-
-def substitute(expression: Any, at: Mapping[Any, Any] | None) -> Expr:
-    point = {symbol: exact(number) for symbol, number in (at or {}).items()}
-    return exact(expression).subs(point, simultaneous=True) if point else exact(expression)
+    step = replace(_judge(left, right, rounded), says=says, mutants=mutants)
+    if rounded and left.is_number and right.is_number:
+        return replace(step, level=Level.NUMERICAL, instance=True)
+    return replace(step, instance=step.instance or is_a_point(at))
 
 
-def _judge(left: Expr, right: Expr) -> Evidence:
+def _entries(left: Any, right: Any) -> Iterator[tuple[Any, Any]]:
+    try:
+        a, b = (sympy.Matrix(side) for side in (left, right))
+    except (TypeError, ValueError):
+        raise TypeError("both sides must be matrices, of a known size") from None
+    if a.shape != b.shape:
+        raise ValueError(f"the two sides have shapes {a.shape} and {b.shape}")
+    entries = sorted((a - b).atoms(MatrixElement) | a.atoms(MatrixElement), key=str)
+    names = {entry: sympy.Symbol(str(entry), real=True) for entry in entries}
+    return zip(a.xreplace(names), b.xreplace(names), strict=True)
+
+
+def _has_float(side: Any) -> bool:
+    return isinstance(side, sympy.Basic) and side.has(sympy.Float)
+
+
+def substitute(left: Any, right: Any, at: Mapping[Any, Any] | None) -> tuple[Expr, Expr]:
+    """Both sides as exact expressions, at the point."""
+    left, right = exact(left), exact(right)
+    point = {exact(symbol): exact(number) for symbol, number in (at or {}).items()}
+    refuse_namesakes([*point, *left.free_symbols, *right.free_symbols], left, right)
+    if not point:
+        return left, right
+    return left.subs(point, simultaneous=True), right.subs(point, simultaneous=True)
+
+
+def is_a_point(at: Mapping[Any, Any] | None) -> bool:
+    """Whether a symbol is given a number, which leaves an instance of the statement."""
+    return any(exact(number).is_number for number in (at or {}).values())
+
+
+def _judge(left: Expr, right: Expr, rounded: bool) -> Evidence:
     text, latex = display(left, "=", "=", right)
-    if not all(isinstance(side, Expr) for side in (left, right)):
-        raise TypeError("identity() takes the two sides, as in identity(a, b), not a == b")
     if left.has(sympy.nan, sympy.zoo) or right.has(sympy.nan, sympy.zoo):
         return Evidence(Outcome.NOT_SHOWN, Level.SYMBOLIC, f"a side is undefined in {text}")
-    if (refutation := _counterexample(left, right, count=3)) is not None:
+    # Where a formula has pieces, a few cases say little about the rest.
+    first = ALL_CASES if left.has(*_PIECES) or right.has(*_PIECES) else 3
+    if (refutation := _counterexample(left, right, first, rounded)) is not None:
         return refutation
     if left == right or is_zero(left - right):
         return Evidence(Outcome.TRUE, Level.SYMBOLIC, text, latex=latex, instance=False)
-    if (refutation := _counterexample(left, right, count=40)) is not None:
+    if (refutation := _counterexample(left, right, ALL_CASES, rounded)) is not None:
         return refutation
     found = f"neither proved nor refuted: {text}"
     if loose := sorted(str(s) for s in (left - right).free_symbols if not s.is_real):
@@ -62,19 +95,23 @@ def _judge(left: Expr, right: Expr) -> Evidence:
     return Evidence(Outcome.NOT_SHOWN, Level.SYMBOLIC, found, latex=latex)
 
 
-def _counterexample(left: Expr, right: Expr, count: int) -> Evidence | None:
-    for case in cases(left, right, count=count):
+def _counterexample(left: Expr, right: Expr, count: int, rounded: bool) -> Evidence | None:
+    for case in cases(left, right, count=count, exceptional=count == ALL_CASES):
         a, b = case.apply(left), case.apply(right)
         gap = value(a - b)
-        if gap and not gap.ball.contains(0):
-            # Quadrature can be wrong too. It refutes nothing if this case's closed form agrees.
-            if not gap.rigorous and (closed := value((a - b).doit())) and closed.ball.contains(0):
-                found = f"quadrature and sympy's closed form disagree by {gap} at {case}"
-                return Evidence(Outcome.NOT_SHOWN, Level.NUMERICAL, found)
-            place = f"counterexample: at {case}, " if str(case) else ""
-            found = f"{place}the left side is {value(a)} and the right side is {value(b)}"
-            level = Level.CERTIFIED if gap.rigorous else Level.NUMERICAL
-            return Evidence(Outcome.FALSE, level, f"{found} (they differ by {gap})")
+        if not gap or gap.ball.contains(0):
+            continue
+        size = value(a)
+        if rounded and size and abs(gap.ball) < ROUNDING * abs(size.ball):
+            found = "the sides differ by a float's rounding: write Rational(1, 3), or use close()"
+            return Evidence(Outcome.NOT_SHOWN, Level.NUMERICAL, found)
+        # Quadrature can be wrong too. It refutes nothing if this case's closed form agrees.
+        if not gap.rigorous and (closed := value((a - b).doit())) and closed.ball.contains(0):
+            continue
+        place = f"counterexample: at {case}, " if str(case) else ""
+        found = f"{place}the left side is {size} and the right side is {value(b)}"
+        level = Level.CERTIFIED if gap.rigorous else Level.NUMERICAL
+        return Evidence(Outcome.FALSE, level, f"{found} (they differ by {gap})")
     return None
 
 

@@ -118,7 +118,7 @@ def refuted(
 
 
 def cited(id: str, statement: str, *, source: str) -> Claim:
-    """Someone else's theorem: listed so that the proof graph is whole, and never checked."""
+    """Someone else's theorem: claims may rest on it, but nothing checks it."""
     _check_id(id)
     caller = inspect.stack(context=0)[1]
     file = Path(caller.filename).resolve()

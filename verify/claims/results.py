@@ -4,7 +4,7 @@ import html
 from dataclasses import dataclass
 
 from verify.claims.catalogue import Catalogue
-from verify.claims.evidence import Evidence, Role, weakest
+from verify.claims.evidence import Evidence, Outcome, Role, weakest
 from verify.claims.model import Claim, Status
 from verify.claims.sampling import Draws
 
@@ -51,7 +51,10 @@ class Result:
         step = self.attempt.unproved
         if step is None:
             return self.attempt.error
-        return f"step {self.steps.index(step) + 1}, {step.outcome}: {step.found}"
+        failure = f"step {self.steps.index(step) + 1}, {step.outcome}: {step.found}"
+        if self.claim.status is Status.REFUTED and step.outcome is Outcome.FALSE:
+            return f"{failure}. If this is the counterexample, wrap the step in fails(...)"
+        return failure
 
     @property
     def status(self) -> Status:

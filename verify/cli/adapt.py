@@ -134,12 +134,10 @@ def _tail_remarks(study: "Study") -> list[str]:
             f"no. There is no energy from j = {tail.worst} to {2 * tail.worst}, and more after."
         )
     else:
-        polish = (
-            f"no. N = {tail.worst} needs L = {tail.constant:.3g}, and the limit is {MODERATE:g}."
-        )
+        polish = f"not with L ≤ {MODERATE:g}. N = {tail.worst} needs L = {tail.constant:.3g}."
     if 0 < tail.last_failure < tail.last_examined / 2:
         polish += f"\nThe last N that fails is {tail.last_failure}."
-    similarity = f"yes, with β = {similar.beta:.2f}." if similar.holds else "no."
+    similarity = f"yes, with β = {similar.beta:.3g}." if similar.holds else "no."
     return [
         f"Polished tail for N up to {_size(tail.last_examined)}: {polish}",
         f"Self-similar on that range: {similarity}",

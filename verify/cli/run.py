@@ -7,6 +7,7 @@ import click
 
 from verify.cli.output import json_option, print_json, print_paragraph, print_table
 from verify.cli.suite import check, coloured, load, run_options
+from verify.errors import BadInput
 from verify.files import check_destination, write_whole
 
 if TYPE_CHECKING:
@@ -21,7 +22,9 @@ if TYPE_CHECKING:
 @json_option
 def command(names: tuple[str, ...], junit_file: str | None, as_json: bool, **options: Any) -> None:
     """Check all the claims, or those named by id, by topic or by file."""
-    check_destination(junit_file, inputs=names)
+    if junit_file and junit_file.lower().endswith(".py"):
+        raise BadInput(f"--junit needs the name of an XML file to write, not {junit_file}")
+    check_destination(junit_file)
     run = check(*load(names), **options)
 
     from verify.report import junit, summary
@@ -80,4 +83,6 @@ def _print_summary(run: "Run", mutants: bool) -> None:
     if mutants:
         tried = [mutant for result in run.results.values() for mutant in result.mutants or ()]
         lines.append(f"Mutants: {sum(mutant.caught for mutant in tried)} of {len(tried)} caught.")
+        if weak := [id for id, result in run.results.items() if result.mutant_failure]:
+            lines.append(f"Not shown to be able to fail: {', '.join(weak)}.")
     print_paragraph("\n".join(filter(None, [*lines, *summary.headlines(run)])))

@@ -22,8 +22,11 @@ def errata(catalogue: Catalogue, claims: Sequence[Claim]) -> str:
         if entries := [_entry(catalogue, claim) for claim in refuted if claim.slip == slip]:
             parts += [f"## {heading}", *entries]
     if incomplete := [claim for claim in claims if claim.needs]:
-        parts += ["## Hypotheses left out", "These hold, once the hypothesis is added."]
-        parts += [f"{_opening(claim)}\n\n**It needs.** {claim.needs}" for claim in incomplete]
+        parts += ["## Made precise", "These are no errors. Each holds as we state it here."]
+        parts += [
+            f"{_opening(claim)}\n\n**What must be understood.** {claim.needs}"
+            for claim in incomplete
+        ]
     return "\n\n".join(parts) + "\n"
 
 

@@ -57,7 +57,8 @@ def self_similarity(
     """Test at the given β, or at the one that the octaves' energies follow best."""
     starts, blocks, _ = _blocks(truth, last)
     if beta is None:
-        octaves = (np.log2(starts) % 1 == 0) & (blocks > 0)
+        # The first few blocks have too few terms to follow a power.
+        octaves = (np.log2(starts) % 1 == 0) & (blocks > 0) & (starts >= min(64, last / 4))
         enough = octaves.sum() > 1
         slope = np.polyfit(np.log(starts[octaves]), np.log(blocks[octaves]), 1)[0] if enough else 0
         beta = -float(slope) / 2

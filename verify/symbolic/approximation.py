@@ -6,12 +6,12 @@ from typing import Any
 
 import mpmath
 from flint import acb, arb, ctx
-from sympy import Expr, Integral, lambdify
+from sympy import Expr, Integral, Limit, lambdify
 
 from verify.symbolic.values import NoEnclosure, ball
 
 DIGITS = 15
-TRUSTED = 1e-9
+TRUSTED = 1e-7
 """The relative error allowed to a value that is not rigorous."""
 
 
@@ -46,11 +46,12 @@ def value(constant: Expr) -> Value | None:
 @lru_cache(maxsize=1024)
 def _guess(node: Expr) -> acb:
     try:
-        if isinstance(node, Integral) and [len(limit) for limit in node.limits] == [3]:
+        if isinstance(node, Integral) and len(node.limits[-1]) == 3:
             number, error = _quadrature(node)
         else:
-            number, error = mpmath.mpc(*map(mpmath.mpf, node.evalf(DIGITS).as_real_imag())), 0
-    except (ArithmeticError, NameError, NotImplementedError, TypeError, ValueError):
+            worked = node.doit() if isinstance(node, Limit) else node
+            number, error = mpmath.mpc(*map(mpmath.mpf, worked.evalf(DIGITS).as_real_imag())), 0
+    except (ArithmeticError, AttributeError, NameError, NotImplementedError, TypeError, ValueError):
         return acb("nan")  # it is no number, or none that mpmath can compute
     radius = arb(0, arb(100 * error + TRUSTED * abs(number)))
     return acb(number) + acb(radius, radius if number.imag else 0)
@@ -58,8 +59,9 @@ def _guess(node: Expr) -> acb:
 
 def _quadrature(integral: Integral) -> tuple[Any, Any]:
     """The integral and its estimated error. It is split around its peaks, which may be far away."""
-    ((variable, start, stop),) = integral.limits
-    f = lambdify(variable, integral.function, "mpmath")
+    *inner, (variable, start, stop) = integral.limits
+    integrand = Integral(integral.function, *inner).doit() if inner else integral.function
+    f = lambdify(variable, integrand, "mpmath")
     with mpmath.workdps(DIGITS):
         low, high = sorted(mpmath.mpf(float(end)) for end in (start, stop))
         grid = [x for k in range(-100, 100) if low < (x := mpmath.sinh((k + 0.5) / 8)) < high]
@@ -68,5 +70,5 @@ def _quadrature(integral: Integral) -> tuple[Any, Any]:
         highest = sorted(peaks, key=size.__getitem__)[-4:]
         splits = sorted({grid[k + side] for k in highest for side in (-1, 0, 1)})
         number, error = mpmath.quad(f, [low, *splits, high], error=True)
-    noise = TRUSTED * max(size, default=0) * 1e-4  # what cancellation can leave of a true zero
+    noise = TRUSTED * max(size, default=0) * 1e-6  # what cancellation can leave of a true zero
     return (number if start < stop else -number), error + noise

@@ -9,9 +9,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from sympy import Add, Dummy, Expr, S, Symbol, Tuple, exp, expand, factor_terms, powsimp, sympify
+import sympy
+from sympy import Add, Dummy, Expr, Function, S, Symbol, Tuple, exp, expand, factor_terms, powsimp
 from sympy.core.symbol import Str
 
+from verify.symbolic.values import exact, refuse_namesakes
+
+_JUMPS = (sympy.Piecewise, sympy.Heaviside, sympy.sign, sympy.floor, sympy.ceiling, sympy.Mod)
 MU = Symbol("mu", real=True)
 
 
@@ -29,14 +33,17 @@ class AnyMeasure:
         self.name, self.variables, self.variable = name, variables, variables[0]
 
     def integral(self, integrand: Expr) -> Expr:
-        return Against(sympify(integrand, strict=True), Tuple(*self.variables), Str(self.name))
+        return Against(_over(integrand, *self.variables), Tuple(*self.variables), Str(self.name))
 
 
 class AnyPrior(AnyMeasure):
-    """An arbitrary prior F for a real parameter."""
+    """An arbitrary probability F for a real parameter."""
 
     def __init__(self, variable: Symbol = MU) -> None:
         super().__init__("F", variable)
+
+    def integral(self, integrand: Expr) -> Expr:
+        return Expectation(*super().integral(integrand).args)
 
 
 @dataclass(frozen=True)
@@ -47,8 +54,14 @@ class PointMasses:
     variable: Symbol = MU
 
     def integral(self, integrand: Expr) -> Expr:
-        integrand = sympify(integrand, strict=True)
-        return Add(*(w * integrand.subs(self.variable, a) for a, w in self.weights.items()))
+        f = _over(integrand, self.variable)
+        return Add(*(exact(w) * f.subs(self.variable, exact(a)) for a, w in self.weights.items()))
+
+
+def _over(integrand: Expr, *variables: Symbol) -> Expr:
+    integrand = exact(integrand)
+    refuse_namesakes(variables, integrand)
+    return integrand
 
 
 class Against(Expr):
@@ -61,10 +74,19 @@ class Against(Expr):
     def free_symbols(self) -> set[Symbol]:
         return self.args[0].free_symbols - set(self.args[1])
 
-    def _eval_derivative(self, parameter: Symbol) -> Expr:
+    def _eval_derivative(self, parameter: Symbol) -> Expr | None:
         if parameter not in self.free_symbols:
             return S.Zero
-        return Against(self.args[0].diff(parameter), *self.args[1:])
+        if any(jump.has(parameter) for jump in self.args[0].atoms(*_JUMPS)):
+            return None  # a moving jump has a derivative of its own
+        return self.func(self.args[0].diff(parameter), *self.args[1:])
+
+    def _eval_subs(self, old: Expr, new: Expr) -> Expr | None:
+        if old.free_symbols & set(self.args[1]):
+            return self
+        if self.has(old) and (captured := new.free_symbols & set(self.args[1])):
+            raise ValueError(f"{captured.pop()} is the variable of integration: use another symbol")
+        return None
 
     def _eval_is_real(self) -> bool | None:
         return self.args[0].is_real or None
@@ -83,9 +105,21 @@ class Against(Expr):
         return rf"\left(\int {integrand} \, d{self.args[2].name}\right)"
 
 
+class Expectation(Against):
+    """An integral against a probability."""
+
+
 def linearise(expression: Expr) -> Expr:
-    """Expand every integral by linearity, and replace each basic integral by a free symbol."""
-    basics: dict[Expr, Symbol] = {}
+    """Expand every integral by linearity, and make each basic integral an unknown function."""
+    basics: dict[Expr, Expr] = {}
+
+    def unknown(basic: Against) -> Expr:
+        if isinstance(basic, Expectation) and basic.args[0] == 1:
+            return S.One
+        facts = {fact: True for fact in ("positive", "real") if getattr(basic, f"is_{fact}")}
+        name, arguments = f"∫{len(basics)}", sorted(basic.free_symbols, key=str)
+        new = Function(name, **facts)(*arguments) if arguments else Dummy(name, **facts)
+        return basics.setdefault(basic, new)
 
     def rewrite(node: Expr) -> Expr:
         if not node.has(Against):
@@ -93,13 +127,8 @@ def linearise(expression: Expr) -> Expr:
         if not isinstance(node, Against):
             return node.func(*map(rewrite, node.args))
         integrand, variables, name = node.args
-        terms = []
-        for constant, rest in _terms(rewrite(integrand), variables):
-            basic = Against(rest, variables, name)
-            if basic not in basics:
-                basics[basic] = Dummy("I", positive=basic.is_positive, real=basic.is_real)
-            terms.append(constant * basics[basic])
-        return Add(*terms)
+        terms = _terms(rewrite(integrand), variables)
+        return Add(*(c * unknown(node.func(rest, variables, name)) for c, rest in terms))
 
     return rewrite(expression)
 

@@ -1,18 +1,32 @@
 """Concrete cases of a general statement: numbers for its symbols, atoms for its measures."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
-from sympy import Add, Derivative, Dummy, Expr, Lambda, Limit, Rational, Subs, Symbol, exp
+from sympy import (
+    Add,
+    Derivative,
+    Dummy,
+    Expr,
+    Function,
+    Lambda,
+    Limit,
+    Rational,
+    Subs,
+    Symbol,
+    exp,
+    solve,
+)
 from sympy.concrete.expr_with_limits import ExprWithLimits
 from sympy.core.function import AppliedUndef
 
 from verify.symbolic.measure import Against
 from verify.symbolic.printing import one_line
 
-_SIMPLE = [Rational(text) for text in ("1", "2", "-1", "1/2", "0", "3", "-3/2", "5", "-4", "1/10")]
-_FAR = [Rational(text) for text in ("12", "-12", "1/1000", "-1/1000", "101", "-101")]
+_SIMPLE = [Rational(text) for text in ("1", "2", "-1", "1/2", "0", "3", "-3/2", "5", "-4")]
+_FAR = [Rational(text) for text in ("1/10", "12", "-12", "1/1000", "-1/1000", "101", "-101", "1e4")]
 
 
 @dataclass(frozen=True)
@@ -48,38 +62,56 @@ class Case:
         return ", ".join(parts)
 
 
-def cases(*expressions: Expr, count: int) -> Iterator[Case]:
-    """Cases that respect each symbol's assumptions, simple ones first, the same on every run."""
+def cases(
+    *expressions: Expr, count: int, far: bool = True, exceptional: bool = False
+) -> Iterator[Case]:
+    """Cases that respect each symbol's assumptions, simple ones first, the same on every run.
+
+    The `exceptional` ones, which come last, are where some part of an expression vanishes.
+    """
     symbols = sorted(set().union(*(e.free_symbols for e in expressions)), key=str)
     calls = sorted(set().union(*(e.atoms(AppliedUndef) for e in expressions)), key=str)
     integrals = sorted(set().union(*(e.atoms(Against) for e in expressions)), key=str)
     ranges = {integral.args[2].name: integral.args[1] for integral in integrals}
     functions = {call.func: _formula(len(call.args), k) for k, call in enumerate(calls)}
-    values = {s: _allowed(s) for s in [*symbols, *(v for vs in ranges.values() for v in vs)]}
+    pool = _SIMPLE + _FAR if far else _SIMPLE
+    values = {s: _allowed(s, pool) for s in [*symbols, *(v for vs in ranges.values() for v in vs)]}
     if not all(values.values()):
         return
     chance = random.Random(0)
-    for index in range(count if symbols else 1):
-        # One symbol runs through its list; several are drawn from a part of theirs that widens.
-        numbers = {
-            s: values[s][index % len(values[s])]
-            if len(symbols) == 1
-            else chance.choice(values[s][: 3 + index])
-            for s in symbols
-        }
-        measures = {
-            name: [
-                tuple(values[v][(k + 3 * i) % len(values[v])] for i, v in enumerate(vs))
-                for k in range(3)
-            ]
-            for name, vs in ranges.items()
-        }
+    measures = {
+        name: [
+            tuple(values[v][(k + 3 * i + 4 * m) % len(values[v])] for i, v in enumerate(variables))
+            for k in range(3)
+        ]
+        for m, (name, variables) in enumerate(ranges.items())
+    }
+    # One symbol runs through its list; several are drawn from a part of theirs that widens.
+    if len(symbols) == 1:
+        points = [{symbols[0]: x} for x in values[symbols[0]][:count]]
+    else:
+        indices = range(count if symbols else 1)
+        points = [{s: chance.choice(values[s][: 3 + i]) for s in symbols} for i in indices]
+    if exceptional:
+        points += [points[0] | {s: x} for s in symbols for x in _zeros(s, points[0], expressions)]
+    for numbers in points:
         yield Case(numbers, functions, measures)
 
 
-def _allowed(symbol: Symbol) -> list[Rational]:
+def _allowed(symbol: Symbol, numbers: Iterable[Expr]) -> list[Expr]:
     facts = symbol.assumptions0.items()
-    return [x for x in _SIMPLE + _FAR if all(getattr(x, f"is_{k}") is v for k, v in facts)]
+    return [x for x in numbers if all(getattr(x, f"is_{k}") is v for k, v in facts)]
+
+
+def _zeros(symbol: Symbol, point: dict[Symbol, Expr], expressions: Iterable[Expr]) -> list[Expr]:
+    others = {s: x for s, x in point.items() if s != symbol}
+    parts = {part.xreplace(others) for e in expressions for part in e.atoms(Add, Symbol, Function)}
+    zeros = set()
+    for part in parts:
+        if part.free_symbols == {symbol}:
+            with suppress(NotImplementedError):
+                zeros.update(solve(part, symbol))
+    return _allowed(symbol, sorted(zeros, key=str))
 
 
 def _formula(arity: int, index: int) -> Lambda:

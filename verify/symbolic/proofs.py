@@ -7,11 +7,18 @@ import sympy
 from sympy import Dummy, Expr, Poly, Symbol
 
 from verify.symbolic.approximation import value
+from verify.symbolic.calculus import closed_form, has_calculus
 from verify.symbolic.measure import Against, linearise
 
 
 def is_zero(expression: Expr) -> bool:
     """Whether the expression reduces to 0, wherever it is defined."""
+    if has_calculus(expression):
+        if _numerator(expression) == 0:
+            return True
+        if (worked := closed_form(expression)) is None:
+            return False
+        expression = worked
     expression = linearise(expression).doit()
     rewritings: list[Callable[[Expr], Expr]] = [
         lambda e: e,
@@ -21,6 +28,7 @@ def is_zero(expression: Expr) -> bool:
         lambda e: _numerator(sympy.expand_func(e).rewrite(sympy.exp)),
         lambda e: sympy.simplify(sympy.expand_complex(sympy.expand(e, trig=True, func=True))),
         lambda e: sympy.simplify(e.rewrite(sympy.erf)),
+        lambda e: sympy.simplify(sympy.piecewise_fold(e.rewrite(sympy.Piecewise))),
     ]
     return any(rewrite(expression) == 0 for rewrite in rewritings)
 

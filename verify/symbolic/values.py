@@ -1,6 +1,6 @@
 """The value of a constant expression: a rigorous ball wherever flint knows the functions."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import reduce
 from operator import add, attrgetter, mul
@@ -35,11 +35,26 @@ def exact(value: Any) -> Expr:
     """
     if isinstance(value, Fraction | fmpq):
         return Rational(int(value.numerator), int(value.denominator))
-    expression = sympy.sympify(value, strict=True)
+    try:
+        expression = sympy.sympify(value, strict=True)
+    except sympy.SympifyError:
+        raise TypeError(f"expected a number or a sympy expression, not {value!r:.80}") from None
+    if not isinstance(expression, Expr) or expression.is_Matrix:
+        raise TypeError(f"expected a number or a scalar expression, not {value!r:.80}")
     decimals = {
         x: Rational(repr(float(x)) if x._prec <= 53 else str(x)) for x in expression.atoms(Float)
     }
     return expression.xreplace(decimals)
+
+
+def refuse_namesakes(symbols: Iterable[Expr], *expressions: Expr) -> None:
+    """To sympy, two symbols of one name differ if their assumptions do. That is never meant."""
+    present = set().union(*(expression.free_symbols for expression in expressions))
+    for symbol in symbols:
+        if any(str(other) == str(symbol) and other != symbol for other in present):
+            raise ValueError(
+                f"two different symbols are called {symbol}: use {sympy.srepr(symbol)} throughout"
+            )
 
 
 def enclose(constant: Expr, bits: int) -> acb:
