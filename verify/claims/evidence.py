@@ -64,8 +64,8 @@ class Evidence:
             return rf"$\displaystyle {self.latex} \qquad \text{{({self.level})}}$"
         return None
 
-    def __str__(self) -> str:
-        return f"{self.outcome}, {self.level}: {_labelled(self)}"
+    def __repr__(self) -> str:
+        return f"<{self.outcome}, {self.level}: {_labelled(self)}>"
 
     def on(self, case: object) -> "Evidence":
         """Say which particular case this step is about."""

@@ -92,6 +92,9 @@ class Result:
     def problem(self) -> str:
         return self.failure or self.mutant_failure
 
+    def __repr__(self) -> str:
+        return f"<{self.claim.id}: {self.status}>"
+
     def _repr_markdown_(self) -> str:
         """In a notebook, the statement displays as mathematics, and markup in it as text."""
         fate = self.failure or ", ".join(filter(None, [self.evidence, self.scope]))
