@@ -26,7 +26,6 @@ CONVICTED = {
         ("log-density", "-y^2/2 - log(2pi)/2 - 1e-30 pi y^4"),
         ("log-density", "-y^2/4 + 1e-9 cos(y)"),
         ("density", "phi(y/2) exp(-1e-300 y^7)"),
-        ("density", "student_t(y, 1001, 3)"),
         ("rule", "(y + 1)^200 - y^200 - 200y^199", "1/3"),
         ("rule", "(y^5 + y^3)/(y^2 + 1)", "pi"),
         ("rule", "max(y^3, y^3)"),
@@ -42,6 +41,9 @@ CONVICTED = {
         ("rule", "y/2 + (1000 < y < 1000.000001)"),
         ("rule", "y/2 + max(0, exp(y) - 1e100)"),
         ("rule", "piecewise(y < 1, y/2, y/2 + 1e-30 (y - 1)^7)"),
+        ("rule", "min(tanh(y), 1 - 1e-100)"),
+        ("rule", "y/2 + (pi < y < pi + 1e-40)"),
+        ("rule", "y/2 + max(0, exp(-y^2 + 666y - 110889) - 0.5)"),
         ("rule", "y + atan(1/y)"),
         ("rule", "y + asin(sin(y))/2"),
         ("log-density", "-max(y^2, 2)/4"),
@@ -57,28 +59,41 @@ CONVICTED = {
         ("density", "(1e6 - y) exp(-y^2/4)"),
         ("density", "-exp(-y^2/4)"),
     ],
-    "pole": [
+    "order": [
         ("density", "exp(-y^2/4)/(1e6 + y^2)"),
+        ("density", "exp(-y^2/4)/(1e6 + y^2)^100"),
+        ("density", "exp(-y^2/4)/(y^4 + 2e60 y^2 + 1e120)"),
+        ("density", "exp(-y^2/4)/(1 + 1/(1e60 + y^2))"),
         ("density", "exp(-y^2/4)/(y - 1000)^2"),
         ("density", "exp(-y^2/4)/(1e30 + cosh(y))"),
         ("density", "exp(-y^2/4)/(1e6 pi + (y - 500)^2)"),
-        ("density", "exp(-y^2/4) + 1e-30/(100 + y^2)"),
-        ("density", "1/(1 + cosh(y/5))"),
-        ("density", "2^(16/y^2)"),
+        ("density", "exp(-y^2/4) + 1e-300/(1 + y^2)", "1e-6"),
+        ("density", "exp(-y^2/4) + 1/(1e4 + y^2) + 1/(2e4 + 2y^2)"),
+        ("density", "0.5 phi(y, 0, 2) + 0.5 cauchy(y, 100)"),
         ("density", "exp(-y^2/4e-12)/(1e-6 + y^2)", "1e-6"),
         ("density", "logistic(y, 10)", "0.1"),
-        ("log-density", "-3 log(1 + y^2/500)"),
+        ("density", "student_t(y, 4)"),
+        ("density", "student_t(y, 5, 1e100)"),
+        ("log-density", "log(student_t(y, 1001, 3))"),
+        ("log-density", "-2.5 log(1 + y^2/500)"),
+        ("log-density", "-1e6 log(1 + y^2/1e7) + 1e6 log(2)"),
         ("log-density", "-y^2/4 + 1e-30/(1 + y^2)"),
         ("rule", "james_stein(y)"),
         ("rule", "y/2 + 1e-30/(y - 1000)"),
-        ("rule", "(1 + 1e-100) tanh(y)"),
+        ("rule", "y/2 + 1/(1e6 + y^2)^30"),
         ("rule", "tanh(y)", "2"),
+        ("density", "exp(-y^2/4) + 1/(2 + tanh(y/1000))"),
         ("rule", "y/2 + 2y/(y^2 + 2) + (y^2 - 2)/(y^2 + 2)^2/1000"),
     ],
+    "pole": [
+        ("density", "1/(1 + cosh(y/5))"),
+        ("density", "2^(16/y^2)"),
+        ("density", "sqrt(1e4 + y^2)/(100 + y^2)"),
+        ("rule", "sinh(y/2)/(1 + cosh(y))"),
+    ],
     "branch": [
-        ("density", "student_t(y, 4)"),
+        ("density", "student_t(y, pi)"),
         ("log-density", "-sqrt(1e6 + y^2)"),
-        ("log-density", "-2.5 log(1 + y^2/500)"),
         ("rule", "atan(y)"),
         ("rule", "y/2 + 1e-100 sqrt(1 + y^2)"),
     ],
@@ -154,6 +169,16 @@ def test_a_polynomial_of_degree_200_in_horners_form_is_convicted(kind):
     assert convict(kind, text).test == "ridge"
 
 
+def test_a_residue_that_is_nearly_whole_is_shown_not_to_be():
+    assert "residue 1 + 1e-100." in recheck(convict("rule", "(1 + 1e-100) tanh(y)")).statement
+
+
+def test_one_piece_that_differs_is_found_among_hundreds():
+    pieces = (f"y < {k / 100}, (y + {k})/2 - {k + (k == 131)}/2" for k in range(-300, 300))
+    certificate = convict("rule", f"piecewise({', '.join(pieces)}, y/2)")
+    assert all(1.29 < float(certificate.witness[end]) < 1.32 for end in ("from", "to"))
+
+
 def test_a_step_rule_and_a_narrow_kernel_estimate_are_convicted():
     steps = ", ".join(f"y < {k / 100}, {k / 7}" for k in range(-200, 200))
     assert convict("rule", f"piecewise({steps}, 99)").test == "pieces"
@@ -191,6 +216,8 @@ def test_no_search_starts_after_the_deadline():
         "sqrt((y - 1000)^2 - 1e-20)",
         "sqrt(cos(y) + 0.999999)",
         "sqrt(1e100 - exp(y))",
+        "sqrt((y - pi)^2 - 1e-100)",
+        "log(1 - 2exp(-y^2 + 666y - 110889))",
     ],
 )
 def test_a_formula_undefined_on_an_interval_is_bad_input(formula):

@@ -16,7 +16,7 @@ from verify.kernel.subject import Subject
 
 FOLDER = Path(__file__).parents[1] / "fixtures" / "certificates"
 FIXTURES = sorted(FOLDER.glob("*.json"))
-TESTS = ("ridge", "pole", "branch", "moments", "pieces", "zero")
+TESTS = ("ridge", "order", "pole", "branch", "moments", "pieces", "zero")
 REFUTATIONS = [path for path in FIXTURES if path.stem.split("-")[0] in TESTS]
 
 # Each is Bayes, and looks in some way as if it were not.
@@ -54,6 +54,8 @@ def altered(value):
     """Other well-formed values for a field."""
     if isinstance(value, int):
         return [0, 1, 2, 32, 200]
+    if isinstance(value, str) and "y" in value:
+        return ["y", "y^2 + 2", "y^2 + 4", "cosh(y)", "abs(y)", "0"]
     if isinstance(value, list):
         changes = [
             [*value[:k], new, *value[k + 1 :]]
@@ -125,6 +127,49 @@ def test_no_witness_however_altered_convicts_a_true_marginal(path):
 def test_a_plausible_but_wrong_argument_is_invalid(subject, witness, bits):
     witness = {"from": "1", "via": [], "bits": bits, **witness}
     assert not recheck(Certificate(subject.to_json(), witness)).valid
+
+
+@pytest.mark.parametrize(
+    ("subject", "part", "height"),
+    [
+        (BAYES[5], "4 + y^2", "2"),
+        (BAYES[6], "y", "0"),
+        (BAYES[11], "cosh(y)", "1.5708"),
+        (BAYES[12], "cosh(y/4)", "6.2832"),
+        (BAYES[13], "y^2 + 2", "1.4142"),
+        (BAYES[13], "3y^2 + 6", "1.4142"),
+        (BAYES[3], "cosh(y)", "1.5708"),
+        (BAYES[4], "y^2 + 2", "1.4142"),
+        (Subject("density", "(y^4 + 2y^2 + 1)/(y^2 + 1)^2"), "y^2 + 1", "1"),
+        (Subject("density", "1 + 1/(y^2 + 1) - 2/(2y^2 + 2)"), "y^2 + 1", "1"),
+        (Subject("density", "sqrt(y^2 + 1) (y^2 + 1)^1.5/(y^2 + 1)^2"), "y^2 + 1", "1"),
+        (Subject("density", "exp(1/y) exp(-1/y)"), "y", "0"),
+        (Subject("log-density", "log(exp(1/y)) - 1/y"), "y", "0"),
+        (Subject("log-density", "log(2y^2 + 2) - log(y^2 + 1)"), "y^2 + 1", "1"),
+        (Subject("rule", "coth(y) - 1/y"), "y", "0"),
+        (Subject("rule", "y/2 + (4y^3 + 400y)/(y^4 + 200y^2 + 10000)"), "y^2 + 100", "10"),
+    ],
+    ids=str,
+)
+@pytest.mark.parametrize("radius", ["0.001", "0.3", "-0.001"])
+def test_a_pole_that_cancels_or_is_allowed_has_no_order_to_convict_it(
+    subject, part, height, radius
+):
+    witness = {"test": "order", "from": "1", "part": part, "centre": ["0", height], "bits": 64}
+    assert not recheck(Certificate(subject.to_json(), {**witness, "radius": radius})).valid
+
+
+def test_the_order_test_needs_the_zero_to_be_in_the_square():
+    subject = Subject("density", "1/(y^2 + 1)").to_json()
+    witness = {"test": "order", "from": "0", "part": "y^2 + 1", "radius": "0.01", "bits": 64}
+    found = [accepted(subject, {**witness, "centre": ["0", t]}) for t in ("1.005", "1.02")]
+    assert found == [True, False]
+
+
+def test_a_sigma_that_the_precision_cannot_resolve_proves_nothing():
+    subject = Subject("rule", "tanh(y)", "1 + 1e20 pi - 1e20 pi").to_json()
+    witness = {"test": "moments", "at": "1", "centre": "0", "vector": ["1", "1"], "bits": 32}
+    assert not recheck(Certificate(subject, witness)).valid
 
 
 @pytest.mark.parametrize("path", REFUTATIONS, ids=lambda path: path.stem)

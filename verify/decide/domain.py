@@ -7,7 +7,7 @@ from flint import arb
 
 from verify.decide.deadline import Deadline
 from verify.decide.landmarks import Stretch, bits_for, landmarks, singular_arguments, stretches
-from verify.decide.roots import anchors, is_positive
+from verify.decide.roots import anchors, fineness, is_positive
 from verify.errors import BadInput
 from verify.kernel import tree as t
 from verify.kernel.balls import precision
@@ -81,7 +81,7 @@ def _is_zero_at(tree: t.Node, x: Fraction) -> bool:
 
 def _cause(tree: t.Node, point: Fraction, irregular: Fraction) -> str | None:
     """Why the formula has no value near the point, if that is shown."""
-    bits = bits_for(point)
+    bits = bits_for(point, fineness(tree))
     x = around(point, bits)
 
     def combine(

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from itertools import combinations, pairwise
 
 from verify.decide.deadline import Deadline
 from verify.decide.decimals import simplest
-from verify.decide.roots import real_zeros
+from verify.decide.roots import fineness, real_zeros
 from verify.kernel import tree as t
 from verify.kernel.analytic import is_many_valued
 from verify.kernel.switches import is_switch, piece_near
@@ -27,7 +28,7 @@ class Stretch:
             return Fraction(1, 2)
         return min(Fraction(1, 2), (self.high - self.low) / 4)
 
-    @property
+    @cached_property
     def point(self) -> Fraction:
         """A short decimal well inside, near 0."""
         low = min(self.high or 0, 0) - Fraction(2) if self.low is None else self.low
@@ -39,9 +40,9 @@ def stretches(marks: set[Fraction]) -> list[Stretch]:
     return [Stretch(low, high) for low, high in pairwise([None, *sorted(marks), None])]
 
 
-def bits_for(x: Fraction) -> int:
+def bits_for(x: Fraction, more: int = 0) -> int:
     """Enough precision to tell x from the knots about it."""
-    return min(128 + 2 * max(x.numerator.bit_length(), x.denominator.bit_length()), 16384)
+    return min(128 + more + 2 * max(x.numerator.bit_length(), x.denominator.bit_length()), 16384)
 
 
 def singular_arguments(node: t.Node) -> list[t.Node]:
@@ -110,6 +111,7 @@ def pieces(
     if not any(map(is_switch, t.nodes(tree))):
         yield Stretch(None, None), tree
         return
+    more = fineness(tree)
     for stretch in deadline.during(sorted(stretches(marks), key=lambda s: abs(s.point))):
-        if (piece := piece_near(tree, stretch.point, bits_for(stretch.point))) is not None:
+        if (piece := piece_near(tree, stretch.point, bits_for(stretch.point, more))) is not None:
             yield stretch, piece

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import cache
 from heapq import heappop, heappush
 
 from flint import acb, arb
@@ -11,12 +10,14 @@ from verify.decide.accept import PRECISIONS, accept
 from verify.decide.deadline import Deadline
 from verify.decide.decimals import decade
 from verify.decide.landmarks import Stretch, bits_for, landmarks, stretches
+from verify.decide.roots import fineness
 from verify.kernel import tree as t
 from verify.kernel.analytic import Singular, evaluate, is_many_valued
 from verify.kernel.balls import Point, ball, precision
 from verify.kernel.certificate import Certificate
+from verify.kernel.polynomial import small_polynomial
 from verify.kernel.subject import Subject
-from verify.kernel.switches import is_switch, piece_near
+from verify.kernel.switches import Resolved, is_switch, piece_near, resolve
 from verify.kernel.text import to_text
 
 Side = tuple[Stretch, t.Node]
@@ -28,7 +29,10 @@ def search(subject: Subject, deadline: Deadline) -> Certificate | None:
         return None
     parts = stretches(landmarks(tree, deadline.share(0.5)))
     for left, right in _neighbours(tree, parts, deadline):
-        same = to_text(left[1]) == to_text(right[1])
+        same = (
+            to_text(left[1]) == to_text(right[1])
+            or small_polynomial(t.subtract(left[1], right[1])) == 0
+        )
         for (start, piece), (end, _) in ((left, right), (right, left)):
             a, b = start.point, end.point
             least = max(bits_for(a), bits_for(b))
@@ -60,26 +64,48 @@ def _neighbours(
     tree: t.Node, parts: list[Stretch], deadline: Deadline
 ) -> Iterator[tuple[Side, Side]]:
     """Adjacent stretches, by bisection: first those with pieces that differ, and near 0."""
+    found: dict[int, t.Node | None] = {}
 
-    @cache
-    def piece(index: int) -> t.Node | None:
-        return piece_near(tree, parts[index].point, bits_for(parts[index].point))
+    def piece(index: int, local: t.Node) -> t.Node | None:
+        if index not in found:
+            x = parts[index].point
+            found[index] = piece_near(local, x, bits_for(x, fineness(local)))
+        return found[index]
 
-    @cache
-    def text(index: int) -> str:
-        return to_text(piece(index) or t.UNDEFINED)
+    def text(index: int, local: t.Node) -> str:
+        return to_text(piece(index, local) or t.UNDEFINED)
 
-    spans = [(False, Fraction(0), 0, len(parts) - 1)] if len(parts) > 1 else []
+    spans = [(False, Fraction(0), 0, len(parts) - 1, tree)] if len(parts) > 1 else []
     while spans and not deadline.expired:
-        *_, low, high = heappop(spans)
+        *_, low, high, local = heappop(spans)
         if high - low > 1:
-            middle = (low + high) // 2
+            middle, local = (low + high) // 2, _restricted(local, parts[low], parts[high])
             for i, j in ((low, middle), (middle, high)):
                 distance = max(parts[i].point, -parts[j].point, Fraction(0))
-                heappush(spans, (text(i) == text(j), distance, i, j))
+                heappush(spans, (text(i, local) == text(j, local), distance, i, j, local))
             continue
         # A sliver between two approximations of one knot may show no piece: step over it.
-        while piece(high) is None and high < len(parts) - 1 and not deadline.expired:
-            high += 1
-        if (left := piece(low)) and (right := piece(high)):
+        while piece(high, local) is None and high < len(parts) - 1 and not deadline.expired:
+            high, local = high + 1, tree
+        if (left := piece(low, local)) and (right := piece(high, local)):
             yield (parts[low], left), (parts[high], right)
+
+
+def _restricted(tree: t.Node, first: Stretch, last: Stretch) -> t.Node:
+    """The formula from one stretch to another, less the switches that do not turn there."""
+
+    def combine(node: t.Node, parts: list[tuple[Resolved, t.Node]]) -> tuple[Resolved, t.Node]:
+        resolved, kept = resolve(node, [part for part, _ in parts], x), [part for _, part in parts]
+        if isinstance(node, t.Piecewise):
+            count = len(node.conditions)
+            truths = [truth for (_, truth), _ in parts[:count]] + [True]
+            end = truths.index(True)
+            live = [k for k in range(end) if truths[k] is None]
+            kept = [kept[k] for k in (*live, *(count + k for k in (*live, end)))]
+            rest = t.Piecewise(tuple(kept[: len(live)]), tuple(kept[len(live) :]))
+            return resolved, rest if live else kept[0]
+        return resolved, resolved[0] or t.rebuild(node, kept)
+
+    with precision(max(bits_for(first.point), bits_for(last.point))):
+        x = ball(first.point - first.margin / 2).union(ball(last.point + last.margin / 2))
+        return t.fold(tree, combine)[1]

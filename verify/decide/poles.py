@@ -9,7 +9,7 @@ from flint import acb, arb
 
 from verify.decide.accept import accept
 from verify.decide.deadline import Deadline
-from verify.decide.decimals import approximate, decade, to_digits, to_multiple
+from verify.decide.decimals import approximate, decade, to_multiple
 from verify.decide.landmarks import bits_for, landmarks, pieces, singular_arguments, stretches
 from verify.decide.roots import complex_zeros, noise_unit, polish
 from verify.kernel import tree as t
@@ -25,16 +25,16 @@ Proposal = tuple[Mapping[str, object], int]  # a witness, and the precision at w
 @dataclass(frozen=True)
 class Effort:
     starts: int  # of Newton's method, for each denominator
-    suspects: int
+    suspects: int  # for the integrals; the order test, which is cheap, takes four times as many
+    digits: tuple[int, ...]  # to which a suspect is located for the order test
     branch_points: int  # how many of the suspects are also tried as these
     closeness: int  # a suspect is examined from a distance of 2^-closeness
     shrinkings: tuple[int, ...]  # of the square, in powers of ten
     precisions: tuple[int, ...]
 
 
-QUICK = Effort(2, 6, 2, 128, (0,), (128, 512))
-THOROUGH = Effort(15, 30, 4, 1200, (0, -1, 2, 8, 40), (128, 512, 2304))
-HIGH_ORDER = 40  # beyond this an integral is slow, and the ridge test easy
+QUICK = Effort(2, 6, (12,), 2, 128, (0,), (128, 512))
+THOROUGH = Effort(15, 30, (12, 120, 700), 4, 1200, (0, -1, 2, 8, 40), (128, 512, 2304))
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,8 @@ def search(subject: Subject, deadline: Deadline, effort: Effort = THOROUGH) -> C
     for stretch, piece in islice(pieces(subject.tree, marks, deadline), 2):
         if stretch.low is None and stretch.high is None:
             stretch = min(stretches(marks)[::-1], key=lambda s: abs(s.point))
-        for witness, bits in _proposals(subject, piece, stretch.point, effort, deadline):
+        proposals = _proposals(subject, piece, stretch.point, effort, deadline)
+        for witness, bits in deadline.during(proposals):
             if certificate := accept(subject, witness, deadline, [bits]):
                 return certificate
     return None
@@ -66,7 +67,10 @@ def search(subject: Subject, deadline: Deadline, effort: Effort = THOROUGH) -> C
 def _proposals(
     subject: Subject, piece: t.Node, start: Fraction, effort: Effort, deadline: Deadline
 ) -> Iterator[Proposal]:
-    suspects = _suspects(piece, effort, deadline.share(0.5))
+    suspects = _suspects(piece, effort, deadline.share(0.5))[: 4 * effort.suspects]
+    for suspect in deadline.share(0.5).during(suspects):
+        yield from _by_order(suspect, start, effort)
+    suspects = _distinct(suspects)
     unit = noise_unit(subject)
     many_valued = any(map(is_many_valued, t.nodes(piece)))
     for rank, suspect in enumerate(deadline.during(suspects[: effort.suspects])):
@@ -80,8 +84,6 @@ def _proposals(
                 yield _on_square({"test": "branch"}, start, centre, decade(reach / 5), bits)
         z = polish(suspect.factor, suspect.zero, 12 * effort.closeness) or suspect.zero
         powers = _powers(subject, piece, z, effort.closeness, many_valued)
-        if subject.kind != "rule" and max(powers, default=0) > HIGH_ORDER:
-            yield from _short_of(z)
         for bits, shrinking, power in product(effort.precisions, effort.shrinkings, powers):
             radius = decade(reach / 5) / Fraction(10) ** shrinking
             yield _on_square({"test": "pole", "power": power}, start, centre, radius, bits)
@@ -95,15 +97,18 @@ def _on_square(
     return witness, bits + max(0, bits_for(radius) + bits_for(start) - 320)
 
 
-def _short_of(pole: acb) -> Iterator[Proposal]:
-    """Ridge witnesses just below a density's pole."""
-    x, height = approximate(pole.real), approximate(pole.imag)
-    if not height or x is None:
-        return
-    for digits in (2, 5, 15, 50, 150, 400, 1000):
-        near = to_digits(height * (1 - Fraction(1, 10**digits)), digits + 2)
-        point = to_multiple(x, decade(height) / 10 ** (digits + 1)), near
-        yield {"test": "ridge", "point": point}, bits_for(near)
+def _by_order(suspect: Suspect, start: Fraction, effort: Effort) -> Iterator[Proposal]:
+    """Smaller and smaller squares, in case a zero of the numerator lies very near."""
+    size = _distance(suspect.centre) or Fraction(1)
+    for digits in effort.digits:
+        radius = decade(size) / 10**digits
+        bits = bits_for(radius) + bits_for(size) + bits_for(start) - 256
+        z = polish(suspect.factor, suspect.zero, bits)
+        if z is None or (x := approximate(z.real)) is None or (y := approximate(z.imag)) is None:
+            return
+        centre = [to_multiple(part, radius / 10) for part in (x, y)]
+        witness = {"test": "order", "from": start, "part": to_text(suspect.factor)}
+        yield {**witness, "centre": centre, "radius": radius}, bits
 
 
 def _distance(a: Point, b: Point = (Fraction(0), Fraction(0))) -> Fraction:
@@ -111,19 +116,31 @@ def _distance(a: Point, b: Point = (Fraction(0), Fraction(0))) -> Fraction:
 
 
 def _suspects(piece: t.Node, effort: Effort, deadline: Deadline) -> list[Suspect]:
-    """Each once, the nearest to 0 first."""
+    """Each zero of each argument once, the nearest to 0 first."""
     found: list[Suspect] = []
     arguments = (u for node in t.nodes(piece) for u in singular_arguments(node))
     for argument in {to_text(u): u for u in deadline.during(arguments)}.values():
+        zeros = []
         for factor, z in complex_zeros(argument, effort.starts, deadline):
             x, y = approximate(z.real), approximate(z.imag)
-            if x is None or y is None:
-                continue
-            unit = decade(max(_distance((x, y)), Fraction(1, 10**15))) / 10**60
-            centre = to_multiple(x, unit), to_multiple(y, unit)
-            if all(_distance(centre, other.centre) > unit * 10**45 for other in found):
-                found.append(Suspect(factor, z, centre))
+            if x is not None and y is not None:
+                unit = _size((x, y)) / 10**60
+                zeros.append(Suspect(factor, z, (to_multiple(x, unit), to_multiple(y, unit))))
+        found += _distinct(zeros)
     return sorted(found, key=lambda suspect: _distance(suspect.centre))
+
+
+def _size(point: Point) -> Fraction:
+    return decade(max(_distance(point), Fraction(1, 10**15)))
+
+
+def _distinct(suspects: list[Suspect]) -> list[Suspect]:
+    kept: list[Suspect] = []
+    for suspect in suspects:
+        least = _size(suspect.centre) / 10**15
+        if all(_distance(suspect.centre, other.centre) > least for other in kept):
+            kept.append(suspect)
+    return kept
 
 
 def _powers(subject: Subject, piece: t.Node, z: acb, closeness: int, any_sign: bool) -> list[int]:

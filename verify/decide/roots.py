@@ -1,10 +1,11 @@
 """Approximate zeros of a formula without switches. They only suggest where to look."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from fractions import Fraction
 from itertools import pairwise
 
-from flint import acb, acb_series, arb, fmpq_poly
+from flint import acb, acb_series, arb, arb_poly, fmpq_poly
 
 from verify.decide.deadline import Deadline
 from verify.decide.decimals import approximate, decade, to_digits, to_multiple
@@ -12,7 +13,7 @@ from verify.kernel import tree as t
 from verify.kernel.analytic import Singular, any_logarithm, evaluate, taylor
 from verify.kernel.balls import ball, fraction, precision
 from verify.kernel.enclosure import enclose
-from verify.kernel.polynomial import polynomial, rational_function
+from verify.kernel.polynomial import polynomial, rational_function, small_polynomial
 from verify.kernel.subject import Subject
 from verify.kernel.zero import factors
 
@@ -45,21 +46,33 @@ def noise_unit(subject: Subject) -> Fraction:
     return to_digits(approximate(subject.noise(BITS)) or Fraction(1), 1)
 
 
+def fineness(tree: t.Node) -> int:
+    """The bits of the formula's finest number: it takes those to tell tanh(y) from 1 − 1e-100."""
+    numbers = (node.value for node in t.nodes(tree) if isinstance(node, t.Number))
+    return min(max((x.denominator.bit_length() for x in numbers), default=0), 4096)
+
+
 def anchors(
     tree: t.Node, most: int = 6, unit: Fraction = Fraction(1)
 ) -> list[tuple[Fraction, Fraction]]:
-    """Centres and scales at which things happen: (0, unit), and those of each a·y + b inside."""
+    """Centres and scales at which things happen: (0, unit), and each line's or parabola's."""
     found = {(Fraction(0), unit): None}
     for node in t.nodes(tree):
         inner = node.children[0] if isinstance(node, t.Call | t.Power) else t.ONE
-        if inner.size < 50 and degree(inner) == 1 and len(found) < most:
+        n = degree(inner) if inner.size < 50 and len(found) < most else None
+        if n == 1 or n == 2:
             try:
-                b, a = map(approximate, taylor(inner, 0, 2, BITS))
+                *_, b, a = taylor(inner, 0, n + 1, BITS)
             except Singular:
                 continue
-            if a and b is not None:
-                scale = to_digits(1 / abs(a), 1)
-                found[to_multiple(-b / a, decade(scale) / 10), scale] = None
+            with precision(BITS):
+                centre, scale = approximate(-b / (n * a)), approximate(1 / abs(a).root(n))
+            if scale and centre is not None:
+                scale = to_digits(scale, 1)
+                centre = to_multiple(centre, decade(scale) / 10)
+                # A parabola matters only if nothing in it has marked its vertex already.
+                if n == 1 or all(abs(centre - other) > scale for other, _ in found):
+                    found[centre, scale] = None
     return list(found)
 
 
@@ -96,33 +109,60 @@ def real_zeros(tree: t.Node, deadline: Deadline) -> Iterator[Fraction]:
         if p is not None and p.degree() == 1:
             yield fraction(-p[0] / p[1])
         elif (roots := _polynomial_roots(factor)) is not None:
-            points = (approximate(root.real) for root in roots if root.imag.is_zero())
-            yield from (to_digits(x, 60) for x in points if x is not None)
+            for root in roots:
+                if root.imag.is_zero() and (x := approximate(root.real)) is not None:
+                    yield to_digits(x, min(max(root.rel_accuracy_bits() // 4, 60), 400))
         else:
             yield from _scan(factor, deadline)
 
 
 def _polynomial_roots(tree: t.Node) -> list[acb] | None:
-    """Every zero, for a ratio of polynomials small enough that flint's search is quick."""
+    """Every zero of a line, a parabola, or a ratio of polynomials on which flint is quick."""
     ratio = rational_function(tree)
-    if ratio is None:
+    n = ratio[0].degree() if ratio else degree(tree)
+    if n == 1 or n == 2:
+        with precision(8 * BITS), suppress(Singular):
+            c = arb_poly(ratio[0]).coeffs() if ratio else taylor(tree, 0, n + 1, 8 * BITS)
+            if c[n] != 0:
+                return [acb(-c[0] / c[1])] if n == 1 else _quadratic_roots(c[1] / c[2], c[0] / c[2])
+    if ratio is None or not _is_small(ratio[0]):
         return None
-    p: fmpq_poly = ratio[0]
     with precision(BITS):
-        if p.degree() == 2:
-            middle, spread = -p[1] / (2 * p[2]), (p[1] ** 2 - 4 * p[0] * p[2]) / (4 * p[2] ** 2)
-            far = acb(middle) + (1 if middle > 0 else -1) * acb(spread).sqrt()
-            return [far, acb(p[0] / p[2]) / far] if spread else [acb(middle)]
-        if p.degree() > 40 or p.degree() ** 2 * p.numer().height_bits() > 50_000:
-            return None
-        return [root for root, _ in p.numer().complex_roots()]
+        return [root for root, _ in ratio[0].numer().complex_roots()]
+
+
+def _is_small(p: fmpq_poly) -> bool:
+    return bool(p.degree() <= 40 and p.degree() ** 2 * p.numer().height_bits() <= 50_000)
+
+
+def _quadratic_roots(b: arb, c: arb) -> list[acb]:
+    """Of y² + by + c, without cancellation."""
+    spread = b * b / 4 - c
+    if spread.contains(0):
+        return [acb(-b / 2)]
+    far = acb(-b / 2) + (1 if b < 0 else -1) * acb(spread).sqrt()
+    return [far, c / far]
+
+
+def _simple_factors(tree: t.Node) -> Iterator[t.Node]:
+    """The factors, with a polynomial that has repeated zeros split into ones that have none."""
+    for factor in factors(tree):
+        p = small_polynomial(factor)
+        parts = p.numer().factor_squarefree()[1] if p else []
+        if all(times == 1 for _, times in parts):
+            yield factor
+            continue
+        for part, _ in parts:
+            terms = ((t.number(int(c)), t.number(k)) for k, c in enumerate(part.coeffs()) if c)
+            yield t.add(*(t.multiply(c, t.power(t.Y, k)) if k.value else c for c, k in terms))
 
 
 def _scan(tree: t.Node, deadline: Deadline) -> Iterator[Fraction]:
     """Changes of sign on the grid, and within each dip of |f| between its points."""
+    bits = BITS + fineness(tree)
 
     def f(x: Fraction) -> arb:
-        return enclose(tree, x, BITS)
+        return enclose(tree, x, bits)
 
     values = {x: f(x) for x in deadline.during(grid(tree))}
     for a, x, b in deadline.during(_triples(sorted(values))):
@@ -176,7 +216,7 @@ def _extremum(
 
 def complex_zeros(tree: t.Node, starts: int, deadline: Deadline) -> Iterator[tuple[t.Node, acb]]:
     """Zeros on or above the real line, each with the factor that vanishes there."""
-    for factor in deadline.during(factors(tree)):
+    for factor in deadline.during(_simple_factors(tree)):
         if isinstance(factor, t.Call) and factor.name == "exp":
             continue
         roots = _polynomial_roots(factor)

@@ -59,7 +59,7 @@ def evaluate(tree: t.Node, z: acb | acb_series, logarithm: Logarithm = real_loga
         if not node.varies:
             value = real_operation(node, parts, arb(0))
         else:
-            value = z if isinstance(node, t.Variable) else _operation(node, parts, log)
+            value = z if isinstance(node, t.Variable) else operation(node, parts, log)
         if not _constant_term(value).is_finite():
             raise Singular
         return value
@@ -85,7 +85,7 @@ def _inverse(u: Any) -> Any:
     return 1 / u
 
 
-def _operation(node: t.Node, parts: list[Any], log: Callable[[Any], Any]) -> Any:
+def operation(node: t.Node, parts: list[Any], log: Callable[[Any], Any]) -> Any:
     match node:
         case t.Sum():
             return sum(parts[1:], parts[0])

@@ -121,6 +121,12 @@ class Fields:
             raise BadInput(f'the certificate\'s "{name}" must be an integer, {least} to {most:,}')
         return value
 
+    def text(self, name: str) -> str:
+        value = self.document.get(name)
+        if not isinstance(value, str):
+            raise BadInput(f'the certificate\'s "{name}" must be text in quotes')
+        return value
+
     def bits(self) -> int:
         return self.integer("bits", 32, MAX_PRECISION)
 

@@ -20,6 +20,20 @@ def enclose(tree: t.Node, x: arb | Fraction | int, bits: int) -> arb:
         return t.fold(tree, lambda node, parts: real_operation(node, parts, point))
 
 
+def constant(tree: t.Node) -> Any:
+    """A constant's ball. It is kept on each part, since the grammar asks again at every level."""
+    waiting = [tree]
+    with precision(256):
+        while waiting:
+            node = waiting.pop()
+            if missing := [child for child in node.children if "ball" not in vars(child)]:
+                waiting += [node, *missing]
+            elif "ball" not in vars(node):
+                parts = [vars(child)["ball"] for child in node.children]
+                vars(node)["ball"] = real_operation(node, parts, NAN)
+    return vars(tree)["ball"]
+
+
 def real_operation(node: t.Node, parts: list[Any], x: arb) -> Any:
     """A ball; for a condition, the set of truth values that it may take (None: undefined)."""
     match node:

@@ -7,7 +7,7 @@ from inspect import Parameter, signature
 
 from verify.errors import BadInput
 from verify.kernel import tree as t
-from verify.kernel.enclosure import enclose
+from verify.kernel.enclosure import constant
 from verify.kernel.tree import ONE, ZERO, Node, add, call, divide, multiply, negate, subtract
 
 TWO = t.number(2)
@@ -26,7 +26,7 @@ def square(x: Node) -> Node:
 def _require(name: str, parameter: Node, above: int = 0, or_equal: bool = False) -> None:
     if parameter.varies:
         raise BadInput(f"the {name} must be a constant")
-    value = parameter.value if isinstance(parameter, t.Number) else enclose(parameter, 0, 256)
+    value = parameter.value if isinstance(parameter, t.Number) else constant(parameter)
     if not (value >= above if or_equal else value > above):
         raise BadInput(f"the {name} must be {'at least' if or_equal else 'above'} {above}")
 

@@ -15,7 +15,7 @@ from verify.errors import BadInput
 from verify.kernel import tree as t
 from verify.kernel.functions import expand, sqrt
 from verify.kernel.limits import Growth, collector_paused
-from verify.kernel.phrase import Phrase, check_juxtaposition, check_quotient
+from verify.kernel.phrase import Phrase, check_factor, check_juxtaposition, check_quotient
 from verify.kernel.tokens import FRACTIONS, PIECEWISE, RAISED, Misplaced, decimal, tokenize
 
 GRAMMAR = """
@@ -27,13 +27,14 @@ GRAMMAR = """
 ?product: signed ((TIMES | OVER) signed | power)*
 ?signed: power | SIGN signed
 ?power: atom | atom POWER signed | atom RAISED
-?atom: NUMBER | FRACTION | VARIABLE | PI | E | OTHERWISE | group | bars | root | call
+?atom: NUMBER | FRACTION | VARIABLE | PI | E | OTHERWISE | group | bars | root | call | positive
 group: OPEN either (COMMA either)* CLOSE
 bars: OPEN_BAR sum CLOSE_BAR
 root: ROOT atom
+positive: group POSITIVE
 call: FUNCTION (RAISED | POWER NUMBER)? (group | bars)
 %declare OR AND RELATION SIGN TIMES OVER POWER RAISED NUMBER FRACTION VARIABLE PI E OTHERWISE
-%declare OPEN COMMA CLOSE OPEN_BAR CLOSE_BAR ROOT FUNCTION
+%declare OPEN COMMA CLOSE OPEN_BAR CLOSE_BAR ROOT FUNCTION POSITIVE
 """
 
 SPELLINGS = {"≤": "<=", "≥": ">=", "≠": "!="}
@@ -162,6 +163,7 @@ def _product(*parts: Phrase) -> t.Node:
             check_quotient(parts[index - 2].unsigned, before, part)
             factors.append(_raise(part.value, t.MINUS_ONE, part))
             continue
+        check_factor(parts[index - 1 - (before.kind == "TIMES")].unsigned, before, part)
         if before.kind != "TIMES":
             check_juxtaposition(parts[max(0, index - 3) : index], part)
         factors.append(part.value)
@@ -229,5 +231,6 @@ RULES: dict[str, Callable[..., t.Node | None]] = {
     "group": _group,
     "bars": lambda _, inside, __: t.call("abs", inside.value),
     "root": lambda _, inside: sqrt(inside.value),
+    "positive": lambda inside, _: t.call("max", inside.value, t.ZERO),
     "call": _call,
 }

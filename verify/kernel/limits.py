@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from verify.errors import BadInput
 from verify.kernel import tree as t
-from verify.kernel.enclosure import enclose
+from verify.kernel.enclosure import constant
 
 MAX_CHARACTERS = 1_000_000
 MAX_SYMBOLS = 100_000
@@ -36,6 +36,7 @@ class Growth:
 
     def __init__(self) -> None:
         self._seen: dict[int, tuple[float, int, t.Node]] = {}  # holding the node keeps its id taken
+        self._links = 0  # ((a + b) + c) + d copies its terms at each bracket
 
     def check(self, node: t.Node) -> tuple[float, int, t.Node]:
         if node.size == 1:
@@ -44,7 +45,8 @@ class Growth:
             return self._seen[id(node)]
         if node.depth > MAX_DEPTH:
             raise BadInput(f"the formula is nested more than {MAX_DEPTH} deep")
-        if node.size > MAX_SIZE:
+        self._links += len(node.children)
+        if node.size > MAX_SIZE or self._links > 2 * MAX_SIZE:
             raise BadInput(f"written out, the formula has more than {MAX_SIZE:,} parts")
         exponents, towers, _ = zip(*map(self.check, node.children), strict=True)
         exponent, tower = max(exponents), max(towers)
@@ -64,13 +66,10 @@ class Growth:
         return self._seen[id(node)]
 
 
-def _magnitude(constant: t.Node) -> float:
-    if isinstance(constant, t.Number):
-        return (
-            min(abs(constant.value.numerator), constant.value.denominator << 64)
-            / constant.value.denominator
-        )
-    value = enclose(constant, 0, 256)
+def _magnitude(node: t.Node) -> float:
+    if isinstance(node, t.Number):
+        return min(abs(node.value.numerator), node.value.denominator << 64) / node.value.denominator
+    value = constant(node)
     if not value.is_finite():
         raise BadInput("this constant is undefined or too large")
     return float(value.abs_lower())

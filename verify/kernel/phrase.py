@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from verify.kernel import tree as t
 from verify.kernel.tokens import Misplaced
 
+UNCLEAR_EXPONENT = "it is unclear where the exponent ends: put it in brackets"
+
 
 @dataclass(slots=True)
 class Phrase:
@@ -54,7 +56,19 @@ def check_quotient(above: Phrase, slash: Phrase, below: Phrase) -> None:
     if exponent.unsigned.kind in ("group", "RAISED") or above.end < slash.start:
         return
     if exponent.kind == "signed" or exponent.value.varies or exponent.word == "1":
-        raise Misplaced("it is unclear where the exponent ends: put it in brackets", exponent.start)
+        raise Misplaced(UNCLEAR_EXPONENT, exponent.start)
+
+
+def check_factor(left: Phrase, before: Phrase, right: Phrase) -> None:
+    """Refuse e^2y, e^-0.25*y^2 and e^-(1/4)y^2, where the factor may be meant for the exponent."""
+    if left.kind != "power" or left.inner[0].kind != "E":
+        return
+    exponent = left.inner[-1]
+    if exponent.kind in ("group", "RAISED") or exponent.value.varies:
+        return
+    tight = left.end == before.start and exponent.kind == "signed" and right.value.varies
+    if before.kind != "TIMES" or tight:
+        raise Misplaced(UNCLEAR_EXPONENT, exponent.start)
 
 
 def check_juxtaposition(before: tuple[Phrase, ...], right: Phrase) -> None:
@@ -73,8 +87,5 @@ def check_juxtaposition(before: tuple[Phrase, ...], right: Phrase) -> None:
         raise Misplaced("it is unclear how far the root reaches: add brackets", left.start)
     if left.kind == "power" and left.inner[-1].unsigned.kind not in ("group", "RAISED"):
         base, exponent = left.inner[0], left.inner[-1]
-        if (touching and (not base.value.varies or exponent.kind == "signed")) or (
-            base.kind == "E" and not exponent.value.varies
-        ):
-            problem = "it is unclear where the exponent ends: put it in brackets"
-            raise Misplaced(problem, exponent.start)
+        if touching and (not base.value.varies or exponent.kind == "signed"):
+            raise Misplaced(UNCLEAR_EXPONENT, exponent.start)

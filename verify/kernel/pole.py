@@ -12,7 +12,13 @@ from verify.kernel import tree as t
 from verify.kernel.balls import ball, precision, show, show_complex
 from verify.kernel.certificate import Certificate, Fields, Invalid
 from verify.kernel.continuation import Loop, Sheet
-from verify.kernel.premises import conclusion, noise_variance, piece_at
+from verify.kernel.premises import (
+    RESIDUE_LAW,
+    conclusion,
+    impossible_residue,
+    noise_variance,
+    piece_at,
+)
 from verify.kernel.subject import Subject
 from verify.kernel.work import Work
 
@@ -55,21 +61,16 @@ def _density(sheet: Sheet, loop: Loop, power: int) -> str:
 
 
 def _rule(sheet: Sheet, loop: Loop, power: int, variance: arb) -> str:
-    law = (
-        "Under any prior, δ/σ² = M′/M for a function M with no singularity, so its only "
-        "singularities are simple poles at the zeros of M, with residues 1, 2, 3, ..."
-    )
     count = _residue(sheet, loop, 0) / variance
     if power == 0:
-        if not (count.imag != 0 or count.real < 0 or not count.real.contains_integer()):
-            raise Invalid(f"the residue in {loop} may be one of 0, 1, 2, ...")
-        return f"{law} But in {loop} the total residue of δ/σ² is {show_complex(count, 15)}."
+        total = impossible_residue(count, 0)
+        return f"{RESIDUE_LAW} But in {loop} the total residue of δ/σ² is {total}."
     moment = abs(_residue(sheet, loop, power) / variance)
     most = abs(count).upper() * (arb(2).sqrt() * ball(loop.radius)) ** power
     if not moment > most:
         raise Invalid(f"simple poles in {loop} may account for the integral round it")
     return (
-        f"{law} But round {loop}, |∮ {_weight(power)}δ(z) dz/2πσ²| is {show(moment)}, and such "
-        f"poles, whose residues there total {show_complex(count)}, give at most {show(most)}: "
-        "the rule has a singularity of another kind."
+        f"{RESIDUE_LAW} But round {loop}, |∮ {_weight(power)}δ(z) dz/2πσ²| is {show(moment)}, "
+        f"and such poles, whose residues there total {show_complex(count)}, give at most "
+        f"{show(most)}: the rule has a singularity of another kind."
     )

@@ -13,7 +13,7 @@ from fractions import Fraction
 from flint import acb, arb
 
 from verify.kernel import tree as t
-from verify.kernel.balls import show
+from verify.kernel.balls import show, show_complex
 from verify.kernel.certificate import Invalid
 from verify.kernel.subject import Subject
 from verify.kernel.switches import is_switch, piece_near
@@ -21,6 +21,10 @@ from verify.kernel.text import shorten
 from verify.kernel.work import Work
 
 NOUNS = {"density": "density", "log-density": "log density", "rule": "rule"}
+RESIDUE_LAW = (
+    "Under any prior, δ/σ² = M′/M for a function M with no singularity, so its only "
+    "singularities are simple poles at the zeros of M, with residues 1, 2, 3, ..."
+)
 
 
 def piece_at(subject: Subject, x: Fraction, work: Work) -> t.Node:
@@ -35,7 +39,10 @@ def piece_at(subject: Subject, x: Fraction, work: Work) -> t.Node:
 
 def noise_variance(subject: Subject, work: Work) -> arb:
     work.evaluation(subject.sigma_tree)
-    return subject.noise(work.bits) ** 2
+    variance = subject.noise(work.bits) ** 2
+    if not variance > 0:
+        raise Invalid("σ is not shown to be positive at this precision")
+    return variance
 
 
 def exponent_and_factor(kind: str, piece: t.Node) -> tuple[t.Node, t.Node]:
@@ -60,6 +67,16 @@ def differ(kind: str, a: acb, b: acb) -> bool:
     if kind == "log-density":
         return bool(gap.real != 0 or not (gap.imag / (2 * arb.pi())).contains_integer())
     return not gap.contains(0)
+
+
+def impossible_residue(n: acb, least: int) -> str:
+    """A residue as text that shows it to be none of least, least + 1, ...; or Invalid."""
+    if not (n.imag != 0 or n.real < least or not n.real.contains_integer()):
+        raise Invalid(f"the residue may be one of {least}, {least + 1}, {least + 2}, ...")
+    whole = (n.real.mid() + 0.5).floor()
+    if whole >= 1 and abs(n - whole) < 1e-4:
+        return f"{show(whole)} + {show_complex(n - whole)}".replace("+ -", "- ")
+    return show_complex(n, 12)
 
 
 def conclusion(subject: Subject) -> str:

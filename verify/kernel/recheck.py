@@ -10,6 +10,7 @@ from verify.kernel.certificate import Certificate, Invalid
 # and raises Invalid if the witness proves nothing or BadInput if it is malformed.
 CHECKERS = {
     "ridge": "verify.kernel.ridge",
+    "order": "verify.kernel.order",
     "pole": "verify.kernel.pole",
     "branch": "verify.kernel.branch",
     "moments": "verify.kernel.moments",

@@ -25,12 +25,13 @@ WORDS = {
     "and": "AND",
     "or": "OR",
 }
-ENDS_A_VALUE = {"NUMBER", "FRACTION", "VARIABLE", "PI", "E", "RAISED", "CLOSE", "CLOSE_BAR"}
-STARTS_A_VALUE = {"FRACTION", "VARIABLE", "PI", "E", "FUNCTION", "OPEN", "ROOT"}
+SYMBOLS = {"FRACTION", "VARIABLE", "PI", "E"}
+ENDS_A_VALUE = SYMBOLS | {"NUMBER", "RAISED", "POSITIVE", "CLOSE", "CLOSE_BAR"}
+STARTS_A_VALUE = SYMBOLS | {"FUNCTION", "OPEN", "ROOT"}
 
 TOKEN = re.compile(
     r"""(?P<NUMBER>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
-      | (?P<NAME>[A-Za-z_][A-Za-z_0-9]*|[α-ωΑ-Ωϕ])
+      | (?P<POSITIVE>_\+|_\{\+\}|₊) | (?P<NAME>[A-Za-z_][A-Za-z_0-9]*|[α-ωΑ-Ωϕ])
       | (?P<RAISED>[⁺⁻]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+) | (?P<FRACTION>[½⅓⅔¼¾⅛])
       | (?P<POWER>\^|\*\*) | (?P<SIGN>[-+]) | (?P<TIMES>\*) | (?P<OVER>/) | (?P<ROOT>√)
       | (?P<RELATION>[<>!=]=|[<>≤≥≠]) | (?P<AND>&&?) | (?P<COMMA>,)
@@ -76,6 +77,7 @@ def tokenize(text: str, variable: str) -> list[Token]:
         raise Misplaced(f"it is longer than {MAX_CHARACTERS:,} characters", MAX_CHARACTERS)
     tokens: list[Token] = []
     levels = [_Level(None)]
+    variable = _as_written(variable, text)
     for match in TOKEN.finditer(text.translate(PLAIN)):
         kind, word, place = str(match.lastgroup), match.group(), match.start()
         previous = tokens[-1].type if tokens else ""
@@ -100,6 +102,12 @@ def tokenize(text: str, variable: str) -> list[Token]:
         tokens.append(token)
     _close(levels[-1], None)
     return tokens
+
+
+def _as_written(variable: str, text: str) -> str:
+    """The variable in the letter case of its first use: beside y, Y would be a second variable."""
+    first = re.search(f"(?<![a-z_]){variable}(?![a-z_])", text, re.IGNORECASE)
+    return first.group() if first else variable
 
 
 def _name(word: str, variable: str, place: int) -> tuple[str, str]:
