@@ -205,6 +205,21 @@ def test_a_domain_is_not_simplified_away(kind, formula):
         ask(kind, formula)
 
 
+@pytest.mark.parametrize(
+    ("kind", "formula"),
+    [
+        ("rule", "y/2 + (y == 40)"),
+        ("rule", "piecewise(y < 0, y/2, y > 0, y/2, 5)"),
+        ("rule", "y/2 + (cos(y) >= 1)"),
+        ("density", "sign(y)^2 * exp(-y^2/4)"),
+    ],
+)
+def test_values_at_isolated_points_do_not_count_and_the_answer_says_so(kind, formula):
+    answer = ask(kind, formula)
+    assert (answer.verdict, str(answer.prior)) == ("bayes", "N(0, 1)")
+    assert "isolated points" in answer.reason
+
+
 def test_a_long_mixture_is_decided_either_way():
     terms = [f"{k + 1}*exp(-(y - {k}/37)^2/V)" for k in range(400)]
     wide, narrow = (" + ".join(terms).replace("V", v) for v in ("2.7", "1.9"))

@@ -15,6 +15,7 @@ from verify.decide.prior.search import Found, prior_itself
 from verify.decide.refute import TRIED, refute
 from verify.errors import BadInput
 from verify.formula.text import as_text
+from verify.kernel import tree as t
 from verify.kernel.certificate import Certificate
 from verify.kernel.exact.ring import OUT_OF_TIME, Outside, check_time, until
 from verify.kernel.grammar import parse
@@ -23,7 +24,6 @@ from verify.kernel.premises import NOUNS
 from verify.kernel.recheck import recheck
 from verify.kernel.subject import Subject
 from verify.kernel.text import shorten
-from verify.kernel.tree import Node
 
 if TYPE_CHECKING:
     from sympy import Expr
@@ -67,7 +67,7 @@ def is_bayes(
         return _without_proposal(_decide(subject, deadline, budget), proposal, failure)
 
 
-def _read_prior(prior: Formula) -> Node:
+def _read_prior(prior: Formula) -> t.Node:
     try:
         return parse(as_text(prior, "mu"), "mu")
     except BadInput as error:
@@ -125,6 +125,8 @@ def _with_prior(subject: Subject, found: Found) -> Answer:
         f"This prior is non-negative, and with normal noise of σ = {shorten(subject.sigma)} it "
         f"gives {gives[subject.kind]}: by exact algebra, confirmed in ball arithmetic."
     )
+    if any(map(_may_jump, t.nodes(subject.tree))):
+        reason += " The formula's values at isolated points do not count."
     if found.proper:
         return Answer("bayes", f"{reason} No other prior does.", found.prior, subject=subject)
     reason += (
@@ -133,7 +135,11 @@ def _with_prior(subject: Subject, found: Found) -> Answer:
     return Answer("generalized-bayes", reason, found.prior, subject=subject)
 
 
-def _without_proposal(answer: Answer, proposal: Node, failure: Exception) -> Answer:
+def _may_jump(node: t.Node) -> bool:
+    return isinstance(node, t.Comparison) or (isinstance(node, t.Call) and node.name == "sign")
+
+
+def _without_proposal(answer: Answer, proposal: t.Node, failure: Exception) -> Answer:
     if isinstance(failure, Mismatch):
         cause = str(failure)
     elif answer.verdict == "not-bayes":

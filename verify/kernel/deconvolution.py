@@ -88,18 +88,13 @@ def _negative_atom(measure: Measure) -> str:
 
 def _narrow(terms: list[Term], s: Sum) -> str:
     for t in terms:
-        others = (other for other in terms if other is not t)
-        if is_nonzero(t.polynomial[-1]) and all(_differ(t, other) for other in others):
+        if t.survives(terms):
             return (
                 f"With like terms collected, the marginal has a term {_width(t, s)}. Along "
                 "vertical lines in the complex plane that term makes m(y)·exp(y²/2σ²) unbounded, "
                 "and no other can cancel it. Under any prior it is bounded there."
             )
     raise Invalid("no term is too narrow to deconvolve")
-
-
-def _differ(first: Term, second: Term) -> bool:
-    return is_nonzero(first.a - second.a) or is_nonzero(first.b - second.b)
 
 
 def _width(t: Term, s: Sum) -> str:

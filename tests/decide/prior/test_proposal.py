@@ -51,3 +51,8 @@ def test_a_wrong_prior_is_reported_and_the_verdict_stands(question, prior, verdi
 def test_agreement_in_numbers_alone_confirms_nothing():
     answer = is_bayes(rule="y/2", prior="phi(mu)*(1 + atan(mu) + atan(-mu))")
     assert (answer.verdict, answer.proposal) == ("bayes", "unconfirmed")
+
+
+def test_one_branch_of_a_proposal_does_not_confirm_it():
+    prior = "piecewise(cos(mu) < 0, 7, 1) * sign(piecewise(cos(mu) < 0, 1, mu))^2"
+    assert is_bayes(rule="y", prior=prior).proposal == "mismatch"

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from verify.decide.prior.confirmation import confirm
+from verify.decide.prior.mass import is_proper
 from verify.decide.prior.search import Found, prior_itself
 from verify.formula import to_numpy
 from verify.kernel.exact.germ import Near, germ
@@ -15,6 +16,7 @@ from verify.kernel.grammar import parse
 from verify.kernel.recheck import recheck
 from verify.kernel.subject import Subject
 
+HIDDEN_ZERO = "log(cosh(y)) + log(2 + y^2) - log(cosh(y)*(2 + y^2))"
 TRIANGLE = "(y+1)*Phi(y+1) + phi(y+1) - 2*(y*Phi(y) + phi(y)) + (y-1)*Phi(y-1) + phi(y-1)"
 
 
@@ -56,7 +58,9 @@ def test_the_printed_prior_has_mass_one_and_convolves_to_the_formula(density):
         ("log-density", "-y^2/4 + 0*log((y - 50)^2 - 1e-60)"),
         ("rule", "piecewise(exp(y) + y > 1e6, 0, y/2)"),
         ("rule", "piecewise(y > -1e6, y/2)"),
-        ("rule", "y/2 + (y == 40)"),
+        ("rule", f"y/2 + (y > 5) * ({HIDDEN_ZERO} == 0)"),
+        ("rule", f"piecewise(y < 5, y/2, y/2 + 1 - sign({HIDDEN_ZERO})^2)"),
+        ("rule", "y/2 + (y > 5) * (exp(4*atan(1)*y) == exp(pi*y))"),
     ],
 )
 def test_a_prior_for_one_branch_is_not_a_prior_for_the_formula(kind, formula):
@@ -101,3 +105,9 @@ def test_the_confirmation_in_balls_can_fail(kind, formula):
     confirm(Subject(kind, formula), Measure(), right, ONE)
     with pytest.raises(Outside, match="did not confirm"):
         confirm(Subject(kind, formula), Measure(), wrong, ONE)
+
+
+def test_tails_that_cancel_unseen_do_not_make_a_prior_improper():
+    density = germ(parse("exp(-y^2) + exp(4*atan(1)*y) - exp(pi*y)"), Near())
+    with pytest.raises(Outside, match="proper"):
+        is_proper(Measure(smooth=density))

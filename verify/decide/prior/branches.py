@@ -10,9 +10,11 @@ from verify.decide.prior.interval import Interval
 from verify.decide.prior.polynomials import zeros
 from verify.decide.prior.sign import as_polynomial, negative_point
 from verify.kernel.exact.division import quotient, together
+from verify.kernel.exact.functions import substitute
 from verify.kernel.exact.germ import Near
 from verify.kernel.exact.heat import collect
 from verify.kernel.exact.ring import VARIABLE, Outside, Sum, Y, check_time, term
+from verify.kernel.exact.values import is_nonzero
 
 MAX_CASES = 2000
 
@@ -22,7 +24,7 @@ class _Split(Exception):
 
 
 class _Fork(Exception):
-    """The sign of this sum was not found, so both must be followed."""
+    """The sign of this sum was not found, so each that it may have must be followed."""
 
 
 @dataclass(frozen=True)
@@ -74,9 +76,14 @@ class _Case(Near):
         """A marginal has no real zero, so neither has an entire factor of it."""
         if self.marginal is None or (cofactor := quotient(self.marginal, f)) is None:
             return False
-        with suppress(Outside):  # which `collect` raises unless its argument is entire
-            return bool(collect(f) and collect(cofactor))
-        return False
+        return _has_isolated_zeros(f, self.point) and _has_isolated_zeros(cofactor, self.point)
+
+
+def _has_isolated_zeros(f: Sum, point: Sum) -> bool:
+    """Whether f is entire and not 0 at the point. √(g²) − g, for one, is 0 on whole intervals."""
+    with suppress(Outside):  # which `collect` raises unless its argument is entire
+        return bool(collect(f)) and is_nonzero(substitute(f, point))
+    return False
 
 
 def branches(
@@ -98,5 +105,7 @@ def branches(
             for half in (Interval(knot, case.interval.high), Interval(case.interval.low, knot)):
                 cases.append(replace(case, point=half.ordinary_point(), interval=half))
         except _Fork as fork:
-            cases += [replace(case, assumed=(*case.assumed, (fork.args[0], s))) for s in (1, -1)]
+            (f,) = fork.args
+            sides = (1, -1) if _has_isolated_zeros(f, case.point) else (1, 0, -1)
+            cases += [replace(case, assumed=(*case.assumed, (f, side))) for side in sides]
     raise Outside("the formula has too many branches")

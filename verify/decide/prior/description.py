@@ -15,7 +15,7 @@ from verify.formula.prose import plain_to_latex
 from verify.kernel import tree as t
 from verify.kernel.balls import precision, show
 from verify.kernel.exact.division import is_zero, quotient, reciprocal
-from verify.kernel.exact.functions import conjugate, exp, power, substitute
+from verify.kernel.exact.functions import exp, power, substitute
 from verify.kernel.exact.heat import Measure, Term, collect
 from verify.kernel.exact.ring import HALF, ONE, PI, Outside, Sum, total
 from verify.kernel.exact.values import approximately, ball, sign
@@ -116,7 +116,7 @@ def _condition(interval: Interval) -> t.Node:
 
 def _first_height(measure: Measure) -> Sum:
     """A positive factor to take out of the density: the size of its first or its largest term."""
-    terms = [term for _, f in cells(measure) for term in collect(f) if _is_real(term)]
+    terms = [term for _, f in cells(measure) for term in collect(f) if not term.is_wave]
     heights = [_height(term) for term in terms[:MOST_LISTED]]
     plain = [h * sign(h) for h in heights if len(h.terms) == 1]
     return max(plain, key=by_value, default=ONE)
@@ -128,13 +128,9 @@ def _height(term: Term) -> Sum:
     return term.polynomial[-1] * exp(-term.b * term.b * reciprocal(term.a) * HALF * HALF)
 
 
-def _is_real(term: Term) -> bool:
-    return term.a == conjugate(term.a) and term.b == conjugate(term.b)
-
-
 def _is_plain(term: Term) -> bool:
     """Whether it is a positive multiple of a real exponential."""
-    simple = len(term.polynomial) == 1 and term.edge is None and _is_real(term)
+    simple = len(term.polynomial) == 1 and term.edge is None and not term.is_wave
     return simple and sign(term.polynomial[0]) > 0
 
 

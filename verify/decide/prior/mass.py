@@ -14,7 +14,7 @@ from verify.kernel.exact.functions import (
 )
 from verify.kernel.exact.heat import Measure, Term, coefficients, collect, flow
 from verify.kernel.exact.ring import HALF, PI, ZERO, Outside, Sum, Y, total
-from verify.kernel.exact.values import is_nonzero, sign
+from verify.kernel.exact.values import sign
 
 
 def is_proper(measure: Measure) -> bool:
@@ -33,13 +33,14 @@ def _decays(density: Sum, side: int) -> bool:
             replace(t, edge=None).whole() * (1 if t.edge is None else 1 - side) for t in terms
         )
         terms = collect(total(limits))
-    for t in terms:
-        growth = sign(real_and_imaginary(t.a)[0]) or side * sign(real_and_imaginary(t.b)[0])
-        if growth >= 0:
-            if not is_nonzero(t.polynomial[-1]):
-                raise Outside("it was not settled whether the prior is proper")
-            return False
-    return True
+    lasting = [t for t in terms if _growth(t, side) >= 0]
+    if lasting and not any(t.survives(lasting) for t in lasting):
+        raise Outside("it was not settled whether the prior is proper")
+    return not lasting
+
+
+def _growth(t: Term, side: int) -> int:
+    return sign(real_and_imaginary(t.a)[0]) or side * sign(real_and_imaginary(t.b)[0])
 
 
 def integral(marginal: Sum) -> Sum:

@@ -61,7 +61,7 @@ def _pieces(density: t.Node) -> list[tuple[Interval, Sum]]:
     for interval, f in branches(lambda near: germ(filled, near)):
         if not is_zero(pieces.setdefault(interval, f) - f):
             raise Outside("its knots were not found exactly")
-    if any(left.high != right.low for left, right in pairwise(pieces)):
+    if any(left.high is None or left.high != right.low for left, right in pairwise(pieces)):
         raise Outside("its knots were not found exactly")
     return list(pieces.items())
 

@@ -1,6 +1,5 @@
 """Deconvolve a formula, and come back with a prior or with a certificate that there is none."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
@@ -16,10 +15,10 @@ from verify.decide.prior.spelling import spell_terms
 from verify.kernel.balls import fraction
 from verify.kernel.certificate import Certificate, rational_text
 from verify.kernel.exact.division import cancel, is_zero
-from verify.kernel.exact.functions import conjugate, exp, real_and_imaginary, substitute
+from verify.kernel.exact.functions import conjugate, exp, real_and_imaginary
 from verify.kernel.exact.germ import Near, germ, variance
 from verify.kernel.exact.heat import Measure, convolve, deconvolve
-from verify.kernel.exact.ring import Outside, Sum, Y, check_time
+from verify.kernel.exact.ring import Outside, Sum
 from verify.kernel.exact.values import sign
 from verify.kernel.subject import Subject
 from verify.kernel.text import to_text
@@ -48,9 +47,9 @@ def prior_itself(subject: Subject) -> Found | Certificate:
     return Certificate(subject.to_json(), witness)
 
 
-def exact_form(subject: Subject, near: Near, y: Sum = Y) -> Sum:
+def exact_form(subject: Subject, near: Near) -> Sum:
     """The rule, or the density, near a point."""
-    form = germ(subject.tree, near, y)
+    form = germ(subject.tree, near)
     if subject.kind == "rule":
         return form
     return cancel(form if subject.kind == "density" else exp(form, near.sign))
@@ -92,22 +91,9 @@ def flaw(measure: Measure) -> dict[str, str] | None:
 def accept(subject: Subject, near: Near, form: Sum, measure: Measure, marginal: Sum) -> Found:
     """A non-negative measure gives the formula near a point: show that it does everywhere."""
     if near.asked:
-        _check_every_branch(partial(exact_form, subject), form, marginal)
+        forms = branches(partial(exact_form, subject), marginal)
+        if not all(is_zero(other - form) for _, other in forms):
+            raise Outside("a prior gives one branch of it, but was not shown to give the others")
     confirm(subject, measure, marginal, variance(subject))
     proper = is_proper(measure)
     return Found(describe(measure, marginal, proper), proper)
-
-
-def _check_every_branch(formula: Callable[..., Sum], form: Sum, marginal: Sum) -> None:
-    for interval, other in branches(formula, marginal):
-        if not is_zero(other - form):
-            raise Outside("a prior gives one branch of it, but was not shown to give the others")
-        if (knot := interval.high) is None:
-            continue
-        try:
-            values = formula(Near(), knot), substitute(form, knot)
-        except Outside:  # where a formula is undefined, it takes its limit
-            check_time()
-            continue
-        if not is_zero(values[0] - values[1]):
-            raise Outside("a prior gives it everywhere but at a knot")

@@ -11,7 +11,7 @@ from verify.decide.prior import polynomials
 from verify.decide.prior.bisection import bisect
 from verify.decide.prior.interval import Interval, Target, by_value, constant, first, target
 from verify.kernel.balls import precision
-from verify.kernel.exact.division import reciprocal, root
+from verify.kernel.exact.division import is_zero, reciprocal, root
 from verify.kernel.exact.functions import conjugate, log, power, real_and_imaginary, substitute
 from verify.kernel.exact.heat import Y2, Term, coefficients, collect
 from verify.kernel.exact.ring import HALF, ZERO, Outside, Sum, Y, check_time, total
@@ -41,7 +41,7 @@ def negative_point(f: Sum, interval: Interval) -> Fraction | None:
 
 def as_polynomial(terms: Sequence[Term]) -> Sum | None:
     """A polynomial of the same sign everywhere: for one term, or a difference of two Gaussians."""
-    if len(terms) > 2 or any(t.edge is not None or _is_wave(t) for t in terms):
+    if len(terms) > 2 or any(t.edge is not None or t.is_wave for t in terms):
         return None
     if len(terms) < 2:
         return total(t.factor() for t in terms)
@@ -56,10 +56,6 @@ def as_polynomial(terms: Sequence[Term]) -> Sum | None:
     return Y2 * (plus.a - minus.a) + Y * (plus.b - minus.b) + balance
 
 
-def _is_wave(t: Term) -> bool:
-    return any(real_and_imaginary(c)[1].terms for c in (t.a, t.b))
-
-
 def _families(terms: Sequence[Term]) -> list[list[Term]]:
     """The terms, grouped by the real part of their exponent."""
     groups: dict[tuple[Sum, Sum], list[Term]] = {}
@@ -70,7 +66,7 @@ def _families(terms: Sequence[Term]) -> list[list[Term]]:
 
 def _is_nonnegative(family: Sequence[Term], interval: Interval) -> bool:
     """Whether the plain term outweighs the least that the waves and error functions can be."""
-    waves = [t for t in family if _is_wave(t)]
+    waves = [t for t in family if t.is_wave]
     edged = [t for t in family if t.edge is not None]
     plain = total(t.factor() for t in family if t.edge is None and t not in waves)
     if any(len(t.polynomial) > 1 for t in waves + edged):
@@ -78,7 +74,8 @@ def _is_nonnegative(family: Sequence[Term], interval: Interval) -> bool:
     try:
         plain += _least_of_edges(edged)
         squares = [t.polynomial[0] * conjugate(t.polynomial[0]) for t in waves]
-        if len(waves) == 2 and not plain.varies:  # w·e^(iθ) and its conjugate: 2|w|·cos
+        # w·e^(iθ) and its conjugate make 2|w|·cos, and |w| need not be written out.
+        if len(waves) == 2 and not plain.varies and is_zero(squares[0] - squares[1]):
             return sign(plain) > 0 and sign(plain * plain - squares[0] * 4) >= 0
         swing = total(power(square, HALF) for square in squares)
         return polynomials.negative_point(plain - swing, interval) is None
@@ -121,7 +118,7 @@ def _sample(f: Sum, terms: Sequence[Term], interval: Interval) -> Fraction:
 
 def _trough(f: Sum, family: Sequence[Term]) -> Fraction | None:
     """A negative point of a constant plus one wave: w·e^(iωy) is least where ωy = π − arg w."""
-    waves = [t for t in family if _is_wave(t)]
+    waves = [t for t in family if t.is_wave]
     if len(waves) != 2 or any(len(t.polynomial) > 1 or t.a != conjugate(t.a) for t in family):
         return None
     frequency = real_and_imaginary(waves[0].b)[1]

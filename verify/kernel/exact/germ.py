@@ -54,12 +54,12 @@ class Near:
         return f
 
 
-def germ(tree: t.Node, near: Near, y: Sum = Y) -> Sum:
-    """The sum that the formula equals near the point; or, given a constant y, its value there."""
+def germ(tree: t.Node, near: Near) -> Sum:
+    """The sum that the formula equals near the point."""
 
     def combine(node: t.Node, parts: list[Any]) -> Any:
         try:
-            return y if isinstance(node, t.Variable) else _combine(node, parts, near)
+            return _combine(node, parts, near)
         except Outside as failure:  # it does no harm in a branch that is not taken
             check_time()
             return failure
@@ -91,6 +91,8 @@ def _combine(node: t.Node, parts: list[Any], near: Near) -> Any:
     match node:
         case t.Number(value):
             return number(exact(value))
+        case t.Variable():
+            return Y
         case t.Pi():
             return PI
         case t.Logic(connective):  # "and" stops at the first False, and "or" at the first True

@@ -3,11 +3,13 @@
 Convolving with N(0, s) is the operator exp(s·D²/2), and its inverse is the same with −s.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from verify.kernel.exact.division import cancel, is_zero, reciprocal
 from verify.kernel.exact.functions import (
+    conjugate,
     derivative,
     erfc,
     exp,
@@ -29,7 +31,7 @@ from verify.kernel.exact.ring import (
     term,
     total,
 )
-from verify.kernel.exact.values import sign
+from verify.kernel.exact.values import is_nonzero, sign
 
 MAX_DEGREE = 1000
 Y2 = Y * Y
@@ -43,6 +45,17 @@ class Term:
     a: Sum
     b: Sum
     edge: Sum | None = None
+
+    @property
+    def is_wave(self) -> bool:
+        return self.a != conjugate(self.a) or self.b != conjugate(self.b)
+
+    def survives(self, terms: Iterable["Term"]) -> bool:
+        """Whether balls show that it is not zero, and that no other of the terms is like it."""
+        return is_nonzero(self.polynomial[-1]) and all(
+            other is self or is_nonzero(self.a - other.a) or is_nonzero(self.b - other.b)
+            for other in terms
+        )
 
     def factor(self) -> Sum:
         """The polynomial, as a sum."""
@@ -102,9 +115,9 @@ def collect(f: Sum) -> tuple[Term, ...]:
             _, b, a, *higher = (*coefficients(quadratic), ZERO, ZERO, ZERO)
             if any(c.terms for c in higher) or (edge is not None and len(coefficients(edge)) != 2):
                 raise Outside("it is not a sum of polynomial × exp(quadratic)")
-            if edge is not None and any(real_and_imaginary(c)[1].terms for c in (a, b)):
-                raise Outside("a wave multiplies an error function")
             terms.append(Term(polynomial, a, b, edge))
+            if edge is not None and terms[-1].is_wave:
+                raise Outside("a wave multiplies an error function")
     return tuple(terms)
 
 
@@ -152,7 +165,7 @@ def convolve(measure: Measure, s: Sum) -> Sum:
 
 def _convolve_step(t: Sum, f: Sum, s: Sum) -> Sum:
     terms = collect(f)
-    if any(part.edge is not None or real_and_imaginary(part.b + part.a)[1].terms for part in terms):
+    if any(part.edge is not None or part.is_wave for part in terms):
         raise Outside("a wave or an error function is cut off")
     return total(flow(replace(part, edge=Y - t), s, step=True) for part in terms)
 
