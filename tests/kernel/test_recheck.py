@@ -164,6 +164,8 @@ def test_the_order_test_needs_the_zero_to_be_in_the_square():
     witness = {"test": "order", "from": "0", "part": "y^2 + 1", "radius": "0.01", "bits": 64}
     found = [accepted(subject, {**witness, "centre": ["0", t]}) for t in ("1.005", "1.02")]
     assert found == [True, False]
+    with pytest.raises(BadInput, match='certificate\'s "part"'):
+        recheck(Certificate(subject, {**witness, "part": "y +"}))
 
 
 def test_a_sigma_that_the_precision_cannot_resolve_proves_nothing():

@@ -11,6 +11,7 @@ from typing import Any
 
 from flint import acb, acb_poly, acb_series, arb
 
+from verify.errors import BadInput
 from verify.kernel import tree as t
 from verify.kernel.analytic import Singular, evaluate, is_many_valued, operation
 from verify.kernel.balls import Point, ball, complex_ball, precision, show, show_complex
@@ -36,7 +37,7 @@ Term = tuple[Fraction, Any]  # p and g
 
 def check(certificate: Certificate) -> str:
     subject, fields = Subject.from_json(certificate.subject), Fields(certificate.witness)
-    x, u, work = fields.rational("from"), parse(fields.text("part")), Work(fields.bits())
+    x, u, work = fields.rational("from"), _part(fields), Work(fields.bits())
     centre, radius = fields.point("centre"), fields.rational("radius")
     with precision(work.bits, 2):
         piece = piece_at(subject, x, work)
@@ -54,6 +55,14 @@ def check(certificate: Certificate) -> str:
             raise Invalid("the formula's leading term in the square is not found") from None
     place = f"At y ≈ {show_complex(centre, 12)}, where {shorten(to_text(u), 60)} is 0,"
     return f"{place} {reason} {conclusion(subject)}"
+
+
+def _part(fields: Fields) -> t.Node:
+    text = fields.text("part")
+    try:
+        return parse(text)
+    except BadInput as error:
+        raise BadInput(f'in the certificate\'s "part": {error}') from None
 
 
 def _simple_zero(u: t.Node, centre: Point, radius: Fraction) -> tuple[acb, acb]:
