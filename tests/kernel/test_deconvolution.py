@@ -4,8 +4,14 @@ import pytest
 
 from verify.errors import BadInput
 from verify.kernel.certificate import Certificate
+from verify.kernel.exact.budget import limited
+from verify.kernel.exact.germ import Near, germ
+from verify.kernel.exact.heat import deconvolve
+from verify.kernel.exact.ring import ONE
+from verify.kernel.grammar import parse
 from verify.kernel.recheck import recheck
 from verify.kernel.subject import Subject
+from verify.kernel.work import TooMuchWork, Work
 
 FOLDER = Path(__file__).parents[1] / "fixtures" / "certificates"
 SAVED = {
@@ -90,3 +96,31 @@ def test_an_altered_field_proves_nothing(certificate):
 def test_a_misshapen_field_is_bad_input(field, value):
     with pytest.raises(BadInput):
         recheck(altered("rule", **{field: value}))
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "cosh(y)^9999*exp(-y^2/2)",
+        "(1 + y)^1000*exp(-y^2/4)",
+        " + ".join(f"1/(y + {k})" for k in range(1, 300)),
+    ],
+    ids=["atoms", "degree", "fractions"],
+)
+def test_too_much_algebra_is_refused_by_a_count(formula):
+    with pytest.raises(TooMuchWork):
+        recheck(altered("point", {"formula": formula}))
+
+
+def test_the_count_does_not_depend_on_what_was_computed_before():
+    def count():
+        work = Work(bits=0)
+        with limited(work=work):
+            deconvolve(germ(parse("sqrt(91)*(y^2 + 1.5)*exp(-y^2/5)"), Near()), ONE)
+        return work.spent
+
+    assert count() == count() > 0
+
+
+def test_a_polynomial_of_degree_200_is_within_the_limit():
+    assert recheck(altered("point", {"formula": "(y^200 - 1e300)*exp(-(y - 1)^2/4)"})).valid

@@ -17,7 +17,7 @@ from verify.errors import BadInput
 from verify.formula.text import as_text
 from verify.kernel import tree as t
 from verify.kernel.certificate import Certificate
-from verify.kernel.exact.ring import OUT_OF_TIME, Outside, check_time, until
+from verify.kernel.exact.budget import OUT_OF_TIME, Outside, check_time, limited
 from verify.kernel.grammar import parse
 from verify.kernel.limits import collector_paused
 from verify.kernel.premises import NOUNS
@@ -58,7 +58,7 @@ def is_bayes(
     if proposal is None:
         return _decide(subject, deadline, budget)
     try:
-        with until(deadline.share(0.5).moment):
+        with limited(deadline.share(0.5).moment):
             answer = _with_prior(subject, confirm_proposal(subject, proposal))
         return replace(
             answer, reason=f"The proposed prior matches. {answer.reason}", proposal="confirmed"
@@ -78,7 +78,7 @@ def _decide(subject: Subject, deadline: Deadline, budget: float) -> Answer:
     if certificate := polynomial_ridge.search(subject, deadline.share(0.5)):
         return _with_certificate(subject, certificate)
     try:
-        with until(deadline.share(0.75).moment), collector_paused():
+        with limited(deadline.share(0.75).moment), collector_paused():
             answer = _by_deconvolution(subject)
     except Outside as error:
         obstacle = str(error)

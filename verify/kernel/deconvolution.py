@@ -9,23 +9,24 @@ p(y)·exp(Ay² + By) that are not. Among those of fastest growth along the line,
 so their mean square is the sum of their own and they cannot cancel. Hence m is no marginal.
 """
 
-import time
-
 from verify.errors import BadInput
 from verify.kernel.balls import exact, show
 from verify.kernel.certificate import Certificate, Fields, Invalid
+from verify.kernel.exact.budget import Outside, limited
 from verify.kernel.exact.division import reciprocal
 from verify.kernel.exact.functions import exp, real_and_imaginary, substitute
 from verify.kernel.exact.germ import Near, germ, is_rule_of, variance
 from verify.kernel.exact.heat import Measure, Term, deconvolve
-from verify.kernel.exact.ring import Outside, Sum, number, until
+from verify.kernel.exact.ring import Sum, number
 from verify.kernel.exact.values import approximately, is_nonzero, sign
 from verify.kernel.grammar import parse
+from verify.kernel.limits import collector_paused
 from verify.kernel.premises import conclusion
 from verify.kernel.subject import Subject
+from verify.kernel.work import Work
 
 FINDINGS = ("point", "atom", "narrow")
-MAX_SECONDS = 60
+UNITS_PER_PART = 40  # of the formula, allowed beyond the usual limit: a long mixture is no abuse
 UNIQUE = "No other signed measure gives the same marginal."
 
 
@@ -36,8 +37,10 @@ def check(certificate: Certificate) -> str:
         raise BadInput(f'the certificate\'s "finding" must be one of {", ".join(FINDINGS)}')
     near = Near(number(exact(fields.rational("near"))))
     mu = number(exact(fields.rational("mu"))) if finding == "point" else None
+    work = Work(bits=0)  # the algebra chooses its own precisions, and counts them
+    work.spend(-UNITS_PER_PART * subject.tree.size)
     try:
-        with until(time.monotonic() + MAX_SECONDS):
+        with limited(work=work), collector_paused():
             s = variance(subject)
             measure, narrow = deconvolve(_marginal(subject, certificate, near, s), s)
             if finding == "narrow":

@@ -9,9 +9,10 @@ from verify.decide.prior.confirmation import confirm
 from verify.decide.prior.mass import is_proper
 from verify.decide.prior.search import Found, prior_itself
 from verify.formula import to_numpy
+from verify.kernel.exact.budget import Outside
 from verify.kernel.exact.germ import Near, germ
 from verify.kernel.exact.heat import Measure
-from verify.kernel.exact.ring import ONE, Outside
+from verify.kernel.exact.ring import ONE
 from verify.kernel.grammar import parse
 from verify.kernel.recheck import recheck
 from verify.kernel.subject import Subject

@@ -7,11 +7,12 @@ from hypothesis import strategies as st
 
 from verify.kernel.balls import exact, precision
 from verify.kernel.enclosure import enclose
+from verify.kernel.exact.budget import Outside, limited
 from verify.kernel.exact.division import is_zero
 from verify.kernel.exact.functions import derivative, substitute
 from verify.kernel.exact.germ import Near, germ
 from verify.kernel.exact.heat import convolve, deconvolve
-from verify.kernel.exact.ring import Outside, number, until
+from verify.kernel.exact.ring import number
 from verify.kernel.exact.values import ball
 from verify.kernel.grammar import parse
 
@@ -103,5 +104,5 @@ def test_a_deconvolution_convolves_back_exactly_and_by_quadrature(text):
 
 
 def test_the_algebra_stops_at_its_deadline():
-    with pytest.raises(Outside, match="time"), until(0):
+    with pytest.raises(Outside, match="time"), limited(0):
         form("cosh(y)^2")

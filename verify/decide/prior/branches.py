@@ -9,11 +9,12 @@ from flint import fmpq
 from verify.decide.prior.interval import Interval
 from verify.decide.prior.polynomials import zeros
 from verify.decide.prior.sign import as_polynomial, negative_point
+from verify.kernel.exact.budget import Outside, check_time
 from verify.kernel.exact.division import quotient, together
 from verify.kernel.exact.functions import substitute
 from verify.kernel.exact.germ import Near
 from verify.kernel.exact.heat import collect
-from verify.kernel.exact.ring import VARIABLE, Outside, Sum, Y, check_time, term
+from verify.kernel.exact.ring import VARIABLE, Sum, Y, term
 from verify.kernel.exact.values import is_nonzero
 
 MAX_CASES = 2000

@@ -7,10 +7,11 @@ from flint import acb, arb
 from verify.decide.prior.interval import constant, rounded
 from verify.kernel.balls import exact, precision
 from verify.kernel.enclosure import enclose
+from verify.kernel.exact.budget import Outside, check_time
 from verify.kernel.exact.division import reciprocal
 from verify.kernel.exact.functions import derivative, real_and_imaginary, substitute
 from verify.kernel.exact.heat import Measure, collect
-from verify.kernel.exact.ring import HALF, VARIABLE, ZERO, Outside, Sum, check_time
+from verify.kernel.exact.ring import HALF, VARIABLE, ZERO, Sum
 from verify.kernel.exact.values import PRECISIONS, ball
 from verify.kernel.subject import Subject
 

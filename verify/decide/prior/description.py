@@ -14,10 +14,11 @@ from verify.formula.latex import to_latex
 from verify.formula.prose import plain_to_latex
 from verify.kernel import tree as t
 from verify.kernel.balls import precision, show
+from verify.kernel.exact.budget import Outside
 from verify.kernel.exact.division import is_zero, quotient, reciprocal
 from verify.kernel.exact.functions import exp, power, substitute
 from verify.kernel.exact.heat import Measure, Term, collect
-from verify.kernel.exact.ring import HALF, ONE, PI, Outside, Sum, total
+from verify.kernel.exact.ring import HALF, ONE, PI, Sum, total
 from verify.kernel.exact.values import approximately, ball, sign
 from verify.kernel.text import shorten, to_text
 

@@ -12,6 +12,7 @@ from operator import mul, sub, truediv
 from flint import acb, acb_mat, fmpq, fmpq_mpoly_ctx
 
 from verify.kernel.balls import precision
+from verify.kernel.exact.budget import Outside
 from verify.kernel.exact.division import cancel, quotient, reciprocal, together
 from verify.kernel.exact.functions import derivative, exp, power
 from verify.kernel.exact.heat import Y2, coefficients
@@ -21,7 +22,6 @@ from verify.kernel.exact.ring import (
     VARIABLE,
     ZERO,
     Monomial,
-    Outside,
     Sum,
     Symbol,
     Y,

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from verify.decide.prior.interval import cells
+from verify.kernel.exact.budget import Outside
 from verify.kernel.exact.division import reciprocal
 from verify.kernel.exact.functions import (
     derivative,
@@ -13,7 +14,7 @@ from verify.kernel.exact.functions import (
     substitute,
 )
 from verify.kernel.exact.heat import Measure, Term, coefficients, collect, flow
-from verify.kernel.exact.ring import HALF, PI, ZERO, Outside, Sum, Y, total
+from verify.kernel.exact.ring import HALF, PI, ZERO, Sum, Y, total
 from verify.kernel.exact.values import sign
 
 

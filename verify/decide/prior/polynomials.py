@@ -8,10 +8,11 @@ from itertools import chain, pairwise
 from flint import fmpq, fmpq_poly
 
 from verify.decide.prior.interval import Interval, constant, first, rounded, target
+from verify.kernel.exact.budget import Outside, check_time
 from verify.kernel.exact.division import quotient, reciprocal
 from verify.kernel.exact.functions import power, substitute
 from verify.kernel.exact.heat import coefficients
-from verify.kernel.exact.ring import HALF, ONE, ZERO, Outside, Sum, Y, check_time, number
+from verify.kernel.exact.ring import HALF, ONE, ZERO, Sum, Y, number
 from verify.kernel.exact.values import sign
 
 

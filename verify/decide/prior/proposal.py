@@ -12,11 +12,12 @@ from verify.errors import BadInput
 from verify.kernel import tree as t
 from verify.kernel.balls import precision, show
 from verify.kernel.enclosure import enclose
+from verify.kernel.exact.budget import Outside
 from verify.kernel.exact.division import is_zero, reciprocal
 from verify.kernel.exact.functions import derivative, exp, substitute
 from verify.kernel.exact.germ import Near, germ, is_rule_of, variance
 from verify.kernel.exact.heat import Measure, Term, collect, convolve
-from verify.kernel.exact.ring import HALF, Outside, Sum, Y, total
+from verify.kernel.exact.ring import HALF, Sum, Y, total
 from verify.kernel.exact.values import sign
 from verify.kernel.grammar import parse
 from verify.kernel.subject import Subject

@@ -14,11 +14,12 @@ from verify.decide.prior.sign import negative_point
 from verify.decide.prior.spelling import spell_terms
 from verify.kernel.balls import fraction
 from verify.kernel.certificate import Certificate, rational_text
+from verify.kernel.exact.budget import Outside
 from verify.kernel.exact.division import cancel, is_zero
 from verify.kernel.exact.functions import conjugate, exp, real_and_imaginary
 from verify.kernel.exact.germ import Near, germ, variance
 from verify.kernel.exact.heat import Measure, convolve, deconvolve
-from verify.kernel.exact.ring import Outside, Sum
+from verify.kernel.exact.ring import Sum
 from verify.kernel.exact.values import sign
 from verify.kernel.subject import Subject
 from verify.kernel.text import to_text

@@ -11,10 +11,11 @@ from verify.decide.prior import polynomials
 from verify.decide.prior.bisection import bisect
 from verify.decide.prior.interval import Interval, Target, by_value, constant, first, target
 from verify.kernel.balls import precision
+from verify.kernel.exact.budget import Outside, check_time
 from verify.kernel.exact.division import is_zero, reciprocal, root
 from verify.kernel.exact.functions import conjugate, log, power, real_and_imaginary, substitute
 from verify.kernel.exact.heat import Y2, Term, coefficients, collect
-from verify.kernel.exact.ring import HALF, ZERO, Outside, Sum, Y, check_time, total
+from verify.kernel.exact.ring import HALF, ZERO, Sum, Y, total
 from verify.kernel.exact.values import ball, sign
 
 

@@ -1,10 +1,11 @@
 """Reciprocals, common denominators, and quotients and roots that come out exactly."""
 
 from collections.abc import Callable
-from functools import lru_cache, reduce
+from functools import reduce
 
 from flint import fmpq, fmpz
 
+from verify.kernel.exact.budget import product_cost, remembered, spend
 from verify.kernel.exact.ring import (
     HALF,
     MINUS_ONE,
@@ -135,7 +136,7 @@ def root(f: Sum, n: int) -> Sum | None:
     return None
 
 
-@lru_cache(maxsize=256)
+@remembered
 def rational_power(value: fmpq, k: fmpq) -> Sum:
     """value^k for a positive rational value."""
     return term(1, {Symbol("root", n): k * times for n, times in factors(value).items()})
@@ -152,6 +153,7 @@ def factors(value: fmpq) -> dict[int, int]:
 
 
 def _rough_factors(n: fmpz) -> list[tuple[fmpz, int]]:
+    spend(20 + 3 * min(n.bit_length(), 1024) + 10 * product_cost(n.bit_length()))
     if n.bit_length() <= 1024:
         return n.factor_smooth(12)
     parts = n.factor(trial_limit=50)  # even to test so long a number for primality is slow
@@ -162,7 +164,12 @@ def _ordering(*sums: Sum) -> Callable[[Monomial], Degree]:
     """Monomials as vectors of powers, to be compared. Roots of integers count as coefficients."""
     symbols = list({s: None for f in sums for s in f.symbols() if s.kind != "root"})
     absent = fmpq(0)
-    return lambda monomial: tuple(monomial.powers.get(s, absent) for s in symbols)
+
+    def degree(monomial: Monomial) -> Degree:
+        spend(1 + len(symbols) / 3)
+        return tuple(monomial.powers.get(s, absent) for s in symbols)
+
+    return degree
 
 
 def _leading(f: Sum, degree: Callable[[Monomial], Degree]) -> Sum:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from flint import fmpq
 
+from verify.kernel.exact.budget import Outside
 from verify.kernel.exact.division import (
     cancel,
     content,
@@ -23,7 +24,6 @@ from verify.kernel.exact.ring import (
     ZERO,
     I,
     Monomial,
-    Outside,
     Sum,
     Symbol,
     number,

@@ -5,8 +5,8 @@ Convolving with N(0, s) is the operator exp(s·D²/2), and its inverse is the sa
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
+from verify.kernel.exact.budget import Outside, remembered
 from verify.kernel.exact.division import cancel, is_zero, reciprocal
 from verify.kernel.exact.functions import (
     conjugate,
@@ -18,19 +18,7 @@ from verify.kernel.exact.functions import (
     real_and_imaginary,
     substitute,
 )
-from verify.kernel.exact.ring import (
-    HALF,
-    ONE,
-    PI,
-    VARIABLE,
-    ZERO,
-    Monomial,
-    Outside,
-    Sum,
-    Y,
-    term,
-    total,
-)
+from verify.kernel.exact.ring import HALF, ONE, PI, VARIABLE, ZERO, Monomial, Sum, Y, term, total
 from verify.kernel.exact.values import is_nonzero, sign
 
 MAX_DEGREE = 1000
@@ -95,7 +83,7 @@ def coefficients(f: Sum) -> tuple[Sum, ...]:
     return tuple(found.get(k, ZERO) for k in range(max(found, default=-1) + 1))
 
 
-@lru_cache(maxsize=8)  # a long mixture is asked about several times
+@remembered  # a long mixture is asked about several times
 def collect(f: Sum) -> tuple[Term, ...]:
     """f as a sum of terms, like ones together."""
     groups: dict[tuple[Sum, Sum | None], list[Sum]] = {}
@@ -126,23 +114,25 @@ def flow(t: Term, s: Sum, step: bool = False) -> Sum:
 
     exp(aμ² + bμ)·N(μ; y, s) is a multiple of a normal density in μ, of mean (y + sb)/d and
     variance v = s/d, where d = 1 − 2as. Under it erfc(αμ + β) has the mean
-    erfc((α·mean + β)/√(1 + 2α²v)). A polynomial follows from exp(sD²/2)·y = (y + sD)·exp(sD²/2).
+    erfc((α·mean + β)/√(1 + 2α²v)). A polynomial follows from exp(sD²/2)·y = (y + sD)·exp(sD²/2),
+    and y + sD acts as mean + sD on what multiplies the Gaussian.
     """
     over_d, height = _widening(t.a, s)
-    base = height * exp((Y2 * t.a + (Y + t.b * s * HALF) * t.b) * over_d)
+    mean, base = (Y + s * t.b) * over_d, ONE
     if t.edge is not None:
         beta, alpha = coefficients(t.edge)
         spread = alpha * alpha * s * over_d * 2 + (0 if step else 1)
         if sign(spread) <= 0:
             raise Outside("an error function is too steep for the noise to be taken out")
-        base *= erfc((alpha * (Y + s * t.b) * over_d + beta) * power(spread, -HALF))
+        base = erfc((alpha * mean + beta) * power(spread, -HALF))
     result = base * t.polynomial[-1]
     for c in reversed(t.polynomial[:-1]):
-        result = total([Y * result, s * derivative(result), base * c])
+        result = total([mean * result, s * derivative(result), base * c])
+    result *= height * exp((Y2 * t.a + (Y + t.b * s * HALF) * t.b) * over_d)
     return result * HALF if step else result
 
 
-@lru_cache(maxsize=8)  # the terms of a kernel estimate share one width
+@remembered  # the terms of a kernel estimate share one width
 def _widening(a: Sum, s: Sum) -> tuple[Sum, Sum]:
     """1/d and 1/√d, for d = 1 − 2as."""
     d = ONE - a * s * 2

@@ -2,42 +2,15 @@
 
 from __future__ import annotations
 
-import time
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
-from math import inf
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from flint import fmpq
 
+from verify.kernel.exact.budget import Outside, product_cost, spend
+
 MAX_BITS = 1 << 18  # of a rational number
 MAX_PRODUCTS = 300_000  # of pairs of terms in one multiplication
-OUT_OF_TIME = "time ran out"
-
-
-class Outside(Exception):
-    """The expression is not of a kind, or of a size, that this algebra handles."""
-
-
-_deadline = ContextVar("deadline", default=inf)
-
-
-@contextmanager
-def until(deadline: float) -> Iterator[None]:
-    """Give up once `time.monotonic()` passes the deadline, or the stack is full."""
-    token = _deadline.set(min(deadline, _deadline.get()))
-    try:
-        yield
-    except RecursionError:
-        raise Outside("it is nested too deeply") from None
-    finally:
-        _deadline.reset(token)
-
-
-def check_time() -> None:
-    if time.monotonic() > _deadline.get():
-        raise Outside(OUT_OF_TIME)
 
 
 class Symbol(NamedTuple):
@@ -118,15 +91,15 @@ class Sum:
         return total([self, other if isinstance(other, Sum) else number(other)])
 
     def __neg__(self) -> Sum:
+        spend(len(self.terms))
         return Sum({monomial: -c for monomial, c in self.terms.items()})
 
     def __sub__(self, other: Sum | fmpq | int) -> Sum:
         return self + -other
 
     def __mul__(self, other: Sum | fmpq | int) -> Sum:
-        check_time()
         if not isinstance(other, Sum):
-            return Sum({m: c * other for m, c in self.terms.items()} if other else {})
+            return Sum({m: _counted(c * other) for m, c in self.terms.items()} if other else {})
         if len(self.terms) * len(other.terms) > MAX_PRODUCTS:
             raise Outside("multiplying out gives too many terms")
         return total(
@@ -149,12 +122,13 @@ def total(sums: Iterable[Sum]) -> Sum:
     """Add in time proportional to the number of terms."""
     terms: dict[Monomial, fmpq] = {}
     for part in sums:
+        spend(1 + len(part.terms) / 2)
         for monomial, c in part.terms.items():
             earlier = terms.get(monomial)
             if earlier is None:
                 terms[monomial] = c
             elif both := earlier + c:
-                terms[monomial] = both
+                terms[monomial] = _counted(both)
             else:
                 del terms[monomial]
     return Sum(terms)
@@ -162,7 +136,7 @@ def total(sums: Iterable[Sum]) -> Sum:
 
 def term(coefficient: fmpq | int, powers: dict[Symbol, fmpq]) -> Sum:
     """coefficient × Π symbol^k, with the whole powers of integers and of sums multiplied out."""
-    check_time()
+    spend(2 + 2 * len(powers))
     coefficient, kept, expanded = fmpq(coefficient), {}, []
     for symbol, k in powers.items():
         if symbol.kind == "root":
@@ -173,12 +147,19 @@ def term(coefficient: fmpq | int, powers: dict[Symbol, fmpq]) -> Sum:
             k -= k.floor()
         if k:
             kept[symbol] = k
-    if coefficient.height_bits() > MAX_BITS:
-        raise Outside("a number has too many digits")
-    result = Sum({Monomial(kept): coefficient})
+    result = Sum({Monomial(kept): _counted(coefficient)})
     for factor in expanded:
         result *= factor
     return result
+
+
+def _counted(value: fmpq) -> fmpq:
+    """The result of an operation on rationals, once that has been paid for."""
+    bits = value.height_bits()
+    if bits > MAX_BITS:
+        raise Outside("a number has too many digits")
+    spend(1 + bits / 256 + 4 * product_cost(bits))
+    return value
 
 
 def whole_power(value: fmpq, k: int) -> fmpq:
@@ -186,12 +167,12 @@ def whole_power(value: fmpq, k: int) -> fmpq:
         return value ** (k % 2)
     if value.height_bits() * abs(k) > MAX_BITS:
         raise Outside("a number has too many digits")
-    return value**k
+    return _counted(value**k)
 
 
 def _product(a: Monomial, b: Monomial, coefficient: fmpq) -> Sum:
-    if not (a.powers and b.powers) and coefficient.height_bits() <= MAX_BITS:
-        return Sum({a if a.powers else b: coefficient})
+    if not (a.powers and b.powers):
+        return Sum({a if a.powers else b: _counted(coefficient)})
     powers = dict(a.powers)
     for symbol, k in b.powers.items():
         powers[symbol] = powers[symbol] + k if symbol in powers else k

@@ -3,8 +3,11 @@
 from flint import acb, arb, ctx
 
 from verify.kernel.enclosure import enclose
+from verify.kernel.exact.budget import Outside, product_cost, spend
 from verify.kernel.exact.division import is_zero
-from verify.kernel.exact.ring import Monomial, Outside, Sum, Symbol, check_time
+from verify.kernel.exact.ring import Monomial, Sum, Symbol
+from verify.kernel.tree import Y, call
+from verify.kernel.work import Work
 
 PRECISIONS = (64, 256, 1024, 4096, 16384)
 
@@ -50,7 +53,7 @@ def _sum(f: Sum, known: dict[Symbol, acb]) -> acb:
 
 
 def _monomial(monomial: Monomial, known: dict[Symbol, acb]) -> acb:
-    check_time()
+    spend((1 + len(monomial.powers)) * (5 + 30 * product_cost(ctx.prec)))
     product, exponent = acb(1), acb(0)
     for symbol, k in monomial.powers.items():
         if symbol not in known:
@@ -73,8 +76,10 @@ def _symbol(symbol: Symbol, known: dict[Symbol, acb]) -> acb:
         case "log":
             return acb(_sum(symbol.of, known).real.log())
         case "erfc":
+            spend(Work(ctx.prec).cost(call("erfc", Y)))
             return acb(_sum(symbol.of, known).real.erfc())
         case "constant":
+            spend(Work(ctx.prec).cost(symbol.of))
             return acb(enclose(symbol.of, 0, ctx.prec))
         case "base":
             return _sum(symbol.of, known)
