@@ -252,10 +252,12 @@ def theorem(least: int = 3, degrees: Sequence[int] = DEGREES) -> Steps:
     """
     K = least + k
     yield less(2, K, "Adding $y^2/2$ leaves the leading term alone")
+    p, q = symbols("p q", real=True)
     yield identity(
-        log(Abs(exp(a + I * b)) / exp(x)),
-        a - x,
-        r"With $c(z) = a + ib$ and $c(\operatorname{Re} z) = x$, the ridge needs this $\le 0$",
+        log(Abs(exp(p + I * q))),
+        p,
+        r"With $c(z) = p + iq$. "
+        r"So the ridge says that $\operatorname{Re} c(z) \le c(\operatorname{Re} z)$",
     )
     yield from no_ridge(K)
     for size in ("1e-2", "1e-30"):
