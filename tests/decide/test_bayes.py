@@ -4,6 +4,7 @@ import subprocess
 import sys
 from fractions import Fraction
 
+import numpy as np
 import pytest
 import sympy
 
@@ -41,13 +42,23 @@ BOUNDARIES = {
     "difference, two centres": "2*phi(z, 0, sqrt(5)) - (exp(-1/6) + EPS) * phi(z, 1, sqrt(2))",
     "wave": "exp(-z^2/4) * (1 + (exp(-1) + EPS) * sin(z - 1))",
     "sine and cosine": "exp(-z^2/4) * (5*e - EPS + 3*cos(z) + 4*sin(z))",
+    "wave, variance pi": "exp(-z^2/(2*pi)) * (exp(pi/(2*pi - 2)) - EPS + cos(z))",
+    "double zeros at irrational points": (
+        "(z^6 + 26*z^4 + 136*z^2 + 80 + pi*(z^4 + 8*z^2 + 8) - EPS) * exp(-z^2/4)"
+    ),
     "an atom and a density": "phi(z - 1) + (z^2 + 2 - EPS) * exp(-z^2/4)",
 }
 
 
 @pytest.mark.parametrize(
     ("kind", "shift", "sigma"),
-    [("log-density", "0", "1"), ("density", "1000", "0.3"), ("density", "pi", "sqrt(2)")],
+    [
+        ("log-density", "0", "1"),
+        ("density", "1000", "0.3"),
+        ("density", "pi", "sqrt(2)"),
+        ("density", "1", "(1 + pi)"),
+        ("density", "0", "(1 + sqrt(2))"),
+    ],
 )
 @pytest.mark.parametrize("family", BOUNDARIES)
 def test_a_boundary_is_decided_exactly_and_on_both_sides(family, shift, sigma, kind):
@@ -75,6 +86,7 @@ def test_a_rule_is_decided_at_its_boundary(rule):
 
 
 SYMMETRIC = "atoms at -1 and 1, with weights 0.5 and 0.5"
+UNEQUAL = "atoms at 0 and 1, with weights 0.75 and 0.25"
 LAPLACE = "exp(-y)*Phi(y - 1) + exp(y)*Phi(-y - 1)"
 
 
@@ -113,6 +125,10 @@ LAPLACE = "exp(-y)*Phi(y - 1) + exp(y)*Phi(-y - 1)"
             "1",
             "the density (mu - 7)^2*exp(-(mu - 7)^2/2)/sqrt(2*pi)",
         ),
+        ("density", "phi(y, 0, 1 + pi) + phi(y, 1, 1 + pi)/3", "1 + pi", UNEQUAL),
+        ("density", "exp(-y^2/2)", "sqrt(3 + 2*sqrt(2)) - sqrt(2)", "a point mass at 0"),
+        ("log-density", "log(10)*log10(cosh(y)) - y^2/2", "1", SYMMETRIC),
+        ("density", "Phi(y/(1 + pi)) - Phi((y - 1)/(1 + pi))", "1 + pi", "uniform on [0, 1]"),
         ("rule", "pi", "3", "a point mass at pi"),
         ("rule", "y/4 + 3", "3", "N(4, 3)"),
         ("rule", "3*tanh(y/3)", "3", "atoms at -3 and 3, with weights 0.5 and 0.5"),
@@ -218,6 +234,15 @@ def test_values_at_isolated_points_do_not_count_and_the_answer_says_so(kind, for
     answer = ask(kind, formula)
     assert (answer.verdict, str(answer.prior)) == ("bayes", "N(0, 1)")
     assert "isolated points" in answer.reason
+
+
+def test_a_long_sum_of_shifted_rules_is_not_multiplied_out():
+    shifts = np.round(np.sqrt(np.arange(30)), 5)
+    prior = ask("rule", " + ".join(f"tanh(y - {shift})" for shift in shifts)).prior
+    atoms = np.array(prior.atoms)
+    posterior = prior.weights * np.exp(-((2 - atoms) ** 2) / 2)
+    assert len(atoms) == 31
+    assert atoms @ posterior / posterior.sum() == pytest.approx(np.tanh(2 - shifts).sum())
 
 
 def test_a_long_mixture_is_decided_either_way():

@@ -13,12 +13,13 @@ from verify.errors import BadInput
 from verify.kernel.balls import exact, show
 from verify.kernel.certificate import Certificate, Fields, Invalid
 from verify.kernel.exact.budget import Outside, limited
+from verify.kernel.exact.comparison import sign
 from verify.kernel.exact.division import reciprocal
 from verify.kernel.exact.functions import exp, real_and_imaginary, substitute
 from verify.kernel.exact.germ import Near, germ, is_rule_of, variance
 from verify.kernel.exact.heat import Measure, Term, deconvolve
 from verify.kernel.exact.ring import Sum, number
-from verify.kernel.exact.values import approximately, is_nonzero, sign
+from verify.kernel.exact.values import approximately, is_nonzero
 from verify.kernel.grammar import parse
 from verify.kernel.limits import collector_paused
 from verify.kernel.premises import conclusion

@@ -8,13 +8,15 @@ from hypothesis import strategies as st
 from verify.kernel.balls import exact, precision
 from verify.kernel.enclosure import enclose
 from verify.kernel.exact.budget import Outside, limited
-from verify.kernel.exact.division import is_zero
+from verify.kernel.exact.comparison import is_zero
+from verify.kernel.exact.division import quotient
 from verify.kernel.exact.functions import derivative, substitute
 from verify.kernel.exact.germ import Near, germ
 from verify.kernel.exact.heat import convolve, deconvolve
 from verify.kernel.exact.ring import number
 from verify.kernel.exact.values import ball
 from verify.kernel.grammar import parse
+from verify.kernel.work import Work
 
 POINT = Fraction(-5, 7)
 
@@ -101,6 +103,13 @@ def test_a_deconvolution_convolves_back_exactly_and_by_quadrature(text):
         for t, w in measure.atoms
     )
     assert integral == pytest.approx(expected, abs=1e-6)
+
+
+def test_a_division_that_cannot_cancel_is_given_up_at_once():
+    surds = form("sqrt(2*3*5*7*11) + sqrt(13)")  # too many primes to rationalise
+    with limited(work=(work := Work(0))):
+        assert quotient(form("sqrt(13)"), surds) is None
+    assert work.spent < 1000
 
 
 def test_the_algebra_stops_at_its_deadline():

@@ -13,11 +13,12 @@ from flint import acb, acb_poly, acb_series, arb
 from verify.decide.prior.interval import Interval, by_value, constant, rounded
 from verify.kernel import balls
 from verify.kernel.exact.budget import Outside, check_time
+from verify.kernel.exact.comparison import sign
 from verify.kernel.exact.division import quotient
 from verify.kernel.exact.functions import derivative, real_and_imaginary, substitute
 from verify.kernel.exact.heat import Term
 from verify.kernel.exact.ring import Sum
-from verify.kernel.exact.values import ball, sign
+from verify.kernel.exact.values import ball
 
 ORDER = 8  # of the Taylor bounds; also the highest order of an exact zero that is recognised
 MAX_BITS = 8192

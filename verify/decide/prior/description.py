@@ -15,11 +15,12 @@ from verify.formula.prose import plain_to_latex
 from verify.kernel import tree as t
 from verify.kernel.balls import precision, show
 from verify.kernel.exact.budget import Outside
-from verify.kernel.exact.division import is_zero, quotient, reciprocal
+from verify.kernel.exact.comparison import is_zero, lowest_terms, sign
+from verify.kernel.exact.division import denominators, quotient, reciprocal
 from verify.kernel.exact.functions import exp, power, substitute
 from verify.kernel.exact.heat import Measure, Term, collect
 from verify.kernel.exact.ring import HALF, ONE, PI, Sum, total
-from verify.kernel.exact.values import approximately, ball, sign
+from verify.kernel.exact.values import approximately, ball
 from verify.kernel.text import shorten, to_text
 
 LONGEST_EXACT = 24  # characters of a constant; a longer one is rounded
@@ -85,14 +86,16 @@ class _Scale:
     """Division by the total mass."""
 
     def __init__(self, mass: Sum) -> None:
-        self.mass, self.size = mass, approximately(mass, 80)
+        self.mass = _tidy(mass)
+        self.size = approximately(mass, 80)
 
     def share(self, weight: Sum) -> arb:
         with precision(80):
             return approximately(weight, 80) / self.size
 
     def written(self, weight: Sum) -> tuple[str, str]:
-        exact = quotient(weight, self.mass) if len(self.mass.terms) <= MOST_LISTED else None
+        short = len(self.mass.terms) <= MOST_LISTED
+        exact = quotient(_tidy(weight), self.mass) if short else None
         return _rounded(self.share(weight)) if exact is None else _written(exact)
 
     def density(self, measure: Measure) -> t.Node | None:
@@ -100,13 +103,18 @@ class _Scale:
         if not (pieces := [(interval, f) for interval, f in cells(measure) if not is_zero(f)]):
             return None
         unit = reciprocal(_first_height(measure))
-        values = [spell_over(spell_terms(f * unit), self.mass * unit) for _, f in pieces]
+        values = [spell_over(spell_terms(f * unit), _tidy(self.mass * unit)) for _, f in pieces]
         if not measure.steps:
             return values[0]
         conditions = tuple(_condition(interval) for interval, _ in pieces)
         if len(pieces) > len(measure.steps):
             return t.Piecewise(conditions[:-1], tuple(values))
         return t.Piecewise(conditions, (*values, t.ZERO))
+
+
+def _tidy(constant: Sum) -> Sum:
+    """In lowest terms, unless its common denominator would be long."""
+    return lowest_terms(constant) if len(denominators(constant)) <= 3 else constant
 
 
 def _condition(interval: Interval) -> t.Node:
@@ -221,7 +229,7 @@ def _name(part: _Component) -> tuple[str, str]:
 def _written(constant: Sum) -> tuple[str, str]:
     """A constant as text and as LaTeX: exact if that is short, and otherwise marked as rounded."""
     with suppress(BadInput):
-        tree = spell(constant)
+        tree = spell(_tidy(constant))
         if len(text := to_text(tree)) <= LONGEST_EXACT:
             return text, to_latex(tree)
     return _rounded(approximately(constant))

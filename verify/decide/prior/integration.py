@@ -5,16 +5,14 @@ guess counts only if what is left of the rule is, exactly, linear.
 """
 
 import random
-from functools import reduce
-from math import lcm
-from operator import mul, sub, truediv
 
-from flint import acb, acb_mat, fmpq, fmpq_mpoly_ctx
+from flint import acb, acb_mat, fmpq
 
 from verify.kernel.balls import precision
 from verify.kernel.exact.budget import Outside
 from verify.kernel.exact.division import cancel, quotient, reciprocal, together
-from verify.kernel.exact.functions import derivative, exp, power
+from verify.kernel.exact.factors import factorise
+from verify.kernel.exact.functions import conjugate, derivative, exp, power
 from verify.kernel.exact.heat import Y2, coefficients
 from verify.kernel.exact.ring import (
     HALF,
@@ -25,6 +23,8 @@ from verify.kernel.exact.ring import (
     Sum,
     Symbol,
     Y,
+    by_shape,
+    symbol,
     term,
     total,
 )
@@ -33,7 +33,7 @@ from verify.kernel.exact.values import PRECISIONS, ball
 MAX_FACTORS = 40
 MAX_RESIDUE = 10_000
 # flint's factorisation cannot be interrupted.
-MAX_DEGREE, MAX_TERMS, MAX_SYMBOLS = 240, 400, 8
+MAX_DEGREE, MAX_TERMS = 240, 400
 NO_MARGINAL = "the rule is not that of a sum of polynomial × exp(quadratic)"
 
 
@@ -54,8 +54,20 @@ def marginal_of(rule: Sum, s: Sum) -> Sum:
     constant, slope, *higher = (*coefficients(rest), ZERO, ZERO)
     if any(c.terms for c in higher):
         raise Outside(NO_MARGINAL)
-    return cancel(
-        reduce(mul, (power(g, n) for g, n in pairs), exp(Y2 * slope * HALF + Y * constant))
+    marginal = exp(Y2 * slope * HALF + Y * constant)
+    divides = any(n < 0 for _, n in pairs)
+    for g, n in pairs:
+        marginal = power(g, n) * (marginal if divides else _packed(marginal))
+    return cancel(marginal)
+
+
+def _packed(f: Sum) -> Sum:
+    """A long f with a symbol for each coefficient: Π(1 + cⱼeʸ) has 2ⁿ terms, but n + 1 powers."""
+    if len(f.terms) <= MAX_TERMS:
+        return f
+    return total(
+        shape * (symbol("packed", c) if len(c.terms) > 1 and c == conjugate(c) else c)
+        for shape, c in by_shape(f).items()
     )
 
 
@@ -144,42 +156,10 @@ def _free_symbols(sums: list[Sum]) -> list[Symbol]:
 
 
 def _factorise(sums: list[Sum], numerator: Sum) -> list[Sum]:
-    """The irreducible factors of the sums, as polynomials in a power of each symbol.
-
-    The power is one that suits the numerator too, which may share a factor with them.
-    """
-    symbols = list({s: None for f in sums for s in f.symbols()})
-    if not 0 < len(symbols) <= MAX_SYMBOLS or sum(len(f.terms) for f in sums) > MAX_TERMS:
+    """The irreducible factors of the sums, in a form that suits the numerator too."""
+    if sum(len(f.terms) for f in sums) > MAX_TERMS:
         return sums
-    rows = [row for f in (*sums, numerator) for row in _powers(f, symbols)]
-    units = [_unit(s, column) for s, column in zip(symbols, zip(*rows, strict=True), strict=True)]
-    ring = fmpq_mpoly_ctx.get(("x", len(symbols)))
-    found = [Y] if VARIABLE in symbols else []
+    found = [Y] if any(VARIABLE in f.symbols() for f in sums) else []
     for f in sums:
-        degrees = [tuple(map(int, map(truediv, row, units))) for row in _powers(f, symbols)]
-        if len(f.terms) == 1 or max(map(sum, degrees)) > MAX_DEGREE:
-            found.append(f)
-            continue
-        polynomial = ring.from_dict(dict(zip(degrees, f.terms.values(), strict=True)))
-        for factor, _ in polynomial.factor()[1]:
-            parts = factor.to_dict().items()
-            found.append(
-                total(
-                    term(c, dict(zip(symbols, map(mul, units, row), strict=True)))
-                    for row, c in parts
-                )
-            )
+        found += [f] if len(f.terms) == 1 else factorise(f, MAX_DEGREE, [*sums, numerator])[1]
     return [g for g in found if g.varies]
-
-
-def _powers(f: Sum, symbols: list[Symbol]) -> list[list[fmpq]]:
-    """For each term, the power of each symbol above the least that it has in f."""
-    rows = [[m.powers.get(s, fmpq(0)) for s in symbols] for m in f.terms]
-    lowest = [min(column) for column in zip(*rows, strict=True)]
-    return [list(map(sub, row, lowest)) for row in rows]
-
-
-def _unit(s: Symbol, powers: tuple[fmpq, ...]) -> fmpq:
-    if s.kind == "exp" and any(powers):
-        return reduce(fmpq.gcd, powers)
-    return fmpq(1, lcm(*(int(k.q) for k in powers)))

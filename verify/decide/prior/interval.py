@@ -9,9 +9,10 @@ from flint import arb
 
 from verify.kernel.balls import exact, midpoint
 from verify.kernel.exact.budget import Outside
+from verify.kernel.exact.comparison import sign
 from verify.kernel.exact.heat import Measure
 from verify.kernel.exact.ring import Sum, number
-from verify.kernel.exact.values import ball, sign
+from verify.kernel.exact.values import ball
 
 DIGITS = (0, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 64, 128, 256, 512, 1024)
 HUGE = arb(2) ** 12000

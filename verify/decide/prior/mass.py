@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from verify.decide.prior.interval import cells
 from verify.kernel.exact.budget import Outside
+from verify.kernel.exact.comparison import sign
 from verify.kernel.exact.division import reciprocal
 from verify.kernel.exact.functions import (
     derivative,
@@ -15,7 +16,6 @@ from verify.kernel.exact.functions import (
 )
 from verify.kernel.exact.heat import Measure, Term, coefficients, collect, flow
 from verify.kernel.exact.ring import HALF, PI, ZERO, Sum, Y, total
-from verify.kernel.exact.values import sign
 
 
 def is_proper(measure: Measure) -> bool:

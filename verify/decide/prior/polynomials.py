@@ -9,11 +9,11 @@ from flint import fmpq, fmpq_poly
 
 from verify.decide.prior.interval import Interval, constant, first, rounded, target
 from verify.kernel.exact.budget import Outside, check_time
+from verify.kernel.exact.comparison import sign
 from verify.kernel.exact.division import quotient, reciprocal
 from verify.kernel.exact.functions import power, substitute
 from verify.kernel.exact.heat import coefficients
 from verify.kernel.exact.ring import HALF, ONE, ZERO, Sum, Y, number
-from verify.kernel.exact.values import sign
 
 
 def negative_point(p: Sum, interval: Interval) -> Fraction | None:

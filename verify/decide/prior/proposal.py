@@ -5,6 +5,7 @@ from itertools import combinations, pairwise
 
 from verify.decide.answer import Prior
 from verify.decide.prior.branches import branches
+from verify.decide.prior.compact import marginal_of_pieces
 from verify.decide.prior.interval import Interval
 from verify.decide.prior.search import Found, accept, exact_form
 from verify.decide.prior.sign import negative_point
@@ -13,12 +14,11 @@ from verify.kernel import tree as t
 from verify.kernel.balls import precision, show
 from verify.kernel.enclosure import enclose
 from verify.kernel.exact.budget import Outside
-from verify.kernel.exact.division import is_zero, reciprocal
-from verify.kernel.exact.functions import derivative, exp, substitute
+from verify.kernel.exact.comparison import is_zero, sign
+from verify.kernel.exact.functions import derivative, substitute
 from verify.kernel.exact.germ import Near, germ, is_rule_of, variance
-from verify.kernel.exact.heat import Measure, Term, collect, convolve
-from verify.kernel.exact.ring import HALF, Sum, Y, total
-from verify.kernel.exact.values import sign
+from verify.kernel.exact.heat import Measure
+from verify.kernel.exact.ring import Sum, Y
 from verify.kernel.grammar import parse
 from verify.kernel.subject import Subject
 
@@ -38,7 +38,7 @@ def confirm_proposal(subject: Subject, density: t.Node) -> Found:
     steps = [(left[0].high, left[1] - right[1]) for left, right in pairwise(pieces)]
     measure = Measure((), pieces[-1][1], tuple((x, f) for x, f in steps if x and not is_zero(f)))
     s, near = variance(subject), Near(Interval().ordinary_point())
-    marginal = _marginal(measure, pieces, s)
+    marginal = marginal_of_pieces(measure, s)
     form = exact_form(subject, near)
     if subject.kind == "rule":
         if is_rule_of(form, marginal, s):
@@ -65,28 +65,6 @@ def _pieces(density: t.Node) -> list[tuple[Interval, Sum]]:
     if any(left.high is None or left.high != right.low for left, right in pairwise(pieces)):
         raise Outside("its knots were not found exactly")
     return list(pieces.items())
-
-
-def _marginal(measure: Measure, pieces: list[tuple[Interval, Sum]], s: Sum) -> Sum:
-    terms = [(interval, term) for interval, f in pieces for term in collect(f)]
-    if not all(len(interval.ends) == 2 and is_zero(term.a * s - HALF) for interval, term in terms):
-        return convolve(measure, s)
-    # The prior's exp(μ²/2s) cancels the noise's, and leaves ∫ p(μ)·exp((b + y/s)μ) dμ.
-    transform = total(
-        _transform(term, interval, term.b + Y * reciprocal(s)) for interval, term in terms
-    )
-    return transform * exp(Y * Y * reciprocal(s) * -HALF)
-
-
-def _transform(term: Term, interval: Interval, rate: Sum) -> Sum:
-    if term.edge is not None:
-        raise Outside("an error function is cut off")
-    p, scale, parts = term.factor(), reciprocal(rate), []
-    while p.terms:  # by parts
-        low, high = (substitute(p, end) * exp(rate * end) for end in interval.ends)
-        parts.append((high - low) * scale)
-        p, scale = derivative(p), -scale * reciprocal(rate)
-    return total(parts)
 
 
 def differs(density: t.Node, prior: Prior) -> bool:

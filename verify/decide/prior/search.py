@@ -5,6 +5,7 @@ from functools import partial
 
 from verify.decide.answer import Prior
 from verify.decide.prior.branches import branches
+from verify.decide.prior.compact import behind_pole, marginal_of_pieces
 from verify.decide.prior.confirmation import confirm
 from verify.decide.prior.description import describe
 from verify.decide.prior.integration import marginal_of
@@ -15,12 +16,12 @@ from verify.decide.prior.spelling import spell_terms
 from verify.kernel.balls import fraction
 from verify.kernel.certificate import Certificate, rational_text
 from verify.kernel.exact.budget import Outside
-from verify.kernel.exact.division import cancel, is_zero
+from verify.kernel.exact.comparison import is_zero, sign
+from verify.kernel.exact.division import cancel
 from verify.kernel.exact.functions import conjugate, exp, real_and_imaginary
 from verify.kernel.exact.germ import Near, germ, variance
 from verify.kernel.exact.heat import Measure, convolve, deconvolve
 from verify.kernel.exact.ring import Sum
-from verify.kernel.exact.values import sign
 from verify.kernel.subject import Subject
 from verify.kernel.text import to_text
 
@@ -38,6 +39,8 @@ def prior_itself(subject: Subject) -> Found | Certificate:
     s, near = variance(subject), Near(Interval().ordinary_point())
     form = exact_form(subject, near)
     marginal = _marginal(subject, form, near)
+    if (compact := behind_pole(marginal, s)) is not None and flaw(compact) is None:
+        return accept(subject, near, form, compact, marginal_of_pieces(compact, s))
     measure, narrow = deconvolve(marginal, s)
     witness = {"finding": "narrow"} if narrow else flaw(measure)
     if witness is None:

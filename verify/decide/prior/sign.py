@@ -10,13 +10,15 @@ from flint import arb
 from verify.decide.prior import polynomials
 from verify.decide.prior.bisection import bisect
 from verify.decide.prior.interval import Interval, Target, by_value, constant, first, target
+from verify.decide.prior.squares import without_squares
 from verify.kernel.balls import precision
 from verify.kernel.exact.budget import Outside, check_time
-from verify.kernel.exact.division import is_zero, reciprocal, root
+from verify.kernel.exact.comparison import is_zero, sign
+from verify.kernel.exact.division import reciprocal, root
 from verify.kernel.exact.functions import conjugate, log, power, real_and_imaginary, substitute
 from verify.kernel.exact.heat import Y2, Term, coefficients, collect
 from verify.kernel.exact.ring import HALF, ZERO, Sum, Y, total
-from verify.kernel.exact.values import ball, sign
+from verify.kernel.exact.values import ball
 
 
 def negative_point(f: Sum, interval: Interval) -> Fraction | None:
@@ -28,6 +30,9 @@ def negative_point(f: Sum, interval: Interval) -> Fraction | None:
     if (p := as_polynomial(terms)) is not None:
         with suppress(Outside):
             return polynomials.negative_point(p, interval)
+        with suppress(Outside):
+            if (odd := without_squares(p)) != p and negative_point(odd, interval) is None:
+                return None
     families = _families(terms)
     if all(_is_nonnegative(family, interval) for family in families):
         return None

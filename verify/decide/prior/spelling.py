@@ -4,9 +4,11 @@ from fractions import Fraction
 
 from flint import fmpq
 
+from verify.errors import BadInput
 from verify.kernel import tree as t
 from verify.kernel.balls import fraction
 from verify.kernel.certificate import rational_text
+from verify.kernel.exact.comparison import sign
 from verify.kernel.exact.division import reciprocal
 from verify.kernel.exact.functions import conjugate, exp, real_and_imaginary, substitute
 from verify.kernel.exact.heat import Y2, Term, collect
@@ -23,7 +25,6 @@ from verify.kernel.exact.ring import (
     Y,
     total,
 )
-from verify.kernel.exact.values import sign
 
 
 def spell(f: Sum) -> t.Node:
@@ -162,6 +163,8 @@ def _symbol(s: Symbol) -> t.Node:
             return t.number(s.of)
         case "constant":
             return s.of
+        case "packed":
+            raise BadInput("a constant is too long to write out")
         case "base":
             return spell(s.of)
     return t.call(s.kind, spell(s.of))

@@ -9,11 +9,10 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import lru_cache, wraps
 from math import inf
-from typing import ParamSpec, TypeVar
+from typing import TypeVar
 
 from verify.kernel.work import Work
 
-P = ParamSpec("P")
 T = TypeVar("T")
 OUT_OF_TIME = "time ran out"
 
@@ -53,7 +52,7 @@ def product_cost(bits: int) -> float:
     return float((bits / 1024) ** 1.5)
 
 
-def remembered(function: Callable[P, T]) -> Callable[P, T]:
+def remembered(function: Callable[..., T]) -> Callable[..., T]:
     """Keep the last few results. Each check has its own, so no earlier call lowers its count."""
     cached = lru_cache(maxsize=64)(lambda _, *arguments: function(*arguments))
-    return wraps(function)(lambda *arguments: cached(_limits.get()[1], *arguments))  # type: ignore[return-value]
+    return wraps(function)(lambda *arguments: cached(_limits.get()[1], *arguments))

@@ -2,14 +2,17 @@
 
 from collections.abc import Callable
 from functools import reduce
+from operator import mul
 
-from flint import fmpq, fmpz
+from flint import fmpq
 
-from verify.kernel.exact.budget import product_cost, remembered, spend
+from verify.kernel.exact.budget import spend
+from verify.kernel.exact.factors import constant_factors, rational_power
 from verify.kernel.exact.ring import (
     HALF,
     MINUS_ONE,
     ONE,
+    UNIT,
     ZERO,
     Monomial,
     Sum,
@@ -21,58 +24,64 @@ from verify.kernel.exact.ring import (
 )
 
 SPARE_STEPS = 300  # a long division is given up after this many steps more than it has terms
-WHOLE_POWERS = ("y", "log", "erfc", "constant")
+WHOLE_POWERS = ("y", "log", "erfc", "constant", "packed")
 Degree = tuple[fmpq, ...]
+
+
+def denominators(f: Sum) -> dict[Sum, int]:
+    """The sums that divide a term of f, each with the highest power to which it does."""
+    below: dict[Sum, int] = {}
+    for monomial in f.terms:
+        for s, k in monomial.powers.items():
+            if s.kind == "base" and k < 0:
+                below[s.of] = max(below.get(s.of, 0), -int(k.floor()))
+    return below
 
 
 def together(f: Sum) -> tuple[Sum, dict[Sum, int]]:
     """f as a numerator over Π denominator^k."""
-    below: dict[Symbol, int] = {}
-    for monomial in f.terms:
-        for base, k in monomial.powers.items():
-            if base.kind == "base" and k < 0:
-                below[base] = max(below.get(base, 0), -int(k.floor()))
-    if not below:
+    if not (below := denominators(f)):
         return f, {}
+    bases = {Symbol("base", g): k for g, k in below.items()}
     numerator = total(
-        term(c, m.powers | {base: m.powers.get(base, fmpq(0)) + k for base, k in below.items()})
+        term(c, m.powers | {base: m.powers.get(base, fmpq(0)) + k for base, k in bases.items()})
         for m, c in f.terms.items()
     )
-    return numerator, {base.of: k for base, k in below.items()}
+    return numerator, below
 
 
-def is_zero(f: Sum) -> bool:
-    """True only if f is zero. False proves nothing."""
-    return not together(f)[0].terms
+def reduced(f: Sum) -> Sum:
+    """f as one fraction, without the denominators that divide its numerator."""
+    numerator, below = together(f)
+    for g in below:
+        while below[g] and (exact := quotient(numerator, g)) is not None:
+            numerator, below[g] = exact, below[g] - 1
+    return numerator * term(1, {Symbol("base", g): fmpq(-k) for g, k in below.items()})
 
 
 def cancel(f: Sum) -> Sum:
-    """f without the denominators in y that divide its numerator."""
+    """f reduced, if it has a denominator in y and that removes any."""
     if not any(s.kind == "base" and s.varies for s in f.symbols()):
         return f
-    numerator, denominators = together(f)
-    left = dict(denominators)
-    for g in denominators:
-        while left[g] and (exact := quotient(numerator, g)) is not None:
-            numerator, left[g] = exact, left[g] - 1
-    if left == denominators:
-        return f
-    return numerator * term(1, {Symbol("base", g): fmpq(-k) for g, k in left.items()})
+    fraction = reduced(f)
+    return f if denominators(fraction) == denominators(f) else fraction
 
 
 def reciprocal(f: Sum) -> Sum:
     """1/f, for an f that the caller knows is not zero."""
-    numerator, denominators = together(f)
-    result = ONE
-    for g, k in denominators.items():
-        result *= g**k
-    if len(numerator.terms) > 1 and (multiplier := _rationalising(numerator)) is not None:
-        numerator, result = numerator * multiplier, result * multiplier
-    if len(numerator.terms) == 1:
-        ((monomial, c),) = numerator.terms.items()
-        return result * term(1 / c, {s: -k for s, k in monomial.powers.items()})
-    scale = 1 / content(numerator)
-    return result * symbol("base", numerator * scale, -1) * scale
+    numerator, below = together(f)
+    result = reduce(mul, (_inverse(g) ** k for g, k in constant_factors(numerator)))
+    return reduce(mul, (g**k for g, k in below.items()), result)
+
+
+def _inverse(f: Sum) -> Sum:
+    if len(f.terms) == 1:
+        ((monomial, c),) = f.terms.items()
+        return term(1 / c, {s: -k for s, k in monomial.powers.items()})
+    if (multiplier := _rationalising(f)) is not None:
+        return multiplier * _inverse(f * multiplier)
+    scale = 1 / content(f)
+    return symbol("base", f * scale, -1) * scale
 
 
 def content(f: Sum) -> fmpq:
@@ -97,7 +106,9 @@ def quotient(f: Sum, g: Sum) -> Sum | None:
     if not f.terms:
         return ZERO
     degree = _ordering(f, g)
-    over_lead = reciprocal(_leading(g, degree))
+    lead = _leading(g, degree)
+    if lead * (over_lead := reciprocal(lead)) != ONE:  # then no step would cancel anything
+        return None
     # In each symbol, the least power in a product is the sum of the least powers.
     lowest = [a - b for a, b in zip(_lowest(f, degree), _lowest(g, degree), strict=True)]
     steps = []
@@ -114,6 +125,8 @@ def quotient(f: Sum, g: Sum) -> Sum | None:
 
 def root(f: Sum, n: int) -> Sum | None:
     """An r with rⁿ = f, if one is found term by term from the leading one."""
+    if n == 2 and (r := _root_of_surd(f)) is not None:
+        return r
     degree = _ordering(f)
     lead = _leading(f, degree)
     (monomial, c), *others = lead.terms.items()
@@ -136,28 +149,15 @@ def root(f: Sum, n: int) -> Sum | None:
     return None
 
 
-@remembered
-def rational_power(value: fmpq, k: fmpq) -> Sum:
-    """value^k for a positive rational value."""
-    return term(1, {Symbol("root", n): k * times for n, times in factors(value).items()})
-
-
-def factors(value: fmpq) -> dict[int, int]:
-    """A positive rational as a product of powers. A factor too hard to split is left whole."""
-    found: dict[int, int] = {}
-    for whole, side in ((value.p, 1), (value.q, -1)):
-        for rough, times in _rough_factors(whole):
-            for n, more in rough.factor() if rough.bit_length() <= 64 else [(rough, 1)]:
-                found[int(n)] = found.get(int(n), 0) + side * int(times) * int(more)
-    return found
-
-
-def _rough_factors(n: fmpz) -> list[tuple[fmpz, int]]:
-    spend(20 + 3 * min(n.bit_length(), 1024) + 10 * product_cost(n.bit_length()))
-    if n.bit_length() <= 1024:
-        return n.factor_smooth(12)
-    parts = n.factor(trial_limit=50)  # even to test so long a number for primality is slow
-    return [(m.isqrt(), 2 * k) if m.is_square() else (m, k) for m, k in parts]
+def _root_of_surd(f: Sum) -> Sum | None:
+    """√(a ± √b) = √((a + d)/2) ± √((a − d)/2), where d = √(a² − b) is rational."""
+    a = f.terms.get(UNIT, fmpq(0))
+    if len(f.terms) != 2 or (b := ((f - a) ** 2).rational) is None or not (a > 0 and 0 < b < a * a):
+        return None
+    if (d := rational_power(a * a - b, HALF).rational) is None:
+        return None
+    large, small = (rational_power((a + side * d) / 2, HALF) for side in (1, -1))
+    return next((r for r in (large + small, large - small) if r * r == f), None)
 
 
 def _ordering(*sums: Sum) -> Callable[[Monomial], Degree]:

@@ -1,20 +1,15 @@
 """exp, log, powers and erfc of sums; conjugates, derivatives and substitution."""
 
 from collections.abc import Callable
+from functools import reduce
+from operator import mul
 
 from flint import fmpq
 
 from verify.kernel.exact.budget import Outside
-from verify.kernel.exact.division import (
-    cancel,
-    content,
-    factors,
-    is_zero,
-    rational_power,
-    reciprocal,
-    root,
-    together,
-)
+from verify.kernel.exact.comparison import is_zero, lowest_terms, sign
+from verify.kernel.exact.division import cancel, content, reciprocal, root, together
+from verify.kernel.exact.factors import constant_factors, factors, rational_power
 from verify.kernel.exact.ring import (
     HALF,
     MINUS_ONE,
@@ -32,7 +27,7 @@ from verify.kernel.exact.ring import (
     total,
     whole_power,
 )
-from verify.kernel.exact.values import is_nonzero, sign
+from verify.kernel.exact.values import is_nonzero
 
 # The sign that a real sum has wherever we are working. The default serves for constants.
 Sign = Callable[[Sum], int]
@@ -44,7 +39,10 @@ TWELFTH_OF_PI = symbol("root", 2, HALF) * ((ONE + I) * symbol("root", 3, HALF) +
 def exp(f: Sum, sign: Sign = sign) -> Sum:
     """e^f, using e^(k·log g) = g^k and e^(iπk) = (−1)^k."""
     powers, result = {}, ONE
-    for monomial, k in cancel(f).terms.items():
+    f = cancel(f)
+    if any(s.kind == "log" and s.varies for s in f.symbols()):  # as in log(10)·log10(g)
+        f = lowest_terms(f)
+    for monomial, k in f.terms.items():
         match list(monomial.powers.items()):
             case [(Symbol("log", g), times)] if times == 1:
                 result *= power(g, k, sign)
@@ -57,7 +55,7 @@ def exp(f: Sum, sign: Sign = sign) -> Sum:
 
 def log(f: Sum, sign: Sign = sign) -> Sum:
     """The logarithm of a positive sum. That of a product is split over its positive factors."""
-    f = cancel(f)
+    f = lowest_terms(cancel(f))
     if sign(f) <= 0:
         raise Outside("a logarithm is not defined")
     if len(f.terms) > 1 or f != conjugate(f):
@@ -87,7 +85,7 @@ def power(f: Sum, k: fmpq | int, sign: Sign = sign) -> Sum:
         if k.height_bits() > 20:
             raise Outside("a power is too high to multiply out")
         return f ** int(k) if k >= 0 else reciprocal(f) ** int(-k)
-    f = cancel(f)
+    f = lowest_terms(cancel(f))
     if k > 0 and is_zero(f):
         return ZERO
     if sign(f) <= 0:
@@ -105,15 +103,18 @@ def _absolute_power(f: Sum, k: fmpq, sign: Sign) -> Sum:
         return rational_power(abs(value), k)
     if len(f.terms) == 1:
         ((monomial, c),) = f.terms.items()
-        if all(_is_positive(s) for s in monomial.powers):
-            return rational_power(abs(c), k) * term(
-                1, {s: k * j for s, j in monomial.powers.items()}
-            )
+        positive = {s: k * j for s, j in monomial.powers.items() if _is_positive(s, j)}
+        if positive:
+            rest = term(c, {s: j for s, j in monomial.powers.items() if s not in positive})
+            return term(1, positive) * _absolute_power(rest, k, sign)
     if f != conjugate(f):
         raise Outside("a fractional power is not plainly real")
     f *= sign(f)
     if k.q == 1:
         return power(f, k)
+    parts = [(g, times) for g, times in constant_factors(f) if g != ONE]
+    if parts != [(f, 1)] and all(g == conjugate(g) for g, _ in parts):
+        return reduce(mul, (_absolute_power(g, k * times, sign) for g, times in parts))
     for n in (2, 3, 5, 7):
         if k.q % n == 0 and (r := root(f, n)) is not None and r == conjugate(r):
             return _absolute_power(r, k * n, sign)
@@ -121,7 +122,10 @@ def _absolute_power(f: Sum, k: fmpq, sign: Sign) -> Sum:
     return rational_power(scale, k) * symbol("base", f * (1 / scale), k)
 
 
-def _is_positive(s: Symbol) -> bool:
+def _is_positive(s: Symbol, k: fmpq) -> bool:
+    """Whether s is, given that it appears to the power k."""
+    if s.kind == "base":
+        return bool(k.q != 1)
     if s.kind == "exp":
         exponent = Sum({s.of: fmpq(1)})
         return exponent == conjugate(exponent)
@@ -139,7 +143,7 @@ def principal_root(constant: Sum) -> Sum:
 
 def erfc(f: Sum) -> Sum:
     """erfc of a real sum. By erfc(−x) = 2 − erfc(x), a constant or a slope is made positive."""
-    f = cancel(f)
+    f = lowest_terms(cancel(f))
     leading = derivative(f) if f.varies else f
     direction = sign(number(sum(f.terms.values())) if leading.varies else leading)
     if direction == 0 and not f.varies:

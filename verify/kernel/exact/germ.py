@@ -8,10 +8,11 @@ from typing import Any
 from verify.kernel import tree as t
 from verify.kernel.balls import exact
 from verify.kernel.exact.budget import Outside, check_time
-from verify.kernel.exact.division import is_zero, reciprocal, together
+from verify.kernel.exact.comparison import is_zero, sign
+from verify.kernel.exact.division import reciprocal, together
 from verify.kernel.exact.functions import derivative, erfc, exp, log, power, substitute
 from verify.kernel.exact.ring import HALF, ONE, PI, ZERO, I, Sum, Y, number, symbol, total
-from verify.kernel.exact.values import is_nonzero, sign
+from verify.kernel.exact.values import is_nonzero
 from verify.kernel.subject import Subject
 
 

@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from verify.kernel.exact.budget import Outside, remembered
-from verify.kernel.exact.division import cancel, is_zero, reciprocal
+from verify.kernel.exact.comparison import is_zero, lowest_terms, sign
+from verify.kernel.exact.division import cancel, reciprocal
 from verify.kernel.exact.functions import (
     conjugate,
     derivative,
@@ -19,7 +20,7 @@ from verify.kernel.exact.functions import (
     substitute,
 )
 from verify.kernel.exact.ring import HALF, ONE, PI, VARIABLE, ZERO, Monomial, Sum, Y, term, total
-from verify.kernel.exact.values import is_nonzero, sign
+from verify.kernel.exact.values import is_nonzero
 
 MAX_DEGREE = 1000
 Y2 = Y * Y
@@ -87,7 +88,7 @@ def coefficients(f: Sum) -> tuple[Sum, ...]:
 def collect(f: Sum) -> tuple[Term, ...]:
     """f as a sum of terms, like ones together."""
     groups: dict[tuple[Sum, Sum | None], list[Sum]] = {}
-    for monomial, c in cancel(f).terms.items():
+    for monomial, c in lowest_terms(cancel(f)).terms.items():
         exponent, edge, rest = {}, None, {}
         for s, k in monomial.powers.items():
             if s.kind == "exp" and s.varies:
@@ -138,7 +139,8 @@ def _widening(a: Sum, s: Sum) -> tuple[Sum, Sum]:
     d = ONE - a * s * 2
     if sign(real_and_imaginary(d)[0]) <= 0:
         raise Outside("a Gaussian factor grows too fast for the noise to be added or taken out")
-    return reciprocal(d), principal_root(reciprocal(d))
+    over_d = lowest_terms(reciprocal(d))
+    return over_d, principal_root(over_d)
 
 
 def convolve(measure: Measure, s: Sum) -> Sum:
@@ -196,4 +198,4 @@ def _step_location(t: Term, s: Sum) -> Sum | None:
     d = t.a * s * 2 + 1
     if sign(d - alpha * alpha * s * 2) or sign(alpha) <= 0:
         return None
-    return s * t.b - beta * d * reciprocal(alpha)
+    return lowest_terms(s * t.b - beta * d * reciprocal(alpha))

@@ -21,6 +21,7 @@ class Symbol(NamedTuple):
     exp       e^(k·m) for a monomial m
     log, erfc that function of a real sum, to a whole power
     constant  a formula without y that has no simpler form, such as atan(2), to a whole power
+    packed    a real constant sum that is not multiplied out, to a whole power
     base      g^k for a sum g ≠ 0, with k < 1; k is a fraction only where g > 0
     """
 
@@ -177,6 +178,16 @@ def _product(a: Monomial, b: Monomial, coefficient: fmpq) -> Sum:
     for symbol, k in b.powers.items():
         powers[symbol] = powers[symbol] + k if symbol in powers else k
     return term(coefficient, powers)
+
+
+def by_shape(f: Sum) -> dict[Sum, Sum]:
+    """f as Σ shape × constant, where a shape is a product of symbols in y."""
+    groups: dict[Sum, list[Sum]] = {}
+    for monomial, c in f.terms.items():
+        powers = monomial.powers.items()
+        shape = term(1, {s: k for s, k in powers if s.varies})
+        groups.setdefault(shape, []).append(term(c, {s: k for s, k in powers if not s.varies}))
+    return {shape: total(parts) for shape, parts in groups.items()}
 
 
 def symbol(kind: str, of: object = None, power: fmpq | int = 1) -> Sum:

@@ -1,10 +1,9 @@
-"""Balls around the values of sums, and the signs that they prove."""
+"""Balls around the values of sums."""
 
 from flint import acb, arb, ctx
 
 from verify.kernel.enclosure import enclose
 from verify.kernel.exact.budget import Outside, product_cost, spend
-from verify.kernel.exact.division import is_zero
 from verify.kernel.exact.ring import Monomial, Sum, Symbol
 from verify.kernel.tree import Y, call
 from verify.kernel.work import Work
@@ -16,19 +15,6 @@ def ball(f: Sum, precision: int, known: dict[Symbol, acb] | None = None) -> acb:
     """Enclose f. `known` gives y its value if f varies; for an exp it holds the exponent."""
     with ctx.workprec(precision):
         return _sum(f, dict(known or {}))
-
-
-def sign(constant: Sum) -> int:
-    """The sign of a real constant: 0 by algebra, and ±1 by a ball."""
-    if (value := constant.rational) is not None:
-        return (value > 0) - (value < 0)
-    for precision in PRECISIONS:
-        enclosure = ball(constant, precision).real
-        if enclosure > 0 or enclosure < 0:
-            return 1 if enclosure > 0 else -1
-        if is_zero(constant):
-            return 0
-    raise Outside("a constant is too close to zero for its sign to be told")
 
 
 def is_nonzero(constant: Sum) -> bool:
@@ -81,6 +67,6 @@ def _symbol(symbol: Symbol, known: dict[Symbol, acb]) -> acb:
         case "constant":
             spend(Work(ctx.prec).cost(symbol.of))
             return acb(enclose(symbol.of, 0, ctx.prec))
-        case "base":
+        case "base" | "packed":
             return _sum(symbol.of, known)
     raise Outside("y appears where a constant is needed")

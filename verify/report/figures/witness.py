@@ -24,7 +24,7 @@ from verify.report.figures.style import BLUE, GREEN, GREY, VERMILION
 def place_of(certificate: Certificate) -> float:
     """The real number that the witness is nearest to."""
     fields = Fields(certificate.witness)
-    if certificate.test in ("ridge", "pole", "branch"):
+    if certificate.test in ("ridge", "pole", "order", "branch"):
         return _float(fields.point("point" if certificate.test == "ridge" else "centre")[0])
     return next((_float(fields.rational(k)) for k in ("at", "mu", "to") if k in fields.document), 0)
 
