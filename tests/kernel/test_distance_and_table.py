@@ -8,6 +8,7 @@ import pytest
 from verify.errors import BadInput
 from verify.kernel.certificate import Certificate
 from verify.kernel.recheck import recheck
+from verify.kernel.work import TooMuchWork
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "certificates"
 DISTANCES = ["distance-formula", "distance-jump", "distance-rule-table", "distance-density-table"]
@@ -89,3 +90,37 @@ def test_the_checkers_load_no_search():
         "print(*sorted({'numpy', 'scipy', 'sympy', 'verify.decide'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""
+
+
+def about_a_rule(formula, places, lower="1"):
+    weights = [{"y": y, "side": side, "sign": sign, "log_weight": "0"} for y, side, sign in places]
+    witness = {"test": "distance", "from": "-1", "to": "3000", "lower": lower, "bits": 256}
+    subject = {"kind": "rule", "formula": formula, "sigma": "1"}
+    return Certificate(subject, {**witness, "weights": weights})
+
+
+@pytest.mark.parametrize(("test", "defined"), [("y", True), ("y^2/y", False)])
+def test_a_rule_has_no_value_of_its_own_where_it_is_undefined(test, defined):
+    formula = f"piecewise({test} <= 0 and {test} >= 0, 7, y/2)"
+    assert recheck(about_a_rule(formula, [("0", 0, -1), ("0", 1, 1)])).valid is defined
+
+
+def long_table(digits):
+    rows = [[f"{k}.{'7' * digits}", "-1", f"1/{3**digits + k}", "0"] for k in range(2000)]
+    weights = [{"row": k, "sign": 1, "log_weight": "0"} for k in range(2000)]
+    subject = {"kind": "table", "of": "density", "sigma": "1", "rows": rows}
+    return Certificate(subject, {"test": "table", "bits": 256, "weights": weights})
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: about_a_rule("+".join(f"sin({k}y)/y" for k in range(1, 300)), [("0", 1, 1)] * 2000),
+        lambda: about_a_rule("abs((y + 1)^900 - (y + 1)^900)", [("0", 1, 1)] * 2000),
+        lambda: long_table(3),
+        lambda: long_table(500),
+    ],
+)
+def test_a_certificate_cannot_keep_the_checker_busy(make):
+    with pytest.raises(TooMuchWork):
+        recheck(make())

@@ -6,13 +6,14 @@ from flint import arb
 from verify.kernel.balls import ball, precision
 from verify.kernel.certificate import Invalid
 from verify.kernel.exponential_sum import Term, require_positive
+from verify.kernel.work import Work
 
 
 def is_shown(terms, start=None, end=None):
     with precision(256):
         exact = [Term(Fraction(t), arb(log), ball(Fraction(a)), arb(b)) for t, log, a, b in terms]
     try:
-        require_positive([(exact, start, end)], 256)
+        require_positive([(exact, start, end)], Work(256))
     except Invalid:
         return False
     return True

@@ -88,3 +88,4 @@ def _print(found: "Distance") -> None:
         click.echo("For the prior's atoms and weights, use --output or --json.")
     else:
         print_table(("atom", "weight"), list(zip(*found.prior.shown(), strict=True)), right=2)
+        click.echo("These are rounded. The bound is for the digits in --output and --json.")

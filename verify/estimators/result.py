@@ -1,4 +1,4 @@
-"""One result type for every method."""
+"""What a fit gives, whichever method made it."""
 
 import math
 from collections.abc import Callable

@@ -12,20 +12,22 @@ from flint import arb, arb_poly, fmpq_poly
 from verify.kernel import tree as t
 from verify.kernel.balls import ball, exact, precision, sign
 from verify.kernel.enclosure import real_operation
+from verify.kernel.exponential_sum import words
 from verify.kernel.polynomial import rational_function
+from verify.kernel.work import Work
 
 Part = tuple[t.Node, Any]  # a part of the formula, and its enclosure
 
 
 def settle(
-    tree: t.Node, low: Fraction, high: Fraction, bits: int
+    tree: t.Node, low: Fraction, high: Fraction, bits: int, work: Work | None = None
 ) -> tuple[t.Node, list[fmpq_poly]]:
     """The formula on (low, high), or at low = high, less every switch that keeps one position.
 
     Also returned are polynomials at whose roots the remaining switches may change.
     """
     with precision(bits):
-        stretch = _Stretch(low, high, ball(low).union(ball(high)))
+        stretch = _Stretch(low, high, ball(low).union(ball(high)), work)
         return t.fold(tree, stretch.combine)[0], stretch.doubts
 
 
@@ -34,6 +36,7 @@ class _Stretch:
     low: Fraction
     high: Fraction
     x: arb
+    work: Work | None
     doubts: list[fmpq_poly] = field(default_factory=list)
 
     def combine(self, node: t.Node, parts: list[Part]) -> Part:
@@ -70,7 +73,14 @@ class _Stretch:
         """The sign of left − right throughout, if it is shown to have one."""
         if (order := sign(left[1] - right[1])) is not None:
             return order
-        if (ratio := rational_function(t.subtract(left[0], right[0]))) is None:
+        if self.low == self.high and not (left[1].is_finite() and right[1].is_finite()):
+            return None  # perhaps 0/0, which the algebra below would cancel
+        difference = t.subtract(left[0], right[0])
+        if self.work is not None:
+            length = max(map(words, (self.low, self.high)))
+            bulk = min(t.fold(difference, _bulk), 10**9)
+            self.work.spend(10 * difference.size + bulk**2 * (bulk + length**2) / 100)
+        if (ratio := rational_function(difference)) is None:
             return None
         product = ratio[0] * ratio[1]  # it has the sign of the quotient
         if self.low == self.high:
@@ -82,6 +92,13 @@ class _Stretch:
         if (order := sign(arb_poly(product)(self.x))) is None:
             self.doubts.append(product)
         return order
+
+
+def _bulk(node: t.Node, parts: list[int]) -> int:
+    """A bound on the degree, and on the words of a coefficient, once all is multiplied out."""
+    if isinstance(node, t.Power):
+        return parts[0] * abs(t.integer_exponent(node) or 1)
+    return words(node.value) if isinstance(node, t.Number) else sum(parts) or 1
 
 
 def _possible(conditions: list[Part], values: list[Part]) -> list[Part]:

@@ -15,30 +15,31 @@ from verify.kernel.certificate import Certificate, Fields, Invalid, rational_tex
 from verify.kernel.enclosure import enclose
 from verify.kernel.exponential_sum import Term, require_positive
 from verify.kernel.premises import NOUNS
-from verify.kernel.removable import taylor_through
+from verify.kernel.removable import MAX_ORDER, taylor_through
 from verify.kernel.subject import Subject
 from verify.kernel.switches import is_switch
 from verify.kernel.tabulated import Row, Tabulated
 from verify.kernel.text import shorten
 from verify.kernel.tree import Node, nodes
 from verify.kernel.weights import Weight, ratio_bound, read_weights, rule_bound
-from verify.kernel.work import TooMuchWork
-
-MAX_STEPS = 2_000_000  # parts of the formula, times points, times precision in units of 256 bits
+from verify.kernel.work import Work
 
 
 def check(certificate: Certificate) -> str:
     witness = Fields(certificate.witness)
-    lower, bits = witness.rational("lower"), witness.bits()
-    with precision(bits):
+    lower, work = witness.rational("lower"), Work(witness.bits())
+    with precision(work.bits):
         weights = read_weights(witness)
         if certificate.subject.get("kind") == "table":
-            terms, where = _of_table(Tabulated.from_json(certificate.subject), weights, lower, bits)
+            table = Tabulated.from_json(certificate.subject)
+            terms, where = _of_table(table, weights, lower, work)
         else:
-            terms, where = _of_formula(Subject.from_json(certificate.subject), weights, witness)
+            interval = witness.rational("from"), witness.rational("to")
+            subject = Subject.from_json(certificate.subject)
+            terms, where = _of_formula(subject, interval, weights, lower, work)
     if lower <= 0:
         raise Invalid("its lower bound is not positive")
-    require_positive([(terms, None, None)], bits)
+    require_positive([(terms, None, None)], work)
     return (
         f"The Bayes rule of every prior, proper or not, differs by at least {rational_text(lower)} "
         f"from {where}. A weighted sum of {len(weights)} bounds on the posterior mean, all of "
@@ -46,17 +47,21 @@ def check(certificate: Certificate) -> str:
     )
 
 
-def _of_formula(subject: Subject, weights: list[Weight], witness: Fields) -> tuple[list[Term], str]:
-    start, end = witness.rational("from"), witness.rational("to")
-    lower, bits = witness.rational("lower"), witness.bits()
-    if len(weights) * len(subject.tree.steps) * max(1, bits / 256) > MAX_STEPS:
-        raise TooMuchWork("the certificate asks for more arithmetic than the limit allows")
-    variance, terms = subject.noise(bits) ** 2, []
-    for weight in weights:
-        y, side = weight.place.rational("y"), weight.place.integer("side", -1, 1)
+def _of_formula(
+    subject: Subject,
+    interval: tuple[Fraction, Fraction],
+    weights: list[Weight],
+    lower: Fraction,
+    work: Work,
+) -> tuple[list[Term], str]:
+    start, end = interval
+    variance, terms = subject.noise(work.bits) ** 2, []
+    places = [(w.place.rational("y"), w.place.integer("side", -1, 1)) for w in weights]
+    pieces = _pieces(subject.tree, sorted({y for y, _ in places}), work)
+    for weight, (y, side) in zip(weights, places, strict=True):
         if not start <= y <= end or (y, side) in ((start, -1), (end, 1)):
             raise Invalid(f"the point y = {show(y)} is outside its interval")
-        value = _rule_at(subject, y, side, bits)
+        value = _rule_at(subject.kind, pieces[y] if side else subject.tree, variance, y, side, work)
         if not value.is_finite():
             raise Invalid(f"the rule was not shown to be defined at y = {show(y)}")
         terms.append(rule_bound(weight, y, value + weight.sign * ball(lower), variance))
@@ -65,39 +70,55 @@ def _of_formula(subject: Subject, weights: list[Weight], witness: Fields) -> tup
     return terms, f"{formula} somewhere in [{rational_text(start)}, {rational_text(end)}]"
 
 
-def _rule_at(subject: Subject, y: Fraction, side: int, bits: int) -> arb:
+def _pieces(tree: Node, points: list[Fraction], work: Work) -> dict[Fraction, Node]:
+    """The formula around each of the increasing points. Halving soon sheds a spline's far parts."""
+    if len(points) < 3 or not any(map(is_switch, nodes(tree))):
+        return dict.fromkeys(points, tree)
+    margin, half = (points[-1] - points[0]) / 1024, len(points) // 2
+    tree = _settled(tree, points[0] - margin, points[-1] + margin, work)
+    return _pieces(tree, points[:half], work) | _pieces(tree, points[half:], work)
+
+
+def _settled(tree: Node, low: Fraction, high: Fraction, work: Work) -> Node:
+    work.spend(3 * work.cost(tree))
+    return settle(tree, low, high, work.bits, work)[0]
+
+
+def _rule_at(kind: str, piece: Node, variance: arb, y: Fraction, side: int, work: Work) -> arb:
     """δ(y) for side 0, else its limit from the left (−1) or from the right (1)."""
-    piece = subject.tree
     if any(map(is_switch, nodes(piece))):
-        near = y + side * (abs(y) + 1) / 2 ** (bits // 2)
-        piece, _ = settle(piece, min(y, near), max(y, near), bits)
+        near = y + side * (abs(y) + 1) / 2 ** (work.bits // 2)
+        piece = _settled(piece, min(y, near), max(y, near), work)
         if side and any(map(is_switch, nodes(piece))):
             return arb("nan")
     if side == 0:  # one value of a density says nothing of its slope
-        return enclose(piece, y, bits) if subject.kind == "rule" else arb("nan")
+        work.evaluation(piece)
+        return enclose(piece, y, work.bits) if kind == "rule" else arb("nan")
     try:
-        value, slope = _series(piece, y, bits)
+        value, slope = _series(piece, y, work)
     except Singular:
         return arb("nan")
-    if subject.kind == "rule":
+    if kind == "rule":
         return value
-    if subject.kind == "density":
+    if kind == "density":
         slope = slope / value if value > 0 else arb("nan")
-    return ball(y) + subject.noise(bits) ** 2 * slope
+    return ball(y) + variance * slope
 
 
-def _series(piece: Node, y: Fraction, bits: int) -> list[arb]:
+def _series(piece: Node, y: Fraction, work: Work) -> list[arb]:
     try:
-        return taylor(piece, y, 2, bits)
+        work.evaluation(piece, 3)
+        return taylor(piece, y, 2, work.bits)
     except Singular:  # perhaps 0/0, as y/|y| is at 0
-        return taylor_through(piece, y, ball(y), 2, bits)
+        work.spend(3 * work.cost(piece, 2 + MAX_ORDER) + 10 * piece.size * piece.depth)
+        return taylor_through(piece, y, ball(y), 2, work.bits)
 
 
 def _of_table(
-    table: Tabulated, weights: list[Weight], lower: Fraction, bits: int
+    table: Tabulated, weights: list[Weight], lower: Fraction, work: Work
 ) -> tuple[list[Term], str]:
     """The values count as printed. For a density, δ is averaged from each row to the next."""
-    variance, rows, terms = table.noise(bits) ** 2, table.rows, []
+    variance, rows, terms = table.noise(work.bits) ** 2, table.rows, []
     if table.kind == "rule":
         for weight in weights:
             row = rows[weight.place.integer("row", 0, len(rows) - 1)]
@@ -108,9 +129,10 @@ def _of_table(
         if table.kind == "density" and row.value <= 0:
             raise Invalid(f"the density is not positive at y = {show(row.y)}")
         log_m = ball(row.value).log() if table.kind == "density" else ball(row.value)
-        return log_m + ball(row.y**2 / 2) / variance
+        return log_m + ball(row.y) * ball(row.y) / (2 * variance)
 
     for weight in weights:
+        work.spend(work.bits / 4)  # two logarithms
         index = weight.place.integer("row", 0, len(rows) - 2)
         base, row = rows[index : index + 2][:: weight.sign]
         allowance = ball(lower * abs(row.y - base.y)) / variance

@@ -12,10 +12,10 @@ from flint import arb, arb_series
 
 from verify.kernel.balls import ball, precision
 from verify.kernel.certificate import Invalid
+from verify.kernel.work import Work
 
 ORDER = 12
 MAX_TERMS = 2_000
-MAX_WORK = 400_000  # terms evaluated for one certificate, at 256 bits
 
 
 @dataclass(frozen=True)
@@ -31,18 +31,19 @@ class Term:
 Stretch = tuple[list[Term], Fraction | None, Fraction | None]  # g, and its ends; None is infinite
 
 
-def require_positive(stretches: Iterable[Stretch], bits: int) -> None:
+def require_positive(stretches: Iterable[Stretch], work: Work) -> None:
     """Raise Invalid unless each sum is shown positive between its ends."""
-    work, cost = 0.0, max(1.0, bits / 256) ** 1.5
+    bits = work.bits
+    cost = 7 * max(1.0, bits / 256) ** 1.5  # of one term on one cell
     with precision(bits, ORDER):
         for unmerged, start, end in stretches:
+            work.spend(sum(2 * cost + words(term.t) * 1.5 for term in unmerged))
             terms = _merged(unmerged)
             rates = [ball(term.t) for term in terms]
             cells = [(start, end)]
             while cells:
                 low, high = cells.pop()
-                if (work := work + cost * len(terms)) > MAX_WORK:
-                    raise Invalid("its weighted sum was not shown positive within the work limit")
+                work.spend(cost * (len(terms) + 6))
                 if low is not None and high is not None:
                     middle = (low + high) / 2
                     done = _on_cell(terms, rates, ball(middle), ball(high - middle))
@@ -56,6 +57,11 @@ def require_positive(stretches: Iterable[Stretch], bits: int) -> None:
                     raise Invalid("its weighted sum was not shown positive at this precision")
                 if not done:
                     cells += [(low, middle), (middle, high)]
+
+
+def words(number: Fraction) -> int:
+    """Its length in machine words, on which the cost of exact arithmetic depends."""
+    return 1 + (number.numerator.bit_length() + number.denominator.bit_length()) // 64
 
 
 def _merged(terms: list[Term]) -> list[Term]:

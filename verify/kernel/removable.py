@@ -13,7 +13,7 @@ from flint import acb_poly, acb_series, arb
 from verify.kernel import tree as t
 from verify.kernel.analytic import Singular, evaluate
 from verify.kernel.balls import ball, precision
-from verify.kernel.polynomial import polynomial
+from verify.kernel.polynomial import small_polynomial
 
 MAX_ORDER = 12  # of the zeros that may cancel
 
@@ -69,7 +69,7 @@ def _combine(node: t.Node, parts: list[_Laurent], y: _Laurent) -> _Laurent:
     if not node.varies or isinstance(node, t.Variable):
         return applied(node, y)
     match node:
-        case t.Sum() if (exact := polynomial(node)) is not None:  # so that a zero is exactly 0
+        case t.Sum() if (exact := small_polynomial(node)) is not None:  # a zero is exactly 0
             on_ball = acb_poly(exact)(acb_poly([y.on_ball[0], 1]))
             return _Laurent(0, acb_series(exact.coeffs()), acb_series(on_ball.coeffs()))
         case t.Sum():

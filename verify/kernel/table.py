@@ -11,24 +11,25 @@ from verify.kernel.certificate import Certificate, Fields, Invalid
 from verify.kernel.exponential_sum import Stretch, Term, require_positive
 from verify.kernel.tabulated import Row, Tabulated
 from verify.kernel.weights import Weight, read_weights, rule_bound
+from verify.kernel.work import Work
 
 Weighted = list[tuple[Weight, Row]]
 
 
 def check(certificate: Certificate) -> str:
     table, witness = Tabulated.from_json(certificate.subject), Fields(certificate.witness)
-    bits = witness.bits()
-    with precision(bits):
-        variance = table.noise(bits) ** 2
+    work = Work(witness.bits())
+    with precision(work.bits):
+        variance = table.noise(work.bits) ** 2
         last = len(table.rows) - 1
         used = [(w, table.rows[w.place.integer("row", 0, last)]) for w in read_weights(witness)]
         if table.kind == "rule":
-            require_positive([(_rule_terms(used, variance), None, None)], bits)
+            require_positive([(_rule_terms(used, variance), None, None)], work)
             argument = "bounds on the posterior mean is impossible for every μ"
         else:
             if not _largest_sum(used, table.kind) < 0:
                 raise Invalid("the weighted sum of the table's values is not negative")
-            require_positive(_noise_stretches(used, variance), bits)
+            require_positive(_noise_stretches(used, variance), work)
             argument = (
                 "values is negative, while the same sum of the noise's density about μ is "
                 "positive for every μ"
@@ -66,14 +67,19 @@ def _noise_stretches(used: Weighted, variance: arb) -> Iterator[Stretch]:
     The positive factor e^(−μ²/2σ²) is left out.
     """
     breaks = sorted({row.y for _, row in used if row.y_tolerance})
+    terms = [_noise_term(w, row, 1, variance) for w, row in used]
     for start, end in pairwise([None, *breaks, None]):
-        terms = []
-        for w, row in used:
-            beyond = 1 if start is None or row.y > start else -1  # the sign of y − μ
-            y = row.y + w.sign * beyond * row.y_tolerance
-            cover = row.y_tolerance**2 if w.sign < 0 else 0
-            terms.append(Term(y, w.log + ball((cover - y * y) / 2) / variance, arb(w.sign), arb(0)))
-        yield terms, _outer(start, variance, -1), _outer(end, variance, 1)
+        for index, (w, row) in enumerate(used):
+            if start is not None and row.y == start:  # μ has passed this row
+                terms[index] = _noise_term(w, row, -1, variance)
+        yield list(terms), _outer(start, variance, -1), _outer(end, variance, 1)
+
+
+def _noise_term(w: Weight, row: Row, beyond: int, variance: arb) -> Term:
+    """For those μ at which y − μ has the sign `beyond`."""
+    y = row.y + w.sign * beyond * row.y_tolerance
+    cover = ball(row.y_tolerance) ** 2 if w.sign < 0 else 0
+    return Term(y, w.log + (cover - ball(y) * ball(y)) / (2 * variance), arb(w.sign), arb(0))
 
 
 def _outer(mu: Fraction | None, variance: arb, direction: int) -> Fraction | None:

@@ -122,14 +122,12 @@ def _tabulated(
         raise BadInput("the table's density is nowhere positive. Is it a log density?")
     at = sorted(rows)
     cells = [rows[y] for y in at]
-    # A logarithm near 0, or a rule near 0, is a difference of larger numbers, and has their error.
-    floor = tolerance.SMALLEST if kind == "density" else tolerance.RELATIVE
-    if kind == "density" and max(cells) < 1e-20:  # on this scale it was never a float32
-        floor *= Fraction(10) ** max(cells).adjusted()
-    if kind == "rule":
-        floor *= Fraction(f"{float(Subject(kind, 'y', sigma).noise(64)):.3g}")
-    exact = map(Fraction, at), map(Fraction, cells)
-    numbers = map(Row, *exact, tolerance.of_y(at), tolerance.of_values(cells, floor))
+    if kind == "density":
+        tolerances = tolerance.of_density(cells)
+    else:  # near 0, a logarithm or a rule is a difference of larger numbers, and has their error
+        unit = float(Subject(kind, "y", sigma).noise(64)) if kind == "rule" else 1
+        tolerances = tolerance.of_values(cells, tolerance.RELATIVE * Fraction(f"{unit:.3g}"))
+    numbers = map(Row, map(Fraction, at), map(Fraction, cells), tolerance.of_y(at), tolerances)
     return Tabulated(kind, tuple(numbers), sigma, left_out)
 
 

@@ -6,33 +6,54 @@ Every rule here errs towards a wide tolerance, since a narrow one could convict 
 from collections.abc import Sequence
 from decimal import Context, Decimal
 from fractions import Fraction
+from itertools import groupby
 
-RELATIVE = Fraction(1, 10**6)  # covers float32, and arithmetic done in it
+import numpy as np
+
+RELATIVE = Fraction(1, 10**6)  # covers float32
 SMALLEST = Fraction(12, 10**39)  # float32's smallest normal number
 
-_WIDE = Context(prec=60)
+_DOUBLE = Context(prec=15)  # the digits that survive storage as a double
+_SINGLE = Context(prec=6)  # and as a float32
+_UPWARDS = Context(prec=3, rounding="ROUND_UP")  # short numbers keep a certificate readable
+
+
+def of_density(cells: Sequence[Decimal]) -> list[Fraction]:
+    """As for other values, but far below its peak a density is e^(−L), and has the error of L."""
+    peak, least = max(cells), min(cell for cell in cells if cell > 0)
+    floor = SMALLEST
+    if peak < 1e-20 and least < 1e-45:  # it was never a float32, and its scale is arbitrary
+        floor *= Fraction(10) ** peak.adjusted()
+    depths = (peak.adjusted() - cell.adjusted() for cell in cells)  # about L/2.3
+    return [
+        max(tolerance, Fraction(_UPWARDS.abs(cell)) * RELATIVE * depth)
+        for cell, depth, tolerance in zip(cells, depths, of_values(cells, floor), strict=True)
+    ]
 
 
 def of_values(cells: Sequence[Decimal], floor: Fraction) -> list[Fraction]:
     """Half a unit of each cell's last non-zero digit, or one part in 10⁶, or `floor`.
 
-    A zero, or a value that its neighbour repeats, does not show its own last digit. It is taken to
-    be rounded like the rest of the column. And a 1.0 between two long numbers is round by nature:
-    a cell of one or two digits is at most three places coarser than its neighbours.
+    A zero, or a run of equal values, may be round by nature. It is taken to be rounded like its
+    column or like the values beside it. And a lone 1.0 between two long numbers is no sign of
+    coarse rounding: a cell of one or two digits is at most three places coarser than they are.
     """
-    short = [_unpadded(cell) for cell in cells]
-    places = _column_places(short)
-    for index, cell in enumerate(short):
-        neighbours = short[max(index - 1, 0) : index] + short[index + 1 : index + 2]
-        if cell and cell not in neighbours:
-            places[index] = _place(cell)
-            if neighbours and len(cell.as_tuple().digits) <= 2:
-                likewise = max(
-                    _place(n) + max(0, cell.adjusted() - n.adjusted()) for n in neighbours
-                )
-                places[index] = min(_place(cell), likewise + 3)
-        elif not cell and _place(cells[index]) < -1:  # 0.0000, perhaps beside 1.2e-04
-            places[index] = max(places[index], _place(cells[index]))
+    runs = [(cell, len(list(run))) for cell, run in groupby(map(_unpadded, cells))]
+    short = [cell for cell, _ in runs]
+    places: list[int] = []
+    for index, ((cell, length), place) in enumerate(zip(runs, _column_places(short), strict=True)):
+        beside = short[max(index - 1, 0) : index] + short[index + 1 : index + 2]
+        likewise = [_place(n) + max(0, cell.adjusted() - n.adjusted()) for n in beside if n]
+        if not cell:  # 0.0000 shows its places, perhaps beside 1.2e-04
+            printed = _place(cells[len(places)])
+            place = max(place, printed) if printed < -1 else place
+        elif length > 1:
+            place = min(_place(cell), max([place, *likewise]))
+        elif len(cell.as_tuple().digits) <= 2 and len(likewise) == len(beside) > 0:
+            place = min(_place(cell), max(likewise) + 3)
+        else:
+            place = _place(cell)
+        places += [place] * length
     return _tolerances(cells, places, floor)
 
 
@@ -40,14 +61,11 @@ def of_y(cells: Sequence[Decimal]) -> list[Fraction]:
     """Zero on an equally spaced grid. Otherwise as for values, but a round y such as 2 among
     1.37 and 2.61 is at most one digit coarser than they are.
     """
-    y = [Fraction(cell) for cell in cells]
-    step = (y[-1] - y[0]) / max(len(y) - 1, 1)
-    off_grid = max(abs(value - y[0] - k * step) for k, value in enumerate(y))
-    size = max(abs(y[0]), abs(y[-1]))
-    if off_grid <= size / 10**14:  # the last bits of a double
-        return [Fraction(0)] * len(y)
-    # The digits that float32 adds to a regular grid are no sign that it was rounded.
-    short = [_WIDE.normalize(c) if off_grid <= size * RELATIVE else _unpadded(c) for c in cells]
+    if _equally_spaced(cells):
+        return [Fraction(0)] * len(cells)
+    short = [_unpadded(cell) for cell in cells]
+    if _equally_spaced(short):  # but for the digits that float32 added
+        return [max(Fraction(_UPWARDS.abs(cell)) * RELATIVE, SMALLEST) for cell in cells]
     places = [
         min(_place(cell), place + 1) if cell else place
         for cell, place in zip(short, _column_places(short), strict=True)
@@ -55,18 +73,31 @@ def of_y(cells: Sequence[Decimal]) -> list[Fraction]:
     return _tolerances(cells, places, SMALLEST)
 
 
+def _equally_spaced(cells: Sequence[Decimal]) -> bool:
+    """Up to the last bits of a double."""
+    y = [Fraction(cell) for cell in cells]
+    step = (y[-1] - y[0]) / max(len(y) - 1, 1)
+    off_grid = max(abs(value - y[0] - k * step) for k, value in enumerate(y))
+    return off_grid <= max(abs(y[0]), abs(y[-1])) / 10**14
+
+
 def _tolerances(cells: Sequence[Decimal], places: list[int], floor: Fraction) -> list[Fraction]:
-    upwards = Context(prec=3, rounding="ROUND_UP")  # short numbers keep a certificate readable
-    return [
-        max(Fraction(10) ** place / 2, Fraction(upwards.abs(cell)) * RELATIVE, floor)
-        for cell, place in zip(cells, places, strict=True)
-    ]
+    """A number that was rounded and then stored as a float32 has both errors."""
+    found = []
+    for cell, place in zip(cells, places, strict=True):
+        stored = abs(_DOUBLE.plus(cell) - _unpadded(cell))
+        rounding = _UPWARDS.add(Decimal(5).scaleb(place - 1), stored)
+        found.append(max(Fraction(rounding), Fraction(_UPWARDS.abs(cell)) * RELATIVE, floor))
+    return found
 
 
 def _unpadded(cell: Decimal) -> Decimal:
-    """Without trailing zeros, and without the binary noise of 0.12300000339746475."""
-    short = Context(prec=7).normalize(cell)
-    return short if len(short.as_tuple().digits) <= 4 else _WIDE.normalize(cell)
+    """Without trailing zeros, or the binary noise of 0.12299999999999999 and 0.123000003."""
+    cell, short = _DOUBLE.normalize(cell), _SINGLE.normalize(cell)
+    if cell == short or not 1e-45 < abs(cell) < 1e38:
+        return cell
+    stored = Decimal(float(np.float32(float(short))))
+    return short if abs(stored - cell) < Decimal(1).scaleb(_place(cell)) else cell
 
 
 def _place(cell: Decimal) -> int:
@@ -75,8 +106,11 @@ def _place(cell: Decimal) -> int:
 
 
 def _column_places(short: list[Decimal]) -> list[int]:
-    """Each cell's last place, whether the column keeps so many decimals or so many digits."""
-    filled = [cell for cell in short if cell]
+    """Each cell's last place, whether the column keeps so many decimals or so many digits.
+
+    Digits past the seventh are within one part in 10⁶, and may be a float32's noise.
+    """
+    filled = [Context(prec=7).normalize(cell) for cell in short if cell]
     decimals = min(map(_place, filled), default=0)
     digits = max((len(cell.as_tuple().digits) for cell in filled), default=1)
     return [max(decimals, cell.adjusted() - digits + 1) if cell else decimals for cell in short]

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.special import expit
 
 from verify.decide.nearest import distance
 from verify.errors import BadInput
@@ -109,6 +110,18 @@ def test_a_staircase_of_hundreds_of_steps():
     assert found.lower <= 0.01 <= found.upper <= 1.05 * found.lower  # y/2 + 0.01 halves each step
 
 
+def test_a_value_at_the_edge_of_a_root_counts():
+    found = distance(rule="piecewise(y <= 0.1, sqrt(0.1 - y) - 5, 1)", interval=(0.1, 3))
+    assert found.lower <= 3 <= found.upper < 3.1
+
+
+def test_the_bounds_meet_across_a_gap_of_hundreds_of_sigmas():
+    found = distance(density="50 phi(y, 0, 0.5) + phi(y, 400, 0.5)", interval=(-2, 400))
+    y = np.append(np.linspace(-2, 400, 20_001), np.linspace(199.99, 200.02, 20_001))
+    rule = y + 4 * (400 * expit(1600 * (y - 200) - np.log(50)) - y)
+    assert found.lower <= abs(found.prior.rule(y) - rule).max() <= found.upper <= 1.05 * found.lower
+
+
 @pytest.mark.parametrize(("shift", "scale"), [(10**6, 1), (0, 1e-6), (-500, 40)])
 def test_the_distance_moves_and_scales_with_the_problem(shift, scale):
     z = f"((y - ({shift}))/{scale})"
@@ -143,6 +156,7 @@ def test_what_cannot_be_bounded_is_not():
         ({"rule": "sqrt(y)"}, "undefined around y = -"),
         ({"density": "max(0, y)"}, "not positive"),
         ({"density": "piecewise(y < 0, 1, 2)"}, "jumps at y = 0"),
+        ({"density": "piecewise(y^2 < 2, 1, 2)"}, "jumps at y = 1.41421"),
         ({"rule": "y", "interval": (2, 2)}, "must be below"),
         ({"rule": "y", "interval": (0, float("inf"))}, "--to"),
         ({"rule": "y", "interval": (0, 1e9)}, "the limit"),

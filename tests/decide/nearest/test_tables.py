@@ -16,6 +16,8 @@ STORAGE = {
     "3 digits, padded": lambda values: [f"{float(f'{value:.3g}'):.18e}" for value in values],
     "3 digits in float32": lambda values: np.float32([f"{value:.3g}" for value in values]),
     "4 decimals": lambda values: [f"{value:.4f}" for value in values],
+    "5 decimals, by savetxt": lambda values: [f"{value:.18e}" for value in np.round(values, 5)],
+    "5 decimals in float32": lambda values: np.float32(np.round(values, 5)),
     "float32": np.float32,
     "double": np.float64,
 }
@@ -52,6 +54,26 @@ def test_a_true_marginal_is_consistent_however_it_is_stored(seed, kind, storage,
     rows = random.permutation(np.unique(printed.astype(float), return_index=True)[1])
     stored = {kind: np.array(STORAGE[storage](values))[rows]}
     table = tabulate(printed[rows], **stored, sigma=float(sigma))
+    assert table_verdict(table, PLENTY).verdict == "consistent"
+
+
+@pytest.mark.parametrize("storage", STORAGE)
+@pytest.mark.parametrize("y", [np.linspace(-5, 5, 512), np.linspace(-7.95, 7.95, 160)], ids=len)
+def test_a_single_atom_leaves_no_room_for_a_narrow_tolerance(y, storage):
+    table = tabulate(STORAGE[storage](y), density=STORAGE[storage](np.exp(-y * y / 2) / 2.5066))
+    assert table_verdict(table, PLENTY).verdict == "consistent"
+
+
+@pytest.mark.parametrize("kind", ["density", "log_density"])
+def test_a_far_tail_alone_in_float32(kind):
+    y = np.linspace(10, 20, 51)
+    values = np.float32(np.exp(-y * y / 2) if kind == "density" else -y * y / 2)
+    assert table_verdict(tabulate(y, **{kind: values}), PLENTY).verdict == "consistent"
+
+
+def test_a_marginal_computed_in_float32():
+    y = np.linspace(-12, 12, 241, dtype=np.float32)
+    table = tabulate(list(map(str, y)), density=list(map(str, np.exp(-y * y / 2))))
     assert table_verdict(table, PLENTY).verdict == "consistent"
 
 

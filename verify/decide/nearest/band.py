@@ -41,6 +41,18 @@ class Band:
         ratios = np.logaddexp.reduce(logs, axis=1)
         return self.sign * np.expm1(np.minimum(ratios, 50)) / self.unit
 
+    def span(self) -> tuple[float, float]:
+        """Where atoms are first tried: among the rows, and out to the rule that they imply.
+
+        A table of one tail alone is far from all of its prior.
+        """
+        floors = np.flatnonzero(self.sign < 0)
+        rows = floors[spread(len(floors), 5)]
+        u, steps = self.u[rows], np.maximum(np.diff(self.u[rows]), 0.1)
+        rule = u[:-1] + steps / 2 + np.diff(self.log[rows]) / steps
+        places = np.concatenate([self.u, np.clip(rule, self.u.min() - 50, self.u.max() + 50)])
+        return places.min(), places.max()
+
     def pinned(self, measure: Measure) -> "Band":
         """The band with each u fixed where it suits this measure's marginal best."""
         choices = self.u + np.linspace(-1, 1, 9)[:, None] * self.play
@@ -51,7 +63,7 @@ class Band:
 
 def fit_band(band: Band, deadline: Deadline) -> tuple[Measure | None, Multipliers | None]:
     """The best measure found, and multipliers if they seem to show that none is within the band."""
-    low, high = band.u.min(), band.u.max()
+    low, high = band.span()
     ceilings = np.flatnonzero(band.sign > 0)
     floors = np.flatnonzero(band.sign < 0)
     count = int(np.clip(2 * (high - low), 30, 200))

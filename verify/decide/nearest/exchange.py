@@ -14,6 +14,7 @@ from verify.decide.nearest.correction import Correction
 from verify.decide.nearest.mixture import Array
 from verify.decide.nearest.prior import Measure
 from verify.decide.nearest.programme import Indices, dips, peaks, scan
+from verify.decide.nearest.slide import MAX_ATOMS, slid
 from verify.decide.nearest.start import first_guess, two_row_bounds
 from verify.decide.nearest.tube import Bound, Multipliers, Tube
 
@@ -22,6 +23,7 @@ GAP = 0.012  # the search ends when the bounds are this close
 NEGLIGIBLE = 2e-8  # or when the error is this small, in units of σ
 PATIENCE = 12  # or after this many steps that gain nothing
 WINDOW = 10  # in units of σ
+FAR = 0.1  # a larger error, in units of σ, may call for moving the atoms far
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +45,8 @@ def minimax(tube: Tube, deadline: Deadline, sign_only: bool = False) -> Bracket:
         upper, proved = search.upper, search.proved()
         if not search.step(deadline):
             break
+        if idle and search.upper > FAR and len(search.best.x) <= MAX_ATOMS:
+            search.slide()
         gained = search.upper < upper * (1 - STEP / 2) or search.proved() > proved * (1 + STEP)
         idle = 0 if gained else idle + 1
     enough = max(search.upper * 1.003, NEGLIGIBLE) if not sign_only else search.upper / 2
@@ -58,7 +62,7 @@ def _bounds_nearby(tube: Tube, guess: Measure, deadline: Deadline, sign_only: bo
     rows = np.concatenate([sites, sites + n])
     if len(sites) < 2:
         return []
-    part = minimax(Tube(tube.u[rows], tube.value[rows], tube.step[rows]), deadline, sign_only)
+    part = minimax(tube.at(sites), deadline, sign_only)
     return [Bound(value, Multipliers(rows[dual.rows], dual.logs)) for value, dual in part.lower]
 
 
@@ -104,12 +108,7 @@ class _Search:
         solution, trial = solved
         self.collapsed = solution.t > 0 if correction.floored else abs(solution.t) < 1e-6
 
-        excess = tube.excess(trial)
-        if excess.max() < self.upper * (1 - 2 * STEP):
-            self.recent = self.recent[-2:]
-        if excess.max() < self.upper:
-            self.best, self.upper = trial, float(excess.max())
-        self._add_rows(excess, min(level, excess[self.rows].max()))
+        self._consider(trial, level)
 
         dual = correction.multipliers(solution, 0)
         grid = scan(self.low, self.high, np.concatenate([atoms, tube.value[dual.rows]]))
@@ -130,6 +129,19 @@ class _Search:
         if solution.t > -1e-9 and margins.min() > -STEP * abs(level):
             self._widen()
         return True
+
+    def slide(self) -> None:
+        sites = np.unique(self.rows % self.tube.sites)
+        self._consider(slid(self.tube, sites, self.best), self.upper)
+
+    def _consider(self, trial: Measure, level: float) -> None:
+        """Keep the measure if it is the best so far, and add the rows at which it does badly."""
+        excess = self.tube.excess(trial)
+        if excess.max() < self.upper * (1 - 2 * STEP):
+            self.recent = self.recent[-2:]
+        if excess.max() < self.upper:
+            self.best, self.upper = trial, float(excess.max())
+        self._add_rows(excess, min(level, excess[self.rows].max()))
 
     def _add_rows(self, excess: Array, above: float) -> None:
         for start in 0, self.tube.sites:

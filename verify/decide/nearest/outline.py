@@ -71,12 +71,15 @@ def outline(
             _refuse_hole(piece, cell)
         point = inside[len(inside) // 2] if inside and not cell.smooth else cell.middle
         done += _isolated(piece, point)
-        _refuse_jump(piece, point, shortest)
+        _refuse_jump(piece, point - shortest, point + shortest, shortest)
         add(piece, cell.low, point)
         add(piece, point, cell.high)
         if len(queue) > review:  # a rule that is far from Bayes needs no fine outline
             review += review // 2
             tolerance = max(tolerance, _largest_drop([entry[3] for entry in queue]) / 2000)
+    for *_, cell, piece in queue:  # a knot at an irrational point is still inside its cell
+        if not deadline.expired:
+            _refuse_jump(piece, cell.low + shortest, cell.high - shortest, shortest)
     return sorted(done + [entry[3] for entry in queue], key=lambda cell: (cell.low, cell.high))
 
 
@@ -90,15 +93,15 @@ def _cell(rule: Rule, low: Fraction, high: Fraction) -> Cell:
             if not best.smooth and (gap is None or gap in rule.gaps):
                 remainder = rule.series(span, DEGREE + 2, gap)[-1] * radius ** (DEGREE + 1)
                 polynomial = arb_poly(rule.series(middle, DEGREE + 1))
-                best = Cell(low, high, polynomial, _size(remainder), True)
+                best = Cell(low, high, polynomial, magnitude(remainder), True)
     if best.error > max(1e-200, float(abs(best.polynomial[1]) * radius)):  # else Taylor's is
         values = rule.roughly(span)
-        if values.is_finite() and _size(values.rad()) < best.error:
-            return Cell(low, high, arb_poly([values.mid()]), _size(values.rad()))
+        if values.is_finite() and magnitude(values.rad()) < best.error:
+            return Cell(low, high, arb_poly([values.mid()]), magnitude(values.rad()))
     return best
 
 
-def _size(value: arb) -> float:
+def magnitude(value: arb) -> float:
     """A double that is at least |value|."""
     return float(value.abs_upper()) * (1 + 2.0**-50) + 1e-300 if value.is_finite() else float("inf")
 
@@ -107,7 +110,7 @@ def _isolated(rule: Rule, y: Fraction) -> list[Cell]:
     """A rule's own value at what may be a knot. Where it has none, it takes its limit."""
     if rule.variance is not None or not rule.has_switches:
         return []
-    value = enclose(rule.between(y, y).tree, y, BITS)
+    value = rule.between(y, y).roughly(ball(y))
     return [Cell(y, y, arb_poly([value]), 0.0)] if value.is_finite() else []
 
 
@@ -152,12 +155,22 @@ def _refuse_pole(rule: Rule, cell: Cell) -> None:
             )
 
 
-def _refuse_jump(rule: Rule, y: Fraction, step: Fraction) -> None:
-    """Where a density jumps by more than rounding, its slope, and so its rule, is infinite."""
-    if rule.variance is not None and rule.has_switches:
-        left, right = (enclose(rule.tree, y + side * step, BITS) for side in (-1, 1))
-        if abs(left - right) > 1e-4:
+def _refuse_jump(rule: Rule, low: Fraction, high: Fraction, step: Fraction) -> None:
+    """Where a density jumps by more than rounding, its slope, and so its rule, is infinite.
+
+    The half in which log m changes more is followed down to the length of two steps.
+    """
+    if rule.variance is None or not rule.has_switches:
+        return
+
+    def change(ends: tuple[Fraction, Fraction]) -> float:
+        return float(abs(enclose(rule.tree, ends[1], BITS) - enclose(rule.tree, ends[0], BITS)))
+
+    while change((low, high)) > 1e-4:
+        middle = (low + high) / 2
+        if high - low <= 2 * step:
             raise BadInput(
-                f"the density jumps at y = {show(y)}, so its rule is infinite there. "
+                f"the density jumps at y = {show(middle)}, so its rule is infinite there. "
                 "Choose --from and --to to leave the jump out"
             )
+        low, high = max((low, middle), (middle, high), key=change)

@@ -30,6 +30,10 @@ class Tube:
     def sites(self) -> int:
         return len(self.u) // 2
 
+    def at(self, sites: Indices) -> "Tube":
+        rows = np.concatenate([sites, sites + self.sites])
+        return Tube(self.u[rows], self.value[rows], self.step[rows])
+
     def sign(self, rows: Indices) -> Array:
         return np.where(rows < self.sites, 1.0, -1.0)
 

@@ -10,7 +10,7 @@ from flint import arb, arb_poly
 
 from verify.decide.deadline import Deadline
 from verify.decide.nearest.mixture import Mixture
-from verify.decide.nearest.outline import Cell
+from verify.decide.nearest.outline import Cell, magnitude
 from verify.decide.nearest.rule import tweedie
 from verify.kernel.analytic import Singular
 from verify.kernel.balls import ball
@@ -55,7 +55,7 @@ def _bounds(
 
     def size(difference: arb_poly, spare: arb) -> float:
         terms = (abs(c) * radius**k for k, c in enumerate(difference.coeffs()))
-        return math.nextafter(float((sum(terms, spare) + cell.error).abs_upper()), math.inf)
+        return magnitude(sum(terms, spare) + cell.error)
 
     try:
         difference = arb_poly(bayes(y, DEGREE + 1)) - rule

@@ -25,8 +25,10 @@ class Bumps(ABC):
         """log K, with a row for each θ and a column for each bump."""
 
     def at(self, theta: Array) -> Array:
-        # The floor keeps clear of subnormal numbers, on which arithmetic is slow.
-        return np.exp(np.maximum(self.log_at(theta), -200))
+        # The floor keeps clear of subnormal numbers, on which arithmetic is slow. Most of the
+        # solver's time is spent here, so the work is done in place.
+        logs = self.log_at(theta)
+        return np.exp(np.maximum(logs, -200, out=logs), out=logs)
 
     @property
     def support(self) -> tuple[Array, Array]:
@@ -57,8 +59,10 @@ class NormalBumps(Bumps):
     reach = 10.0
 
     def log_at(self, theta: Array) -> Array:
-        z = (theta[:, None] - self.centre) / self.scale
-        return -0.5 * z * z
+        logs = theta[:, None] - self.centre
+        logs *= logs
+        logs *= -0.5 / self.scale**2
+        return logs
 
 
 class PoissonBumps(Bumps):

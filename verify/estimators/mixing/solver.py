@@ -19,6 +19,7 @@ from verify.estimators.sample import Array
 WINDOW, STRIDE = 64, 48  # in noise widths: distant atoms barely interact, so are fitted in turn
 SWEEPS = 30
 SLIDES = 3  # steps on the places for each step on the weights
+MOST_JOINT, MOST_JOINT_PAIRS = 1500, 15_000_000  # atoms; atoms times bumps
 MOST_GRID_POINTS = 500_000
 
 
@@ -60,6 +61,10 @@ def maximise(bumps: Bumps, start: Measure | None, tolerance: float, steps: int) 
                 )
         if len(windows) == 1 or sum(budget) == unspent:
             break
+        # Wide bumps tie the windows together, which sweeps alone are slow to settle.
+        if len(measure.atoms) <= MOST_JOINT and len(measure.atoms) * len(m) <= MOST_JOINT_PAIRS:
+            measure = _newton(bumps, m, measure, np.empty(0))
+            m = bumps.mixed(measure.atoms, measure.weights)
     return measure
 
 

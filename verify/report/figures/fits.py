@@ -93,7 +93,10 @@ def _histogram(panel: Any, data: Sample | Counts) -> None:
         panel.stairs(shares, edges, fill=True, color="#DDDDDD", ls="-")
         # The rules are the slopes of log m, and they differ in the tails.
         panel.set(yscale="log", ylabel="density (log scale)")
-    panel.set_ylim(shares[shares > 0].min() / 4, shares.max() * 3)
+    least = shares[shares > 0].min() / 4
+    if isinstance(data, Sample):  # bins much narrower than the noise tower over every fit
+        least = min(least, 0.04 / data.sigma)
+    panel.set_ylim(least, shares.max() * 3)
 
 
 def _marginal(rule: Rule, data: Sample | Counts, y: Array) -> Array:
