@@ -41,8 +41,7 @@ def complex_ball(point: Point) -> acb:
 
 
 def midpoint(value: arb) -> Fraction:
-    mantissa, exponent = value.mid().man_exp()
-    return int(mantissa) * Fraction(2) ** int(exponent)
+    return fraction(value.mid().fmpq())
 
 
 def sign(value: arb) -> int | None:

@@ -1,19 +1,21 @@
 """Integrals along a vertical line of the plane. The inverse transform and the heat flow are two."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, reduce
+from itertools import accumulate
 
 from flint import acb, acb_poly, arb, arb_poly, ctx, fmpq_poly
 
 from verify.kernel.balls import exact, midpoint
-from verify.numeric.finding import ZERO, rounded
+from verify.numeric.finding import ZERO
 from verify.priors import Candidate, integral
 from verify.priors.exact import GUARD, real
 
 # A hump above e^MAX_HUMP would have to cancel to more digits than are worth carrying.
 MAX_HUMP = 3000
+ROUGH = 8  # bits that suffice for a bound on an error
 
 
 @dataclass(frozen=True)
@@ -33,14 +35,16 @@ class Line:
     @cached_property
     def envelope(self) -> fmpq_poly:
         """An even polynomial above log |f|."""
-        return self.candidate.growth(self.x) - fmpq_poly([0, 0, exact(self.damping)])
+        growth = self.candidate.growth(self.x)
+        return growth - fmpq_poly([0, 0, exact(self.damping)]) if self.damping else growth
 
     def cutoff(self, prec: int) -> tuple[Fraction, arb]:
         """A point T past which |f| < 2^-prec, and a bound on ∫ |f| from there on. f must decay."""
         with ctx.workprec(prec + GUARD):
             drop, shape = prec * arb(2).log(), arb_poly(self.envelope)
             end = min((drop / -b).root(k).mid() for k, b in enumerate(shape.coeffs()) if b < 0)
-            ratio, attempt = 1 + arb(1) / (4 * shape.degree()), 0
+            fineness = 4 if prec > ROUGH else 1
+            ratio, attempt = 1 + arb(1) / (fineness * shape.degree()), 0
             while True:
                 if shape(end) < -drop:
                     # With no positive coefficient in u, the envelope at T + u is below its tangent.
@@ -75,8 +79,7 @@ class Line:
                 return self.integral(end, prec) + arb(0, 2 * tail.abs_upper())
             nodes, aliasing = rule
             f, step = self.function(), real(end) / nodes
-            spacing = acb(step)
-            total = 1 + 2 * sum(f(spacing * j) for j in range(1, nodes + 1)).real
+            total = 1 + 2 * sum(map(f, accumulate([acb(step)] * nodes))).real
             return step * total + arb(0, (aliasing + 2 * tail).abs_upper())
 
     def _trapezoid(self, end: Fraction, prec: int) -> tuple[int, arb] | None:
@@ -87,16 +90,17 @@ class Line:
         None if there is no such strip, or if adaptive quadrature would be cheaper.
         """
         degree = self.envelope.degree()
-        a = rounded(real(end) * 2 / (degree + 1), 2)
-        edges = arb(0)
+        with ctx.workprec(ROUGH):
+            a = midpoint(real(end) * 2 / (degree + 1))
+        edges, damping, frequency = arb(0), real(self.damping), real(self.frequency)
         for shift in (a, -a):
-            edge = replace(self, x=self.x + shift)
+            edge = Line(self.candidate, self.x + shift, self.damping, self.frequency)
             # The leading coefficient is linear in x, so decay at both edges is decay between them.
             if not edge.decays or edge.envelope.degree() != degree:
                 return None
-            reach, tail = edge.cutoff(8)
+            reach, tail = edge.cutoff(ROUGH)
             b = real(shift)
-            offset = self.log_ratio(edge.x) + (real(self.damping) * b - real(self.frequency)) * b
+            offset = self.log_ratio(edge.x) + (damping * b - frequency) * b
             edges += 2 * offset.exp() * (real(reach) * edge._hump(reach).exp() + tail)
         rate = 2 * arb.pi() * real(a) / real(end)
         needed = (edges.max(1).log() + prec * arb(2).log()) / rate
@@ -111,16 +115,18 @@ class Line:
         return rise + (exact(x) ** 2 - exact(self.x) ** 2) / 2
 
     def _hump(self, end: Fraction) -> arb:
-        """An upper bound of the envelope on [0, end], by Taylor's formula on 8 stretches."""
-        shape, half = arb_poly(self.envelope), real(end) / 16
-        stretches = (shape(arb_poly([half * j, half])) for j in range(1, 16, 2))
-        return reduce(arb.max, (stretch(arb(0, 1)).upper() for stretch in stretches))
+        """An upper bound of the envelope on [0, end], by Taylor's formula on 4 stretches of t²."""
+        shape, half, unit = arb_poly(self.envelope.coeffs()[::2]), real(end) ** 2 / 8, arb(0, 1)
+        bounds = [shape(arb_poly([half * j, half]))(unit).upper() for j in (1, 3, 5, 7)]
+        return reduce(arb.max, bounds)
 
     def _bits(self, end: Fraction, prec: int) -> int | None:
         """`prec` and the bits that cancel, in the size of f and in its phase. None if too many."""
-        with ctx.workprec(prec + GUARD):
-            shape, step = arb_poly(self.envelope), real(end) / 16
-            highest = max(float(shape(step * j)) for j in range(17))
+        highest = 0.0
+        if max(self.envelope.coeffs(), default=0) > 0:
+            with ctx.workprec(prec + GUARD):
+                shape, step = arb_poly(self.envelope), real(end) / 16
+                highest = max(float(shape(step * j)) for j in range(17))
         if not highest < MAX_HUMP:
             return None
         return prec + int(1.45 * highest) + int(abs(self.frequency) * end).bit_length()

@@ -50,9 +50,13 @@ class Polynomial(Candidate):
     def P(self) -> fmpq_poly:
         return fmpq_poly([exact(value) for value in self.coefficients])
 
+    @cached_property
+    def _c(self) -> fmpq_poly:
+        return self.P + fmpq_poly([0, 0, fmpq(1, 2)])
+
     def increment(self, x: Fraction) -> fmpq_poly:
         """c(x + u) − c(x), as a polynomial in u."""
-        shifted = (self.P + fmpq_poly([0, 0, fmpq(1, 2)]))(fmpq_poly([exact(x), 1]))
+        shifted = self._c(fmpq_poly([exact(x), 1])) if x else self._c
         return shifted - shifted[0]
 
     def closed_form(self, z: Argument, noise: Fraction) -> Argument:

@@ -48,7 +48,7 @@ class Candidate(ABC):
 
     @abstractmethod
     def growth(self, x: Fraction) -> fmpq_poly:
-        """A polynomial in t that bounds log |M(x + it)/M(x)| from above, for unit noise."""
+        """An even polynomial in t that is at least log |M(x + it)/M(x)|, for unit noise."""
 
     def m(self, z: Point, sigma: Number = 1, prec: int = PREC) -> acb:
         """The marginal density at a real or complex point."""

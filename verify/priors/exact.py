@@ -19,10 +19,10 @@ Point: TypeAlias = Number | complex | tuple[Number, Number] | arb | acb
 
 def rational(value: Number) -> Fraction:
     """The number as it was written: 0.1 is 1/10, and "1/3" is a third."""
-    if isinstance(value, Fraction | int):
-        return Fraction(value)
+    if isinstance(value, Fraction):
+        return value
     try:
-        return Fraction(str(value))
+        return Fraction(value if isinstance(value, int) else str(value))
     except (ValueError, ZeroDivisionError):
         raise BadInput(f"{value!r} is not a finite number") from None
 
