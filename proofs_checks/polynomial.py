@@ -256,7 +256,7 @@ def theorem(least: int = 3, degrees: Sequence[int] = DEGREES) -> Steps:
     yield identity(
         log(Abs(exp(p + I * q))),
         p,
-        r"With $c(z) = p + iq$. "
+        r"With $c(z) = p + iq$, $\log |e^{c(z)}| = p$. "
         r"So the ridge says that $\operatorname{Re} c(z) \le c(\operatorname{Re} z)$",
     )
     yield from no_ridge(K)

@@ -251,3 +251,7 @@ def test_a_density_that_is_zero_is_bad_input_and_a_rule_is_not(formula):
 )
 def test_isolated_gaps_and_small_values_are_not_bad_input(formula):
     assert check_domain(Subject("density", formula)) is None
+
+
+def test_a_threshold_names_its_piece_plainly():
+    assert "namely y + 1," in recheck(convict("rule", "soft(y, 1)")).statement

@@ -79,8 +79,11 @@ def is_a_point(at: Mapping[Any, Any] | None) -> bool:
 
 def _judge(left: Expr, right: Expr, rounded: bool) -> Evidence:
     text, latex = display(left, "=", "=", right)
+    if left == right and latex:  # sympy has already simplified one into the other
+        text = f"both sides come to {one_line(left)}"
+        latex = rf"\text{{both sides come to }} {sympy.latex(left)}"
     if left.has(sympy.nan, sympy.zoo) or right.has(sympy.nan, sympy.zoo):
-        return Evidence(Outcome.NOT_SHOWN, Level.SYMBOLIC, f"a side is undefined in {text}")
+        return Evidence(Outcome.NOT_SHOWN, Level.SYMBOLIC, f"a side is undefined: {text}")
     # Where a formula has pieces, a few cases say little about the rest.
     first = ALL_CASES if left.has(*_PIECES) or right.has(*_PIECES) else 3
     if (refutation := _counterexample(left, right, first, rounded)) is not None:

@@ -6,6 +6,7 @@ kink and jump, rational or not, and never a knot that changes nothing.
 
 from fractions import Fraction
 
+from verify.kernel import tree as t
 from verify.kernel.balls import precision, show, show_complex
 from verify.kernel.certificate import Certificate, Fields, Invalid
 from verify.kernel.continuation import MAX_VERTICES, Sheet
@@ -33,7 +34,15 @@ def check(certificate: Certificate) -> str:
         fault, route = "a kink, a jump or a branch point", ", continued through complex y,"
     return (
         f"The {noun} has {fault}. Under any prior it is analytic, so the formula that it has near "
-        f"y = {show(a, 20)}, namely {shorten(to_text(piece), 60)}, would hold everywhere. At "
+        f"y = {show(a, 20)}, namely {shorten(_written(piece), 60)}, would hold everywhere. At "
         f"y = {show(b, 20)} that formula{route} gives {show_complex(continued)}, but the {noun} "
         f"is {show(actual.real)}: a difference of {gap}. {conclusion(subject)}"
     )
+
+
+def _written(piece: t.Node) -> str:
+    """A threshold's piece as y + 1, and not as sign(y)·(|y| − 1) leaves it, which is -(-y - 1)."""
+    match piece:
+        case t.Product((t.Number(k), t.Sum(terms))) if k == -1:
+            piece = t.add(*map(t.negate, terms))
+    return to_text(piece)
