@@ -12,6 +12,7 @@ import numpy as np
 
 RELATIVE = Fraction(1, 10**6)  # covers float32
 SMALLEST = Fraction(12, 10**39)  # float32's smallest normal number
+HALF_UNIT = Decimal("0.56")  # 1.3451 may be rounded to 1.35, and that again to 1.4
 
 _DOUBLE = Context(prec=15)  # the digits that survive storage as a double
 _SINGLE = Context(prec=6)  # and as a float32
@@ -32,7 +33,7 @@ def of_density(cells: Sequence[Decimal]) -> list[Fraction]:
 
 
 def of_values(cells: Sequence[Decimal], floor: Fraction) -> list[Fraction]:
-    """Half a unit of each cell's last non-zero digit, or one part in 10⁶, or `floor`.
+    """HALF_UNIT of each cell's last non-zero digit, or one part in 10⁶, or `floor`.
 
     A zero, or a run of equal values, may be round by nature. It is taken to be rounded like its
     column or like the values beside it. And a lone 1.0 between two long numbers is no sign of
@@ -86,7 +87,7 @@ def _tolerances(cells: Sequence[Decimal], places: list[int], floor: Fraction) ->
     found = []
     for cell, place in zip(cells, places, strict=True):
         stored = abs(_DOUBLE.plus(cell) - _unpadded(cell))
-        rounding = _UPWARDS.add(Decimal(5).scaleb(place - 1), stored)
+        rounding = _UPWARDS.add(HALF_UNIT.scaleb(place), stored)
         found.append(max(Fraction(rounding), Fraction(_UPWARDS.abs(cell)) * RELATIVE, floor))
     return found
 

@@ -71,6 +71,20 @@ def test_a_far_tail_alone_in_float32(kind):
     assert table_verdict(tabulate(y, **{kind: values}), PLENTY).verdict == "consistent"
 
 
+def test_a_value_that_was_rounded_twice():
+    y = np.linspace(-5, 5, 101)  # at 1.1, 0.00001352 becomes 0.0000135 and then 0.000013
+    density = np.exp(-((y + 3.437) ** 2) / 2) / np.sqrt(2 * np.pi)
+    table = tabulate(y, density=[f"{float(f'{value:.3g}'):.6f}" for value in density])
+    assert table_verdict(table, PLENTY).verdict == "consistent"
+
+
+@pytest.mark.parametrize(("variance", "end", "rows"), [(1.1, 2, 41), (1.3, 1, 21), (1.3, 2, 501)])
+def test_a_smooth_table_with_all_its_digits(variance, end, rows):
+    y = np.linspace(-end, end, rows)
+    table = tabulate(y, density=np.exp(-y * y / 2 / variance))
+    assert table_verdict(table, PLENTY).verdict == "consistent"
+
+
 def test_a_marginal_computed_in_float32():
     y = np.linspace(-12, 12, 241, dtype=np.float32)
     table = tabulate(list(map(str, y)), density=list(map(str, np.exp(-y * y / 2))))

@@ -3,16 +3,26 @@
 Everything here is in doubles, and only proposes.
 """
 
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+from scipy.optimize import nnls
 from scipy.special import logsumexp
 
 from verify.decide.deadline import Deadline
 from verify.decide.nearest.mixture import Array
 from verify.decide.nearest.prior import Measure
-from verify.decide.nearest.programme import Indices, dips, least_violation, peaks, scan, spread
+from verify.decide.nearest.programme import (
+    Indices,
+    Solution,
+    dips,
+    least_violation,
+    peaks,
+    scan,
+    spread,
+)
 from verify.decide.nearest.tube import Multipliers
 
 
@@ -76,11 +86,12 @@ def fit_band(band: Band, deadline: Deadline) -> tuple[Measure | None, Multiplier
         tops = logs[band.sign[rows] > 0].max(axis=0)
         ratios = np.exp(np.minimum(logs - tops, 8))
         gains = band.sign[rows] / band.unit[rows]
-        solution = least_violation(gains[:, None] * ratios, gains, None, deadline)
-        if solution is None:
+        matrix = gains[:, None] * ratios
+        if (solution := least_violation(matrix, gains, None, deadline)) is None:
             break
-        used, tight = solution.masses > 0, solution.multipliers > 0
-        trial = Measure(atoms[used], np.log(solution.masses[used]) - (tops + atoms**2 / 2)[used])
+        masses = _feasible(matrix, gains, solution)
+        used, tight = masses > 0, solution.multipliers > 0
+        trial = Measure(atoms[used], np.log(masses[used]) - (tops + atoms**2 / 2)[used])
         violation = band.violation(trial)
         idle += 1
         if violation.max() < least:
@@ -101,6 +112,20 @@ def fit_band(band: Band, deadline: Deadline) -> tuple[Measure | None, Multiplier
         for side in ceilings, floors:
             rows = np.union1d(rows, side[peaks(violation[side], solution.t, 40)])
     return best, None
+
+
+def _feasible(matrix: Array, bounds: Array, solution: Solution) -> Array:
+    """The programme's masses, solved for again if they fit only by being slightly negative.
+
+    In a band as narrow as one part in 10⁶, the solver's own tolerance matters.
+    """
+    masses = np.maximum(solution.masses, 0)
+    if solution.t < 0 and (matrix @ masses - bounds).max() > solution.t / 2:
+        with suppress(RuntimeError):  # it did not converge
+            slack = np.eye(len(bounds))
+            exact = nnls(np.hstack([matrix, slack]), bounds + solution.t)[0][: len(masses)]
+            return exact if exact.any() else masses
+    return masses
 
 
 def _balance(band: Band, dual: Multipliers, x: Array) -> Array:
