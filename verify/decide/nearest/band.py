@@ -88,7 +88,10 @@ def fit_band(band: Band, deadline: Deadline) -> tuple[Measure | None, Multiplier
         gains = band.sign[rows] / band.unit[rows]
         matrix = gains[:, None] * ratios
         if (solution := least_violation(matrix, gains, None, deadline)) is None:
-            break
+            if best is not None or len(atoms) < 10:
+                break
+            atoms = np.linspace(low - 1, high + 1, 3 * len(atoms) // 4)  # less nearly parallel
+            continue
         masses = _feasible(matrix, gains, solution)
         used, tight = masses > 0, solution.multipliers > 0
         trial = Measure(atoms[used], np.log(masses[used]) - (tops + atoms**2 / 2)[used])
