@@ -110,6 +110,11 @@ def test_a_staircase_of_hundreds_of_steps():
     assert found.lower <= 0.01 <= found.upper <= 1.05 * found.lower  # y/2 + 0.01 halves each step
 
 
+def test_a_long_flat_stretch_is_watched_to_its_end():
+    found = distance(rule="-0.1 exp(-(y - 1.27)^2)", interval=(-0.9, 14.1), sigma=0.5)
+    assert found.lower <= 0.05 and found.upper <= 1.05 * found.lower  # the rule −0.05 is 0.05 away
+
+
 def test_a_value_at_the_edge_of_a_root_counts():
     found = distance(rule="piecewise(y <= 0.1, sqrt(0.1 - y) - 5, 1)", interval=(0.1, 3))
     assert found.lower <= 3 <= found.upper < 3.1

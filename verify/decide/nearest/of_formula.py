@@ -102,7 +102,7 @@ class _Sites:
         owners, along, u, x = [], [], [], []
         for cell, (low, high), terms, share in zip(cells, ends, polynomials, shares, strict=True):
             steps = np.linspace(0, 1, 2 ** math.ceil(math.log2(share + 2)) + 1)
-            if not cell.smooth:
+            if not cell.smooth and high - low < 0.01:  # at a knot; a wide one is a flat stretch
                 steps = np.array([0.5])
             owners += [cell] * len(steps)
             along.append(steps)
