@@ -1,14 +1,13 @@
 """The whole suite, and the start-up of the command."""
 
-import os
 import statistics
 
 from measure import at_most, command, finish
 
-from verify.claims.runner import MOST_PROCESSES
+from verify.claims.workers import DEFAULT_PROCESSES
 
 seconds, megabytes = command("run")
-processes = 1 + min(MOST_PROCESSES, os.cpu_count() or 1)
+processes = 1 + DEFAULT_PROCESSES
 at_most("`verify`, every claim", seconds, 60, "s")
 at_most(f"its memory: {processes} processes × the largest", processes * megabytes, 1024, "MB")
 paper = ("tweedie", "west", "risk", "polynomial", "convexity", "heat")

@@ -1,6 +1,5 @@
 """Running claims and their mutants, each under a time limit."""
 
-import os
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -16,7 +15,6 @@ from verify.claims.sampling import DEFAULT_EXAMPLES, Draws
 from verify.claims.workers import Lost, in_workers
 
 DEFAULT_TIMEOUT = 60
-MOST_PROCESSES = 4
 
 
 class _Job(NamedTuple):
@@ -71,7 +69,6 @@ def run(
     jobs = deque(map(_Job, work.claims))
     outstanding = dict.fromkeys(work.claims, 1)
     attempts: dict[_Job, Attempt] = {}
-    processes = processes or min(MOST_PROCESSES, os.cpu_count() or 1)
     for job, reply in in_workers(work, jobs, limit, processes):
         done = Attempt((), reply.reason, reply.seconds) if isinstance(reply, Lost) else reply
         attempts[job] = done

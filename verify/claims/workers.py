@@ -17,6 +17,7 @@ Reply = TypeVar("Reply")
 
 # Forking saves each worker the imports, and is safe only on Linux.
 START_METHOD = "fork" if sys.platform == "linux" else "spawn"
+DEFAULT_PROCESSES = min(4, os.cpu_count() or 1)
 
 
 @dataclass(frozen=True)
@@ -84,14 +85,17 @@ def _die_with_parent() -> None:
 
 
 def in_workers(
-    work: Callable[[Job], Reply], jobs: deque[Job], limit: Callable[[Job], float], processes: int
+    work: Callable[[Job], Reply],
+    jobs: deque[Job],
+    limit: Callable[[Job], float],
+    processes: int | None,
 ) -> Iterator[tuple[Job, Reply | Lost]]:
     """Yield each job with its reply as it ends. Jobs may be added to the queue meanwhile."""
     idle: list[_Worker[Job]] = []
     busy: list[_Worker[Job]] = []
     try:
         while jobs or busy:
-            while jobs and len(busy) < processes:
+            while jobs and len(busy) < (processes or DEFAULT_PROCESSES):
                 busy.append(idle.pop() if idle else _Worker(work))
                 job = jobs.popleft()
                 busy[-1].start(job, limit(job))

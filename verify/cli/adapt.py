@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from verify.cli.destinations import check_destinations
 from verify.cli.output import json_option, print_json, print_paragraph, print_table, progress
 from verify.errors import BadInput
 
@@ -50,10 +51,7 @@ def command(
     ns, ends = _numbers(sizes, "--n"), _numbers(alpha_range, "--alpha-range")
     if len(ends) != 2:
         raise BadInput("--alpha-range takes two numbers, as in 0.25,5")
-    if plot is not None:
-        from verify.report.figures.style import check_plot
-
-        check_plot(plot, [truth] if names_a_file(truth) else [])
+    check_destinations(truth if names_a_file(truth) else None, plot=plot)
     with progress(len(ns) * -(-repetitions // BATCH)) as advance:
         study = adapt(
             read_truth(truth, column),

@@ -1,26 +1,17 @@
 """`verify bayes`: a prior that gives the user's density or rule, or a proof that none does."""
 
 import sys
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from verify.cli.output import json_option, print_json, print_paragraph
+from verify.cli.destinations import check_destinations
+from verify.cli.output import VERDICT_COLOURS, json_option, print_json, print_paragraph
 from verify.cli.subject import Given, subject_options
 from verify.errors import BadInput
-from verify.files import check_destination
 
 if TYPE_CHECKING:
     from verify.decide import Answer
-
-COLOURS = {
-    "bayes": "green",
-    "generalized-bayes": "green",
-    "not-bayes": "red",
-    "consistent": "green",
-    "undecided": "yellow",
-}
 
 
 @click.command("bayes")
@@ -29,9 +20,9 @@ COLOURS = {
 @click.option("--certificate", metavar="OUT.json", help="Save the proof of a not-bayes.")
 @click.option(
     "--expect",
-    type=click.Choice(list(COLOURS), case_sensitive=False),
+    type=click.Choice(list(VERDICT_COLOURS), case_sensitive=False),
     metavar="VERDICT",
-    help=f"Exit 1 unless the verdict is this one: {', '.join(COLOURS)}.",
+    help=f"Exit 1 unless the verdict is this one: {', '.join(VERDICT_COLOURS)}.",
 )
 @click.option("--plot", metavar="FILE", help="Draw the density, the rule and the prior or witness.")
 @click.option("--latex", is_flag=True, help="Print a paragraph to paste into a paper.")
@@ -53,7 +44,7 @@ def command(
     verify bayes --rule "tanh(y)"
     verify bayes --log-density "-y^2/4 - y^4/100" --certificate witness.json
     """
-    _check_destinations(certificate, plot, given.table)
+    check_destinations(given.table, certificate=certificate, plot=plot)
     answer = _answer(given, prior, budget)
     if certificate is not None and answer.certificate is not None:
         answer.certificate.save(certificate)
@@ -70,21 +61,11 @@ def command(
         click.echo(answer.latex())
     else:
         verdict, _, rest = str(answer).partition("\n")
-        click.secho(verdict, bold=True, fg=COLOURS[verdict])
+        click.secho(verdict, bold=True, fg=VERDICT_COLOURS[verdict])
         print_paragraph(rest)
     if expect not in (None, answer.verdict):
         click.echo(f"Expected {expect}, but the verdict is {answer.verdict}.", err=True)
         sys.exit(1)
-
-
-def _check_destinations(certificate: str | None, plot: str | None, table: str | None) -> None:
-    check_destination(certificate, [table])
-    if plot is not None:
-        from verify.report.figures.style import check_plot
-
-        check_plot(plot, [table])
-        if certificate is not None and Path(certificate).resolve() == Path(plot).resolve():
-            raise BadInput("--certificate and --plot must name different files")
 
 
 def _answer(given: Given, prior: str | None, budget: float) -> "Answer":

@@ -1,14 +1,14 @@
 """`verify distance`: how far a rule is from the nearest Bayes rule, and that rule's prior."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
+from verify.cli.destinations import check_destinations
 from verify.cli.output import json_option, print_json, print_paragraph, print_table
 from verify.cli.subject import Given, subject_options
 from verify.errors import BadInput
-from verify.files import check_destination, write_whole
+from verify.files import write_whole
 
 if TYPE_CHECKING:
     from verify.decide.nearest import Distance
@@ -41,15 +41,7 @@ def command(
 
     Both bounds are proved, and the prior that attains the upper one is shown.
     """
-    targets = [path for path in (certificate, output, plot) if path is not None]
-    if len({Path(path).resolve() for path in targets}) < len(targets):
-        raise BadInput("--certificate, --output and --plot must name different files")
-    for path in targets:
-        check_destination(path, [given.table])
-    if plot is not None:
-        from verify.report.figures.style import check_plot
-
-        check_plot(plot)
+    check_destinations(given.table, certificate=certificate, output=output, plot=plot)
     found = _distance(given, start, end, budget)
     if certificate is not None and found.certificate is not None:
         found.certificate.save(certificate)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from verify.cli.destinations import check_destinations
 from verify.cli.output import json_option, print_json, progress
 from verify.errors import BadInput
 from verify.files import check_destination
@@ -75,7 +76,7 @@ def command(
     from verify.estimators.columns import observations
     from verify.tables import read_table
 
-    _check_destinations(file, output, plot, certificates)
+    _check_outputs(file, output, plot, certificates)
     names = [method_name(name) for text in methods for name in text.split(",")]
     counts = counts or "robbins" in names
     noise, points = _sigma(sigma), _points(at)
@@ -112,18 +113,12 @@ def command(
         fit_output.show(comparison, source, points)
 
 
-def _check_destinations(
+def _check_outputs(
     file: str | None, output: str | None, plot: str | None, certificates: str | None
 ) -> None:
-    check_destination(output, [file])
+    check_destinations(file, output=output, plot=plot)
     if output is not None and Path(output).suffix.lower() in (".xlsx", ".xls"):
         raise BadInput(f"cannot write {output}: --output writes CSV, so name it .csv")
-    if plot is not None:
-        from verify.report.figures.style import check_plot
-
-        check_plot(plot, [file])
-        if output is not None and Path(output).resolve() == Path(plot).resolve():
-            raise BadInput(f"--output and --plot both name {plot}")
     if certificates is not None and not Path(certificates).is_dir():
         if Path(certificates).exists():
             raise BadInput(f"--certificates needs a folder, and {certificates} is a file")

@@ -6,7 +6,7 @@ from typing import Any
 import click
 import numpy as np
 
-from verify.cli.output import print_paragraph, print_table
+from verify.cli.output import VERDICT_COLOURS, print_paragraph, print_table
 from verify.errors import BadInput
 from verify.estimators import Comparison, Fit, Simulation
 from verify.estimators.columns import Observations
@@ -17,13 +17,6 @@ from verify.files import check_destination, write_whole
 from verify.tables import write_results
 
 Source = Observations | Simulation
-
-COLOURS = {
-    "bayes": "green",
-    "generalized-bayes": "green",
-    "not-bayes": "red",
-    "undecided": "yellow",
-}
 
 
 def document(comparison: Comparison, source: Source, at: list[float]) -> dict[str, Any]:
@@ -90,7 +83,7 @@ def _show_comparison(comparison: Comparison) -> None:
         print_table([HEADER[0], HEADER[3]], [[row[0], row[3]] for row in rows], right=1)
         return
     for row in rows:
-        row[1] = click.style(row[1], fg=COLOURS.get(row[1]))
+        row[1] = click.style(row[1], fg=VERDICT_COLOURS.get(row[1]))
     print_table(HEADER, rows, right=4)
 
 

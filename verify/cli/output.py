@@ -9,6 +9,14 @@ from contextlib import contextmanager
 
 import click
 
+VERDICT_COLOURS = {
+    "bayes": "green",
+    "generalized-bayes": "green",
+    "not-bayes": "red",
+    "consistent": "green",
+    "undecided": "yellow",
+}
+
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 
 

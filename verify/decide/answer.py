@@ -9,6 +9,7 @@ from verify.formula.latex import to_latex
 from verify.formula.prose import plain_to_latex, prose_to_latex, prose_to_markdown
 from verify.kernel.certificate import Certificate
 from verify.kernel.premises import NOUNS, conclusion
+from verify.kernel.recheck import recheck
 from verify.kernel.subject import Subject
 from verify.kernel.tabulated import Tabulated
 
@@ -46,16 +47,8 @@ class Prior:
         """A discrete probability prior that is known as floats."""
         places, sizes = tuple(map(float, atoms)), tuple(map(float, weights))
         span = min(places), max(places)
-        if len(places) > MOST_LISTED:
-            text = f"{len(places):,} atoms, placed from {span[0]:.4g} to {span[1]:.4g}"
-            return cls(text, rf"\text{{{text}}}", places, sizes, span=span)
-        at, of = ([f"{x:.4g}" for x in numbers] for numbers in (places, sizes))
-        text = f"atoms at {series(at)}, with weights {series(of)}"
-        pairs = zip(map(plain_to_latex, at), map(plain_to_latex, of), strict=True)
-        latex = " + ".join(rf"{w} \, \delta_{{{x}}}" for x, w in pairs)
-        return cls(
-            text if len(at) > 1 else f"a point mass at {at[0]}", latex, places, sizes, span=span
-        )
+        at, of, ends = ([f"{x:.4g}" for x in numbers] for numbers in (places, sizes, span))
+        return cls(*atoms_in_words(at, of, *ends), places, sizes, span=span)
 
     def __str__(self) -> str:
         return self.text
@@ -81,6 +74,11 @@ class Answer:
     proposal: Literal["confirmed", "mismatch", "unconfirmed"] | None = field(
         default=None, repr=False
     )
+
+    @classmethod
+    def not_bayes(cls, subject: Subject, certificate: Certificate) -> "Answer":
+        """For a certificate that the kernel has accepted. The reason is the kernel's own."""
+        return cls("not-bayes", recheck(certificate).statement, None, certificate, subject)
 
     def __str__(self) -> str:
         prior = [] if self.prior is None else [f"Prior: {self.prior}"]
@@ -131,3 +129,14 @@ class Answer:
 
 def series(items: list[str]) -> str:
     return items[0] if len(items) == 1 else f"{', '.join(items[:-1])} and {items[-1]}"
+
+
+def atoms_in_words(atoms: list[str], weights: list[str], low: str, high: str) -> tuple[str, str]:
+    """A discrete prior as text and as LaTeX. A long one is told by its count and its ends."""
+    if len(atoms) > MOST_LISTED:
+        text = f"{len(atoms):,} atoms, placed from {low} to {high}"
+        return text, rf"\text{{{text}}}"
+    text = f"atoms at {series(atoms)}, with weights {series(weights)}"
+    pairs = zip(map(plain_to_latex, atoms), map(plain_to_latex, weights), strict=True)
+    latex = " + ".join(rf"{weight} \, \delta_{{{atom}}}" for atom, weight in pairs)
+    return text if len(atoms) > 1 else f"a point mass at {atoms[0]}", latex

@@ -2,13 +2,11 @@
 
 from dataclasses import replace
 from fractions import Fraction
-from math import isfinite
-from numbers import Real
 from typing import TYPE_CHECKING, TypeAlias
 
 from verify.decide import polynomial_ridge
 from verify.decide.answer import Answer
-from verify.decide.deadline import Deadline
+from verify.decide.deadline import Deadline, seconds
 from verify.decide.domain import check_domain
 from verify.decide.prior.proposal import Mismatch, confirm_proposal, differs
 from verify.decide.prior.search import Found, prior_itself
@@ -16,13 +14,12 @@ from verify.decide.refute import TRIED, refute
 from verify.errors import BadInput
 from verify.formula.text import as_text
 from verify.kernel import tree as t
-from verify.kernel.certificate import Certificate
 from verify.kernel.exact.budget import OUT_OF_TIME, Outside, check_time, limited
 from verify.kernel.grammar import parse
 from verify.kernel.limits import collector_paused
 from verify.kernel.premises import NOUNS
 from verify.kernel.recheck import recheck
-from verify.kernel.subject import Subject
+from verify.kernel.subject import Subject, the_only
 from verify.kernel.text import shorten
 
 if TYPE_CHECKING:
@@ -45,14 +42,9 @@ def is_bayes(
     Give one formula in y, as text or as a sympy expression. `prior` is a density in mu to be
     confirmed. After `budget` seconds the verdict is `undecided`. Bad input raises BadInput.
     """
-    if not isinstance(budget, Real) or not isfinite(budget) or budget <= 0:
-        raise BadInput(f"the budget must be a positive number of seconds, not {budget}")
-    deadline = Deadline.after(budget)
-    formulas = {"density": density, "log-density": log_density, "rule": rule}
-    given = [(kind, formula) for kind, formula in formulas.items() if formula is not None]
-    if len(given) != 1:
-        raise BadInput("give exactly one of a density, a log density and a rule")
-    subject = Subject(given[0][0], as_text(given[0][1]), as_text(sigma))
+    deadline = Deadline.after(seconds(budget))
+    kind, formula = the_only(density, log_density, rule)
+    subject = Subject(kind, as_text(formula), as_text(sigma))
     proposal = None if prior is None else _read_prior(prior)
     check_domain(subject)
     if proposal is None:
@@ -76,7 +68,7 @@ def _read_prior(prior: Formula) -> t.Node:
 
 def _decide(subject: Subject, deadline: Deadline, budget: float) -> Answer:
     if certificate := polynomial_ridge.search(subject, deadline.share(0.5)):
-        return _with_certificate(subject, certificate)
+        return Answer.not_bayes(subject, certificate)
     try:
         with limited(deadline.share(0.75).moment), collector_paused():
             answer = _by_deconvolution(subject)
@@ -85,9 +77,9 @@ def _decide(subject: Subject, deadline: Deadline, budget: float) -> Answer:
     else:
         # A kink, a zero or a negative variance is an easier reason to follow, if there is one.
         plainer = answer.certificate and refute(subject, deadline.share(0.25))
-        return _with_certificate(subject, plainer) if plainer else answer
+        return Answer.not_bayes(subject, plainer) if plainer else answer
     if certificate := refute(subject, deadline, deep=True):
-        return _with_certificate(subject, certificate)
+        return Answer.not_bayes(subject, certificate)
     reason = (
         f"No prior was found in closed form: {obstacle}. "
         f"No witness against one was found among {TRIED}."
@@ -109,10 +101,6 @@ def _by_deconvolution(subject: Subject) -> Answer:
         check_time()
         raise Outside("the kernel did not accept what the deconvolution showed")
     return Answer("not-bayes", result.statement, None, found, subject)
-
-
-def _with_certificate(subject: Subject, certificate: Certificate) -> Answer:
-    return Answer("not-bayes", recheck(certificate).statement, None, certificate, subject)
 
 
 def _with_prior(subject: Subject, found: Found) -> Answer:

@@ -3,7 +3,11 @@
 import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from math import isfinite
+from numbers import Real
 from typing import TypeVar
+
+from verify.errors import BadInput
 
 T = TypeVar("T")
 
@@ -36,3 +40,10 @@ class Deadline:
             if self.expired:
                 return
             yield item
+
+
+def seconds(budget: float) -> float:
+    """A caller's time budget, once it is checked."""
+    if not isinstance(budget, Real) or not isfinite(budget) or budget <= 0:
+        raise BadInput(f"the budget must be a positive number of seconds, not {budget}")
+    return budget

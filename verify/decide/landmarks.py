@@ -11,7 +11,7 @@ from verify.decide.decimals import simplest
 from verify.decide.roots import fineness, real_zeros
 from verify.kernel import tree as t
 from verify.kernel.analytic import is_many_valued
-from verify.kernel.switches import is_switch, piece_near
+from verify.kernel.switches import has_switch, piece_near
 from verify.kernel.text import to_text
 
 
@@ -108,7 +108,7 @@ def pieces(
     tree: t.Node, marks: set[Fraction], deadline: Deadline
 ) -> Iterator[tuple[Stretch, t.Node]]:
     """Stretches with the piece in force on each: the whole line, if there is no switch."""
-    if not any(map(is_switch, t.nodes(tree))):
+    if not has_switch(tree):
         yield Stretch(None, None), tree
         return
     more = fineness(tree)

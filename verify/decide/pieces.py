@@ -15,9 +15,8 @@ from verify.kernel import tree as t
 from verify.kernel.analytic import Singular, evaluate, is_many_valued
 from verify.kernel.balls import Point, ball, precision
 from verify.kernel.certificate import Certificate
-from verify.kernel.polynomial import small_polynomial
 from verify.kernel.subject import Subject
-from verify.kernel.switches import Resolved, is_switch, piece_near, resolve
+from verify.kernel.switches import Resolved, is_switch, piece_near, plainly_equal, resolve
 from verify.kernel.text import to_text
 
 Side = tuple[Stretch, t.Node]
@@ -29,10 +28,7 @@ def search(subject: Subject, deadline: Deadline) -> Certificate | None:
         return None
     parts = stretches(landmarks(tree, deadline.share(0.5)))
     for left, right in _neighbours(tree, parts, deadline):
-        same = (
-            to_text(left[1]) == to_text(right[1])
-            or small_polynomial(t.subtract(left[1], right[1])) == 0
-        )
+        same = plainly_equal(left[1], right[1])
         for (start, piece), (end, _) in ((left, right), (right, left)):
             a, b = start.point, end.point
             least = max(bits_for(a), bits_for(b))

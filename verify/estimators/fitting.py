@@ -1,11 +1,11 @@
 """The two ways in: `fit` for one method, and `compare` for several."""
 
-import math
 from collections.abc import Iterable
 from typing import Any, Unpack
 
 from numpy.typing import ArrayLike
 
+from verify.decide.deadline import seconds
 from verify.errors import BadInput
 from verify.estimators.catalogue import (
     Options,
@@ -48,7 +48,7 @@ def fit(
     """
     name = method_name(method)
     data = _data(y, sigma, se, counts or name == "robbins", frequency, position)
-    return _fit(name, data, checked_options(options, [name]), _seconds(budget))
+    return _fit(name, data, checked_options(options, [name]), seconds(budget))
 
 
 def compare(
@@ -72,11 +72,11 @@ def compare(
         counts, names = True, [*names, "npmle"]
     data = _data(y, sigma, se, counts, frequency, row_name)
     names = list(dict.fromkeys(names)) or default_methods(data)
-    given, seconds = checked_options(options, names), _seconds(budget)
+    given, budget = checked_options(options, names), seconds(budget)
     results: list[Fit | Failure] = []
     for name in names:
         try:
-            results.append(_fit(name, data, given, seconds))
+            results.append(_fit(name, data, given, budget))
         except BadInput as error:
             results.append(Failure(name, str(error)))
     if all(isinstance(result, Failure) for result in results):
@@ -99,12 +99,6 @@ def _data(
     if sigma is not None or se is not None:
         raise BadInput("counts have Poisson noise, so they take neither σ nor standard errors")
     return count_sample(values, times, row_name)
-
-
-def _seconds(budget: float) -> float:
-    if not 0 < budget < math.inf:
-        raise BadInput(f"the budget must be a positive number of seconds, not {budget}")
-    return budget
 
 
 def _fit(name: str, data: Sample | Counts, options: dict[str, Any], budget: float) -> Fit:

@@ -1,4 +1,4 @@
-"""Asking `verify.decide` about a fit. It is imported on first use, as fitting needs none of it."""
+"""Asking `verify.decide` about a fit. It is imported on first use, as fitting needs no search."""
 
 from fractions import Fraction
 from typing import TYPE_CHECKING
@@ -38,7 +38,6 @@ def _beyond_the_last_kernel(rule: KernelRule) -> "Answer | None":
     from verify.decide.answer import Answer
     from verify.decide.deadline import Deadline
     from verify.decide.moments import certify_at
-    from verify.kernel.recheck import recheck
 
     subject = rule.subject()
     place = Fraction(exact(rule.kernels.atoms[-1] + 100 * rule.kernels.sigma))
@@ -46,7 +45,7 @@ def _beyond_the_last_kernel(rule: KernelRule) -> "Answer | None":
     certificate = certify_at(subject, place, 1, 256, Deadline.after(60))
     if certificate is None:
         return None
-    return Answer("not-bayes", recheck(certificate).statement, None, certificate, subject)
+    return Answer.not_bayes(subject, certificate)
 
 
 def distance(rule: NormalRule, sample: Sample, budget: float) -> "Distance | None":

@@ -12,9 +12,8 @@ from flint import arb, arb_poly, fmpq_poly
 from verify.kernel import tree as t
 from verify.kernel.balls import ball, exact, precision, sign
 from verify.kernel.enclosure import real_operation
-from verify.kernel.exponential_sum import words
 from verify.kernel.polynomial import rational_function
-from verify.kernel.work import Work
+from verify.kernel.work import Work, words
 
 Part = tuple[t.Node, Any]  # a part of the formula, and its enclosure
 

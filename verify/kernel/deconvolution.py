@@ -13,10 +13,10 @@ from verify.errors import BadInput
 from verify.kernel.balls import exact, show
 from verify.kernel.certificate import Certificate, Fields, Invalid
 from verify.kernel.exact.budget import Outside, limited
-from verify.kernel.exact.comparison import sign
+from verify.kernel.exact.comparison import is_zero, sign
 from verify.kernel.exact.division import reciprocal
 from verify.kernel.exact.functions import exp, real_and_imaginary, substitute
-from verify.kernel.exact.germ import Near, germ, is_rule_of, variance
+from verify.kernel.exact.germ import Near, germ, tweedie_gap, variance
 from verify.kernel.exact.heat import Measure, Term, deconvolve
 from verify.kernel.exact.ring import Sum, number
 from verify.kernel.exact.values import approximately, is_nonzero
@@ -64,7 +64,7 @@ def _marginal(subject: Subject, certificate: Certificate, near: Near, s: Sum) ->
     if not isinstance(text, str):
         raise BadInput('the certificate\'s "marginal" must be a formula in quotes')
     marginal = germ(parse(text), near)
-    if sign(substitute(marginal, near.point)) <= 0 or not is_rule_of(form, marginal, s):
+    if sign(substitute(marginal, near.point)) <= 0 or not is_zero(tweedie_gap(form, marginal, s)):
         raise Invalid("the marginal that it gives is not shown to be that of the rule")
     return marginal
 

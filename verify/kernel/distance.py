@@ -17,10 +17,10 @@ from verify.kernel.exponential_sum import Term, require_positive
 from verify.kernel.premises import NOUNS
 from verify.kernel.removable import MAX_ORDER, taylor_through
 from verify.kernel.subject import Subject
-from verify.kernel.switches import is_switch
+from verify.kernel.switches import has_switch
 from verify.kernel.tabulated import Row, Tabulated
 from verify.kernel.text import shorten
-from verify.kernel.tree import Node, nodes
+from verify.kernel.tree import Node
 from verify.kernel.weights import Weight, ratio_bound, read_weights, rule_bound
 from verify.kernel.work import Work
 
@@ -72,7 +72,7 @@ def _of_formula(
 
 def _pieces(tree: Node, points: list[Fraction], work: Work) -> dict[Fraction, Node]:
     """The formula around each of the increasing points. Halving soon sheds a spline's far parts."""
-    if len(points) < 3 or not any(map(is_switch, nodes(tree))):
+    if len(points) < 3 or not has_switch(tree):
         return dict.fromkeys(points, tree)
     margin, half = (points[-1] - points[0]) / 1024, len(points) // 2
     tree = _settled(tree, points[0] - margin, points[-1] + margin, work)
@@ -86,10 +86,10 @@ def _settled(tree: Node, low: Fraction, high: Fraction, work: Work) -> Node:
 
 def _rule_at(kind: str, piece: Node, variance: arb, y: Fraction, side: int, work: Work) -> arb:
     """δ(y) for side 0, else its limit from the left (−1) or from the right (1)."""
-    if any(map(is_switch, nodes(piece))):
+    if has_switch(piece):
         near = y + side * (abs(y) + 1) / 2 ** (work.bits // 2)
         piece = _settled(piece, min(y, near), max(y, near), work)
-        if side and any(map(is_switch, nodes(piece))):
+        if side and has_switch(piece):
             return arb("nan")
     if side == 0:  # one value of a density says nothing of its slope
         work.evaluation(piece)

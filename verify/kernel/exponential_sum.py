@@ -12,7 +12,7 @@ from flint import arb, arb_series
 
 from verify.kernel.balls import ball, precision
 from verify.kernel.certificate import Invalid
-from verify.kernel.work import Work
+from verify.kernel.work import Work, words
 
 ORDER = 12
 MAX_TERMS = 2_000
@@ -57,11 +57,6 @@ def require_positive(stretches: Iterable[Stretch], work: Work) -> None:
                     raise Invalid("its weighted sum was not shown positive at this precision")
                 if not done:
                     cells += [(low, middle), (middle, high)]
-
-
-def words(number: Fraction) -> int:
-    """Its length in machine words, on which the cost of exact arithmetic depends."""
-    return 1 + (number.numerator.bit_length() + number.denominator.bit_length()) // 64
 
 
 def _merged(terms: list[Term]) -> list[Term]:

@@ -16,7 +16,7 @@ from verify.kernel import tree as t
 from verify.kernel.balls import show, show_complex
 from verify.kernel.certificate import Invalid
 from verify.kernel.subject import Subject
-from verify.kernel.switches import is_switch, piece_near
+from verify.kernel.switches import has_switch, piece_near
 from verify.kernel.text import shorten
 from verify.kernel.work import Work
 
@@ -29,7 +29,7 @@ RESIDUE_LAW = (
 
 def piece_at(subject: Subject, x: Fraction, work: Work) -> t.Node:
     """The formula near x, without switches."""
-    if any(map(is_switch, t.nodes(subject.tree))):
+    if has_switch(subject.tree):
         work.spend(3 * work.cost(subject.tree))
     piece = piece_near(subject.tree, x, work.bits)
     if piece is None:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
+from typing import TypeVar
 
 from flint import arb
 
@@ -13,6 +14,7 @@ from verify.kernel.grammar import parse
 from verify.kernel.polynomial import constant_square
 from verify.kernel.tree import Node
 
+T = TypeVar("T")
 KINDS = ("density", "log-density", "rule")
 
 _parse = lru_cache(maxsize=8)(parse)  # a search and the recheck of its find read the text once
@@ -69,3 +71,12 @@ class Subject:
                 raise BadInput(f'the certificate\'s subject needs a text "{name}"')
             texts.append(text)
         return cls(*texts)
+
+
+def the_only(density: T | None, log_density: T | None, rule: T | None) -> tuple[str, T]:
+    """The one that is given, and its kind."""
+    given = zip(KINDS, (density, log_density, rule), strict=True)
+    found = [(kind, value) for kind, value in given if value is not None]
+    if len(found) != 1:
+        raise BadInput("give exactly one of a density, a log density and a rule")
+    return found[0]

@@ -19,6 +19,10 @@ def is_switch(node: t.Node) -> bool:
     return isinstance(node, t.Piecewise) or (isinstance(node, t.Call) and node.name in t.SWITCHES)
 
 
+def has_switch(tree: t.Node) -> bool:
+    return any(map(is_switch, t.nodes(tree)))
+
+
 def around(x: Fraction, bits: int) -> arb:
     """A short interval about x. One point would not do: a formula's value there is immaterial."""
     with precision(bits):
@@ -27,7 +31,7 @@ def around(x: Fraction, bits: int) -> arb:
 
 def piece_near(tree: t.Node, x: Fraction, bits: int) -> t.Node | None:
     """A tree with no switches that equals the formula near x. None at a knot."""
-    return piece_on(tree, around(x, bits), bits) if any(map(is_switch, t.nodes(tree))) else tree
+    return piece_on(tree, around(x, bits), bits) if has_switch(tree) else tree
 
 
 def piece_on(tree: t.Node, interval: arb, bits: int) -> t.Node | None:
@@ -85,4 +89,9 @@ def _order(left: Resolved, right: Resolved) -> int | None:
         return None
     if (order := sign(a_value - b_value)) is not None:
         return order
-    return 0 if to_text(a) == to_text(b) or small_polynomial(t.subtract(a, b)) == 0 else None
+    return 0 if plainly_equal(a, b) else None
+
+
+def plainly_equal(a: t.Node, b: t.Node) -> bool:
+    """Whether two formulas are written alike, or are one polynomial."""
+    return to_text(a) == to_text(b) or small_polynomial(t.subtract(a, b)) == 0

@@ -1,5 +1,7 @@
 """A limit on what a certificate may ask of its checker, the same on every machine."""
 
+from fractions import Fraction
+
 from verify.errors import BadInput
 from verify.kernel import tree as t
 
@@ -49,3 +51,8 @@ def _weights(node: t.Node) -> tuple[float, float]:
         case t.Product(factors):
             return sum(factor.varies for factor in factors) - 1, 3 * len(factors)
     return 0, 1
+
+
+def words(number: Fraction) -> int:
+    """Its length in machine words, on which the cost of exact arithmetic depends."""
+    return 1 + (number.numerator.bit_length() + number.denominator.bit_length()) // 64

@@ -1,12 +1,9 @@
 """A run as a JUnit file, a test case to a claim."""
 
-import re
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from verify.claims import Run, Status
-
-# XML has no way to write these characters, not even escaped.
-_ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+from verify.report.prose import writable
 
 
 def junit(run: Run) -> str:
@@ -31,4 +28,4 @@ def junit(run: Run) -> str:
             SubElement(case, "skipped", message=f"cited, not checked: {claim.source}")
         SubElement(case, "system-out").text = f"{result.status}: {claim.statement}"
     indent(root)
-    return _ILLEGAL.sub("\ufffd", tostring(root, encoding="unicode", xml_declaration=True)) + "\n"
+    return writable(tostring(root, encoding="unicode", xml_declaration=True)) + "\n"

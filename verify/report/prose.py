@@ -19,12 +19,18 @@ _ACCENTS = {"hat": "\u0302", "widehat": "\u0302", "bar": "\u0304", "tilde": "\u0
 _RAISED = dict(zip("0123456789+-nKkjT", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿᴷᵏʲᵀ", strict=True))
 _LOWERED = dict(zip("0123456789", "₀₁₂₃₄₅₆₇₈₉", strict=True))
 _ARGUMENT = r"\s*(?:\{([^{}]*)\}|([^\s{}\\]))"
+_ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def split(prose: str, text: Callable[[str], str], mathematics: Callable[[str], str]) -> str:
     """Apply one function to the words and another to each formula. `$5 or $6` is words."""
     parts = re.split(r"(?<!\\)\$(?!\s)([^$]+?)(?<![\s\\])\$(?!\d)", prose)
     return "".join((mathematics if k % 2 else text)(part) for k, part in enumerate(parts))
+
+
+def writable(text: str) -> str:
+    """Without the characters that neither HTML nor XML has a way to write, even escaped."""
+    return _ILLEGAL.sub("\ufffd", text)
 
 
 def plain(prose: str) -> str:

@@ -3,32 +3,22 @@
 from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 from verify.errors import BadInput
 from verify.files import StrPath
-from verify.kernel.subject import KINDS, Subject
+from verify.kernel.subject import KINDS, Subject, the_only
 from verify.kernel.tabulated import MAX_ROWS, Row, Tabulated
 from verify.tables import tolerance
 from verify.tables.cells import shown
 from verify.tables.read import read_table
 from verify.tables.table import Column, Table, listed
 
-T = TypeVar("T")
 Values = Iterable[Any]  # numbers, or their text
 
 MAX_DIGITS = 400
-
-
-def the_only(density: T | None, log_density: T | None, rule: T | None) -> tuple[str, T]:
-    """The one that is given, and its kind."""
-    given = zip(KINDS, (density, log_density, rule), strict=True)
-    found = [(kind, value) for kind, value in given if value is not None]
-    if len(found) != 1:
-        raise BadInput("give exactly one of a density, a log density and a rule")
-    return found[0]
 
 
 def tabulate(

@@ -1,6 +1,5 @@
-"""The arguments that the distance and the table's verdict share, checked in one place."""
+"""The interval of a distance, for a formula and for a table, checked in one place."""
 
-import math
 from fractions import Fraction
 
 from verify.errors import BadInput
@@ -12,12 +11,6 @@ from verify.kernel.tree import Number as Rational
 Number = str | int | float | Fraction
 
 LARGEST = 1e100
-
-
-def seconds(budget: float) -> float:
-    if not 0 < budget < math.inf:
-        raise BadInput(f"the time budget must be a positive number of seconds, not {budget}")
-    return budget
 
 
 def exact_interval(interval: tuple[Number, Number]) -> tuple[Fraction, Fraction]:

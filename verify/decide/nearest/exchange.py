@@ -56,10 +56,9 @@ def minimax(tube: Tube, deadline: Deadline, sign_only: bool = False) -> Bracket:
 
 def _bounds_nearby(tube: Tube, guess: Measure, deadline: Deadline, sign_only: bool) -> list[Bound]:
     """A bound on part of a wide range holds for all of it, and is much quicker to find."""
-    n = tube.sites
     worst = tube.u[np.argmax(tube.excess(guess))]
-    sites = np.flatnonzero(abs(tube.u[:n] - worst) <= WINDOW)
-    rows = np.concatenate([sites, sites + n])
+    sites = np.flatnonzero(abs(tube.u[: tube.sites] - worst) <= WINDOW)
+    rows = tube.rows(sites)
     if len(sites) < 2:
         return []
     part = minimax(tube.at(sites), deadline, sign_only)
@@ -84,7 +83,7 @@ class _Search:
         u = np.sort(tube.u[: tube.sites])
         evenly = np.searchsorted(u, np.linspace(u[0], u[-1], 40))
         sites = np.unique([*sites, *(sites[1:] + sites[:-1]) // 2, *evenly])
-        self.rows = np.concatenate([sites, sites + tube.sites])
+        self.rows = tube.rows(sites)
         self._add_rows(excess, self.upper / 2)
 
     def proved(self) -> float:

@@ -8,8 +8,8 @@ from fractions import Fraction
 import numpy as np
 from flint import arb_poly
 
-from verify.decide.deadline import Deadline
-from verify.decide.nearest.arguments import Number, exact_interval, seconds
+from verify.decide.deadline import Deadline, seconds
+from verify.decide.nearest.arguments import Number, exact_interval
 from verify.decide.nearest.exchange import minimax
 from verify.decide.nearest.lower import Weights, certified_lower, rounded_up, weight
 from verify.decide.nearest.mixture import Array
@@ -23,8 +23,7 @@ from verify.errors import BadInput
 from verify.formula.text import as_text
 from verify.kernel.balls import ball, precision
 from verify.kernel.certificate import rational_text
-from verify.kernel.subject import Subject
-from verify.tables.function import the_only
+from verify.kernel.subject import Subject, the_only
 
 
 def distance(

@@ -8,8 +8,8 @@ from itertools import pairwise
 import numpy as np
 from flint import arb
 
-from verify.decide.deadline import Deadline
-from verify.decide.nearest.arguments import Number, exact_interval, seconds
+from verify.decide.deadline import Deadline, seconds
+from verify.decide.nearest.arguments import Number, exact_interval
 from verify.decide.nearest.exchange import minimax
 from verify.decide.nearest.lower import Weights, certified_lower, rounded_up, weight
 from verify.decide.nearest.mixture import Mixture

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
-from verify.decide.answer import LONGEST_TYPESET, MOST_LISTED, Prior, series
+from verify.decide.answer import LONGEST_TYPESET, Prior, atoms_in_words
 from verify.decide.nearest.mixture import Array
 from verify.decide.nearest.prior import AtomicPrior
 from verify.formula.latex import to_latex
@@ -136,13 +136,7 @@ class FittedPrior(Prior):
     @classmethod
     def of(cls, prior: AtomicPrior) -> "FittedPrior":
         atoms, weights = prior.shown()
-        text = f"{len(atoms):,} atoms, placed from {atoms[0]} to {atoms[-1]}"
-        latex = rf"\text{{{text}}}"
-        if len(atoms) <= MOST_LISTED:
-            text = f"atoms at {series(atoms)}, with weights {series(weights)}"
-            text = text if len(atoms) > 1 else f"a point mass at {atoms[0]}"
-            pairs = zip(map(plain_to_latex, atoms), map(plain_to_latex, weights), strict=True)
-            latex = " + ".join(rf"{weight} \, \delta_{{{atom}}}" for atom, weight in pairs)
+        text, latex = atoms_in_words(atoms, weights, atoms[0], atoms[-1])
         span = prior.atoms[0], prior.atoms[-1]
         return cls(
             text, latex, prior.atoms, prior.weights, span=span, log_weights=prior.log_weights

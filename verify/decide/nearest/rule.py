@@ -17,7 +17,7 @@ from verify.kernel.polynomial import rational_function
 from verify.kernel.premises import exponent_and_factor
 from verify.kernel.removable import taylor_through
 from verify.kernel.subject import Subject
-from verify.kernel.switches import is_switch
+from verify.kernel.switches import has_switch
 
 
 def tweedie(log_m: list[arb], y: arb, variance: arb) -> list[arb]:
@@ -46,7 +46,7 @@ class Rule:
 
     @cached_property
     def has_switches(self) -> bool:
-        return self.mixture is None and any(map(is_switch, t.nodes(self.tree)))
+        return self.mixture is None and has_switch(self.tree)
 
     def between(self, low: Fraction, high: Fraction) -> "Rule":
         """The same rule on (low, high), or at low = high, with the switches there settled."""

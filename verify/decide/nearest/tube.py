@@ -30,8 +30,11 @@ class Tube:
     def sites(self) -> int:
         return len(self.u) // 2
 
+    def rows(self, sites: Indices) -> Indices:
+        return np.concatenate([sites, sites + self.sites])
+
     def at(self, sites: Indices) -> "Tube":
-        rows = np.concatenate([sites, sites + self.sites])
+        rows = self.rows(sites)
         return Tube(self.u[rows], self.value[rows], self.step[rows])
 
     def sign(self, rows: Indices) -> Array:

@@ -6,8 +6,7 @@ import numpy as np
 from flint import arb
 
 from verify.decide.answer import Answer
-from verify.decide.deadline import Deadline
-from verify.decide.nearest.arguments import seconds
+from verify.decide.deadline import Deadline, seconds
 from verify.decide.nearest.band import Band, fit_band
 from verify.decide.nearest.exchange import minimax
 from verify.decide.nearest.lower import Weights, accepted, weight

@@ -1,6 +1,6 @@
 """Open intervals with exact ends, and short rational points in them."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cmp_to_key
@@ -10,6 +10,7 @@ from flint import arb
 from verify.kernel.balls import exact, midpoint
 from verify.kernel.exact.budget import Outside
 from verify.kernel.exact.comparison import sign
+from verify.kernel.exact.functions import substitute
 from verify.kernel.exact.heat import Measure
 from verify.kernel.exact.ring import Sum, number
 from verify.kernel.exact.values import ball
@@ -66,6 +67,13 @@ class Interval:
                     if constant(point := Fraction(whole, 10**digits)) in self:
                         yield point
 
+    def negative_near(self, f: Sum, goal: Target) -> Fraction:
+        """The shortest of those decimals at which f is negative."""
+        for x in self.approaching(goal):
+            if sign(substitute(f, constant(x))) < 0:
+                return x
+        raise Outside("no short point was found where the density is negative")
+
     def ordinary_point(self) -> Sum:
         """A point that no formula is likely to single out."""
         share = constant(Fraction(3719, 10007))
@@ -82,9 +90,3 @@ def cells(measure: Measure) -> list[tuple[Interval, Sum]]:
             found.append((Interval(t, high), density))
         high, density = t, density + f
     return [*found, (Interval(None, high), density)][::-1]
-
-
-def first(points: Iterable[Fraction]) -> Fraction:
-    for point in points:
-        return point
-    raise Outside("no short point was found where the density is negative")

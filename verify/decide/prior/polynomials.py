@@ -7,7 +7,7 @@ from itertools import chain, pairwise
 
 from flint import fmpq, fmpq_poly
 
-from verify.decide.prior.interval import Interval, constant, first, rounded, target
+from verify.decide.prior.interval import Interval, constant, rounded, target
 from verify.kernel.exact.budget import Outside, check_time
 from verify.kernel.exact.comparison import sign
 from verify.kernel.exact.division import quotient, reciprocal
@@ -23,8 +23,7 @@ def negative_point(p: Sum, interval: Interval) -> Fraction | None:
         return None
     for probe in chain((x for x in _probes(p, c) if x in interval), interval.ends):
         if sign(substitute(p, probe)) < 0:
-            nearby = interval.approaching(target(probe))
-            return first(x for x in nearby if sign(substitute(p, constant(x))) < 0)
+            return interval.negative_near(p, target(probe))
     return None
 
 

@@ -16,9 +16,9 @@ from verify.kernel.enclosure import enclose
 from verify.kernel.exact.budget import Outside
 from verify.kernel.exact.comparison import is_zero, sign
 from verify.kernel.exact.functions import derivative, substitute
-from verify.kernel.exact.germ import Near, germ, is_rule_of, variance
+from verify.kernel.exact.germ import Near, germ, tweedie_gap, variance
 from verify.kernel.exact.heat import Measure
-from verify.kernel.exact.ring import Sum, Y
+from verify.kernel.exact.ring import Sum
 from verify.kernel.grammar import parse
 from verify.kernel.subject import Subject
 
@@ -41,15 +41,13 @@ def confirm_proposal(subject: Subject, density: t.Node) -> Found:
     marginal = marginal_of_pieces(measure, s)
     form = exact_form(subject, near)
     if subject.kind == "rule":
-        if is_rule_of(form, marginal, s):
-            return accept(subject, near, form, measure, marginal)
-        gap = (form - Y) * marginal - derivative(marginal) * s
+        gap = tweedie_gap(form, marginal, s)
     else:
         gap = derivative(form) * marginal - form * derivative(marginal)
         if sign(substitute(form, near.point)) <= 0:
             raise Mismatch("its marginal is positive, and the formula is not")
-        if is_zero(gap):
-            return accept(subject, near, form, measure, marginal)
+    if is_zero(gap):
+        return accept(subject, near, form, measure, marginal)
     if sign(substitute(gap, near.point)):
         raise Mismatch(f"it gives another {'rule' if subject.kind == 'rule' else 'marginal'}")
     raise Outside("algebra did not show the identity")

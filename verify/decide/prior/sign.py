@@ -9,7 +9,7 @@ from flint import arb
 
 from verify.decide.prior import polynomials
 from verify.decide.prior.bisection import bisect
-from verify.decide.prior.interval import Interval, Target, by_value, constant, first, target
+from verify.decide.prior.interval import Interval, by_value, constant, target
 from verify.decide.prior.squares import without_squares
 from verify.kernel.balls import precision
 from verify.kernel.exact.budget import Outside, check_time
@@ -118,7 +118,7 @@ def _sample(f: Sum, terms: Sequence[Term], interval: Interval) -> Fraction:
         for centre, slope in edges:
             x = centre + reciprocal(slope) * constant(Fraction(step))
             if x in interval and sign(substitute(f, x)) < 0:
-                return _near(f, interval, target(x))
+                return interval.negative_near(f, target(x))
     raise Outside("the sign of a deconvolution with error functions was not settled")
 
 
@@ -137,8 +137,4 @@ def _trough(f: Sum, family: Sequence[Term]) -> Fraction | None:
             angle = arb.pi() * (side > 0) - phase if side else arb.pi() * sign(imaginary) / 2
             return angle / ball(frequency, bits).real
 
-    return _near(f, Interval(), bottom)
-
-
-def _near(f: Sum, interval: Interval, goal: Target) -> Fraction:
-    return first(x for x in interval.approaching(goal) if sign(substitute(f, constant(x))) < 0)
+    return Interval().negative_near(f, bottom)

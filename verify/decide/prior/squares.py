@@ -32,9 +32,10 @@ def _may_repeat_a_zero(p: Sum) -> bool:
     """Whether Sylvester's determinant of p and p′ may be 0. Balls tell far sooner than algebra."""
     if not 2 <= (n := len(coefficients(p)) - 1) <= MAX_DEGREE:
         return False
+    own, slope = ([ball(c, BITS) for c in coefficients(f)] for f in (p, derivative(p)))
     rows = [
-        [acb(0)] * k + [ball(c, BITS) for c in coefficients(f)] + [acb(0)] * (count - 1 - k)
-        for f, count in ((p, n - 1), (derivative(p), n))
+        [acb(0)] * k + row + [acb(0)] * (count - 1 - k)
+        for row, count in ((own, n - 1), (slope, n))
         for k in range(count)
     ]
     with precision(BITS):

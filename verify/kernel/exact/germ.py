@@ -71,9 +71,9 @@ def variance(subject: Subject) -> Sum:
     return germ(subject.sigma_tree, Near()) ** 2
 
 
-def is_rule_of(rule: Sum, marginal: Sum, s: Sum) -> bool:
-    """Whether  rule = y + s·m′/m,  which is Tweedie's formula for noise of variance s."""
-    return is_zero((rule - Y) * marginal - derivative(marginal) * s)
+def tweedie_gap(rule: Sum, marginal: Sum, s: Sum) -> Sum:
+    """Zero just when  rule = y + s·m′/m,  which is Tweedie's formula for noise of variance s."""
+    return (rule - Y) * marginal - derivative(marginal) * s
 
 
 def _combine(node: t.Node, parts: list[Any], near: Near) -> Any:

@@ -1,7 +1,6 @@
 """One look for every figure, and the one way to save it."""
 
 import io
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +8,7 @@ import matplotlib
 from matplotlib.figure import Figure
 
 from verify.errors import BadInput
-from verify.files import StrPath, check_destination, write_whole
+from verify.files import StrPath, write_whole
 
 # Okabe and Ito's palette, which readers with any common colour blindness can tell apart.
 BLUE, VERMILION, GREEN, ORANGE = "#0072B2", "#D55E00", "#009E73", "#E69F00"
@@ -35,10 +34,9 @@ def literal(text: str) -> str:
     return text.replace("$", r"\$")
 
 
-def check_plot(path: StrPath | None, inputs: Iterable[StrPath | None] = ()) -> None:
-    """Refuse, before any long work, a figure that could not be saved."""
-    check_destination(path, inputs)
-    if path is not None and Path(path).suffix[1:].lower() not in FORMATS:
+def check_plot(path: StrPath) -> None:
+    """Refuse a name whose ending is no format that can be drawn."""
+    if Path(path).suffix[1:].lower() not in FORMATS:
         raise BadInput(f"cannot draw {path}: its name must end in .png, .svg or .pdf")
 
 

@@ -1,6 +1,5 @@
 """From a run to the files of a site."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
@@ -15,7 +14,7 @@ from pygments.lexers import PythonLexer
 from verify.claims import Catalogue, Claim, Run
 from verify.claims.workers import Lost
 from verify.report import summary
-from verify.report.prose import plain
+from verify.report.prose import plain, writable
 from verify.report.site import graph, latex, mathml, walk
 from verify.report.site.entries import STATES, Entry, page, slug, with_foundations
 from verify.report.site.overview import LEVELS, SCOPES, Overview
@@ -24,9 +23,6 @@ PAGES = ("index.html", "graph.html", "claims.html", "errata.html")
 COMMON = (*PAGES, "figures/graph.svg", "statements.tex", "static/site.css", "static/site.js")
 WALK = ("walk.html", "static/walk.css", "static/plot.js", "static/walk.js")
 FORMULA, THEOREM = "tweedie.mean", "polynomial.theorem"
-
-# Neither HTML nor XML has a way to write these characters.
-_ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 @dataclass(frozen=True)
@@ -83,7 +79,7 @@ def build(plan: Plan, run: Run, processes: int | None = None) -> Site:
     def render(template: str, name: str, **context: object) -> bytes:
         root = "../" * name.count("/")
         text = environment.get_template(template).render(context, here=name, root=root)
-        return _ILLEGAL.sub("\ufffd", text).encode()
+        return writable(text).encode()
 
     content = {
         entry.page: render("claim.html", entry.page, entry=entry) for entry in entries.values()

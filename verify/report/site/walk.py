@@ -1,6 +1,5 @@
 """The guided walk: for each step its claims, its figure, and the numbers that its text quotes."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -11,7 +10,7 @@ import numpy as np
 from flint import arb
 from matplotlib.figure import Figure
 
-from verify.claims.runner import DEFAULT_TIMEOUT, MOST_PROCESSES
+from verify.claims.runner import DEFAULT_TIMEOUT
 from verify.claims.workers import Lost, in_workers
 from verify.estimators import compare, display, simulate
 from verify.estimators.simulation import MEANS
@@ -181,8 +180,7 @@ STEPS = (
 def draw(steps: Sequence[Step], seed: int, processes: int | None) -> dict[str, Drawing | Lost]:
     """In workers, as claims are: a fault that fails a claim must not cost the whole report."""
     jobs = deque((step.name, seed) for step in steps)
-    count = processes or min(MOST_PROCESSES, os.cpu_count() or 1)
-    replies = in_workers(_drawing, jobs, lambda job: 5 * DEFAULT_TIMEOUT, count)
+    replies = in_workers(_drawing, jobs, lambda job: 5 * DEFAULT_TIMEOUT, processes)
     return {name: reply for (name, _), reply in replies}
 
 
