@@ -74,6 +74,7 @@ class Answer:
     proposal: Literal["confirmed", "mismatch", "unconfirmed"] | None = field(
         default=None, repr=False
     )
+    consistent_range: tuple[float, float] | None = field(default=None, repr=False)  # of a table's y
 
     @classmethod
     def not_bayes(cls, subject: Subject, certificate: Certificate) -> "Answer":
@@ -92,6 +93,8 @@ class Answer:
             document["test"] = self.certificate.test
         if self.proposal is not None:
             document["proposed_prior"] = self.proposal
+        if self.consistent_range is not None:
+            document["consistent_range"] = list(self.consistent_range)
         return document
 
     def latex(self) -> str:

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.stats import norm
 
 from verify.decide.nearest import table_distance, table_verdict
 from verify.errors import BadInput
@@ -123,6 +124,31 @@ def test_an_impostor_is_convicted(column, storage):
     stored = {kind: STORAGE[storage](values) for kind, values in column.items()}
     answer = table_verdict(tabulate(Y, **stored), PLENTY)
     assert answer.verdict == "not-bayes" and recheck(answer.certificate).valid
+
+
+def test_a_conviction_by_the_outer_rows_gives_the_range_that_is_consistent():
+    y = np.linspace(-8, 8, 161)  # the prior is uniform, and the denominator cancels near y = 8
+    rule = y + (norm.pdf(y + 1) - norm.pdf(y - 1)) / (norm.cdf(y + 1) - norm.cdf(y - 1))
+    answer = table_verdict(tabulate(y, rule=rule), PLENTY)
+    low, high = answer.as_json()["consistent_range"]
+    assert answer.verdict == "not-bayes" and low == -8 and 6.5 < high < 8
+    assert "outer rows alone" in answer.reason and f"from -8 to {high:g} are" in answer.reason
+    assert table_verdict(tabulate(y[y <= high], rule=rule[y <= high]), PLENTY).prior is not None
+
+
+@pytest.mark.parametrize("kind", ["density", "log_density"])
+def test_both_tails_may_be_at_fault(kind):
+    y = np.linspace(-8, 8, 81)
+    log_m = -y * y / 4 - 3 * ((y < -5.1) | (y > 6.1))
+    table = tabulate(y, **{kind: np.exp(log_m) if kind == "density" else log_m})
+    assert table_verdict(table, PLENTY).consistent_range == pytest.approx((-5, 6))
+
+
+@pytest.mark.parametrize("y", [Y, Y + 2.5, 3 * Y])
+def test_a_fault_at_the_peak_is_not_blamed_on_the_outer_rows(y):
+    answer = table_verdict(tabulate(y, density=np.exp(-abs(y))), PLENTY)
+    assert answer.verdict == "not-bayes" and "outer" not in answer.reason
+    assert "consistent_range" not in answer.as_json()
 
 
 def test_convexity_is_not_enough():

@@ -9,6 +9,7 @@ from verify.decide.answer import Answer
 from verify.decide.deadline import Deadline, seconds
 from verify.decide.nearest.band import Band, fit_band
 from verify.decide.nearest.exchange import minimax
+from verify.decide.nearest.inner_rows import with_consistent_range
 from verify.decide.nearest.lower import Weights, accepted, weight
 from verify.decide.nearest.prior import BITS, AtomicPrior, Frame
 from verify.decide.nearest.result import FittedPrior
@@ -30,10 +31,12 @@ def table_verdict(table: Tabulated, budget: float = 20.0) -> Answer:
     >>> table_verdict(tabulate([-1, 0, 1], density=[0.114, 0.564, 0.114])).verdict
     'not-bayes'
     """
-    prior, certificate = judge(table, Deadline.after(seconds(budget)))
+    deadline = Deadline.after(seconds(budget))
+    prior, certificate = judge(table, deadline)
     if certificate is not None:
         reason = " ".join([recheck(certificate).statement, *table.notes()])
-        return Answer("not-bayes", reason, None, certificate, table)
+        answer = Answer("not-bayes", reason, None, certificate, table)
+        return with_consistent_range(answer, table, _is_consistent, deadline.share(0.5))
     tolerances = " ".join([table.tolerances(), *table.notes()])
     if prior is None:
         reason = (
@@ -53,6 +56,10 @@ def judge(table: Tabulated, deadline: Deadline) -> Outcome:
     """A prior shown to reproduce the table, or an accepted certificate, or neither."""
     with precision(BITS):
         return (_judge_rule if table.kind == "rule" else _judge_density)(table, deadline)
+
+
+def _is_consistent(table: Tabulated, deadline: Deadline) -> bool:
+    return judge(table, deadline)[0] is not None
 
 
 def _convict(table: Tabulated, weights: Weights) -> Certificate | None:
