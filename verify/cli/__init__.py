@@ -5,6 +5,7 @@ from importlib import import_module
 
 import click
 
+from verify.cli.streams import checked_streams
 from verify.errors import BadInput
 
 COMMANDS = {
@@ -51,16 +52,15 @@ class Commands(click.Group):
 def verify() -> None:
     """Check claims about Tweedie's formula, and decide whether a shrinkage rule is Bayes.
 
-    Exit status: 0 success, 1 a check failed, 2 bad input.
+    Exit status: 0 success, 1 a check failed, 2 bad input or output that cannot be written.
     """
 
 
 def main() -> None:
     """Run the command line; bad input is one message and exit status 2."""
-    for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
-    try:
-        verify(prog_name="verify")
-    except BadInput as error:
-        click.echo(f"Error: {error}", err=True)
-        sys.exit(2)
+    with checked_streams():
+        try:
+            verify(prog_name="verify")
+        except BadInput as error:
+            click.echo(f"Error: {error}", err=True)
+            sys.exit(2)
