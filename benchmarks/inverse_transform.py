@@ -4,6 +4,7 @@ Both integrate (1/π) ∫ cos(tx)·exp(−t²/4 − εt⁴) dt to 50 places. mpm
 same finite range, the fewest panels that reach those places, and its nodes already computed.
 """
 
+import statistics
 from fractions import Fraction
 
 import mpmath
@@ -19,7 +20,7 @@ PLACES = 50
 def compare(epsilon: str, x: str) -> None:
     quartic = Polynomial.perturbed(4, -Fraction(epsilon))
     certified = inverse_transform(quartic, x)
-    end = float(Line(quartic, ZERO, ZERO, ZERO).cutoff(PREC)[0])
+    end = float(Line(quartic, ZERO, ZERO).cutoff(PREC)[0])
     e, w = mpmath.mpf(epsilon), mpmath.mpf(x)
 
     def guess(panels: int) -> mpmath.mpf:
@@ -31,8 +32,11 @@ def compare(epsilon: str, x: str) -> None:
     value, error = mpmath.mpf(certified.mid().str(PLACES + 5, radius=False)), 10.0**-PLACES
     assert certified.rad() < error
     panels = next(n for n in range(1, 64) if abs(guess(n) - value) < error)
-    ratio = seconds(lambda: guess(panels)) / seconds(lambda: inverse_transform(quartic, x), 25)
-    at_least(f"inverse transform at ε = {epsilon}, against mpmath.quad", ratio, 30, "times faster")
+    ratio = statistics.median(  # The two take turns, so that a busy moment slows both.
+        seconds(lambda: guess(panels), 1) / seconds(lambda: inverse_transform(quartic, x), 25)
+        for _ in range(15)
+    )
+    at_least(f"inverse transform at ε = {epsilon}, against mpmath.quad", ratio, 50, "times faster")
 
 
 with mpmath.workdps(PLACES):

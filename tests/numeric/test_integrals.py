@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import mpmath
 import pytest
-from flint import arb, ctx
+from flint import acb, acb_poly, arb, ctx
 
 from verify.errors import BadInput
 from verify.numeric import Polynomial, backward_flow, blow_up, flow_grid, inverse_transform
@@ -39,6 +39,52 @@ def test_a_cubic_transforms_to_airys_function(sign, x, square, decay):
         assert abs(mpmath.mpf(ball.mid().str(50, radius=False)) - expected) < 1e-42
 
 
+def by_quadrature(coefficients, x):
+    """h(x) on the imaginary axis itself, by flint's Gauss–Legendre rule."""
+    c = acb_poly([arb(str(Fraction(b))) for b in coefficients]) + acb_poly([0, 0, 0.5])
+    exponent = (c - c[0] - acb_poly([0, arb(str(x))]))(acb_poly([0, 1j]))
+    end = next(t for t in range(1, 99) if exponent(t).real < -300)  # it only falls from there
+    half = acb.integral(lambda t, _: exponent(t).exp(), 0, end, eval_limit=10**6)
+    return half.real / arb.pi() + arb(0, 1e-100)
+
+
+@pytest.mark.parametrize("x", [0, Fraction(62, 25), -9, 40], ids=str)
+@pytest.mark.parametrize(
+    "coefficients",
+    [
+        [0, 0, "-1/4", 0, "-1/100"],
+        [0, 0, "-1/4", 0, "-1/1000000"],
+        [0, 0, "-1/4", 0, -30],
+        [1, 3, "-1/4", "1/10", "-1/50"],  # the two edges of the strip differ
+        [0, -2, -1, "-1/5", "-1/100"],  # |ψ| has a hump
+        [0, 1, 2],
+        [0, 0, 1, "-1/20"],
+        [0, 0, 1, 0, "-1/10", "1/100"],
+        [0, 0, 4, 0, 0, "-1/1000"],
+        [0, 0, "-1/4", 0, "1/100", "1/300", "1/1000"],
+        [0, 0, "-1/4", 0, 0, 0, 0, 0, "-1/10000"],
+    ],
+    ids=lambda coefficients: str(Polynomial(coefficients)),
+)
+def test_the_enclosure_is_narrow_and_holds_an_independent_value(coefficients, x):
+    with ctx.workprec(300):
+        expected = by_quadrature(coefficients, x)
+    assert expected.rad() < 1e-75
+    for prec in 2, 8, 24, 64, 167:
+        ball = inverse_transform(Polynomial(coefficients), x, prec)
+        assert ball.contains(expected) and ball.rad() < 2.0**-prec
+
+
+@pytest.mark.parametrize("prec", [2, 8, 24, 64])
+@pytest.mark.parametrize("candidate", [Atom(), Polynomial([0, 0, "-1/2"])], ids=repr)
+def test_the_enclosure_allows_for_aliasing(candidate, prec):
+    # h is N(0, ¼). Far from 0 it is tiny, and the trapezoid sum is all aliasing and truncation.
+    for x in range(-24, 25):
+        with ctx.workprec(300):
+            expected = arb(-2 * x * x).exp() / (arb.pi() / 2).sqrt()
+        assert inverse_transform(candidate, x, prec).contains(expected)
+
+
 def test_true_marginals_transform_to_their_tilted_priors():
     with ctx.workprec(300):
         normal = inverse_transform(Polynomial([0, 0, "-1/4"]), 1)  # N(0, ½)
@@ -55,7 +101,7 @@ def test_an_unbounded_psi_has_no_transform():
 def test_the_cutoff_lies_past_a_late_hump():
     # log|ψ| = −t²(t² − 400)²/1000 is far below any precision at t = 10, and is 0 again at t = 20.
     zero = Fraction(0)
-    line = Line(Polynomial([0, 0, "159.5", 0, "0.8", 0, "0.001"]), zero, zero, zero)
+    line = Line(Polynomial([0, 0, "159.5", 0, "0.8", 0, "0.001"]), zero, zero)
     end, tail = line.cutoff(50)
     assert end > 20 and tail < 2**-50
 

@@ -32,7 +32,7 @@ def backward_flow(candidate: Candidate, x: Number, time: Number, prec: int = PRE
     if not line.decays:
         return None
     with ctx.workprec(prec + GUARD):
-        return height * line.whole_integral(prec) / (4 * arb.pi() * real(s)).sqrt()
+        return height * line.whole_integral(centre, prec) / (4 * arb.pi() * real(s)).sqrt()
 
 
 def flow_grid(
@@ -65,13 +65,14 @@ def blow_up(candidate: Candidate, prec: int = PREC) -> Finding:
 
 
 def _line(candidate: Candidate, x: Fraction, time: Fraction) -> Line:
-    """exp(−t²/4s) · m(x + it)/m(x), with m = φ·M."""
-    return Line(candidate, x, 1 / (4 * time) - Fraction(1, 2), x)
+    """exp(−t²/4s) · m(x + it)/m(x), with m = φ·M, if the frequency is x."""
+    return Line(candidate, x, 1 / (4 * time) - Fraction(1, 2))
 
 
 def _ratio(candidate: Candidate, x: Fraction, window: Fraction, prec: int) -> arb:
     with ctx.workprec(prec + GUARD):
-        return _line(candidate, x, TIME).integral(window, prec) / (4 * arb.pi() * real(TIME)).sqrt()
+        line = _line(candidate, x, TIME)
+        return line.integral(x, window, prec) / (4 * arb.pi() * real(TIME)).sqrt()
 
 
 def _trials(candidate: Candidate, prec: int) -> Iterator[tuple[Fraction, Fraction]]:

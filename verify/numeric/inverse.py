@@ -11,8 +11,10 @@ from fractions import Fraction
 from flint import acb, arb, ctx
 
 from verify.errors import BadInput
+from verify.kernel.balls import midpoint
 from verify.numeric.finding import PREC, ZERO, Finding, rounded, to_grid
 from verify.numeric.line import Line, sharpen
+from verify.numeric.polynomial import Polynomial
 from verify.priors import Candidate
 from verify.priors.exact import GUARD, Number, rational, real
 
@@ -47,7 +49,8 @@ def negative_density(candidate: Candidate, prec: int = PREC) -> Finding:
 
 
 def _axis(candidate: Candidate) -> Line:
-    return Line(candidate, ZERO, ZERO if candidate.growth(ZERO) else DAMPING, ZERO)
+    axis = Line(candidate, ZERO, ZERO)
+    return axis if axis.envelope else replace(axis, damping=DAMPING)
 
 
 def _contour(axis: Line, prec: int) -> Line:
@@ -57,13 +60,14 @@ def _contour(axis: Line, prec: int) -> Line:
     adds −K·|b·a|·t^(K−1) to log |M|, which outweighs every other term in a. So M decays all across
     the strip, and by Cauchy's theorem the integral is the same there, and far shorter.
     """
-    gain = replace(axis, x=Fraction(1)).envelope - axis.envelope
-    if gain.degree() < axis.envelope.degree():  # the leading term is not odd
+    candidate = axis.candidate
+    if not isinstance(candidate, Polynomial) or candidate.degree < 3 or candidate.degree % 2 == 0:
         return axis
-    rate, degree = gain.leading_coefficient(), gain.degree() + 1
+    degree = candidate.degree
+    rate = (-1) ** (degree // 2) * degree * candidate.P.leading_coefficient()
     with ctx.workprec(64):
         turning = arb(prec * degree / abs(rate)).root(degree)  # where the phase reaches `prec`
-        if turning > real(axis.cutoff(prec)[0]):
+        if turning > axis.cutoff(prec)[0]:
             return axis
         return replace(axis, x=rounded(-arb(rate).sgn() * turning / (2 * degree), 2))
 
@@ -71,7 +75,7 @@ def _contour(axis: Line, prec: int) -> Line:
 def _density(line: Line, x: Fraction, prec: int) -> arb:
     a, damping = line.x, line.damping
     with ctx.workprec(prec + GUARD):
-        value = replace(line, frequency=x - 2 * damping * a).whole_integral(prec)
+        value = line.whole_integral(x - 2 * damping * a if a else x, prec)
         if a:
             value *= (real((damping * a - x) * a) - line.log_ratio(ZERO)).exp()
         return value / (2 * arb.pi())
@@ -79,13 +83,13 @@ def _density(line: Line, x: Fraction, prec: int) -> arb:
 
 def _lowest_point(line: Line, prec: int) -> Fraction | None:
     """Where a discrete Fourier transform is most negative, if it dips below its own error."""
-    end, _ = line.cutoff(prec)
+    end = midpoint(line.cutoff(prec)[0])
     samples = 1 << prec.bit_length()
     step, length = end / samples, 4 * samples
     grid = Fraction(10) ** int((1 / real(8 * end)).log_base(10).mid().floor().fmpq())
     mean = to_grid(line.candidate.c(line.x, 1, prec=prec), grid)
     with ctx.workprec(prec + GUARD + int(abs(mean) * end).bit_length()):
-        f = replace(line, frequency=mean).function()
+        f = line.function(mean)
         spacing = acb(real(step))
         values = [acb(0.5), *(f(spacing * j) for j in range(1, samples))]
         density = [v.real for v in acb.dft(values + [acb(0)] * (length - samples))]

@@ -59,6 +59,10 @@ class Polynomial(Candidate):
         shifted = self._c(fmpq_poly([exact(x), 1])) if x else self._c
         return shifted - shifted[0]
 
+    def exponent(self, x: Fraction) -> acb_poly:
+        """c(x + it) − c(x), as a polynomial in t, at the working precision."""
+        return acb_poly(self.increment(x))(acb_poly([0, 1j]))
+
     def closed_form(self, z: Argument, noise: Fraction) -> Argument:
         total = z * 0
         for coefficient in reversed(self.P.coeffs()):
@@ -74,7 +78,7 @@ class Polynomial(Candidate):
     def characteristic(
         self, x: Fraction = Fraction(0), weight: acb_poly | None = None
     ) -> Callable[[acb], acb]:
-        exponent = acb_poly(self.increment(x))(acb_poly([0, 1j]))
+        exponent = self.exponent(x)
         if weight is not None:
             exponent += weight
         return lambda t: exponent(t).exp()
