@@ -76,12 +76,12 @@ def test_the_enclosure_is_narrow_and_holds_an_independent_value(coefficients, x)
 
 
 @pytest.mark.parametrize("prec", [2, 8, 24, 64])
-@pytest.mark.parametrize("candidate", [Atom(), Polynomial([0, 0, "-1/2"])], ids=repr)
+@pytest.mark.parametrize("candidate", [Atom(5), Polynomial([0, 5, "-1/2"])], ids=repr)
 def test_the_enclosure_allows_for_aliasing(candidate, prec):
-    # h is N(0, ¼). Far from 0 it is tiny, and the trapezoid sum is all aliasing and truncation.
+    # h is N(5, ¼). Far from 5 it is tiny, and the trapezoid sum is all aliasing and truncation.
     for x in range(-24, 25):
         with ctx.workprec(300):
-            expected = arb(-2 * x * x).exp() / (arb.pi() / 2).sqrt()
+            expected = arb(-2 * (x - 5) ** 2).exp() / (arb.pi() / 2).sqrt()
         assert inverse_transform(candidate, x, prec).contains(expected)
 
 

@@ -96,7 +96,7 @@ class Line:
         if not polynomial:
             for side, x in enumerate((self.x - midpoint(a), self.x + midpoint(a))):
                 edges[side] += acb_poly(self.candidate.growth(x)) + self.log_ratio(x)
-        if (mass := _mass(*edges, end)) is None:
+        if (mass := _mass(edges, end)) is None:
             return None
         rate = 2 * arb.pi() * a / end
         needed = float(mass.max(1).log() + prec * arb.const_log2()) / float(rate)
@@ -141,12 +141,13 @@ def _tail(shape: arb_poly, end: arb, floor: arb) -> tuple[arb, arb]:
         end = (end * (1 + arb(1) / (4 * shape.degree())) ** (1 + attempt * attempt // 64)).mid()
 
 
-def _mass(upper: acb_poly, lower: acb_poly, end: arb) -> arb | None:
-    """A bound on ∫ |exp upper| + |exp lower| over the line, or None unless both decay.
+def _mass(edges: list[acb_poly], end: arb) -> arb | None:
+    """A bound on the sum of ∫ |exp(edge)| over the two edges, or None unless both decay.
 
     Their real parts are even, so the larger of each two coefficients gives a polynomial in t² that
     lies above both. Taylor's formula bounds it on 4 stretches, and its tangent beyond them.
     """
+    upper, lower = edges
     even = range(0, max(len(upper), len(lower)), 2)
     terms = [upper[k].real.max(lower[k].real).upper() for k in even]
     # The leading coefficient is linear in Im t, so decay at both edges is decay between them.
