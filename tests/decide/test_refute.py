@@ -12,12 +12,12 @@ from verify.decide.domain import check_domain
 from verify.decide.polynomial_ridge import ridge_witness
 from verify.decide.refute import refute
 from verify.errors import BadInput
+from verify.formula.reading import read_subject
 from verify.kernel.recheck import recheck
-from verify.kernel.subject import Subject
 
 
 def convict(*subject, deep=True):
-    return refute(Subject(*subject), Deadline.after(300), deep)
+    return refute(read_subject(*subject), Deadline.after(300), deep)
 
 
 CONVICTED = {
@@ -139,7 +139,7 @@ def test_each_kind_of_fault_is_convicted_by_its_own_test(test, subject):
     ids=str,
 )
 def test_a_bayes_formula_in_disguise_is_not_convicted(subject):
-    check_domain(Subject(*subject))
+    check_domain(read_subject(*subject))
     assert convict(*subject) is None
 
 
@@ -188,13 +188,13 @@ def test_a_step_rule_and_a_narrow_kernel_estimate_are_convicted():
 
 @pytest.mark.parametrize(("epsilon", "order"), [("1e-2", 3), ("1e-3", 8), ("1e-4", 42)])
 def test_the_moments_first_fail_at_the_known_order(epsilon, order):
-    subject = Subject("log-density", f"-y^2/4 - {epsilon} y^4")
+    subject = read_subject("log-density", f"-y^2/4 - {epsilon} y^4")
     certificate = moments.certify_at(subject, Fraction(0), 60, 2048, Deadline.after(300))
     assert len(certificate.witness["vector"]) == order + 1
 
 
 def test_no_search_starts_after_the_deadline():
-    assert refute(Subject("rule", "y^3"), Deadline.after(0), deep=True) is None
+    assert refute(read_subject("rule", "y^3"), Deadline.after(0), deep=True) is None
 
 
 @pytest.mark.parametrize(
@@ -222,14 +222,14 @@ def test_no_search_starts_after_the_deadline():
 )
 def test_a_formula_undefined_on_an_interval_is_bad_input(formula):
     with pytest.raises(BadInput, match="undefined on an interval"):
-        check_domain(Subject("rule", formula))
+        check_domain(read_subject("rule", formula))
 
 
 @pytest.mark.parametrize("formula", ["0", "0 exp(y)", "max(0, -y^2)", "sin(y)^2 + cos(y)^2 - 1"])
 def test_a_density_that_is_zero_is_bad_input_and_a_rule_is_not(formula):
-    check_domain(Subject("rule", formula))
+    check_domain(read_subject("rule", formula))
     with pytest.raises(BadInput, match="identically zero"):
-        check_domain(Subject("density", formula))
+        check_domain(read_subject("density", formula))
 
 
 @pytest.mark.parametrize(
@@ -250,7 +250,7 @@ def test_a_density_that_is_zero_is_bad_input_and_a_rule_is_not(formula):
     ],
 )
 def test_isolated_gaps_and_small_values_are_not_bad_input(formula):
-    assert check_domain(Subject("density", formula)) is None
+    assert check_domain(read_subject("density", formula)) is None
 
 
 def test_a_threshold_names_its_piece_plainly():

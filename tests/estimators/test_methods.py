@@ -9,8 +9,8 @@ from verify.errors import BadInput
 from verify.estimators import compare, fit, simulate
 from verify.estimators.catalogue import NORMAL
 from verify.estimators.histogram import histogram
-from verify.kernel.certificate import rational
-from verify.kernel.enclosure import enclose
+from verify.kernel.expr.real import enclose
+from verify.kernel.fields import rational
 
 Y = simulate(1500).y
 AT = np.linspace(-3.9, 4.9, 12)
@@ -47,7 +47,7 @@ def test_the_formula_that_is_judged_is_the_rule_that_is_used(method):
             slope = (above - below) / 2e-12
             here = y + 9 * (slope / here if subject.kind == "density" else slope)
         assert float(here) == pytest.approx(fitted.posterior_mean(y), rel=1e-9, abs=1e-9)
-    assert subject.sigma == "3"
+    assert subject.noise.sigma == "3"
 
 
 @pytest.mark.parametrize("method", NORMAL)

@@ -6,8 +6,8 @@ import sympy
 
 from verify.errors import BadInput
 from verify.formula import as_text, from_sympy, to_latex, to_numpy, to_sympy
-from verify.kernel.enclosure import enclose
-from verify.kernel.grammar import parse
+from verify.formula.grammar import parse
+from verify.kernel.expr.real import enclose
 
 FORMULAS = [
     "-y^2/4 + 1e-30*y^3",

@@ -3,13 +3,14 @@ from fractions import Fraction
 import pytest
 from flint import arb
 
-from verify.kernel.analytic import Singular, taylor
-from verify.kernel.between import settle
-from verify.kernel.enclosure import enclose
-from verify.kernel.grammar import parse
-from verify.kernel.removable import taylor_through
-from verify.kernel.switches import is_switch
-from verify.kernel.tree import nodes
+from verify.errors import NotShown
+from verify.formula.grammar import parse
+from verify.kernel.expr.analytic import taylor
+from verify.kernel.expr.between import settle
+from verify.kernel.expr.evaluate import is_switch
+from verify.kernel.expr.real import enclose
+from verify.kernel.expr.removable import taylor_through
+from verify.kernel.expr.tree import nodes
 
 
 @pytest.mark.parametrize(
@@ -42,5 +43,5 @@ def test_a_series_through_zero_over_zero_holds_those_beside_it():
 
 
 def test_a_pole_is_not_removed():
-    with pytest.raises(Singular):
+    with pytest.raises(NotShown):
         taylor_through(parse("sin(y)/y^2"), Fraction(0), arb(0), 2, 128)

@@ -1,16 +1,16 @@
 from pathlib import Path
 
 import pytest
+from verify.kernel.expr.exact.budget import limited
 
 from verify.errors import BadInput
+from verify.formula.grammar import parse
+from verify.formula.reading import read_subject
 from verify.kernel.certificate import Certificate
-from verify.kernel.exact.budget import limited
-from verify.kernel.exact.germ import Near, germ
-from verify.kernel.exact.heat import deconvolve
-from verify.kernel.exact.ring import ONE
-from verify.kernel.grammar import parse
+from verify.kernel.expr.exact.germ import Near, germ
+from verify.kernel.expr.exact.heat import deconvolve
+from verify.kernel.expr.exact.ring import ONE
 from verify.kernel.recheck import recheck
-from verify.kernel.subject import Subject
 from verify.kernel.work import TooMuchWork, Work
 
 FOLDER = Path(__file__).parents[1] / "fixtures" / "certificates"
@@ -21,21 +21,21 @@ SAVED = {
 
 # Each is Bayes. The last few hide a cancellation that the algebra does not see.
 TRUE = [
-    Subject("density", "(y^2 + 2)*exp(-y^2/4)"),
-    Subject("density", "(y^2 + 1.5)*exp(-y^2/4)", "0.5"),
-    Subject("density", "exp(-y^2/10) - exp(-y^2/4)/4"),
-    Subject("density", "exp(-y^2/2)*(cosh(y)^2 - 1/2)"),
-    Subject("density", "exp(-y^2/4) + exp(-y^2)*(cosh(y)^2 - sinh(y)^2 - 1)"),
-    Subject("density", "Phi(y + 1) - Phi(y)"),
-    Subject("density", "exp(-y)*Phi(y - 1) + exp(y)*Phi(-y - 1)"),
-    Subject("density", "sqrt(y^2)/abs(y)*exp(-y^2/2)"),
-    Subject("log-density", "-y^2/2"),
-    Subject("rule", "y/2 + 2*y/(y^2 + 2)"),
-    Subject("rule", "tanh(y)"),
-    Subject("density", "exp(-y^2/2)*(2*exp(y) - exp(4*atan(1)*y/pi))"),
-    Subject("density", "exp(-y^2/4) + exp(-y^2) - exp(-4*atan(1)*y^2/pi)"),
-    Subject("density", "exp(-y^2/4) + (4*atan(1) - pi)*exp(-y^2)"),
-    Subject("density", "exp(-y^2/2)*(1 + (4*atan(1) - pi)*y)"),
+    read_subject("density", "(y^2 + 2)*exp(-y^2/4)"),
+    read_subject("density", "(y^2 + 1.5)*exp(-y^2/4)", "0.5"),
+    read_subject("density", "exp(-y^2/10) - exp(-y^2/4)/4"),
+    read_subject("density", "exp(-y^2/2)*(cosh(y)^2 - 1/2)"),
+    read_subject("density", "exp(-y^2/4) + exp(-y^2)*(cosh(y)^2 - sinh(y)^2 - 1)"),
+    read_subject("density", "Phi(y + 1) - Phi(y)"),
+    read_subject("density", "exp(-y)*Phi(y - 1) + exp(y)*Phi(-y - 1)"),
+    read_subject("density", "sqrt(y^2)/abs(y)*exp(-y^2/2)"),
+    read_subject("log-density", "-y^2/2"),
+    read_subject("rule", "y/2 + 2*y/(y^2 + 2)"),
+    read_subject("rule", "tanh(y)"),
+    read_subject("density", "exp(-y^2/2)*(2*exp(y) - exp(4*atan(1)*y/pi))"),
+    read_subject("density", "exp(-y^2/4) + exp(-y^2) - exp(-4*atan(1)*y^2/pi)"),
+    read_subject("density", "exp(-y^2/4) + (4*atan(1) - pi)*exp(-y^2)"),
+    read_subject("density", "exp(-y^2/2)*(1 + (4*atan(1) - pi)*y)"),
 ]
 
 

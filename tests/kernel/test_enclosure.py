@@ -8,12 +8,13 @@ import mpmath
 import pytest
 from flint import acb, arb, ctx
 
-from verify.kernel.analytic import Singular, evaluate, taylor
+from verify.errors import NotShown
+from verify.formula.grammar import parse
 from verify.kernel.balls import ball, precision
-from verify.kernel.continuation import Sheet
-from verify.kernel.enclosure import enclose
-from verify.kernel.grammar import parse
-from verify.kernel.switches import piece_near
+from verify.kernel.checks.continuation import Sheet
+from verify.kernel.expr.analytic import continued, taylor
+from verify.kernel.expr.pieces import piece_near
+from verify.kernel.expr.real import enclose
 from verify.kernel.work import Work
 
 ENTIRE = ["exp", "sin", "cos", "tan", "sinh", "cosh", "tanh", "erf", "erfc", "sech"]
@@ -91,8 +92,8 @@ def test_complex_enclosures_hold_the_values():
     for text, f, x, bits in cases(1, SMOOTH, 400):
         with precision(bits):
             try:
-                enclosure = evaluate(parse(text), acb(ball(x), 0.75))
-            except Singular:
+                enclosure = continued(parse(text), acb(ball(x), 0.75))
+            except NotShown:
                 continue
         checked += 1
         assert holds(enclosure, f(mpmath.mpc(real(x), 0.75))), text
@@ -105,7 +106,7 @@ def test_taylor_coefficients_of_the_piece_in_force_are_the_derivatives():
         piece = piece_near(parse(text), x, bits)
         try:
             series = taylor(piece, x, 4, bits) if piece else []
-        except Singular:
+        except NotShown:
             continue
         if series:
             checked += 1
@@ -141,6 +142,6 @@ def test_a_formula_keeps_its_domain(text):
 def test_flint_is_left_as_it_was_found():
     before = ctx.prec, ctx.cap
     taylor(parse("exp(y)"), 0, 30, 500)
-    with pytest.raises(Singular):
+    with pytest.raises(NotShown):
         taylor(parse("1/y"), 0, 30, 500)
     assert (ctx.prec, ctx.cap) == before

@@ -3,9 +3,9 @@ from fractions import Fraction
 import pytest
 from flint import arb
 
+from verify.errors import NotShown
 from verify.kernel.balls import ball, precision
-from verify.kernel.certificate import Invalid
-from verify.kernel.exponential_sum import Term, require_positive
+from verify.kernel.checks.exponential_sum import Term, require_positive
 from verify.kernel.work import Work
 
 
@@ -14,7 +14,7 @@ def is_shown(terms, start=None, end=None):
         exact = [Term(Fraction(t), arb(log), ball(Fraction(a)), arb(b)) for t, log, a, b in terms]
     try:
         require_positive([(exact, start, end)], Work(256))
-    except Invalid:
+    except NotShown:
         return False
     return True
 

@@ -5,11 +5,11 @@ import mpmath
 import pytest
 
 from verify.errors import BadInput
-from verify.kernel.enclosure import enclose
-from verify.kernel.grammar import parse
-from verify.kernel.polynomial import polynomial
-from verify.kernel.subject import Subject
-from verify.kernel.text import to_text
+from verify.formula.grammar import parse
+from verify.formula.reading import read_subject
+from verify.formula.text import to_text
+from verify.kernel.expr.polynomial import polynomial
+from verify.kernel.expr.real import enclose
 
 POINTS = [Fraction(k, 7) for k in (-30, -16, -9, -2, 3, 11, 19, 33)]
 
@@ -159,11 +159,11 @@ def test_bad_text_is_refused_at_its_place(text, place, cause):
 @pytest.mark.parametrize("sigma", ["0", "-1", "y", "", "one", "sqrt(-1)", "1e999999999", "nan"])
 def test_sigma_must_be_a_positive_constant(sigma):
     with pytest.raises(BadInput, match="sigma"):
-        Subject("rule", "y", sigma)
+        read_subject("rule", "y", sigma)
 
 
 def test_the_variance_is_exact_where_it_can_be():
-    found = [Subject("rule", "y", sigma).variance for sigma in ("0.1", "3/sqrt(2)", "pi")]
+    found = [read_subject("rule", "y", sigma).variance for sigma in ("0.1", "3/sqrt(2)", "pi")]
     assert found == [Fraction(1, 100), Fraction(9, 2), None]
 
 

@@ -10,9 +10,12 @@ from pathlib import Path
 import pytest
 
 from verify.errors import BadInput
-from verify.kernel.certificate import Certificate, rational, rational_text
-from verify.kernel.recheck import CHECKERS, recheck
-from verify.kernel.subject import Subject
+from verify.formula.numbers import rational_text
+from verify.formula.reading import read_subject
+from verify.kernel.certificate import Certificate
+from verify.kernel.fields import rational
+from verify.kernel.recheck import TESTS as TESTS_
+from verify.kernel.recheck import recheck
 
 FOLDER = Path(__file__).parents[1] / "fixtures" / "certificates"
 FIXTURES = sorted(FOLDER.glob("*.json"))
@@ -21,23 +24,23 @@ REFUTATIONS = [path for path in FIXTURES if path.stem.split("-")[0] in TESTS]
 
 # Each is Bayes, and looks in some way as if it were not.
 BAYES = [
-    Subject("log-density", "-y^2/2"),
-    Subject("log-density", "-y^2/8", "2"),
-    Subject("log-density", "-y^2/4 + (y+1)^3 - y^3 - 3y^2"),
-    Subject("log-density", "log(cosh(y)) - y^2/2"),
-    Subject("log-density", "log((y^2 + 2)^2)/2 - abs(y)^2/4"),
-    Subject("density", "exp(-y^2/4) (4 + y^2)/(4 + y^2)"),
-    Subject("density", "(1 - exp(-y^2/2))/y^2"),
-    Subject("density", "sqrt((y^2 + 2)^2 exp(-y^2/2))"),
-    Subject("density", "piecewise(y == 0, 0, y == 1, -1, exp(-y^2/4))"),
-    Subject("density", "sign(y)^2 exp(-y^2/4)"),
-    Subject("rule", "3"),
-    Subject("rule", "tanh(y)"),
-    Subject("rule", "tanh(y/4)", "2"),
-    Subject("rule", "y/2 + 2y/(y^2 + 2)"),
-    Subject("rule", "sign(y) sqrt(tanh(y)^2)"),
-    Subject("rule", "max(y, 0) + min(y, 0)"),
-    Subject("rule", "tan(atan(y))"),
+    read_subject("log-density", "-y^2/2"),
+    read_subject("log-density", "-y^2/8", "2"),
+    read_subject("log-density", "-y^2/4 + (y+1)^3 - y^3 - 3y^2"),
+    read_subject("log-density", "log(cosh(y)) - y^2/2"),
+    read_subject("log-density", "log((y^2 + 2)^2)/2 - abs(y)^2/4"),
+    read_subject("density", "exp(-y^2/4) (4 + y^2)/(4 + y^2)"),
+    read_subject("density", "(1 - exp(-y^2/2))/y^2"),
+    read_subject("density", "sqrt((y^2 + 2)^2 exp(-y^2/2))"),
+    read_subject("density", "piecewise(y == 0, 0, y == 1, -1, exp(-y^2/4))"),
+    read_subject("density", "sign(y)^2 exp(-y^2/4)"),
+    read_subject("rule", "3"),
+    read_subject("rule", "tanh(y)"),
+    read_subject("rule", "tanh(y/4)", "2"),
+    read_subject("rule", "y/2 + 2y/(y^2 + 2)"),
+    read_subject("rule", "sign(y) sqrt(tanh(y)^2)"),
+    read_subject("rule", "max(y, 0) + min(y, 0)"),
+    read_subject("rule", "tan(atan(y))"),
 ]
 MISSHAPEN = [None, True, 1.5, -1, 10**9, "", "nan", "1/0", "1e999999999", [], [[]], {}, ["1"] * 500]
 
@@ -80,13 +83,13 @@ def test_every_saved_certificate_opens_whole_and_is_valid(path, tmp_path):
 
 
 def test_every_kind_has_a_saved_certificate():
-    assert {Certificate.load(path).test for path in FIXTURES} == set(CHECKERS)
+    assert {Certificate.load(path).test for path in FIXTURES} == set(TESTS_)
 
 
 @pytest.mark.parametrize("path", REFUTATIONS, ids=lambda path: path.stem)
 def test_no_witness_however_altered_convicts_a_true_marginal(path):
     witness = Certificate.load(path).witness
-    witnesses = [witness] + [{**witness, "test": test} for test in CHECKERS]
+    witnesses = [witness] + [{**witness, "test": test} for test in TESTS_]
     for name in witness.keys() - {"test"}:
         witnesses += [{**witness, name: new} for new in altered(witness[name])]
     draw = random.Random(path.stem)
@@ -140,14 +143,14 @@ def test_a_plausible_but_wrong_argument_is_invalid(subject, witness, bits):
         (BAYES[13], "3y^2 + 6", "1.4142"),
         (BAYES[3], "cosh(y)", "1.5708"),
         (BAYES[4], "y^2 + 2", "1.4142"),
-        (Subject("density", "(y^4 + 2y^2 + 1)/(y^2 + 1)^2"), "y^2 + 1", "1"),
-        (Subject("density", "1 + 1/(y^2 + 1) - 2/(2y^2 + 2)"), "y^2 + 1", "1"),
-        (Subject("density", "sqrt(y^2 + 1) (y^2 + 1)^1.5/(y^2 + 1)^2"), "y^2 + 1", "1"),
-        (Subject("density", "exp(1/y) exp(-1/y)"), "y", "0"),
-        (Subject("log-density", "log(exp(1/y)) - 1/y"), "y", "0"),
-        (Subject("log-density", "log(2y^2 + 2) - log(y^2 + 1)"), "y^2 + 1", "1"),
-        (Subject("rule", "coth(y) - 1/y"), "y", "0"),
-        (Subject("rule", "y/2 + (4y^3 + 400y)/(y^4 + 200y^2 + 10000)"), "y^2 + 100", "10"),
+        (read_subject("density", "(y^4 + 2y^2 + 1)/(y^2 + 1)^2"), "y^2 + 1", "1"),
+        (read_subject("density", "1 + 1/(y^2 + 1) - 2/(2y^2 + 2)"), "y^2 + 1", "1"),
+        (read_subject("density", "sqrt(y^2 + 1) (y^2 + 1)^1.5/(y^2 + 1)^2"), "y^2 + 1", "1"),
+        (read_subject("density", "exp(1/y) exp(-1/y)"), "y", "0"),
+        (read_subject("log-density", "log(exp(1/y)) - 1/y"), "y", "0"),
+        (read_subject("log-density", "log(2y^2 + 2) - log(y^2 + 1)"), "y^2 + 1", "1"),
+        (read_subject("rule", "coth(y) - 1/y"), "y", "0"),
+        (read_subject("rule", "y/2 + (4y^3 + 400y)/(y^4 + 200y^2 + 10000)"), "y^2 + 100", "10"),
     ],
     ids=str,
 )
@@ -160,7 +163,7 @@ def test_a_pole_that_cancels_or_is_allowed_has_no_order_to_convict_it(
 
 
 def test_the_order_test_needs_the_zero_to_be_in_the_square():
-    subject = Subject("density", "1/(y^2 + 1)").to_json()
+    subject = read_subject("density", "1/(y^2 + 1)").to_json()
     witness = {"test": "order", "from": "0", "part": "y^2 + 1", "radius": "0.01", "bits": 64}
     found = [accepted(subject, {**witness, "centre": ["0", t]}) for t in ("1.005", "1.02")]
     assert found == [True, False]
@@ -169,7 +172,7 @@ def test_the_order_test_needs_the_zero_to_be_in_the_square():
 
 
 def test_a_sigma_that_the_precision_cannot_resolve_proves_nothing():
-    subject = Subject("rule", "tanh(y)", "1 + 1e20 pi - 1e20 pi").to_json()
+    subject = read_subject("rule", "tanh(y)", "1 + 1e20 pi - 1e20 pi").to_json()
     witness = {"test": "moments", "at": "1", "centre": "0", "vector": ["1", "1"], "bits": 32}
     assert not recheck(Certificate(subject, witness)).valid
 
@@ -217,7 +220,9 @@ def test_a_damaged_file_is_judged_or_refused_and_never_crashes(tmp_path):
     ids=["functions", "series", "path"],
 )
 def test_a_certificate_that_asks_for_too_much_is_refused(formula, witness):
-    certificate = Certificate(Subject("density", formula).to_json(), {**witness, "bits": 16384})
+    certificate = Certificate(
+        read_subject("density", formula).to_json(), {**witness, "bits": 16384}
+    )
     with pytest.raises(BadInput, match="limit"):
         recheck(certificate)
 

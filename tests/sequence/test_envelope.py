@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from verify.formula.grammar import parse
 from verify.kernel.balls import precision
-from verify.kernel.enclosure import enclose
-from verify.kernel.grammar import parse
+from verify.kernel.expr.real import enclose
 from verify.sequence.envelope import BITS, envelope
 from verify.sequence.scale import Window
 

@@ -76,8 +76,8 @@ def command(
 
 def _numbers(text: str, option: str) -> list[float]:
     """Constants with commas between them, each by the formula grammar: 1e4, 5*10^6."""
-    from verify.kernel.enclosure import enclose
-    from verify.kernel.grammar import parse
+    from verify.formula.grammar import parse
+    from verify.kernel.expr.real import enclose
 
     values = []
     for word in (word.strip() for word in text.split(",")):

@@ -133,9 +133,9 @@ def _refuse_unless(needed: str, **given: object) -> None:
 
 def _sigma(text: str | None) -> float | None:
     """σ as in the other commands: any positive constant, such as 0.5, 1/3 or sqrt(2)."""
-    from verify.kernel.subject import Subject
+    from verify.formula.reading import read_noise
 
-    return None if text is None else float(Subject("rule", "y", text).noise(128))
+    return None if text is None else float(read_noise(text).sd(128))
 
 
 def _points(texts: tuple[str, ...]) -> list[float]:

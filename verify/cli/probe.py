@@ -96,7 +96,7 @@ def _conclusion(polynomial: Polynomial, findings: list[Finding]) -> str:
 
 
 def _print(polynomial: Polynomial, findings: list[Finding], digits: int, conclusion: str) -> None:
-    from verify.kernel.text import shorten
+    from verify.formula.text import shorten
     from verify.priors.exact import written
 
     click.echo(f"log m = {shorten(str(polynomial), 90)}")

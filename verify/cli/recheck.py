@@ -21,7 +21,9 @@ def command(path: str, as_json: bool) -> None:
     certificate = Certificate.load(path)
     result = recheck(certificate)
     if as_json:
-        print_json({"valid": result.valid, "statement": result.statement})
+        print_json(
+            {"valid": result.valid, "statement": result.statement, "verdict": result.verdict}
+        )
     else:
         click.secho("valid" if result.valid else "invalid", bold=True)
         print_paragraph(result.statement)

@@ -5,7 +5,8 @@ from fractions import Fraction
 
 from verify.decide.deadline import Deadline
 from verify.errors import BadInput
-from verify.kernel.certificate import Certificate, rational_text
+from verify.formula.numbers import rational_text
+from verify.kernel.certificate import FORMAT, Certificate
 from verify.kernel.recheck import recheck
 from verify.kernel.subject import Subject
 
@@ -22,7 +23,7 @@ def accept(
     for bits in deadline.during(precisions):
         try:
             fields = {name: _as_json(value) for name, value in witness.items()}
-            certificate = Certificate(subject.to_json(), {**fields, "bits": bits})
+            certificate = Certificate(subject.to_json(), {**fields, "bits": bits}, FORMAT)
             if recheck(certificate).valid:
                 return certificate
         except BadInput:  # the subject is sound, so the witness is past a limit

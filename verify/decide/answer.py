@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from math import isfinite
 from typing import Any, Literal
 
+from verify.explain.subjects import NOUNS, conclusion
+from verify.explain.typesetting import plain_to_latex, prose_to_latex, prose_to_markdown
 from verify.formula.latex import to_latex
-from verify.formula.prose import plain_to_latex, prose_to_latex, prose_to_markdown
 from verify.kernel.certificate import Certificate
-from verify.kernel.premises import NOUNS, conclusion
 from verify.kernel.recheck import recheck
 from verify.kernel.subject import Subject
 from verify.kernel.tabulated import Tabulated
@@ -114,7 +114,7 @@ class Answer:
         finding = FINDINGS[self.verdict]
         if not isinstance(self.subject, Subject):
             return f"{'The table' if self.subject else 'It'} {finding.partition(':')[0]}."
-        noun, sigma = NOUNS[self.subject.kind], to_latex(self.subject.sigma_tree)
+        noun, sigma = NOUNS[self.subject.kind], to_latex(self.subject.noise.tree)
         name = {"rule": r"\delta(y)", "density": "m(y)", "log-density": r"\log m(y)"}
         formula = ""
         if len(self.subject.formula) <= LONGEST_TYPESET:

@@ -6,21 +6,21 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from verify.decide import polynomial_ridge
 from verify.decide.answer import Answer
-from verify.decide.deadline import Deadline, seconds
+from verify.decide.deadline import Deadline, OutOfTime, seconds
 from verify.decide.domain import check_domain
 from verify.decide.prior.proposal import Mismatch, confirm_proposal, differs
 from verify.decide.prior.search import Found, prior_itself
 from verify.decide.refute import TRIED, refute
-from verify.errors import BadInput
-from verify.formula.text import as_text
-from verify.kernel import tree as t
-from verify.kernel.exact.budget import OUT_OF_TIME, Outside, check_time, limited
-from verify.kernel.grammar import parse
-from verify.kernel.limits import collector_paused
-from verify.kernel.premises import NOUNS
+from verify.errors import BadInput, NotShown
+from verify.explain.subjects import NOUNS
+from verify.formula.limits import collector_paused
+from verify.formula.reading import as_tree, read_subject, the_only
+from verify.formula.text import shorten
+from verify.kernel.balls import precision
+from verify.kernel.expr import tree as t
 from verify.kernel.recheck import recheck
-from verify.kernel.subject import Subject, the_only
-from verify.kernel.text import shorten
+from verify.kernel.subject import Subject
+from verify.kernel.work import metered
 
 if TYPE_CHECKING:
     from sympy import Expr
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 Formula: TypeAlias = "str | Expr | Fraction | float"
 
 
+@precision(53, 10)
 def is_bayes(
     *,
     density: "Formula | None" = None,
@@ -44,24 +45,24 @@ def is_bayes(
     """
     deadline = Deadline.after(seconds(budget))
     kind, formula = the_only(density, log_density, rule)
-    subject = Subject(kind, as_text(formula), as_text(sigma))
+    subject = read_subject(kind, formula, sigma)
     proposal = None if prior is None else _read_prior(prior)
     check_domain(subject)
     if proposal is None:
         return _decide(subject, deadline, budget)
     try:
-        with limited(deadline.share(0.5).moment):
+        with metered(deadline.share(0.5)):
             answer = _with_prior(subject, confirm_proposal(subject, proposal))
         return replace(
             answer, reason=f"The proposed prior matches. {answer.reason}", proposal="confirmed"
         )
-    except (Mismatch, Outside) as failure:
+    except (Mismatch, NotShown, OutOfTime) as failure:
         return _without_proposal(_decide(subject, deadline, budget), proposal, failure)
 
 
 def _read_prior(prior: Formula) -> t.Node:
     try:
-        return parse(as_text(prior, "mu"), "mu")
+        return as_tree(prior, "mu")
     except BadInput as error:
         raise BadInput(f"in the prior: {error}") from None
 
@@ -70,10 +71,10 @@ def _decide(subject: Subject, deadline: Deadline, budget: float) -> Answer:
     if certificate := polynomial_ridge.search(subject, deadline.share(0.5)):
         return Answer.not_bayes(subject, certificate)
     try:
-        with limited(deadline.share(0.75).moment), collector_paused():
+        with metered(deadline.share(0.75)), collector_paused():
             answer = _by_deconvolution(subject)
-    except Outside as error:
-        obstacle = str(error)
+    except (NotShown, OutOfTime) as error:
+        obstacle = str(error) or "time ran out"
     else:
         # A kink, a zero or a negative variance is an easier reason to follow, if there is one.
         plainer = answer.certificate and refute(subject, deadline.share(0.25))
@@ -84,7 +85,7 @@ def _decide(subject: Subject, deadline: Deadline, budget: float) -> Answer:
         f"No prior was found in closed form: {obstacle}. "
         f"No witness against one was found among {TRIED}."
     )
-    if deadline.expired or obstacle == OUT_OF_TIME:
+    if deadline.expired or obstacle == "time ran out":
         reason += f" The budget of {budget:g} s was spent, and a larger one may decide it."
     return Answer("undecided", reason, subject=subject)
 
@@ -96,10 +97,9 @@ def _by_deconvolution(subject: Subject) -> Answer:
             return _with_prior(subject, found)
         result = recheck(found)
     except BadInput:  # the subject is sound, so the witness is past a limit
-        raise Outside("the deconvolution is too long for a certificate") from None
+        raise NotShown("the deconvolution is too long for a certificate") from None
     if not result.valid:
-        check_time()
-        raise Outside("the kernel did not accept what the deconvolution showed")
+        raise NotShown("the kernel did not accept what the deconvolution showed")
     return Answer("not-bayes", result.statement, None, found, subject)
 
 
@@ -110,7 +110,7 @@ def _with_prior(subject: Subject, found: Found) -> Answer:
         "rule": "a marginal whose posterior mean is the rule",
     }
     reason = (
-        f"This prior is non-negative, and with normal noise of σ = {shorten(subject.sigma)} it "
+        f"This prior is non-negative, and with normal noise of σ = {shorten(subject.noise.sigma)} it "
         f"gives {gives[subject.kind]}: by exact algebra, confirmed in ball arithmetic."
     )
     if any(map(_may_jump, t.nodes(subject.tree))):

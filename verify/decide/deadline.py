@@ -12,6 +12,10 @@ from verify.errors import BadInput
 T = TypeVar("T")
 
 
+class OutOfTime(Exception):
+    """A deadline has passed in the middle of a step."""
+
+
 @dataclass(frozen=True)
 class Deadline:
     """A moment on the monotonic clock."""
@@ -29,6 +33,11 @@ class Deadline:
     @property
     def expired(self) -> bool:
         return self.remaining == 0
+
+    def __call__(self, _: float) -> None:
+        """As a meter for `kernel.work.metered`, a deadline interrupts arithmetic."""
+        if time.monotonic() > self.moment:
+            raise OutOfTime
 
     def share(self, fraction: float) -> "Deadline":
         """An earlier deadline, after this fraction of the time that remains."""

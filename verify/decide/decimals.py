@@ -6,7 +6,7 @@ from math import ceil, floor, log10
 from flint import arb
 
 from verify.kernel.balls import midpoint
-from verify.kernel.tree import MAX_BITS
+from verify.kernel.expr.tree import MAX_BITS
 
 
 def approximate(value: arb) -> Fraction | None:

@@ -1,22 +1,27 @@
 """Bad input that only evaluation shows: no value on an interval, or a density that is 0."""
 
+from dataclasses import dataclass
 from fractions import Fraction
 from itertools import chain
+from typing import Any
 
 from flint import arb
 
 from verify.decide.deadline import Deadline
 from verify.decide.landmarks import Stretch, bits_for, landmarks, singular_arguments, stretches
 from verify.decide.roots import anchors, fineness, is_positive
-from verify.errors import BadInput
-from verify.kernel import tree as t
+from verify.errors import BadInput, NotShown
+from verify.formula.numbers import rational_text
+from verify.formula.text import shorten, to_text
 from verify.kernel.balls import precision
-from verify.kernel.certificate import rational_text
-from verify.kernel.enclosure import enclose
-from verify.kernel.polynomial import polynomial
+from verify.kernel.expr import tree as t
+from verify.kernel.expr.evaluate import evaluate
+from verify.kernel.expr.functions import FUNCTIONS
+from verify.kernel.expr.pieces import Piece, Pieces, around
+from verify.kernel.expr.polynomial import polynomial
+from verify.kernel.expr.real import Real, enclose
+from verify.kernel.expr.strict import read
 from verify.kernel.subject import Subject
-from verify.kernel.switches import Resolved, around, resolve
-from verify.kernel.text import shorten, to_text
 
 SECONDS = 1.0
 IRREGULAR = Fraction(3_819_661, 10**7)  # no formula has an isolated zero here by accident
@@ -79,56 +84,50 @@ def _is_zero_at(tree: t.Node, x: Fraction) -> bool:
     return bool(finer.is_zero() or (finer.contains(0) and abs(gain - more) < 32))
 
 
+class _NoValue(NotShown):
+    """A part of the formula is shown to have no value."""
+
+
 def _cause(tree: t.Node, point: Fraction, irregular: Fraction) -> str | None:
     """Why the formula has no value near the point, if that is shown."""
-    bits = bits_for(point, fineness(tree))
-    x = around(point, bits)
-
-    def combine(
-        node: t.Node, parts: list[tuple[Resolved, str | None]]
-    ) -> tuple[Resolved, str | None]:
-        resolved = [part for part, _ in parts]
-        causes = [cause for _, cause in parts]
-        if isinstance(node, t.Piecewise | t.Logic):
-            causes = [causes[index] for index in _consulted(node, resolved)]
-        cause = next(filter(None, causes), None) or _own_cause(node, resolved, irregular)
-        return resolve(node, resolved, x), cause
-
-    with precision(bits):
-        return t.fold(tree, combine)[1]
+    with precision(bits_for(point, fineness(tree))):
+        try:
+            evaluate(tree, _Defined(around(point), irregular))
+        except NotShown as error:
+            return str(error) if isinstance(error, _NoValue) else None
+    return None
 
 
-def _consulted(node: t.Piecewise | t.Logic, parts: list[Resolved]) -> list[int]:
-    """The first condition that settles the matter or is in doubt, and the value that it picks."""
-    usual = isinstance(node, t.Logic) and node.connective == "and"
-    count = len(node.conditions)
-    first = next((k for k in range(count) if parts[k][1] is not usual), count)
-    if first < count and parts[first][1] is None:
-        return [first]
-    return [count + first] if isinstance(node, t.Piecewise) else []
+@dataclass
+class _Defined(Pieces):
+    """Pieces, in which a part with no value is a failure. So is a condition that is left open."""
 
+    irregular: Fraction
 
-def _own_cause(node: t.Node, parts: list[Resolved], x: Fraction) -> str | None:
-    if node is t.UNDEFINED:
-        return "no condition of piecewise(...) holds, and it has no last value for otherwise"
-    if not isinstance(node, t.Power | t.Call) or (piece := parts[0][0]) is None:
+    def operate(self, node: t.Node, parts: list[Any]) -> Piece:
+        if node == t.UNDEFINED:
+            raise _NoValue(
+                "no condition of piecewise(...) holds, and it has no last value for otherwise"
+            )
+        if isinstance(node, t.Comparison):
+            raise NotShown
+        piece, value = super().operate(node, parts)
+        if not value.is_finite() and (problem := self._problem(node, parts)):
+            raise _NoValue(f"{shorten(to_text(node), 60)} {problem}")
+        return piece, value
+
+    def _problem(self, node: t.Node, parts: list[Piece]) -> str | None:
+        (piece, u), x = parts[0], self.irregular
+        match node:
+            case t.Power() if parts[1][1] < 0 and u.contains(0) and _vanishes(piece, x):
+                return "divides by zero"
+            case t.Power() if u < 0 and not parts[1][1].contains_integer():
+                return "is a root or a fractional power of a negative number"
+            case t.Call("tan") if u.cos().contains(0) and _vanishes(t.call("cos", piece), x):
+                return "is infinite"
+            case t.Call("log") if u < 0 or (not u > 0 and _vanishes(piece, x)):
+                return "is the logarithm of a number that is not positive"
+            case t.Call(name) if name in FUNCTIONS and (needed := FUNCTIONS[name].defined):
+                if evaluate(read(needed, "u"), Real({"u": u})) is False:
+                    return f"has an argument outside its domain: {name}(u) needs {needed}"
         return None
-    u = parts[0][1]
-    match node:
-        case t.Power() if parts[1][1] < 0 and u.contains(0) and _vanishes(piece, x):
-            problem = "divides by zero"
-        case t.Call("tan") if u.cos().contains(0) and _vanishes(t.call("cos", piece), x):
-            problem = "is infinite"
-        case t.Power() if u < 0 and not parts[1][1].contains_integer():
-            problem = "is a root or a fractional power of a negative number"
-        case t.Call("log") if u < 0 or (not u > 0 and _vanishes(piece, x)):
-            problem = "is the logarithm of a number that is not positive"
-        case t.Call("asin" | "acos") if abs(u) > 1:
-            problem = "has an argument outside [-1, 1]"
-        case t.Call("atanh") if abs(u) >= 1:
-            problem = "has an argument outside (-1, 1)"
-        case t.Call("acosh") if u < 1:
-            problem = "has an argument below 1"
-        case _:
-            return None
-    return f"{shorten(to_text(node), 60)} {problem}"

@@ -1,6 +1,7 @@
 """Where a formula may change: its knots and singular points, and the stretches between them."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -9,10 +10,12 @@ from itertools import combinations, pairwise
 from verify.decide.deadline import Deadline
 from verify.decide.decimals import simplest
 from verify.decide.roots import fineness, real_zeros
-from verify.kernel import tree as t
-from verify.kernel.analytic import is_many_valued
-from verify.kernel.switches import has_switch, piece_near
-from verify.kernel.text import to_text
+from verify.errors import NotShown
+from verify.kernel.expr import tree as t
+from verify.kernel.expr.analytic import is_many_valued
+from verify.kernel.expr.calculus import applied
+from verify.kernel.expr.functions import FUNCTIONS
+from verify.kernel.expr.pieces import has_switch, piece_near
 
 
 @dataclass(frozen=True)
@@ -52,15 +55,16 @@ def singular_arguments(node: t.Node) -> list[t.Node]:
     match node:
         case t.Power(base) if is_many_valued(node) or (t.integer_exponent(node) or 0) < 0:
             return [base]
-        case t.Call("log", (u,)):
-            return [u]
-        case t.Call("tan" | "tanh" as name, (u,)):
-            return [t.call("cos" if name == "tan" else "cosh", u)]
-        case t.Call("atan" | "asinh", (u,)):
-            return [t.add(t.ONE, t.multiply(u, u))]
-        case t.Call("asin" | "acos" | "atanh" | "acosh", (u,)):
-            return [t.subtract(u, t.ONE), t.add(u, t.ONE)]
+        case t.Call(name, (u,)) if name in FUNCTIONS:
+            return [applied(text, u) for text in FUNCTIONS[name].singular]
     return []
+
+
+def piece_at(tree: t.Node, x: Fraction, bits: int) -> t.Node | None:
+    """The formula near x, without switches. None at a knot."""
+    with suppress(NotShown):
+        return piece_near(tree, x, bits)
+    return None
 
 
 def _switch_arguments(node: t.Node) -> list[t.Node]:
@@ -79,16 +83,16 @@ def _switch_arguments(node: t.Node) -> list[t.Node]:
 
 def landmarks(tree: t.Node, deadline: Deadline) -> set[Fraction]:
     """The real points found at which a switch may turn or an operation is singular."""
-    known: dict[str, set[Fraction]] = {}
+    known: dict[t.Node, set[Fraction]] = {}
 
     def combine(node: t.Node, parts: list[set[Fraction]]) -> set[Fraction]:
         inner: set[Fraction] = set().union(*parts)
         marks = set(inner)
         for argument in deadline.during(_switch_arguments(node) + singular_arguments(node)):
             if argument.varies:
-                if (text := to_text(argument)) not in known:
-                    known[text] = set(zeros(argument, inner, deadline))
-                marks |= known[text]
+                if argument not in known:
+                    known[argument] = set(zeros(argument, inner, deadline))
+                marks |= known[argument]
         return marks
 
     return t.fold(tree, combine)
@@ -113,5 +117,5 @@ def pieces(
         return
     more = fineness(tree)
     for stretch in deadline.during(sorted(stretches(marks), key=lambda s: abs(s.point))):
-        if (piece := piece_near(tree, stretch.point, bits_for(stretch.point, more))) is not None:
+        if (piece := piece_at(tree, stretch.point, bits_for(stretch.point, more))) is not None:
             yield stretch, piece

@@ -14,12 +14,14 @@ from verify.decide.deadline import Deadline
 from verify.decide.decimals import approximate, decade, to_digits, to_multiple
 from verify.decide.landmarks import bits_for, landmarks, zeros
 from verify.decide.roots import grid, noise_unit
-from verify.kernel import tree as t
+from verify.errors import NotShown
 from verify.kernel.balls import precision
-from verify.kernel.certificate import MAX_PRECISION, Certificate, Invalid
-from verify.kernel.moments import mean_square, posterior_moments
+from verify.kernel.certificate import Certificate
+from verify.kernel.checks.moments import mean_square, posterior_moments
+from verify.kernel.expr import tree as t
+from verify.kernel.recheck import MAX_PRECISION, Allowance, TooMuchWork
 from verify.kernel.subject import Subject
-from verify.kernel.work import TooMuchWork, Work
+from verify.kernel.work import metered
 
 # The order, the precision, and at how many points to try them.
 LADDER = [(1, 1200, 400), (4, 512, 200), (12, 1024, 80), (48, 1536, 12)]
@@ -71,9 +73,10 @@ def certify_at(
     """A certificate at x, of this order or less."""
     bits = min(bits, MAX_PRECISION)
     try:
-        centre = _centre(subject, x, bits)
-        moments = posterior_moments(subject, x, centre, 2 * order + 1, Work(bits))
-    except (Invalid, TooMuchWork):
+        with precision(bits), metered(Allowance()):
+            centre = _centre(subject, x)
+            moments = posterior_moments(subject, x, centre, 2 * order + 1)
+    except (NotShown, TooMuchWork):
         return None
     with precision(bits):
         p = negative_square(moments)
@@ -84,12 +87,10 @@ def certify_at(
     return accept(subject, witness, deadline, [b for b in (128, 512, 2048) if b < bits] + [bits])
 
 
-def _centre(subject: Subject, x: Fraction, bits: int) -> Fraction:
+def _centre(subject: Subject, x: Fraction) -> Fraction:
     """The posterior mean, to a hundredth of σ."""
-    mean = posterior_moments(subject, x, Fraction(0), 2, Work(bits))[1]
-    with precision(bits):
-        sigma = subject.noise(bits)
-        centre, unit = approximate(mean * sigma), approximate(sigma / 100)
+    mean, sigma = posterior_moments(subject, x, Fraction(0), 2)[1], subject.noise.sd()
+    centre, unit = approximate(mean * sigma), approximate(sigma / 100)
     return to_multiple(centre, decade(unit)) if centre and unit else Fraction(0)
 
 

@@ -9,15 +9,17 @@ from flint import acb, arb
 from verify.decide.accept import PRECISIONS, accept
 from verify.decide.deadline import Deadline
 from verify.decide.decimals import decade
-from verify.decide.landmarks import Stretch, bits_for, landmarks, stretches
+from verify.decide.landmarks import Stretch, bits_for, landmarks, piece_at, stretches
 from verify.decide.roots import fineness
-from verify.kernel import tree as t
-from verify.kernel.analytic import Singular, evaluate, is_many_valued
+from verify.errors import NotShown
 from verify.kernel.balls import Point, ball, precision
 from verify.kernel.certificate import Certificate
+from verify.kernel.expr import tree as t
+from verify.kernel.expr.analytic import continued, is_many_valued
+from verify.kernel.expr.evaluate import evaluate, is_switch
+from verify.kernel.expr.pieces import Pieces
+from verify.kernel.expr.polynomial import SMALL, polynomial
 from verify.kernel.subject import Subject
-from verify.kernel.switches import Resolved, is_switch, piece_near, plainly_equal, resolve
-from verify.kernel.text import to_text
 
 Side = tuple[Stretch, t.Node]
 
@@ -28,7 +30,7 @@ def search(subject: Subject, deadline: Deadline) -> Certificate | None:
         return None
     parts = stretches(landmarks(tree, deadline.share(0.5)))
     for left, right in _neighbours(tree, parts, deadline):
-        same = plainly_equal(left[1], right[1])
+        same = left[1] == right[1] or polynomial(t.subtract(left[1], right[1]), SMALL) == 0
         for (start, piece), (end, _) in ((left, right), (right, left)):
             a, b = start.point, end.point
             least = max(bits_for(a), bits_for(b))
@@ -50,8 +52,8 @@ def _routes(piece: t.Node, start: Stretch, end: Stretch) -> list[list[Point]]:
     if any(map(is_many_valued, t.nodes(piece))):
         with precision(bits_for(height) + bits_for(a)):
             try:
-                evaluate(piece, acb(ball(knot) + arb(0, 1e-6) * ball(height)))
-            except Singular:
+                continued(piece, acb(ball(knot) + arb(0, 1e-6) * ball(height)))
+            except NotShown:
                 return [[(a, h), (b, h)] for h in (height, height / 20)]
     return [[]]
 
@@ -65,11 +67,8 @@ def _neighbours(
     def piece(index: int, local: t.Node) -> t.Node | None:
         if index not in found:
             x = parts[index].point
-            found[index] = piece_near(local, x, bits_for(x, fineness(local)))
+            found[index] = piece_at(local, x, bits_for(x, fineness(local)))
         return found[index]
-
-    def text(index: int, local: t.Node) -> str:
-        return to_text(piece(index, local) or t.UNDEFINED)
 
     spans = [(False, Fraction(0), 0, len(parts) - 1, tree)] if len(parts) > 1 else []
     while spans and not deadline.expired:
@@ -78,7 +77,7 @@ def _neighbours(
             middle, local = (low + high) // 2, _restricted(local, parts[low], parts[high])
             for i, j in ((low, middle), (middle, high)):
                 distance = max(parts[i].point, -parts[j].point, Fraction(0))
-                heappush(spans, (text(i, local) == text(j, local), distance, i, j, local))
+                heappush(spans, (piece(i, local) == piece(j, local), distance, i, j, local))
             continue
         # A sliver between two approximations of one knot may show no piece: step over it.
         while piece(high, local) is None and high < len(parts) - 1 and not deadline.expired:
@@ -89,19 +88,6 @@ def _neighbours(
 
 def _restricted(tree: t.Node, first: Stretch, last: Stretch) -> t.Node:
     """The formula from one stretch to another, less the switches that do not turn there."""
-
-    def combine(node: t.Node, parts: list[tuple[Resolved, t.Node]]) -> tuple[Resolved, t.Node]:
-        resolved, kept = resolve(node, [part for part, _ in parts], x), [part for _, part in parts]
-        if isinstance(node, t.Piecewise):
-            count = len(node.conditions)
-            truths = [truth for (_, truth), _ in parts[:count]] + [True]
-            end = truths.index(True)
-            live = [k for k in range(end) if truths[k] is None]
-            kept = [kept[k] for k in (*live, *(count + k for k in (*live, end)))]
-            rest = t.Piecewise(tuple(kept[: len(live)]), tuple(kept[len(live) :]))
-            return resolved, rest if live else kept[0]
-        return resolved, resolved[0] or t.rebuild(node, kept)
-
     with precision(max(bits_for(first.point), bits_for(last.point))):
         x = ball(first.point - first.margin / 2).union(ball(last.point + last.margin / 2))
-        return t.fold(tree, combine)[1]
+        return evaluate(tree, Pieces(x))[0]

@@ -12,12 +12,13 @@ from verify.decide.deadline import Deadline
 from verify.decide.decimals import approximate, decade, to_multiple
 from verify.decide.landmarks import bits_for, landmarks, pieces, singular_arguments, stretches
 from verify.decide.roots import complex_zeros, noise_unit, polish
-from verify.kernel import tree as t
-from verify.kernel.analytic import Singular, any_logarithm, evaluate, is_many_valued
+from verify.errors import NotShown
+from verify.formula.text import to_text
 from verify.kernel.balls import Point, precision
 from verify.kernel.certificate import Certificate
+from verify.kernel.expr import tree as t
+from verify.kernel.expr.analytic import any_logarithm, continued, is_many_valued
 from verify.kernel.subject import Subject
-from verify.kernel.text import to_text
 
 Proposal = tuple[Mapping[str, object], int]  # a witness, and the precision at which to try it
 
@@ -119,7 +120,7 @@ def _suspects(piece: t.Node, effort: Effort, deadline: Deadline) -> list[Suspect
     """Each zero of each argument once, the nearest to 0 first."""
     found: list[Suspect] = []
     arguments = (u for node in t.nodes(piece) for u in singular_arguments(node))
-    for argument in {to_text(u): u for u in deadline.during(arguments)}.values():
+    for argument in dict.fromkeys(deadline.during(arguments)):
         zeros = []
         for factor, z in complex_zeros(argument, effort.starts, deadline):
             x, y = approximate(z.real), approximate(z.imag)
@@ -146,12 +147,12 @@ def _distinct(suspects: list[Suspect]) -> list[Suspect]:
 def _powers(subject: Subject, piece: t.Node, z: acb, closeness: int, any_sign: bool) -> list[int]:
     """The powers for which the pole test is worth trying, by how the formula grows very near z."""
     with precision(12 * closeness):
-        sigma = subject.noise(12 * closeness)
+        sigma = subject.noise.sd(12 * closeness)
         near = sigma * arb(2) ** -closeness * acb(1, 0.25)
         nearer = near / 2**32
         try:
-            a, b = (evaluate(piece, z.mid() + h, any_logarithm) for h in (near, nearer))
-        except Singular:
+            a, b = (continued(piece, z.mid() + h, any_logarithm) for h in (near, nearer))
+        except NotShown:
             return [0, 1]
         growth = (b - a).real if subject.kind == "log-density" else abs(b / a).log()
         if not abs(growth) < 10**6:  # an essential singularity, most likely

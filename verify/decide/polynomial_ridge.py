@@ -13,17 +13,17 @@ from flint import acb, arb, arb_poly, fmpq_poly
 
 from verify.decide.accept import PRECISIONS, accept
 from verify.decide.deadline import Deadline
+from verify.decide.landmarks import piece_at
 from verify.decide.moments import certify_at
 from verify.decide.roots import degree
-from verify.kernel import tree as t
-from verify.kernel.analytic import Singular, taylor
+from verify.errors import NotShown
 from verify.kernel.balls import Point, ball, exact, fraction, precision
 from verify.kernel.certificate import Certificate
-from verify.kernel.polynomial import MAX_DEGREE, polynomial
-from verify.kernel.premises import exponent_and_factor
-from verify.kernel.ridge import polynomial_rise
+from verify.kernel.checks.ridge import polynomial_rise
+from verify.kernel.expr import tree as t
+from verify.kernel.expr.analytic import taylor
+from verify.kernel.expr.polynomial import MAX_DEGREE, polynomial
 from verify.kernel.subject import Subject
-from verify.kernel.switches import piece_near
 
 SHORT_DIRECTIONS = [(0, 1), (1, 1), (-1, 1), (1, 2), (-1, 2), (2, 1), (-2, 1)]
 
@@ -46,11 +46,11 @@ def ridge_witness(coefficients: Sequence[Fraction | int]) -> RidgeWitness | None
 
 
 def search(subject: Subject, deadline: Deadline) -> Certificate | None:
-    piece = piece_near(subject.tree, Fraction(3, 10), 128)
+    piece = piece_at(subject.tree, Fraction(3, 10), 128)
     if piece is None:
         return None
     if subject.kind != "rule":
-        piece, factor = exponent_and_factor(subject.kind, piece)
+        factor, piece, _ = subject.noise.transform(subject.kind, piece)
         if factor.varies:
             return None
     for coefficients in deadline.during(_expansions(subject, piece)):
@@ -80,9 +80,9 @@ def _expansions(subject: Subject, piece: t.Node) -> Iterator[list[arb]]:
                     if p is not None
                     else taylor(piece, 0, (bound or 0) + 1, bits)
                 )
-            except Singular:
+            except NotShown:
                 return
-            variance = subject.noise(bits) ** 2
+            variance = subject.noise.sd(bits) ** 2
             if subject.kind == "rule":
                 c = [arb(0)] + [term / ((k + 1) * variance) for k, term in enumerate(c)]
             else:

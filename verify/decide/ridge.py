@@ -10,15 +10,14 @@ from flint import arb
 from verify.decide.accept import accept
 from verify.decide.deadline import Deadline
 from verify.decide.decimals import to_digits
-from verify.decide.landmarks import bits_for
+from verify.decide.landmarks import bits_for, piece_at
 from verify.decide.roots import grid, noise_unit
-from verify.kernel import tree as t
-from verify.kernel.analytic import Singular, any_logarithm, evaluate
+from verify.errors import NotShown
 from verify.kernel.balls import Point, ball, complex_ball, precision
 from verify.kernel.certificate import Certificate
-from verify.kernel.premises import exponent_and_factor
+from verify.kernel.expr import tree as t
+from verify.kernel.expr.analytic import any_logarithm, continued
 from verify.kernel.subject import Subject
-from verify.kernel.switches import piece_near
 
 HEIGHTS = [to_digits(Fraction(5, 4) ** k, 2) for k in range(-4, 45)]
 RADII = [Fraction(10) ** k for k in (1, 2, 3, 4, 6, 9, 15, 31, 62, 151, 302, 610)]
@@ -49,11 +48,11 @@ def _on_line(
 ) -> list[Point]:
     """The first few points above x at which the rise seems positive."""
     bits = max(bits_for(x), bits_for(heights[-1]))
-    piece = piece_near(subject.tree, x, bits)
+    piece = piece_at(subject.tree, x, bits)
     found: list[Point] = []
-    with precision(bits), suppress(Singular):
+    with precision(bits), suppress(NotShown):
         if piece is None:
-            raise Singular
+            raise NotShown
         rises = (
             _rule_rises(piece, x, heights)
             if subject.kind == "rule"
@@ -69,12 +68,14 @@ def _on_line(
 def _density_rises(
     subject: Subject, piece: t.Node, x: Fraction, heights: list[Fraction], bits: int
 ) -> Iterator[tuple[Point, arb]]:
-    exponent, factor = exponent_and_factor(subject.kind, piece)
+    factor, exponent, _ = subject.noise.transform(subject.kind, piece)
 
     def log_modulus(height: Fraction) -> arb:
         z = complex_ball((x, height))
-        parts = evaluate(exponent, z, any_logarithm), evaluate(factor, z, any_logarithm)
-        return parts[0].real + abs(parts[1]).log() - (ball(height) / subject.noise(bits)) ** 2 / 2
+        parts = continued(exponent, z, any_logarithm), continued(factor, z, any_logarithm)
+        return (
+            parts[0].real + abs(parts[1]).log() - (ball(height) / subject.noise.sd(bits)) ** 2 / 2
+        )
 
     on_line = log_modulus(Fraction(0))
     for height in heights:
@@ -86,6 +87,6 @@ def _rule_rises(piece: t.Node, x: Fraction, heights: list[Fraction]) -> Iterator
     rise, below = arb(0), Fraction(0)
     steps = heights if len(heights) > 1 else [heights[0] * k / 4 for k in range(1, 5)]
     for height in steps:
-        value = evaluate(piece, complex_ball((x, (below + height) / 2)), any_logarithm)
+        value = continued(piece, complex_ball((x, (below + height) / 2)), any_logarithm)
         rise, below = rise - value.imag * ball(height - below), height
         yield (x, height), rise

@@ -9,13 +9,15 @@ from flint import acb, acb_series, arb, arb_poly, fmpq_poly
 
 from verify.decide.deadline import Deadline
 from verify.decide.decimals import approximate, decade, to_digits, to_multiple
-from verify.kernel import tree as t
-from verify.kernel.analytic import Singular, any_logarithm, evaluate, taylor
+from verify.errors import NotShown
 from verify.kernel.balls import ball, fraction, precision
-from verify.kernel.enclosure import enclose
-from verify.kernel.polynomial import polynomial, rational_function, small_polynomial
+from verify.kernel.checks.zero import factors
+from verify.kernel.expr import tree as t
+from verify.kernel.expr.analytic import any_logarithm, continued, taylor
+from verify.kernel.expr.functions import FUNCTIONS
+from verify.kernel.expr.polynomial import SMALL, polynomial, rational_function
+from verify.kernel.expr.real import enclose
 from verify.kernel.subject import Subject
-from verify.kernel.zero import factors
 
 BITS = 256
 NEAR = [Fraction(k, 2) for k in range(17)] + [Fraction(k) for k in (10, 13, 16, 20, 30, 50, 100)]
@@ -43,7 +45,7 @@ def degree(tree: t.Node) -> int | None:
 
 def noise_unit(subject: Subject) -> Fraction:
     """σ to one digit: the scale on which a Bayes formula can change."""
-    return to_digits(approximate(subject.noise(BITS)) or Fraction(1), 1)
+    return to_digits(approximate(subject.noise.sd(BITS)) or Fraction(1), 1)
 
 
 def fineness(tree: t.Node) -> int:
@@ -63,7 +65,7 @@ def anchors(
         if n == 1 or n == 2:
             try:
                 *_, b, a = taylor(inner, 0, n + 1, BITS)
-            except Singular:
+            except NotShown:
                 continue
             with precision(BITS):
                 centre, scale = approximate(-b / (n * a)), approximate(1 / abs(a).root(n))
@@ -95,7 +97,7 @@ def is_positive(tree: t.Node) -> bool:
             case t.Power():
                 return parts[0]
             case t.Call(name):
-                return name in ("exp", "cosh", "erfc")
+                return name in FUNCTIONS and FUNCTIONS[name].positive
         return isinstance(node, t.Pi)
 
     return t.fold(tree, positive)
@@ -121,7 +123,7 @@ def _polynomial_roots(tree: t.Node) -> list[acb] | None:
     ratio = rational_function(tree)
     n = ratio[0].degree() if ratio else degree(tree)
     if n == 1 or n == 2:
-        with precision(8 * BITS), suppress(Singular):
+        with precision(8 * BITS), suppress(NotShown):
             c = arb_poly(ratio[0]).coeffs() if ratio else taylor(tree, 0, n + 1, 8 * BITS)
             if c[n] != 0:
                 return [acb(-c[0] / c[1])] if n == 1 else _quadratic_roots(c[1] / c[2], c[0] / c[2])
@@ -147,7 +149,7 @@ def _quadratic_roots(b: arb, c: arb) -> list[acb]:
 def _simple_factors(tree: t.Node) -> Iterator[t.Node]:
     """The factors, with a polynomial that has repeated zeros split into ones that have none."""
     for factor in factors(tree):
-        p = small_polynomial(factor)
+        p = polynomial(factor, SMALL)
         parts = p.numer().factor_squarefree()[1] if p else []
         if all(times == 1 for _, times in parts):
             yield factor
@@ -235,7 +237,7 @@ def complex_zeros(tree: t.Node, starts: int, deadline: Deadline) -> Iterator[tup
 
 def _derivatives(tree: t.Node, z: acb, length: int, bits: int) -> list[acb]:
     with precision(bits, length + 1):
-        series = evaluate(tree, acb_series([z, 1]), any_logarithm)
+        series = continued(tree, acb_series([z, 1]), any_logarithm)
         return [series[k] for k in range(length)]
 
 
@@ -247,7 +249,7 @@ def _balance(tree: t.Node, z: acb) -> acb:
     for _ in range(8):
         try:
             value, slope = _derivatives(ratio, z, 2, BITS)
-        except Singular:
+        except NotShown:
             break
         step = value.mid().log() * value / slope
         if not step.is_finite():
@@ -262,7 +264,7 @@ def polish(tree: t.Node, z: acb, bits: int) -> acb | None:
         for _ in range(30):
             try:
                 f, slope, half_bend = _derivatives(tree, z.mid(), 3, bits)
-            except Singular:
+            except NotShown:
                 return None
             step = f * slope / (slope * slope - 2 * f * half_bend)
             if f.contains(0) or slope.contains(0):  # the precision is used up

@@ -8,7 +8,7 @@ from verify.decide.decimals import decade, to_multiple
 from verify.decide.landmarks import bits_for, landmarks, stretches, zeros
 from verify.decide.roots import is_positive
 from verify.kernel.certificate import Certificate
-from verify.kernel.enclosure import enclose
+from verify.kernel.expr.real import enclose
 from verify.kernel.subject import Subject
 
 WIDTHS = [Fraction(1, 10**k) for k in (2, 5, 12)]

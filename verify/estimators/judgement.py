@@ -61,4 +61,4 @@ def distance(rule: NormalRule, sample: Sample, budget: float) -> "Distance | Non
 
 def _question(rule: NormalRule) -> dict[str, str]:
     subject = rule.subject()
-    return {subject.kind.replace("-", "_"): subject.formula, "sigma": subject.sigma}
+    return {subject.kind.replace("-", "_"): subject.formula, "sigma": subject.noise.sigma}

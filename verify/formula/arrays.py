@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from verify.kernel import tree as t
 from verify.kernel.balls import ball
+from verify.kernel.expr import tree as t
 
 
 def to_numpy(tree: t.Node) -> Callable[[ArrayLike], NDArray[np.float64]]:
@@ -45,7 +45,7 @@ def _combine(node: t.Node, parts: list[Any], y: NDArray[np.float64]) -> Any:
             return np.select(parts[: len(conditions)], parts[len(conditions) : -1], parts[-1])
         case t.Call("min" | "max" as name):
             return reduce(np.minimum if name == "min" else np.maximum, parts)
-        case t.Call("erf" | "erfc" | "gamma" as name):
+        case t.Call(name) if not hasattr(np, name):
             from scipy import special  # slow to import, and seldom needed
 
             return getattr(special, name)(parts[0])

@@ -3,9 +3,9 @@
 from fractions import Fraction
 from typing import NamedTuple
 
-from verify.kernel import tree as t
-from verify.kernel.certificate import rational_text
-from verify.kernel.text import ATOM, POWER, PRODUCT, SUM
+from verify.formula.numbers import rational_text
+from verify.formula.text import ATOM, POWER, PRODUCT, SUM, sum_of
+from verify.kernel.expr import tree as t
 
 BUILT_IN = {"exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh", "min", "max"}
 NAMES = {"asin": r"\arcsin", "acos": r"\arccos", "atan": r"\arctan", "gamma": r"\Gamma"}
@@ -21,19 +21,17 @@ class _Phrase(NamedTuple):
         return self.text if self.binding >= level else rf"\left({self.text}\right)"
 
 
-def to_latex(tree: t.Node, variable: str = "y") -> str:
-    name = r"\mu" if variable == "mu" else variable
-    return t.fold(tree, lambda node, parts: _write(node, parts, name)).text
+def to_latex(tree: t.Node) -> str:
+    return t.fold(tree, _write).text
 
 
-def _write(node: t.Node, parts: list[_Phrase], variable: str) -> _Phrase:
+def _write(node: t.Node, parts: list[_Phrase]) -> _Phrase:
     texts = [part.text for part in parts]
     match node:
         case t.Number(value):
             return _product(value, [])
         case t.Sum():
-            rest = (f" - {text[1:]}" if text[0] == "-" else f" + {text}" for text in texts[1:])
-            return _Phrase(texts[0] + "".join(rest), SUM)
+            return _Phrase(sum_of(node, texts), SUM)
         case t.Product((t.Number(value), *_)):
             return _product(value, parts[1:])
         case t.Product():
@@ -57,10 +55,10 @@ def _write(node: t.Node, parts: list[_Phrase], variable: str) -> _Phrase:
         case t.Piecewise(conditions, values):
             pairs = zip(texts[: len(conditions)], texts[len(conditions) :], strict=False)
             rows = [rf"{value} & \text{{if }} {condition}" for condition, value in pairs]
-            if values[-1] is not t.UNDEFINED:
+            if values[-1] != t.UNDEFINED:
                 rows.append(rf"{texts[-1]} & \text{{otherwise}}")
             return _Phrase(r"\begin{cases} " + r" \\ ".join(rows) + r" \end{cases}", SUM)
-    return _Phrase(r"\pi" if isinstance(node, t.Pi) else variable)
+    return _Phrase(node.name.replace("mu", r"\mu") if isinstance(node, t.Variable) else r"\pi")
 
 
 def _power(base: _Phrase, k: Fraction) -> _Phrase:

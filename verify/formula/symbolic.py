@@ -6,9 +6,9 @@ from typing import Any
 import sympy
 
 from verify.errors import BadInput
-from verify.kernel import tree as t
-from verify.kernel.functions import FUNCTIONS, expand
-from verify.kernel.tokens import decimal
+from verify.formula.names import NAMES, expand
+from verify.kernel.expr import tree as t
+from verify.kernel.expr.strict import decimal
 
 CAPITALISED = {"abs": "Abs", "min": "Min", "max": "Max"}
 CONNECTIVES = {"and": sympy.And, "or": sympy.Or}
@@ -27,7 +27,7 @@ def to_sympy(tree: t.Node, variable: sympy.Symbol | str = "y") -> sympy.Expr:
             case t.Product():
                 return sympy.Mul(*parts)
             case t.Power():
-                return sympy.nan if node is t.UNDEFINED else sympy.Pow(*parts)
+                return sympy.nan if node == t.UNDEFINED else sympy.Pow(*parts)
             case t.Call(name):
                 return getattr(sympy, CAPITALISED.get(name, name))(*parts)
             case t.Comparison(_, relation):
@@ -55,7 +55,7 @@ def from_sympy(expression: sympy.Expr, variable: str = "y") -> t.Node:
 
 def _tree(e: Any) -> t.Node:
     if e.is_Symbol:
-        return t.Y
+        return t.Variable(str(e).replace("μ", "mu"))
     if e.is_Rational:
         return t.number(Fraction(int(e.p), int(e.q)))
     if e.is_Float:  # as typed: 0.1 is 1/10
@@ -83,6 +83,6 @@ def _tree(e: Any) -> t.Node:
         return t.Comparison(_tree(e.lhs), e.rel_op, _tree(e.rhs))
     if isinstance(e, sympy.And | sympy.Or):
         return t.Logic(name, tuple(map(_tree, e.args)))
-    if name in FUNCTIONS and type(e) is getattr(sympy, type(e).__name__, None):
+    if name in NAMES and type(e) is getattr(sympy, type(e).__name__, None):
         return expand(name, [_tree(argument) for argument in e.args])
     raise BadInput(f"sympy's {type(e).__name__} has no place in a formula")

@@ -1,4 +1,1 @@
-"""The trusted part: a formula's text, its enclosures, and one checker for each kind of certificate.
-
-Everything here is exact rational or ball arithmetic. docs/certificates.md is the specification.
-"""
+"""The trusted part, in exact rational and ball arithmetic. docs/certificates.md specifies it."""

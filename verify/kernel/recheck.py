@@ -1,41 +1,106 @@
-"""The one call by which a certificate is accepted."""
+"""The public door: read a certificate of any format, call its check, and have it explained.
 
-from dataclasses import dataclass
-from importlib import import_module
+The conversion of an old format and the English come from outside the kernel. Neither can make a
+false statement valid, since the statement names the subject that was checked.
+"""
 
-from verify.errors import BadInput
-from verify.kernel.certificate import Certificate, Invalid
+from dataclasses import dataclass, field
+from pkgutil import resolve_name
+from typing import Any, NamedTuple
 
-# Each module has `check(certificate) -> str`, which returns the statement that it has proved,
-# and raises Invalid if the witness proves nothing or BadInput if it is malformed.
-CHECKERS = {
-    "ridge": "verify.kernel.ridge",
-    "order": "verify.kernel.order",
-    "pole": "verify.kernel.pole",
-    "branch": "verify.kernel.branch",
-    "moments": "verify.kernel.moments",
-    "pieces": "verify.kernel.pieces",
-    "zero": "verify.kernel.zero",
-    "deconvolution": "verify.kernel.deconvolution",
-    "distance": "verify.kernel.distance",
-    "table": "verify.kernel.table",
+from verify.errors import BadInput, NotShown
+from verify.kernel.balls import precision
+from verify.kernel.certificate import FORMAT, Certificate
+from verify.kernel.fields import Fields, formula
+from verify.kernel.noise import Normal
+from verify.kernel.subject import KINDS, Subject
+from verify.kernel.tabulated import Tabulated
+from verify.kernel.work import metered
+
+MAX_PRECISION = 16_384
+MAX_WORK = 1_500_000
+
+
+class Test(NamedTuple):
+    check: str  # a function in `checks`, which is imported when it is needed
+    verdict: str | None  # what a valid witness proves, unless its finding has a verdict of its own
+    subjects: tuple[type, ...] = (Subject,)
+    work_per_part: int = 0  # of the formula, beyond MAX_WORK: a long mixture is no abuse
+
+
+TESTS = {
+    "ridge": Test("ridge:check", "not-bayes"),
+    "order": Test("order:check", "not-bayes"),
+    "pole": Test("paths:pole", "not-bayes"),
+    "branch": Test("paths:branch", "not-bayes"),
+    "pieces": Test("paths:pieces", "not-bayes"),
+    "moments": Test("moments:check", "not-bayes"),
+    "zero": Test("zero:check", "not-bayes"),
+    "deconvolution": Test("deconvolution:check", "not-bayes", work_per_part=45),
+    "distance": Test("distance:check", None, (Subject, Tabulated)),
+    "table": Test("table:check", "not-bayes", (Tabulated,)),
 }
+
+
+class TooMuchWork(BadInput):
+    """The certificate is past the limit, whether or not it is true."""
+
+
+@dataclass(eq=False)
+class Allowance:
+    """A meter that stops a check after so much work, the same on every machine."""
+
+    units: float = MAX_WORK
+
+    def __call__(self, units: float) -> None:
+        self.units -= units
+        if self.units < 0:
+            raise TooMuchWork("the certificate asks for more arithmetic than the limit allows")
 
 
 @dataclass(frozen=True)
 class Recheck:
-    """If valid, `statement` is what has been proved; if not, why the witness proves nothing."""
+    """If valid, `statement` and `verdict` are what has been proved; if not, `statement` says why."""
 
     valid: bool
     statement: str
+    verdict: str | None = None
+    finding: Any = field(default=None, repr=False, compare=False)  # the same, as data
 
 
+@precision(128, 10)
 def recheck(certificate: Certificate) -> Recheck:
     """Check a certificate from its text alone. A malformed one raises BadInput."""
-    if certificate.test not in CHECKERS:
-        known = ", ".join(CHECKERS)
-        raise BadInput(f"the certificate's test {certificate.test[:30]!r} is not one of {known}")
-    try:
-        return Recheck(True, import_module(CHECKERS[certificate.test]).check(certificate))
-    except Invalid as error:
-        return Recheck(False, f"The certificate proves nothing: {error}.")
+    from verify.explain.statement import statement
+
+    witness = Fields(certificate.witness)
+    test = TESTS[witness.choice("test", *TESTS)]
+    if certificate.format < FORMAT:
+        from verify.formula.format1 import converted
+
+        return recheck(converted(certificate))
+    bits = witness.integer("bits", 32, MAX_PRECISION) if "bits" in witness.document else None
+    with metered(allowance := Allowance()):
+        subject = _subject(Fields(certificate.subject))
+        if not isinstance(subject, test.subjects):
+            raise BadInput(f"the test {certificate.test} is not for this kind of subject")
+        allowance.units += test.work_per_part * subject.size
+        try:
+            with precision(bits):
+                finding = resolve_name(f"verify.kernel.checks.{test.check}")(subject, witness)
+        except NotShown as error:
+            return Recheck(False, f"The certificate proves nothing: {error}.")
+        except RecursionError:
+            raise TooMuchWork("the certificate is nested past the limit") from None
+    verdict = getattr(finding, "verdict", test.verdict)
+    with precision(bits):
+        return Recheck(True, statement(subject, finding), verdict, finding)
+
+
+def _subject(fields: Fields) -> Subject | Tabulated:
+    kind, sigma = fields.choice("kind", *KINDS, "table"), fields.document.get("sigma")
+    formula(sigma, "sigma")
+    if kind == "table":
+        return Tabulated.read(fields, Normal(str(sigma)))
+    fields.formula("formula", "y")
+    return Subject(kind, fields.document["formula"], Normal(str(sigma)))

@@ -6,12 +6,12 @@ A density counts up to a factor, so the constant term is dropped and m(0) = 1.
 from fractions import Fraction
 
 from verify.errors import BadInput
-from verify.kernel import tree
+from verify.formula.grammar import parse
+from verify.formula.text import shorten
 from verify.kernel.balls import fraction
-from verify.kernel.enclosure import enclose
-from verify.kernel.grammar import parse
-from verify.kernel.polynomial import polynomial
-from verify.kernel.text import shorten
+from verify.kernel.expr import tree
+from verify.kernel.expr.polynomial import polynomial
+from verify.kernel.expr.real import enclose
 from verify.numeric.polynomial import MAX_DEGREE, Polynomial
 
 

@@ -12,11 +12,12 @@ from typing import Any
 
 from flint import arb
 
-from verify.kernel import tree as t
 from verify.kernel.balls import ball, sign
-from verify.kernel.enclosure import NAN, enclose
-from verify.kernel.grammar import parse
-from verify.kernel.polynomial import polynomial
+from verify.kernel.expr import tree as t
+from verify.kernel.expr.calculus import applied
+from verify.kernel.expr.functions import FUNCTIONS
+from verify.kernel.expr.polynomial import polynomial
+from verify.kernel.expr.real import NAN, enclose
 from verify.sequence.scale import LOG, LOG_LOG, UNIT, J, Order, Window, minus, plus, times
 
 BITS = 256
@@ -24,22 +25,6 @@ MOST_TERMS = 4
 SMALL = 2.0**-8  # a perturbation below this is carried through a function by its derivative
 LARGE = 100  # an argument beyond this is treated by its order of growth
 STEEPEST = 10**6  # powers of j beyond this are rounded outward, to this or to infinity
-SLOPES = {
-    "exp": "exp(y)",
-    "log": "1/y",
-    "sin": "cos(y)",
-    "cos": "-sin(y)",
-    "tan": "cos(y)^(-2)",
-    "sinh": "cosh(y)",
-    "cosh": "sinh(y)",
-    "tanh": "cosh(y)^(-2)",
-    "asin": "1/sqrt(1 - y^2)",
-    "acos": "-1/sqrt(1 - y^2)",
-    "atan": "1/(1 + y^2)",
-    "asinh": "1/sqrt(1 + y^2)",
-    "atanh": "1/(1 - y^2)",
-    "erf": "2/sqrt(pi) * exp(-y^2)",
-}
 LIMITS = {"tanh": t.ONE, "erf": t.ONE, "atan": t.multiply(t.HALF, t.Pi())}  # odd and increasing
 
 
@@ -74,7 +59,8 @@ def _scaled(terms: Terms, factor: arb | int) -> Terms:
 
 @cache
 def _slope(name: str) -> t.Node:
-    return parse(SLOPES[name]) if name in SLOPES else t.UNDEFINED
+    slope = FUNCTIONS[name].slope
+    return applied(slope, t.Y) if slope else t.UNDEFINED
 
 
 @dataclass(frozen=True)

@@ -17,10 +17,12 @@ from scipy.special import softmax
 
 from verify.errors import BadInput
 from verify.formula import to_numpy
-from verify.kernel import tree as t
-from verify.kernel.balls import precision, show
-from verify.kernel.enclosure import enclose
-from verify.kernel.grammar import parse
+from verify.formula.grammar import parse
+from verify.formula.numbers import show
+from verify.kernel.balls import precision
+from verify.kernel.expr import tree as t
+from verify.kernel.expr.calculus import substitute
+from verify.kernel.expr.real import enclose
 from verify.sequence.envelope import BITS, Term, envelope
 from verify.sequence.scale import CRITICAL, Window
 from verify.sequence.truth import (
@@ -98,7 +100,7 @@ class _Formula:
 
         def fix_exponent(node: t.Node, parts: list[t.Node]) -> t.Node:
             if isinstance(node, t.Power) and enclose(parts[0], j, bits) < 0:
-                return t.Power(parts[0], t.substitute(parts[1], t.number(j)))
+                return t.Power(parts[0], substitute(parts[1], {"j": t.number(j)}))
             return t.rebuild(node, parts)
 
         bits = BITS + j.bit_length()

@@ -9,7 +9,8 @@ import numpy as np
 
 from verify.errors import BadInput
 from verify.files import StrPath
-from verify.kernel.subject import KINDS, Subject, the_only
+from verify.formula.reading import read_noise, the_only
+from verify.kernel.subject import KINDS
 from verify.kernel.tabulated import MAX_ROWS, Row, Tabulated
 from verify.tables import tolerance
 from verify.tables.cells import shown
@@ -115,10 +116,10 @@ def _tabulated(
     if kind == "density":
         tolerances = tolerance.of_density(cells)
     else:  # near 0, a logarithm or a rule is a difference of larger numbers, and has their error
-        unit = float(Subject(kind, "y", sigma).noise(64)) if kind == "rule" else 1
+        unit = float(read_noise(sigma).sd(64)) if kind == "rule" else 1
         tolerances = tolerance.of_values(cells, tolerance.RELATIVE * Fraction(f"{unit:.3g}"))
     numbers = map(Row, map(Fraction, at), map(Fraction, cells), tolerance.of_y(at), tolerances)
-    return Tabulated(kind, tuple(numbers), sigma, left_out)
+    return Tabulated(kind, tuple(numbers), read_noise(sigma), left_out)
 
 
 def _decimal(text: str, place: str) -> Decimal:

@@ -9,11 +9,11 @@ from verify.decide.deadline import Deadline
 from verify.decide.nearest.mixture import recognise
 from verify.decide.nearest.outline import outline
 from verify.decide.nearest.rule import Rule
-from verify.kernel.analytic import taylor
+from verify.formula.grammar import parse
+from verify.formula.reading import read_subject
 from verify.kernel.balls import ball, precision
-from verify.kernel.enclosure import enclose
-from verify.kernel.grammar import parse
-from verify.kernel.subject import Subject
+from verify.kernel.expr.analytic import taylor
+from verify.kernel.expr.real import enclose
 
 TERMS = st.tuples(st.integers(-40, 40), st.integers(-3000, 3000))
 
@@ -48,7 +48,9 @@ def test_only_gaussians_of_one_width_and_sign_are_a_mixture():
 def test_an_outline_covers_its_interval_and_holds_the_rule(kind, formula, rule):
     start, end, tree = Fraction(-3), Fraction(2), parse(rule)
     with precision(256, 32):
-        cells = outline(Rule.of(Subject(kind, formula), start), start, end, 1, Deadline.after(300))
+        cells = outline(
+            Rule.of(read_subject(kind, formula), start), start, end, 1, Deadline.after(300)
+        )
         assert [start, *(cell.high for cell in cells)] == [*(cell.low for cell in cells), end]
         for cell in cells:
             for along in Fraction(1, 1000), Fraction(2, 7), Fraction(999, 1000):

@@ -3,7 +3,7 @@ import pytest
 
 from verify.decide import is_bayes
 from verify.formula import to_numpy
-from verify.kernel.grammar import parse
+from verify.formula.grammar import parse
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from verify.decide.prior.interval import Interval, constant
 from verify.decide.prior.polynomials import negative_point
-from verify.kernel.exact.ring import Y
+from verify.kernel.expr.exact.ring import Y
 
 simple = st.fractions(-3, 3, max_denominator=2)
 places = simple | simple.map(lambda x: x + Fraction(1, 10**30)) | simple.map(lambda x: x * 10**9)

@@ -8,14 +8,14 @@ import pytest
 from verify.decide.prior.confirmation import confirm
 from verify.decide.prior.mass import is_proper
 from verify.decide.prior.search import Found, prior_itself
+from verify.errors import NotShown
 from verify.formula import to_numpy
-from verify.kernel.exact.budget import Outside
-from verify.kernel.exact.germ import Near, germ
-from verify.kernel.exact.heat import Measure
-from verify.kernel.exact.ring import ONE
-from verify.kernel.grammar import parse
+from verify.formula.grammar import parse
+from verify.formula.reading import read_subject
+from verify.kernel.expr.exact.germ import Near, germ
+from verify.kernel.expr.exact.heat import Measure
+from verify.kernel.expr.exact.ring import ONE
 from verify.kernel.recheck import recheck
-from verify.kernel.subject import Subject
 
 HIDDEN_ZERO = "log(cosh(y)) + log(2 + y^2) - log(cosh(y)*(2 + y^2))"
 TRIANGLE = "(y+1)*Phi(y+1) + phi(y+1) - 2*(y*Phi(y) + phi(y)) + (y-1)*Phi(y-1) + phi(y-1)"
@@ -38,7 +38,7 @@ TRIANGLE = "(y+1)*Phi(y+1) + phi(y+1) - 2*(y*Phi(y) + phi(y)) + (y-1)*Phi(y-1) +
     ],
 )
 def test_the_printed_prior_has_mass_one_and_convolves_to_the_formula(density):
-    prior = prior_itself(Subject("density", density)).prior
+    prior = prior_itself(read_subject("density", density)).prior
     step = 1e-3
     grid = np.arange(-80, 80, step) + step / 2
     mu = np.r_[grid, prior.atoms]
@@ -65,8 +65,8 @@ def test_the_printed_prior_has_mass_one_and_convolves_to_the_formula(density):
     ],
 )
 def test_a_prior_for_one_branch_is_not_a_prior_for_the_formula(kind, formula):
-    with pytest.raises(Outside):
-        prior_itself(Subject(kind, formula))
+    with pytest.raises(NotShown):
+        prior_itself(read_subject(kind, formula))
 
 
 @pytest.mark.parametrize(
@@ -79,8 +79,8 @@ def test_a_prior_for_one_branch_is_not_a_prior_for_the_formula(kind, formula):
 )
 def test_three_terms_are_decided_where_they_touch_zero(density):
     for eps in ("0", "(-1e-30)"):
-        assert isinstance(prior_itself(Subject("density", density.replace("EPS", eps))), Found)
-    assert recheck(prior_itself(Subject("density", density.replace("EPS", "1e-30")))).valid
+        assert isinstance(prior_itself(read_subject("density", density.replace("EPS", eps))), Found)
+    assert recheck(prior_itself(read_subject("density", density.replace("EPS", "1e-30")))).valid
 
 
 @pytest.mark.parametrize(
@@ -93,7 +93,7 @@ def test_three_terms_are_decided_where_they_touch_zero(density):
     ],
 )
 def test_a_density_that_is_negative_only_far_out_is_convicted(density):
-    certificate = prior_itself(Subject("density", density))
+    certificate = prior_itself(read_subject("density", density))
     assert abs(Fraction(certificate.witness["mu"])) > 10
     assert recheck(certificate).valid
 
@@ -103,12 +103,12 @@ def test_a_density_that_is_negative_only_far_out_is_convicted(density):
 )
 def test_the_confirmation_in_balls_can_fail(kind, formula):
     right, wrong = (germ(parse(f"exp(-y^2/{v})"), Near()) for v in ("4", "(4 + 1e-30)"))
-    confirm(Subject(kind, formula), Measure(), right, ONE)
-    with pytest.raises(Outside, match="did not confirm"):
-        confirm(Subject(kind, formula), Measure(), wrong, ONE)
+    confirm(read_subject(kind, formula), Measure(), right, ONE)
+    with pytest.raises(NotShown, match="did not confirm"):
+        confirm(read_subject(kind, formula), Measure(), wrong, ONE)
 
 
 def test_tails_that_cancel_unseen_do_not_make_a_prior_improper():
     density = germ(parse("exp(-y^2) + exp(4*atan(1)*y) - exp(pi*y)"), Near())
-    with pytest.raises(Outside, match="proper"):
+    with pytest.raises(NotShown, match="proper"):
         is_proper(Measure(smooth=density))

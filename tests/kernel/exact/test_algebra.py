@@ -4,18 +4,19 @@ import mpmath
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from verify.kernel.expr.exact.budget import limited
 
+from verify.errors import NotShown
+from verify.formula.grammar import parse
 from verify.kernel.balls import exact, precision
-from verify.kernel.enclosure import enclose
-from verify.kernel.exact.budget import Outside, limited
-from verify.kernel.exact.comparison import is_zero
-from verify.kernel.exact.division import quotient
-from verify.kernel.exact.functions import derivative, substitute
-from verify.kernel.exact.germ import Near, germ
-from verify.kernel.exact.heat import convolve, deconvolve
-from verify.kernel.exact.ring import number
-from verify.kernel.exact.values import ball
-from verify.kernel.grammar import parse
+from verify.kernel.expr.exact.comparison import is_zero
+from verify.kernel.expr.exact.division import quotient
+from verify.kernel.expr.exact.functions import derivative, substitute
+from verify.kernel.expr.exact.germ import Near, germ
+from verify.kernel.expr.exact.heat import convolve, deconvolve
+from verify.kernel.expr.exact.ring import number
+from verify.kernel.expr.exact.values import ball
+from verify.kernel.expr.real import enclose
 from verify.kernel.work import Work
 
 POINT = Fraction(-5, 7)
@@ -67,7 +68,7 @@ formulas = st.recursive(
 def test_the_exact_form_has_the_value_of_the_formula(text):
     try:
         value = ball(substitute(form(text), number(exact(POINT))), 256)
-    except (Outside, ValueError):  # a ValueError is the grammar's refusal of a constant
+    except (NotShown, ValueError):  # a ValueError is the grammar's refusal of a constant
         return
     typed = enclose(parse(text), POINT, 256)
     with precision(256):
@@ -113,5 +114,5 @@ def test_a_division_that_cannot_cancel_is_given_up_at_once():
 
 
 def test_the_algebra_stops_at_its_deadline():
-    with pytest.raises(Outside, match="time"), limited(0):
+    with pytest.raises(NotShown, match="time"), limited(0):
         form("cosh(y)^2")

@@ -3,10 +3,11 @@
 from fractions import Fraction
 
 from verify.errors import BadInput
-from verify.kernel.balls import midpoint, show
-from verify.kernel.enclosure import enclose
-from verify.kernel.grammar import parse
-from verify.kernel.tree import Number as Rational
+from verify.formula.grammar import parse
+from verify.formula.numbers import show
+from verify.kernel.balls import midpoint
+from verify.kernel.expr.real import enclose
+from verify.kernel.expr.tree import Number as Rational
 
 Number = str | int | float | Fraction
 

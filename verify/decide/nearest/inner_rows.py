@@ -7,7 +7,7 @@ from math import log
 
 from verify.decide.answer import Answer
 from verify.decide.deadline import Deadline
-from verify.kernel.balls import show
+from verify.formula.numbers import show
 from verify.kernel.tabulated import Tabulated
 
 Judge = Callable[[Tabulated, Deadline], bool]

@@ -7,9 +7,10 @@ from typing import Any
 
 from verify.decide.nearest.exchange import Bracket
 from verify.decide.nearest.tube import Multipliers
-from verify.kernel.certificate import Certificate, rational_text
-from verify.kernel.recheck import recheck
-from verify.kernel.work import TooMuchWork
+from verify.formula.numbers import rational_text
+from verify.kernel.certificate import FORMAT, Certificate
+from verify.kernel.recheck import TooMuchWork, recheck
+from verify.kernel.tabulated import Tabulated
 
 BITS = 256
 DIGITS = 4
@@ -21,8 +22,13 @@ def weight(place: Mapping[str, Any], sign: float, log_weight: Fraction) -> dict[
     return {**place, "sign": int(sign), "log_weight": rational_text(log_weight)}
 
 
+def table_json(table: Tabulated) -> dict[str, Any]:
+    rows = [[rational_text(number) for number in row] for row in table.rows]
+    return {"kind": "table", "of": table.kind, "sigma": table.noise.sigma, "rows": rows}
+
+
 def accepted(subject: Mapping[str, Any], witness: Mapping[str, Any]) -> Certificate | None:
-    certificate = Certificate(subject, {**witness, "bits": BITS})
+    certificate = Certificate(subject, {**witness, "bits": BITS}, FORMAT)
     try:
         return certificate if recheck(certificate).valid else None
     except TooMuchWork:

@@ -12,12 +12,12 @@ import numpy as np
 from flint import arb, arb_series
 from numpy.typing import NDArray
 
-from verify.kernel import tree as t
-from verify.kernel.analytic import Singular
+from verify.errors import NotShown
 from verify.kernel.balls import ball
-from verify.kernel.enclosure import enclose
-from verify.kernel.polynomial import polynomial
-from verify.kernel.premises import exponent_and_factor
+from verify.kernel.expr import tree as t
+from verify.kernel.expr.polynomial import polynomial
+from verify.kernel.expr.real import enclose
+from verify.kernel.noise import Normal
 
 Array = NDArray[np.float64]
 
@@ -48,7 +48,7 @@ class Mixture:
         return cls(y, means[top], h, log_weights[top], rates, relative)
 
     def log_series(self, y: arb, length: int) -> list[arb]:
-        """Taylor coefficients of log m about every point of the ball y; or Singular."""
+        """Taylor coefficients of log m about every point of the ball y; or NotShown."""
         u = (y - self.origin) / self.h
         middle = float(u)
         radius = float((u - middle).abs_upper()) * (1 + ROUNDING)
@@ -67,7 +67,7 @@ class Mixture:
             radii = ((most - least) / 2 + rounding * most + 1e-300) @ abs(powers)
             radii += (rounding * most) @ (abs(d[:, None]) < 1).repeat(length, axis=1)
         if not (np.isfinite(radii).all() and middles[0] > 1.001 * radii[0]):
-            raise Singular
+            raise NotShown
         series = arb_series(list(map(arb, middles.tolist(), radii.tolist())), prec=length).log()
         z = (y - self.centre) / self.h
         rate = arb(self.rates[top])
@@ -79,9 +79,9 @@ def recognise(density: t.Node, origin: Fraction, bits: int) -> Mixture | None:
     """The density as a mixture, if it is a sum of w·exp(a + by + cy²) with w > 0 and one c < 0."""
     if not isinstance(density, t.Sum):
         return None
-    means, logs, curvature = [], [], None
+    means, logs, curvature, noise = [], [], None, Normal()
     for term in density.terms:
-        exponent, factor = exponent_and_factor("density", term)
+        factor, exponent, _ = noise.transform("density", term)
         quadratic = None if factor.varies else polynomial(exponent)
         if quadratic is None or quadratic.degree() != 2:
             return None

@@ -20,12 +20,12 @@ from verify.decide.nearest.rule import Rule
 from verify.decide.nearest.tube import Multipliers, Tube
 from verify.decide.nearest.upper import largest_error
 from verify.errors import BadInput
-from verify.formula.text import as_text
+from verify.formula.numbers import rational_text
+from verify.formula.reading import read_subject, the_only
 from verify.kernel.balls import ball, precision
-from verify.kernel.certificate import rational_text
-from verify.kernel.subject import Subject, the_only
 
 
+@precision(53, 10)
 def distance(
     *,
     density: str | None = None,
@@ -44,11 +44,11 @@ def distance(
     True
     """
     kind, formula = the_only(density, log_density, rule)
-    subject = Subject(kind, as_text(formula), as_text(sigma))
+    subject = read_subject(kind, formula, sigma)
     deadline = Deadline.after(seconds(budget))
     start, end = exact_interval(interval)
     with precision(BITS, 32):
-        noise, y0 = subject.noise(BITS), (start + end) / 2
+        noise, y0 = subject.noise.sd(BITS), (start + end) / 2
         unit = float(noise)
         cells = outline(
             Rule.of(subject, y0), start, end, unit, Deadline.after(max(budget, 2) * 0.4)

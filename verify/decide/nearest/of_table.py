@@ -11,19 +11,21 @@ from flint import arb
 from verify.decide.deadline import Deadline, seconds
 from verify.decide.nearest.arguments import Number, exact_interval
 from verify.decide.nearest.exchange import minimax
-from verify.decide.nearest.lower import Weights, certified_lower, rounded_up, weight
+from verify.decide.nearest.lower import Weights, certified_lower, rounded_up, table_json, weight
 from verify.decide.nearest.mixture import Mixture
 from verify.decide.nearest.prior import BITS, Frame
 from verify.decide.nearest.result import Distance
 from verify.decide.nearest.rule import tweedie
 from verify.decide.nearest.tube import Multipliers, Tube
 from verify.decide.nearest.verdict import judge
-from verify.errors import BadInput
-from verify.kernel.analytic import Singular
-from verify.kernel.balls import ball, precision, show
+from verify.errors import BadInput, NotShown
+from verify.explain.subjects import omissions
+from verify.formula.numbers import show
+from verify.kernel.balls import ball, precision
 from verify.kernel.tabulated import Tabulated
 
 
+@precision(53, 10)
 def table_distance(
     table: Tabulated,
     interval: tuple[Number | None, Number | None] = (None, None),
@@ -38,7 +40,7 @@ def table_distance(
     table = _within(table, interval)
     y = [row.y for row in table.rows]
     with precision(BITS):
-        noise = table.noise(BITS)
+        noise = table.noise.sd(BITS)
         target = _printed_rule(table, noise**2)
         frame = Frame.around((y[0] + y[-1]) / 2, target, noise)
         u = np.array([frame.u(at) for at in y])
@@ -63,8 +65,8 @@ def table_distance(
         return found
 
     unit = float(noise)
-    lower, certificate = certified_lower(table.to_json(), {}, bracket, unit, weights)
-    notes = table.notes()
+    lower, certificate = certified_lower(table_json(table), {}, bracket, unit, weights)
+    notes = omissions(table)
     if certificate is not None and judge(table, deadline)[0] is not None:
         lower, certificate = 0.0, None
         notes += (
@@ -130,7 +132,7 @@ def _largest_error(table: Tabulated, target: list[arb], marginal: Mixture) -> fl
     y, variance = [row.y for row in table.rows], marginal.h**2
     try:
         series = [marginal.log_series(ball(at), 2) for at in y]
-    except Singular:
+    except NotShown:
         return math.inf
     if table.kind == "rule":
         bayes = [tweedie(terms, ball(at), variance)[0] for at, terms in zip(y, series, strict=True)]

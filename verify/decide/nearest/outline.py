@@ -14,10 +14,10 @@ from flint import arb, arb_poly
 from verify.decide.deadline import Deadline
 from verify.decide.nearest.prior import BITS
 from verify.decide.nearest.rule import Rule
-from verify.errors import BadInput
-from verify.kernel.analytic import Singular
-from verify.kernel.balls import ball, show
-from verify.kernel.enclosure import enclose
+from verify.errors import BadInput, NotShown
+from verify.formula.numbers import show
+from verify.kernel.balls import ball
+from verify.kernel.expr.real import enclose
 
 DEGREE = 11
 ACCURACY = 2e-9  # in units of σ
@@ -89,7 +89,7 @@ def _cell(rule: Rule, low: Fraction, high: Fraction) -> Cell:
     span = middle + arb(0, 1) * radius
     best = Cell(low, high, arb_poly([0]), float("inf"))
     for gap in (None, low, high):
-        with suppress(Singular):
+        with suppress(NotShown):
             if not best.smooth and (gap is None or gap in rule.gaps):
                 remainder = rule.series(span, DEGREE + 2, gap)[-1] * radius ** (DEGREE + 1)
                 polynomial = arb_poly(rule.series(middle, DEGREE + 1))
@@ -126,7 +126,7 @@ def _largest_drop(cells: list[Cell]) -> float:
 def _value(rule: Rule, y: Fraction) -> arb:
     try:
         return rule.series(ball(y), 1)[0]
-    except Singular:
+    except NotShown:
         return rule.roughly(ball(y))
 
 

@@ -11,7 +11,8 @@ from numpy.typing import ArrayLike
 
 from verify.decide.nearest.mixture import Array, Mixture
 from verify.errors import BadInput
-from verify.kernel.balls import ball, midpoint, precision, show
+from verify.formula.numbers import show
+from verify.kernel.balls import ball, midpoint, precision
 
 BITS = 256
 MAX_TIDIED = 50  # atoms

@@ -8,10 +8,11 @@ from typing import Any
 from verify.decide.answer import LONGEST_TYPESET, Prior, atoms_in_words
 from verify.decide.nearest.mixture import Array
 from verify.decide.nearest.prior import AtomicPrior
+from verify.explain.subjects import NOUNS
+from verify.explain.typesetting import plain_to_latex, prose_to_latex, prose_to_markdown
 from verify.formula.latex import to_latex
-from verify.formula.prose import plain_to_latex, prose_to_latex, prose_to_markdown
-from verify.kernel.certificate import Certificate, rational_text
-from verify.kernel.premises import NOUNS
+from verify.formula.numbers import rational_text
+from verify.kernel.certificate import Certificate
 from verify.kernel.subject import Subject
 from verify.kernel.tabulated import Tabulated
 
@@ -103,7 +104,7 @@ class Distance:
         elif len(subject.formula) <= LONGEST_TYPESET:
             noun += f" ${to_latex(subject.tree)}$"
         of = "" if subject.kind == "rule" else "rule of the "
-        sigma = to_latex(Subject("rule", "y", subject.sigma).sigma_tree)
+        sigma = to_latex(subject.noise.tree)
         return (
             rf"Let $y \mid \mu \sim N(\mu, \sigma^2)$ with $\sigma = {sigma}$, let $\delta$ be the "
             rf"{of}{noun}, and let $\delta_F$ be the posterior mean under a prior $F$. Then"

@@ -9,15 +9,15 @@ from flint import arb, fmpq_poly
 from verify.decide.nearest.mixture import Mixture, recognise
 from verify.decide.nearest.prior import BITS
 from verify.decide.nearest.rough import value_and_slope
-from verify.kernel import tree as t
-from verify.kernel.analytic import Singular, taylor
+from verify.errors import NotShown
 from verify.kernel.balls import fraction
-from verify.kernel.between import settle
-from verify.kernel.polynomial import rational_function
-from verify.kernel.premises import exponent_and_factor
-from verify.kernel.removable import taylor_through
+from verify.kernel.expr import tree as t
+from verify.kernel.expr.analytic import taylor
+from verify.kernel.expr.between import settle
+from verify.kernel.expr.pieces import has_switch
+from verify.kernel.expr.polynomial import rational_function
+from verify.kernel.expr.removable import taylor_through
 from verify.kernel.subject import Subject
-from verify.kernel.switches import has_switch
 
 
 def tweedie(log_m: list[arb], y: arb, variance: arb) -> list[arb]:
@@ -39,9 +39,9 @@ class Rule:
     def of(cls, subject: Subject, origin: Fraction) -> "Rule":
         if subject.kind == "rule":
             return cls(subject.tree, None)
-        variance = subject.noise(BITS) ** 2
+        variance = subject.noise.sd(BITS) ** 2
         mixture = recognise(subject.tree, origin, BITS) if subject.kind == "density" else None
-        exponent, factor = exponent_and_factor(subject.kind, subject.tree)
+        factor, exponent, _ = subject.noise.transform(subject.kind, subject.tree)
         return cls(t.add(exponent, t.call("log", factor)), variance, mixture)
 
     @cached_property
@@ -52,7 +52,7 @@ class Rule:
         """The same rule on (low, high), or at low = high, with the switches there settled."""
         if not self.has_switches:
             return self
-        tree, doubts = settle(self.tree, low, high, BITS)
+        tree, doubts = settle(self.tree, low, high)
         return replace(self, tree=tree, doubts=tuple(doubts))
 
     @cached_property
@@ -71,9 +71,9 @@ class Rule:
         return _rational_roots([above for above, _ in ratios])
 
     def series(self, y: arb, length: int, through: Fraction | None = None) -> list[arb]:
-        """δ's Taylor coefficients about every point of y, which may touch a gap; or Singular."""
+        """δ's Taylor coefficients about every point of y, which may touch a gap; or NotShown."""
         if self.has_switches:
-            raise Singular
+            raise NotShown
         extra = self.variance is not None
         if self.mixture is not None:
             series = self.mixture.log_series(y, length + extra)

@@ -12,7 +12,7 @@ from verify.decide.deadline import Deadline
 from verify.decide.nearest.mixture import Mixture
 from verify.decide.nearest.outline import Cell, magnitude
 from verify.decide.nearest.rule import tweedie
-from verify.kernel.analytic import Singular
+from verify.errors import NotShown
 from verify.kernel.balls import ball
 
 DEGREE = 7
@@ -59,15 +59,15 @@ def _bounds(
 
     try:
         difference = arb_poly(bayes(y, DEGREE + 1)) - rule
-    except Singular:
+    except NotShown:
         return 0.0, math.inf
     attained, bound = float(difference[0].abs_upper()) + cell.error, math.inf
-    with suppress(Singular):
+    with suppress(NotShown):
         remainder = bayes(y + arb(0, 1) * radius, DEGREE + 2)[-1] * radius ** (DEGREE + 1)
         bound = size(difference, abs(remainder))
     if bound > 2 * max(enough, attained):
         # Where δ_F is steep its series is useless, but it lies between its values at the ends.
-        with suppress(Singular):
+        with suppress(NotShown):
             ends = bayes(ball(low), 1)[0].union(bayes(ball(high), 1)[0])
             bound = min(bound, size(arb_poly([ends]) - rule, arb(0)))
     return attained, bound

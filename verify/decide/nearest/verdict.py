@@ -10,12 +10,13 @@ from verify.decide.deadline import Deadline, seconds
 from verify.decide.nearest.band import Band, fit_band
 from verify.decide.nearest.exchange import minimax
 from verify.decide.nearest.inner_rows import with_consistent_range
-from verify.decide.nearest.lower import Weights, accepted, weight
+from verify.decide.nearest.lower import Weights, accepted, table_json, weight
 from verify.decide.nearest.prior import BITS, AtomicPrior, Frame
 from verify.decide.nearest.result import FittedPrior
 from verify.decide.nearest.rule import tweedie
 from verify.decide.nearest.tube import Tube
-from verify.kernel.analytic import Singular
+from verify.errors import NotShown
+from verify.explain.subjects import described, omissions, tolerances
 from verify.kernel.balls import ball, midpoint, precision
 from verify.kernel.certificate import Certificate
 from verify.kernel.recheck import recheck
@@ -24,6 +25,7 @@ from verify.kernel.tabulated import Row, Tabulated
 Outcome = tuple[AtomicPrior | None, Certificate | None]
 
 
+@precision(53, 10)
 def table_verdict(table: Tabulated, budget: float = 20.0) -> Answer:
     """`consistent` with a prior, `not-bayes` with a certificate, or else `undecided`.
 
@@ -34,20 +36,20 @@ def table_verdict(table: Tabulated, budget: float = 20.0) -> Answer:
     deadline = Deadline.after(seconds(budget))
     prior, certificate = judge(table, deadline)
     if certificate is not None:
-        reason = " ".join([recheck(certificate).statement, *table.notes()])
+        reason = " ".join([recheck(certificate).statement, *omissions(table)])
         answer = Answer("not-bayes", reason, None, certificate, table)
         return with_consistent_range(answer, table, _is_consistent, deadline.share(0.5))
-    tolerances = " ".join([table.tolerances(), *table.notes()])
+    allowed = " ".join([tolerances(table), *omissions(table)])
     if prior is None:
         reason = (
-            f"Linear programmes found neither a prior that reproduces {table.describe()}, nor "
-            f"weights that rule out every prior. {tolerances}"
+            f"Linear programmes found neither a prior that reproduces {described(table)}, nor "
+            f"weights that rule out every prior. {allowed}"
         )
         return Answer("undecided", reason, subject=table)
     factor = "" if table.kind == "rule" else " and up to a constant factor of the density"
     reason = (
-        f"Within its tolerances{factor}, the prior reproduces {table.describe()}. "
-        f"{tolerances} That says nothing of the function between the rows or beyond them."
+        f"Within its tolerances{factor}, the prior reproduces {described(table)}. "
+        f"{allowed} That says nothing of the function between the rows or beyond them."
     )
     return Answer("consistent", reason, FittedPrior.of(prior), None, table)
 
@@ -63,12 +65,12 @@ def _is_consistent(table: Tabulated, deadline: Deadline) -> bool:
 
 
 def _convict(table: Tabulated, weights: Weights) -> Certificate | None:
-    return accepted(table.to_json(), {"test": "table", "weights": weights})
+    return accepted(table_json(table), {"test": "table", "weights": weights})
 
 
 def _judge_rule(table: Tabulated, deadline: Deadline) -> Outcome:
     """δ_F increases, so it meets a row if it is low enough at y − τ and high enough at y + τ."""
-    rows, noise = table.rows, table.noise(BITS)
+    rows, noise = table.rows, table.noise.sd(BITS)
     bounds = [
         (sign, row.y - sign * row.y_tolerance, ball(row.value + sign * row.tolerance))
         for sign in (1, -1)
@@ -105,7 +107,7 @@ def _log_bound(row: Row, sign: int, kind: str) -> arb | None:
 
 
 def _judge_density(table: Tabulated, deadline: Deadline) -> Outcome:
-    rows, noise = table.rows, table.noise(BITS)
+    rows, noise = table.rows, table.noise.sd(BITS)
     ceilings, floors = ([_log_bound(row, s, table.kind) for row in rows] for s in (1, -1))
     if None in ceilings:  # the density is negative there
         return None, _convict(table, [weight({"row": ceilings.index(None)}, 1, Fraction(0))])
@@ -167,7 +169,7 @@ def _reproduces(
     marginal = prior.marginal(noise, frame.y0)
     try:
         room = [(sign, log - marginal.log_series(ball(y), 1)[0]) for y, sign, log in bounds]
-    except Singular:
+    except NotShown:
         return False
     most = min(factor.lower() for sign, factor in room if sign > 0)
     return all(factor.upper() <= most for sign, factor in room if sign < 0)

@@ -11,14 +11,15 @@ from math import isqrt, lcm
 from flint import acb, acb_poly, acb_series, arb
 
 from verify.decide.prior.interval import Interval, by_value, constant, rounded
+from verify.errors import NotShown
 from verify.kernel import balls
-from verify.kernel.exact.budget import Outside, check_time
-from verify.kernel.exact.comparison import sign
-from verify.kernel.exact.division import quotient
-from verify.kernel.exact.functions import derivative, real_and_imaginary, substitute
-from verify.kernel.exact.heat import Term
-from verify.kernel.exact.ring import Sum
-from verify.kernel.exact.values import ball
+from verify.kernel.expr.exact.comparison import sign
+from verify.kernel.expr.exact.division import quotient
+from verify.kernel.expr.exact.functions import derivative, real_and_imaginary, substitute
+from verify.kernel.expr.exact.heat import Term
+from verify.kernel.expr.exact.ring import Sum
+from verify.kernel.expr.exact.values import ball
+from verify.kernel.work import spend
 
 ORDER = 8  # of the Taylor bounds; also the highest order of an exact zero that is recognised
 MAX_BITS = 8192
@@ -37,7 +38,7 @@ def bisect(f: Sum, terms: Sequence[Term], interval: Interval) -> Fraction | None
         size = max(abs(left), abs(right), Fraction(1)) / min(right - left, Fraction(1))
         bits = 256 * (2 + int(size).bit_length() // 64)
         if bits > MAX_BITS:
-            raise Outside(UNSETTLED)
+            raise NotShown(UNSETTLED)
         with balls.precision(bits, ORDER + 1):
             piece = _Piece(enclosed(bits), left, middle, right)
             if piece.at_middle[0] < 0 and constant(middle) in interval:
@@ -50,7 +51,7 @@ def bisect(f: Sum, terms: Sequence[Term], interval: Interval) -> Fraction | None
                 continue
         pieces += [(left, middle), (middle, right)]
     if not whole:
-        raise Outside(UNSETTLED)
+        raise NotShown(UNSETTLED)
     return None
 
 
@@ -108,7 +109,7 @@ class _Piece:
     def _taylor(self, u: arb) -> list[arb]:
         shift, series = acb_poly([u, 1]), acb_series([0])
         for polynomial, exponent in self.terms:
-            check_time()
+            spend(0)
             series += acb_series(polynomial(shift)) * acb_series(exponent(shift)).exp()
         found = [c.real for c in series.coeffs()]
         return found + [arb(0)] * (ORDER + 1 - len(found))
@@ -154,7 +155,7 @@ def _outside(end: Sum, side: int) -> Fraction:
     near = rounded(end)
     beyond = near + side * (abs(near) + 1) / 2**200
     if sign(constant(beyond) - end) != side:
-        raise Outside(UNSETTLED)
+        raise NotShown(UNSETTLED)
     return beyond
 
 
@@ -191,7 +192,7 @@ def _reach(terms: Sequence[Term], side: int) -> Fraction | None:
             monomials = enumerate(t.polynomial[:-1] if j == top else t.polynomial)
             others += [(_size(c) / lead, k - degree, *gaps) for k, c in monomials if c.terms]
         for exponent in (*range(24), *range(24, 1100, 8)):
-            check_time()
+            spend(0)
             r = arb(2) ** exponent
             # c·y^k·exp(ay² + by) decreases from R on if a ≤ 0 and k/R + 2aR + b ≤ 0.
             if all(a <= 0 and max(k, 0) / r + 2 * a * r + b <= 0 for _, k, a, b in others) and (

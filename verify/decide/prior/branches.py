@@ -9,13 +9,13 @@ from flint import fmpq
 from verify.decide.prior.interval import Interval
 from verify.decide.prior.polynomials import zeros
 from verify.decide.prior.sign import as_polynomial, negative_point
-from verify.kernel.exact.budget import Outside, check_time
-from verify.kernel.exact.division import quotient, together
-from verify.kernel.exact.functions import substitute
-from verify.kernel.exact.germ import Near
-from verify.kernel.exact.heat import collect
-from verify.kernel.exact.ring import VARIABLE, Sum, Y, term
-from verify.kernel.exact.values import is_nonzero
+from verify.errors import NotShown
+from verify.kernel.expr.exact.division import quotient, together
+from verify.kernel.expr.exact.functions import substitute
+from verify.kernel.expr.exact.germ import Near
+from verify.kernel.expr.exact.heat import collect
+from verify.kernel.expr.exact.ring import VARIABLE, Sum, Y, term
+from verify.kernel.expr.exact.values import is_nonzero
 
 MAX_CASES = 2000
 
@@ -60,7 +60,7 @@ class _Case(Near):
         for g, side in self.assumed:
             if f in (g, -g):
                 return side if f == g else -side
-        with suppress(Outside):
+        with suppress(NotShown):
             if self._divides_marginal(f):
                 return super().sign_of_varying(f)
             p = as_polynomial(collect(f))
@@ -70,7 +70,6 @@ class _Case(Near):
             side = super().sign_of_varying(f)
             if negative_point(f * side, self.interval) is None:
                 return side
-        check_time()
         raise _Fork(f)
 
     def _divides_marginal(self, f: Sum) -> bool:
@@ -82,7 +81,7 @@ class _Case(Near):
 
 def _has_isolated_zeros(f: Sum, point: Sum) -> bool:
     """Whether f is entire and not 0 at the point. √(g²) − g, for one, is 0 on whole intervals."""
-    with suppress(Outside):  # which `collect` raises unless its argument is entire
+    with suppress(NotShown):  # which `collect` raises unless its argument is entire
         return bool(collect(f)) and is_nonzero(substitute(f, point))
     return False
 
@@ -109,4 +108,4 @@ def branches(
             (f,) = fork.args
             sides = (1, -1) if _has_isolated_zeros(f, case.point) else (1, 0, -1)
             cases += [replace(case, assumed=(*case.assumed, (f, side))) for side in sides]
-    raise Outside("the formula has too many branches")
+    raise NotShown("the formula has too many branches")

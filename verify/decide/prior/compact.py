@@ -9,12 +9,12 @@ from math import factorial
 from flint import fmpq
 
 from verify.decide.prior.interval import Interval, cells
-from verify.kernel.exact.budget import Outside
-from verify.kernel.exact.comparison import is_zero
-from verify.kernel.exact.division import cancel, denominators, reciprocal
-from verify.kernel.exact.functions import derivative, exp, power, substitute
-from verify.kernel.exact.heat import Y2, Measure, Term, coefficients, collect, convolve
-from verify.kernel.exact.ring import HALF, VARIABLE, Sum, Y, total
+from verify.errors import NotShown
+from verify.kernel.expr.exact.comparison import is_zero
+from verify.kernel.expr.exact.division import cancel, denominators, reciprocal
+from verify.kernel.expr.exact.functions import derivative, exp, power, substitute
+from verify.kernel.expr.exact.heat import Y2, Measure, Term, coefficients, collect, convolve
+from verify.kernel.expr.exact.ring import HALF, VARIABLE, Sum, Y, total
 
 
 def marginal_of_pieces(measure: Measure, s: Sum) -> Sum:
@@ -30,7 +30,7 @@ def marginal_of_pieces(measure: Measure, s: Sum) -> Sum:
 
 def _transform(term: Term, interval: Interval, rate: Sum) -> Sum:
     if term.edge is not None:
-        raise Outside("an error function is cut off")
+        raise NotShown("an error function is cut off")
     p, scale, parts = term.factor(), reciprocal(rate), []
     while p.terms:  # by parts
         low, high = (substitute(p, end) * exp(rate * end) for end in interval.ends)

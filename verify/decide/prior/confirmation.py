@@ -5,23 +5,24 @@ from fractions import Fraction
 from flint import acb, arb
 
 from verify.decide.prior.interval import constant, rounded
+from verify.errors import NotShown
 from verify.kernel.balls import exact, precision
-from verify.kernel.enclosure import enclose
-from verify.kernel.exact.budget import Outside, check_time
-from verify.kernel.exact.division import reciprocal
-from verify.kernel.exact.functions import derivative, real_and_imaginary, substitute
-from verify.kernel.exact.heat import Measure, collect
-from verify.kernel.exact.ring import HALF, VARIABLE, ZERO, Sum
-from verify.kernel.exact.values import PRECISIONS, ball
+from verify.kernel.expr.exact.division import reciprocal
+from verify.kernel.expr.exact.functions import derivative, real_and_imaginary, substitute
+from verify.kernel.expr.exact.heat import Measure, collect
+from verify.kernel.expr.exact.ring import HALF, VARIABLE, ZERO, Sum
+from verify.kernel.expr.exact.values import PRECISIONS, ball
+from verify.kernel.expr.real import enclose
 from verify.kernel.subject import Subject
+from verify.kernel.work import spend
 
 OFFSETS = (Fraction(-1117, 1009), Fraction(313, 1009), Fraction(1721, 1009))  # in units of σ
 AGREEMENT = 2.0**-40
 
 
 def confirm(subject: Subject, measure: Measure, marginal: Sum, s: Sum) -> None:
-    """Raise Outside unless `marginal`, convolved from the measure, gives the formula's values."""
-    sigma = Fraction(subject.noise(64).mid().str(3, radius=False))
+    """Raise NotShown unless `marginal`, convolved from the measure, gives the formula's values."""
+    sigma = Fraction(subject.noise.sd(64).mid().str(3, radius=False))
     centre = round(rounded(_landmark(measure)) / sigma)
     points = [(centre + offset) * sigma for offset in OFFSETS]
     slope = derivative(marginal) * s if subject.kind == "rule" else ZERO
@@ -30,19 +31,19 @@ def confirm(subject: Subject, measure: Measure, marginal: Sum, s: Sum) -> None:
         with precision(bits):
             gaps = []
             for x, height, pull in zip(points, heights, pulls, strict=True):
-                check_time()
+                spend(0)
                 at = {VARIABLE: acb(exact(x))}
                 typed, m = enclose(subject.tree, x, bits), ball(height, bits, at).real
                 if subject.kind == "rule":
                     rule = exact(x) + ball(pull, bits, at).real / m
-                    gaps.append((typed - rule) / subject.noise(bits))
+                    gaps.append((typed - rule) / subject.noise.sd(bits))
                 else:
                     gaps.append((typed.log() if subject.kind == "density" else typed) - m.log())
             if subject.kind != "rule":  # a constant factor does not count
                 gaps = [gap - gaps[0] for gap in gaps[1:]]
             if all(gap.contains(0) and abs(gap) < arb(AGREEMENT) for gap in gaps):
                 return
-    raise Outside("ball arithmetic did not confirm the prior that algebra gave")
+    raise NotShown("ball arithmetic did not confirm the prior that algebra gave")
 
 
 def _prepared(f: Sum, x: Fraction) -> Sum:

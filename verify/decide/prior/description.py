@@ -9,19 +9,20 @@ from verify.decide.answer import LONGEST_TYPESET, MOST_LISTED, Prior, series
 from verify.decide.prior.interval import Interval, by_value, cells
 from verify.decide.prior.mass import integral
 from verify.decide.prior.spelling import spell, spell_over, spell_terms
-from verify.errors import BadInput
+from verify.errors import BadInput, NotShown
+from verify.explain.typesetting import plain_to_latex
 from verify.formula.latex import to_latex
-from verify.formula.prose import plain_to_latex
-from verify.kernel import tree as t
-from verify.kernel.balls import precision, show
-from verify.kernel.exact.budget import Outside
-from verify.kernel.exact.comparison import is_zero, lowest_terms, sign
-from verify.kernel.exact.division import denominators, quotient, reciprocal
-from verify.kernel.exact.functions import exp, power, substitute
-from verify.kernel.exact.heat import Measure, Term, collect
-from verify.kernel.exact.ring import HALF, ONE, PI, Sum, total
-from verify.kernel.exact.values import approximately, ball
-from verify.kernel.text import shorten, to_text
+from verify.formula.numbers import show
+from verify.formula.text import shorten, to_text
+from verify.kernel.balls import precision
+from verify.kernel.expr import calculus
+from verify.kernel.expr import tree as t
+from verify.kernel.expr.exact.comparison import is_zero, lowest_terms, sign
+from verify.kernel.expr.exact.division import denominators, quotient, reciprocal
+from verify.kernel.expr.exact.functions import exp, power, substitute
+from verify.kernel.expr.exact.heat import Measure, Term, collect
+from verify.kernel.expr.exact.ring import HALF, ONE, PI, Sum, total
+from verify.kernel.expr.exact.values import approximately, ball
 
 LONGEST_EXACT = 24  # characters of a constant; a longer one is rounded
 
@@ -50,12 +51,13 @@ def describe(measure: Measure, marginal: Sum, proper: bool) -> Prior:
     named = _named(measure) if proper else None
     mass = None if named is None else total(part.weight for part in atoms + named)
     if proper and mass is None:
-        with suppress(Outside):
+        with suppress(NotShown):
             mass = integral(marginal)
     scale = _Scale(_first_height(measure) if mass is None else mass)
     density = None
     with suppress(BadInput):  # a number in it is past the grammar's limit
         density = scale.density(measure)
+        density = density and calculus.substitute(density, {"y": t.MU})
     if named is not None or not (measure.smooth.terms or measure.steps):
         parts = atoms + (named or [])
         text, typeset = _name(parts[0]) if len(parts) == 1 else _listed(parts, scale)
@@ -66,7 +68,7 @@ def describe(measure: Measure, marginal: Sum, proper: bool) -> Prior:
         typeset,
         tuple(float(approximately(atom.parameters[0])) for atom in atoms),
         tuple(float(scale.share(atom.weight)) for atom in atoms),
-        None if density is None else to_text(density, "mu"),
+        None if density is None else to_text(density),
         normalised=mass is not None,
         span=_span(measure),
     )
@@ -201,14 +203,14 @@ def _listed(parts: list[_Component], scale: _Scale) -> tuple[str, str]:
 def _with_density(
     atoms: list[_Component], density: t.Node | None, scale: _Scale, normalised: bool
 ) -> tuple[str, str]:
-    formula = "" if density is None else to_text(density, "mu")
+    formula = "" if density is None else to_text(density)
     if formula == "1" and not atoms:
         return "the flat prior", r"1 \, d\mu"
     text, typeset = "a density too long to print", r"\text{a density too long to print}"
     if formula:
         text = f"the density {shorten(formula, LONGEST_TYPESET)}"
     if density is not None and len(formula) <= LONGEST_TYPESET:
-        latex = to_latex(density, "mu")
+        latex = to_latex(density)
         typeset = (rf"\left[{latex}\right]" if isinstance(density, t.Sum) else latex) + r" \, d\mu"
     if atoms:
         listed = _listed(atoms, scale)

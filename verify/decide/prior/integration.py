@@ -8,13 +8,13 @@ import random
 
 from flint import acb, acb_mat, fmpq
 
+from verify.errors import NotShown
 from verify.kernel.balls import precision
-from verify.kernel.exact.budget import Outside
-from verify.kernel.exact.division import cancel, quotient, reciprocal, together
-from verify.kernel.exact.factors import factorise
-from verify.kernel.exact.functions import conjugate, derivative, exp, power
-from verify.kernel.exact.heat import Y2, coefficients
-from verify.kernel.exact.ring import (
+from verify.kernel.expr.exact.division import cancel, quotient, reciprocal, together
+from verify.kernel.expr.exact.factors import factorise
+from verify.kernel.expr.exact.functions import conjugate, derivative, exp, power
+from verify.kernel.expr.exact.heat import Y2, coefficients
+from verify.kernel.expr.exact.ring import (
     HALF,
     ONE,
     VARIABLE,
@@ -28,7 +28,7 @@ from verify.kernel.exact.ring import (
     term,
     total,
 )
-from verify.kernel.exact.values import PRECISIONS, ball
+from verify.kernel.expr.exact.values import PRECISIONS, ball
 
 MAX_FACTORS = 40
 MAX_RESIDUE = 10_000
@@ -47,13 +47,13 @@ def marginal_of(rule: Sum, s: Sum) -> Sum:
         candidates = _distinct(_factorise(_denominators(score), together(score)[0]))
         residues = _residues(score, candidates)
     if residues is None:
-        raise Outside(NO_MARGINAL)
+        raise NotShown(NO_MARGINAL)
     pairs = [(g, n) for g, n in zip(candidates, residues, strict=True) if n]
     parts = total(derivative(g) * reciprocal(g) * n for g, n in pairs)
     rest = cancel(_cancel_each(score - parts))
     constant, slope, *higher = (*coefficients(rest), ZERO, ZERO)
     if any(c.terms for c in higher):
-        raise Outside(NO_MARGINAL)
+        raise NotShown(NO_MARGINAL)
     marginal = exp(Y2 * slope * HALF + Y * constant)
     divides = any(n < 0 for _, n in pairs)
     for g, n in pairs:
@@ -88,7 +88,7 @@ def _denominators(f: Sum) -> list[Sum]:
 def _distinct(sums: list[Sum]) -> list[Sum]:
     """The sums that have zeros, without any that is another times an exponential."""
     if len(sums) > MAX_FACTORS:
-        raise Outside("the rule has too many denominators")
+        raise NotShown("the rule has too many denominators")
     kept: list[Sum] = []
     for g in sums:
         if not any(_is_unit(quotient(g, other)) for other in (ONE, *kept) if _alike(g, other)):

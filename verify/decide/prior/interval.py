@@ -7,13 +7,13 @@ from functools import cmp_to_key
 
 from flint import arb
 
+from verify.errors import NotShown
 from verify.kernel.balls import exact, midpoint
-from verify.kernel.exact.budget import Outside
-from verify.kernel.exact.comparison import sign
-from verify.kernel.exact.functions import substitute
-from verify.kernel.exact.heat import Measure
-from verify.kernel.exact.ring import Sum, number
-from verify.kernel.exact.values import ball
+from verify.kernel.expr.exact.comparison import sign
+from verify.kernel.expr.exact.functions import substitute
+from verify.kernel.expr.exact.heat import Measure
+from verify.kernel.expr.exact.ring import Sum, number
+from verify.kernel.expr.exact.values import ball
 
 DIGITS = (0, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 64, 128, 256, 512, 1024)
 HUGE = arb(2) ** 12000
@@ -33,7 +33,7 @@ def rounded(value: Sum, bits: int = 256) -> Fraction:
 def _as_fraction(value: arb) -> Fraction:
     """The midpoint of a ball, whose exponent could be far too large to write out."""
     if not abs(value) < HUGE:
-        raise Outside("a number has too many digits")
+        raise NotShown("a number has too many digits")
     return Fraction(0) if abs(value.mid()) < 1 / HUGE else midpoint(value)
 
 
@@ -72,7 +72,7 @@ class Interval:
         for x in self.approaching(goal):
             if sign(substitute(f, constant(x))) < 0:
                 return x
-        raise Outside("no short point was found where the density is negative")
+        raise NotShown("no short point was found where the density is negative")
 
     def ordinary_point(self) -> Sum:
         """A point that no formula is likely to single out."""

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from verify.decide.prior.interval import cells
-from verify.kernel.exact.budget import Outside
-from verify.kernel.exact.comparison import sign
-from verify.kernel.exact.division import reciprocal
-from verify.kernel.exact.functions import (
+from verify.errors import NotShown
+from verify.kernel.expr.exact.comparison import sign
+from verify.kernel.expr.exact.division import reciprocal
+from verify.kernel.expr.exact.functions import (
     derivative,
     erfc,
     exp,
@@ -14,8 +14,8 @@ from verify.kernel.exact.functions import (
     real_and_imaginary,
     substitute,
 )
-from verify.kernel.exact.heat import Measure, Term, coefficients, collect, flow
-from verify.kernel.exact.ring import HALF, PI, ZERO, Sum, Y, total
+from verify.kernel.expr.exact.heat import Measure, Term, coefficients, collect, flow
+from verify.kernel.expr.exact.ring import HALF, PI, ZERO, Sum, Y, total
 
 
 def is_proper(measure: Measure) -> bool:
@@ -29,14 +29,14 @@ def _decays(density: Sum, side: int) -> bool:
     if edges := [(t.a, coefficients(t.edge)[1]) for t in terms if t.edge is not None]:
         # erfc(αy + β) differs from its limit, 2 or 0, by less than a multiple of exp(−(αy + β)²).
         if any(sign(slope * slope - a) <= 0 for a, slope in edges):
-            raise Outside("it was not settled whether the prior is proper")
+            raise NotShown("it was not settled whether the prior is proper")
         limits = (
             replace(t, edge=None).whole() * (1 if t.edge is None else 1 - side) for t in terms
         )
         terms = collect(total(limits))
     lasting = [t for t in terms if _growth(t, side) >= 0]
     if lasting and not any(t.survives(lasting) for t in lasting):
-        raise Outside("it was not settled whether the prior is proper")
+        raise NotShown("it was not settled whether the prior is proper")
     return not lasting
 
 
@@ -54,7 +54,7 @@ def _integral(t: Term) -> Sum:
         s = reciprocal(t.a) * -HALF
         return substitute(flow(replace(t, a=ZERO), s), ZERO) * principal_root(PI * s * 2)
     if t.a.terms:
-        raise Outside("the prior's mass has no closed form")
+        raise NotShown("the prior's mass has no closed form")
     # By parts. The whole decays, so the boundary terms add up to nothing.
     return ZERO if t.edge is None else -integral(antiderivative(t) * derivative(erfc(t.edge)))
 

@@ -8,12 +8,13 @@ from itertools import chain, pairwise
 from flint import fmpq, fmpq_poly
 
 from verify.decide.prior.interval import Interval, constant, rounded, target
-from verify.kernel.exact.budget import Outside, check_time
-from verify.kernel.exact.comparison import sign
-from verify.kernel.exact.division import quotient, reciprocal
-from verify.kernel.exact.functions import power, substitute
-from verify.kernel.exact.heat import coefficients
-from verify.kernel.exact.ring import HALF, ONE, ZERO, Sum, Y, number
+from verify.errors import NotShown
+from verify.kernel.expr.exact.comparison import sign
+from verify.kernel.expr.exact.division import quotient, reciprocal
+from verify.kernel.expr.exact.functions import power, substitute
+from verify.kernel.expr.exact.heat import coefficients
+from verify.kernel.expr.exact.ring import HALF, ONE, ZERO, Sum, Y, number
+from verify.kernel.work import spend
 
 
 def negative_point(p: Sum, interval: Interval) -> Fraction | None:
@@ -36,7 +37,7 @@ def _probes(p: Sum, c: tuple[Sum, ...]) -> Iterable[Sum]:
         offset = substitute(p, centre) * reciprocal(c[-1])  # the zeros are at centre ± √−offset
         reach = constant(2 ** (int(abs(rounded(offset))).bit_length() // 2 + 2))
         if len(c) == 3 and sign(offset + reach * reach) <= 0:
-            raise Outside("the zeros of a quadratic were not bounded")
+            raise NotShown("the zeros of a quadratic were not bounded")
         return [centre, centre + reach, centre - reach]
     shift, scale, monic = _rational_form(p, centre)
     return (shift + scale * number(x) for x in _separators(monic))
@@ -55,7 +56,7 @@ def _separators(p: fmpq_poly) -> Iterator[fmpq]:
     yield from (bound, -bound)
     stretches = deque([(-bound, bound)])
     while stretches:
-        check_time()
+        spend(0)
         a, b = stretches.popleft()
         # Descartes's rule: (a, b) holds no more zeros than this polynomial has changes of sign.
         image = fmpq_poly(p(fmpq_poly([a, b - a])).coeffs()[::-1])(fmpq_poly([1, 1]))
@@ -76,7 +77,7 @@ def _rational_form(p: Sum, centre: Sum) -> tuple[Sum, Sum, fmpq_poly]:
             monic = _rational(tuple(a * scale**k for k, a in enumerate(c)))
             if monic is not None:
                 return shift, scale, monic
-    raise Outside("a polynomial has irrational coefficients")
+    raise NotShown("a polynomial has irrational coefficients")
 
 
 def _scales(c: tuple[Sum, ...]) -> Iterator[Sum]:

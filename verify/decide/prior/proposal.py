@@ -9,17 +9,17 @@ from verify.decide.prior.compact import marginal_of_pieces
 from verify.decide.prior.interval import Interval
 from verify.decide.prior.search import Found, accept, exact_form
 from verify.decide.prior.sign import negative_point
-from verify.errors import BadInput
-from verify.kernel import tree as t
-from verify.kernel.balls import precision, show
-from verify.kernel.enclosure import enclose
-from verify.kernel.exact.budget import Outside
-from verify.kernel.exact.comparison import is_zero, sign
-from verify.kernel.exact.functions import derivative, substitute
-from verify.kernel.exact.germ import Near, germ, tweedie_gap, variance
-from verify.kernel.exact.heat import Measure
-from verify.kernel.exact.ring import Sum
-from verify.kernel.grammar import parse
+from verify.errors import BadInput, NotShown
+from verify.formula.grammar import parse
+from verify.formula.numbers import show
+from verify.kernel.balls import precision
+from verify.kernel.expr import tree as t
+from verify.kernel.expr.exact.comparison import is_zero, sign
+from verify.kernel.expr.exact.functions import derivative, substitute
+from verify.kernel.expr.exact.germ import Near, germ, tweedie_gap
+from verify.kernel.expr.exact.heat import Measure
+from verify.kernel.expr.exact.ring import Sum
+from verify.kernel.expr.real import enclose
 from verify.kernel.subject import Subject
 
 
@@ -28,7 +28,7 @@ class Mismatch(Exception):
 
 
 def confirm_proposal(subject: Subject, density: t.Node) -> Found:
-    """Raises Mismatch, or Outside if the identity is neither shown nor refuted."""
+    """Raises Mismatch, or NotShown if the identity is neither shown nor refuted."""
     pieces = _pieces(density)
     for interval, f in pieces:
         if (point := negative_point(f, interval)) is not None:
@@ -37,7 +37,7 @@ def confirm_proposal(subject: Subject, density: t.Node) -> Found:
         raise Mismatch("it is zero everywhere, so it is no prior")
     steps = [(left[0].high, left[1] - right[1]) for left, right in pairwise(pieces)]
     measure = Measure((), pieces[-1][1], tuple((x, f) for x, f in steps if x and not is_zero(f)))
-    s, near = variance(subject), Near(Interval().ordinary_point())
+    s, near = germ(subject.noise.tree) ** 2, Near(Interval().ordinary_point())
     marginal = marginal_of_pieces(measure, s)
     form = exact_form(subject, near)
     if subject.kind == "rule":
@@ -50,18 +50,18 @@ def confirm_proposal(subject: Subject, density: t.Node) -> Found:
         return accept(subject, near, form, measure, marginal)
     if sign(substitute(gap, near.point)):
         raise Mismatch(f"it gives another {'rule' if subject.kind == 'rule' else 'marginal'}")
-    raise Outside("algebra did not show the identity")
+    raise NotShown("algebra did not show the identity")
 
 
 def _pieces(density: t.Node) -> list[tuple[Interval, Sum]]:
     """The density between its knots. Where no condition of a piecewise density holds, it is 0."""
-    filled = t.fold(density, lambda n, parts: t.ZERO if n is t.UNDEFINED else t.rebuild(n, parts))
+    filled = t.fold(density, lambda n, parts: t.ZERO if n == t.UNDEFINED else t.rebuild(n, parts))
     pieces: dict[Interval, Sum] = {}
     for interval, f in branches(lambda near: germ(filled, near)):
         if not is_zero(pieces.setdefault(interval, f) - f):
-            raise Outside("its knots were not found exactly")
+            raise NotShown("its knots were not found exactly")
     if any(left.high is None or left.high != right.low for left, right in pairwise(pieces)):
-        raise Outside("its knots were not found exactly")
+        raise NotShown("its knots were not found exactly")
     return list(pieces.items())
 
 

@@ -13,17 +13,18 @@ from verify.decide.prior.interval import Interval, cells
 from verify.decide.prior.mass import is_proper
 from verify.decide.prior.sign import negative_point
 from verify.decide.prior.spelling import spell_terms
+from verify.errors import NotShown
+from verify.formula.numbers import rational_text
+from verify.formula.text import to_text
 from verify.kernel.balls import fraction
-from verify.kernel.certificate import Certificate, rational_text
-from verify.kernel.exact.budget import Outside
-from verify.kernel.exact.comparison import is_zero, sign
-from verify.kernel.exact.division import cancel
-from verify.kernel.exact.functions import conjugate, exp, real_and_imaginary
-from verify.kernel.exact.germ import Near, germ, variance
-from verify.kernel.exact.heat import Measure, convolve, deconvolve
-from verify.kernel.exact.ring import Sum
+from verify.kernel.certificate import Certificate
+from verify.kernel.expr.exact.comparison import is_zero, sign
+from verify.kernel.expr.exact.division import cancel
+from verify.kernel.expr.exact.functions import conjugate, exp, real_and_imaginary
+from verify.kernel.expr.exact.germ import Near, germ
+from verify.kernel.expr.exact.heat import Measure, convolve, deconvolve
+from verify.kernel.expr.exact.ring import Sum
 from verify.kernel.subject import Subject
-from verify.kernel.text import to_text
 
 
 @dataclass(frozen=True)
@@ -35,8 +36,8 @@ class Found:
 
 
 def prior_itself(subject: Subject) -> Found | Certificate:
-    """The certificate is yet to be put to the kernel. With neither, this raises Outside."""
-    s, near = variance(subject), Near(Interval().ordinary_point())
+    """The certificate is yet to be put to the kernel. With neither, this raises NotShown."""
+    s, near = germ(subject.noise.tree) ** 2, Near(Interval().ordinary_point())
     form = exact_form(subject, near)
     marginal = _marginal(subject, form, near)
     if (compact := behind_pole(marginal, s)) is not None and flaw(compact) is None:
@@ -48,7 +49,7 @@ def prior_itself(subject: Subject) -> Found | Certificate:
     witness = {"test": "deconvolution", "near": str(fraction(near.point.rational)), **witness}
     if subject.kind == "rule":
         witness["marginal"] = to_text(spell_terms(marginal))
-    return Certificate(subject.to_json(), witness)
+    return Certificate(subject.to_json(), witness, 2)
 
 
 def exact_form(subject: Subject, near: Near) -> Sum:
@@ -63,14 +64,14 @@ def signed_measure(subject: Subject) -> Prior:
     """The deconvolution of a formula that has one, whatever its sign."""
     near = Near(Interval().ordinary_point())
     marginal = _marginal(subject, exact_form(subject, near), near)
-    return describe(deconvolve(marginal, variance(subject))[0], marginal, proper=False)
+    return describe(deconvolve(marginal, germ(subject.noise.tree) ** 2)[0], marginal, proper=False)
 
 
 def _marginal(subject: Subject, form: Sum, near: Near) -> Sum:
     """For a rule, the real multiple of its marginal that is positive near the point."""
     if subject.kind != "rule":
         return form
-    marginal = marginal_of(form, variance(subject))
+    marginal = marginal_of(form, germ(subject.noise.tree) ** 2)
     if marginal != conjugate(marginal):
         marginal = next(part for part in real_and_imaginary(marginal) if not is_zero(part))
     return marginal * Near(near.point).sign(marginal)
@@ -85,7 +86,7 @@ def flaw(measure: Measure) -> dict[str, str] | None:
         try:
             if (point := negative_point(density, interval)) is not None:
                 return {"finding": "point", "mu": rational_text(point)}
-        except Outside as error:
+        except NotShown as error:
             unsettled = error
     if unsettled is not None:
         raise unsettled
@@ -97,7 +98,7 @@ def accept(subject: Subject, near: Near, form: Sum, measure: Measure, marginal: 
     if near.asked:
         forms = branches(partial(exact_form, subject), marginal)
         if not all(is_zero(other - form) for _, other in forms):
-            raise Outside("a prior gives one branch of it, but was not shown to give the others")
-    confirm(subject, measure, marginal, variance(subject))
+            raise NotShown("a prior gives one branch of it, but was not shown to give the others")
+    confirm(subject, measure, marginal, germ(subject.noise.tree) ** 2)
     proper = is_proper(measure)
     return Found(describe(measure, marginal, proper), proper)

@@ -11,26 +11,26 @@ from verify.decide.prior import polynomials
 from verify.decide.prior.bisection import bisect
 from verify.decide.prior.interval import Interval, by_value, constant, target
 from verify.decide.prior.squares import without_squares
+from verify.errors import NotShown
 from verify.kernel.balls import precision
-from verify.kernel.exact.budget import Outside, check_time
-from verify.kernel.exact.comparison import is_zero, sign
-from verify.kernel.exact.division import reciprocal, root
-from verify.kernel.exact.functions import conjugate, log, power, real_and_imaginary, substitute
-from verify.kernel.exact.heat import Y2, Term, coefficients, collect
-from verify.kernel.exact.ring import HALF, ZERO, Sum, Y, total
-from verify.kernel.exact.values import ball
+from verify.kernel.expr.exact.comparison import is_zero, sign
+from verify.kernel.expr.exact.division import reciprocal, root
+from verify.kernel.expr.exact.functions import conjugate, log, power, real_and_imaginary, substitute
+from verify.kernel.expr.exact.heat import Y2, Term, coefficients, collect
+from verify.kernel.expr.exact.ring import HALF, ZERO, Sum, Y, total
+from verify.kernel.expr.exact.values import ball
 
 
 def negative_point(f: Sum, interval: Interval) -> Fraction | None:
     """A point of the interval where the real sum f is negative, or None if f ≥ 0 is proved there.
 
-    If neither is shown, this raises Outside.
+    If neither is shown, this raises NotShown.
     """
     terms = collect(f)
     if (p := as_polynomial(terms)) is not None:
-        with suppress(Outside):
+        with suppress(NotShown):
             return polynomials.negative_point(p, interval)
-        with suppress(Outside):
+        with suppress(NotShown):
             if (odd := without_squares(p)) != p and negative_point(odd, interval) is None:
                 return None
     families = _families(terms)
@@ -85,8 +85,7 @@ def _is_nonnegative(family: Sequence[Term], interval: Interval) -> bool:
             return sign(plain) > 0 and sign(plain * plain - squares[0] * 4) >= 0
         swing = total(power(square, HALF) for square in squares)
         return polynomials.negative_point(plain - swing, interval) is None
-    except Outside:
-        check_time()
+    except NotShown:
         return False
 
 
@@ -107,7 +106,7 @@ def _edge(t: Term) -> tuple[Sum, Sum]:
     assert t.edge is not None
     intercept, slope = coefficients(t.edge)
     if sign(slope) <= 0:
-        raise Outside("an error function has no slope")
+        raise NotShown("an error function has no slope")
     return -intercept * reciprocal(slope), slope
 
 
@@ -119,7 +118,7 @@ def _sample(f: Sum, terms: Sequence[Term], interval: Interval) -> Fraction:
             x = centre + reciprocal(slope) * constant(Fraction(step))
             if x in interval and sign(substitute(f, x)) < 0:
                 return interval.negative_near(f, target(x))
-    raise Outside("the sign of a deconvolution with error functions was not settled")
+    raise NotShown("the sign of a deconvolution with error functions was not settled")
 
 
 def _trough(f: Sum, family: Sequence[Term]) -> Fraction | None:

@@ -5,14 +5,15 @@ from fractions import Fraction
 from flint import fmpq
 
 from verify.errors import BadInput
-from verify.kernel import tree as t
+from verify.formula.numbers import rational_text
 from verify.kernel.balls import fraction
-from verify.kernel.certificate import rational_text
-from verify.kernel.exact.comparison import sign
-from verify.kernel.exact.division import reciprocal
-from verify.kernel.exact.functions import conjugate, exp, real_and_imaginary, substitute
-from verify.kernel.exact.heat import Y2, Term, collect
-from verify.kernel.exact.ring import (
+from verify.kernel.expr import calculus
+from verify.kernel.expr import tree as t
+from verify.kernel.expr.exact.comparison import sign
+from verify.kernel.expr.exact.division import reciprocal
+from verify.kernel.expr.exact.functions import conjugate, exp, real_and_imaginary, substitute
+from verify.kernel.expr.exact.heat import Y2, Term, collect
+from verify.kernel.expr.exact.ring import (
     HALF,
     MINUS_ONE,
     ONE,
@@ -89,7 +90,9 @@ def _term(term: Term) -> list[t.Node]:
         and polynomial.varies
         and len(moved := substitute(polynomial, Y + centre).terms) < len(polynomial.terms)
     ):
-        return [t.multiply(t.substitute(_times(Sum(moved)), spell(Y - centre)), *shape)]
+        return [
+            t.multiply(calculus.substitute(_times(Sum(moved)), {"y": spell(Y - centre)}), *shape)
+        ]
     if not turn:
         return [_times(polynomial, *shape)]
     phase, (real, imaginary) = spell(Y2 * chirp + Y * frequency), real_and_imaginary(polynomial)

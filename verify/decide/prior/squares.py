@@ -5,14 +5,14 @@ They do not change its sign, and bisection cannot pass a double zero at an irrat
 
 from flint import acb, acb_mat
 
+from verify.errors import NotShown
 from verify.kernel.balls import precision
-from verify.kernel.exact.budget import Outside
-from verify.kernel.exact.comparison import lowest_terms
-from verify.kernel.exact.division import reciprocal
-from verify.kernel.exact.functions import derivative
-from verify.kernel.exact.heat import coefficients
-from verify.kernel.exact.ring import ZERO, Sum, Y
-from verify.kernel.exact.values import ball, is_nonzero
+from verify.kernel.expr.exact.comparison import lowest_terms
+from verify.kernel.expr.exact.division import reciprocal
+from verify.kernel.expr.exact.functions import derivative
+from verify.kernel.expr.exact.heat import coefficients
+from verify.kernel.expr.exact.ring import ZERO, Sum, Y
+from verify.kernel.expr.exact.values import ball, is_nonzero
 
 MAX_DEGREE = 16
 BITS = 4096
@@ -60,5 +60,5 @@ def _divide(p: Sum, q: Sum) -> tuple[Sum, Sum]:
 
 def _over(leading: Sum) -> Sum:
     if not is_nonzero(leading):
-        raise Outside("a polynomial's degree was not settled")
+        raise NotShown("a polynomial's degree was not settled")
     return reciprocal(leading)

@@ -10,6 +10,7 @@ from verify.estimators.blocks import blocks
 from verify.estimators.mixing.likelihood import PoissonBumps
 from verify.estimators.rules.rule import NormalRule, Posterior, Rule, exact, offset, total, tweedie
 from verify.estimators.sample import Array
+from verify.formula.reading import read_subject
 from verify.kernel.subject import Subject
 
 
@@ -59,7 +60,7 @@ class NormalMixture(AtomicPrior, NormalRule):
         return result
 
     def subject(self) -> Subject:
-        return Subject("density", self.density(), exact(self.sigma))
+        return read_subject("density", self.density(), exact(self.sigma))
 
     def density(self) -> str:
         return total(
@@ -84,7 +85,7 @@ class KernelRule(NormalRule):
         return tweedie(y, self.sigma, log_m, slope, bend)
 
     def subject(self) -> Subject:
-        return Subject("density", self.kernels.density(), exact(self.sigma))
+        return read_subject("density", self.kernels.density(), exact(self.sigma))
 
     def parameters(self) -> dict[str, object]:
         return {"bandwidth": self.kernels.sigma}

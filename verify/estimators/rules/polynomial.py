@@ -7,6 +7,7 @@ from numpy.polynomial import Polynomial
 
 from verify.estimators.rules.rule import NormalRule, Posterior, exact, offset, total, tweedie
 from verify.estimators.sample import Array
+from verify.formula.reading import read_subject
 from verify.kernel.subject import Subject
 
 
@@ -27,7 +28,7 @@ class PolynomialRule(NormalRule):
     def subject(self) -> Subject:
         x = f"({offset(self.centre)}/{exact(self.scale)})"
         terms = [f"{exact(b)}*{x}^{k}" for k, b in enumerate(self.p.coef.astype(float)) if k and b]
-        return Subject("log-density", total(terms), exact(self.sigma))
+        return read_subject("log-density", total(terms), exact(self.sigma))
 
     def turning_points(self) -> Array:
         return self.centre + self.scale * np.real(self.p.deriv(3).trim().roots())

@@ -10,7 +10,8 @@ from scipy.interpolate import PPoly
 
 from verify.estimators.rules.rule import NormalRule, Posterior, exact, log_normaliser, offset, total
 from verify.estimators.sample import Array, Sample
-from verify.kernel.certificate import rational_text
+from verify.formula.numbers import rational_text
+from verify.formula.reading import read_subject
 from verify.kernel.subject import Subject
 
 
@@ -67,7 +68,7 @@ class SplineRule(NormalRule):
         parts.append(_piece(self.knots[-1], value, slopes[-1], Fraction()))
         one_line = len(set(slopes)) == 1
         formula = parts[1] if one_line else f"piecewise({', '.join(parts)})"
-        return Subject("rule", formula, exact(self.sigma))
+        return read_subject("rule", formula, exact(self.sigma))
 
     def turning_points(self) -> Array:
         return self.knots

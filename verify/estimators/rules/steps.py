@@ -7,6 +7,7 @@ import numpy as np
 
 from verify.estimators.rules.rule import NormalRule, Posterior, exact
 from verify.estimators.sample import Array
+from verify.formula.reading import read_subject
 from verify.kernel.subject import Subject
 
 
@@ -32,7 +33,7 @@ class StepRule(NormalRule):
         parts = [*(f"y < {exact(knot)}, {exact(level)}" for knot, level in steps)]
         last = exact(self.levels[-1])
         formula = f"piecewise({', '.join(parts)}, {last})" if parts else last
-        return Subject("rule", formula, exact(self.sigma))
+        return read_subject("rule", formula, exact(self.sigma))
 
     def parameters(self) -> dict[str, object]:
         return {"knots": self.knots.tolist(), "levels": self.levels.tolist()}

@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from verify.kernel.text import shorten
+from verify.formula.text import shorten
 from verify.report.figures.style import BLUE, GREY, INK, VERMILION, literal, panels
 from verify.sequence.curves import TERMS, Curves, curves
 from verify.sequence.study import Study

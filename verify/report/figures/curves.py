@@ -8,7 +8,7 @@ from flint import arb
 from numpy.typing import NDArray
 
 from verify.kernel.balls import ball, precision
-from verify.kernel.enclosure import enclose
+from verify.kernel.expr.real import enclose
 from verify.kernel.subject import Subject
 from verify.kernel.tabulated import Tabulated
 
@@ -38,7 +38,7 @@ def of_table(table: Tabulated) -> Curves:
 
 
 def _curves(subject: Subject | Tabulated, y: Array, values: list[arb]) -> Curves:
-    s = float(subject.noise(64)) ** 2
+    s = float(subject.noise.sd(64)) ** 2
     with np.errstate(all="ignore"):
         if subject.kind == "rule":
             rule = np.array([float(value) for value in values])

@@ -4,9 +4,9 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from verify.decide.answer import Answer
-from verify.kernel.premises import NOUNS
+from verify.explain.subjects import NOUNS
+from verify.formula.text import shorten
 from verify.kernel.subject import Subject
-from verify.kernel.text import shorten
 from verify.report.figures import curves
 from verify.report.figures.style import BLUE, GREY, VERMILION, literal, panels
 from verify.report.figures.witness import draw_prior, draw_witness, place_of
@@ -17,11 +17,11 @@ def verdict_figure(answer: Answer) -> Figure:
     assert subject is not None
     figure, (density, rule, curvature, last) = panels(2, 2)
     if isinstance(subject, Subject):
-        drawn = curves.of_formula(subject, *_window(answer, float(subject.noise(64))))
+        drawn = curves.of_formula(subject, *_window(answer, float(subject.noise.sd(64))))
         what = f"the {NOUNS[subject.kind]} {shorten(subject.formula, 60)}"
     else:
         drawn, what = curves.of_table(subject), f"a table of a {NOUNS[subject.kind]}"
-    figure.suptitle(literal(f"{answer.verdict}: {what}, σ = {shorten(subject.sigma, 20)}"))
+    figure.suptitle(literal(f"{answer.verdict}: {what}, σ = {shorten(subject.noise.sigma, 20)}"))
     y = drawn.y
     style = {"color": BLUE, "linestyle": "-", "marker": "." if len(y) < 60 else ""}
 
@@ -34,7 +34,7 @@ def verdict_figure(answer: Answer) -> Figure:
     )
     rule.legend(frameon=False)
     curvature.plot(y, drawn.curvature, **style)
-    least = 0.1 / float(subject.noise(64)) ** 2
+    least = 0.1 / float(subject.noise.sd(64)) ** 2
     curvature.set(
         xlabel="y", ylabel="c″ = Var(μ | y) / σ⁴", ylim=_limits(drawn.curvature, 0, least)
     )

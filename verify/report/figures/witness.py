@@ -7,15 +7,17 @@ from typing import Any
 import numpy as np
 
 from verify.decide.answer import Prior
+from verify.decide.landmarks import piece_at
 from verify.decide.prior.search import signed_measure
 from verify.errors import BadInput
+from verify.explain.subjects import NOUNS
 from verify.formula.arrays import to_numpy
-from verify.kernel.balls import ball, show, show_complex
-from verify.kernel.certificate import Certificate, Fields
-from verify.kernel.grammar import parse
-from verify.kernel.premises import NOUNS
+from verify.formula.grammar import parse
+from verify.formula.numbers import show, show_complex
+from verify.kernel.balls import ball
+from verify.kernel.certificate import Certificate
+from verify.kernel.fields import Fields
 from verify.kernel.subject import Subject
-from verify.kernel.switches import piece_near
 from verify.kernel.tabulated import Tabulated
 from verify.report.figures.curves import Curves
 from verify.report.figures.style import BLUE, GREEN, GREY, VERMILION
@@ -87,8 +89,8 @@ def _draw_deconvolution(panel: Any, fields: Fields, subject: Subject, drawn: Cur
 
 def _draw_square(panel: Any, fields: Fields, subject: Subject) -> None:
     u = np.linspace(-4, 4, 600)
-    vector = [_float(v) for v in fields.rationals("vector", len(fields.document["vector"]))]
-    mu = _float(fields.rational("centre")) + float(subject.noise(64)) * u
+    vector = [_float(Fraction(v)) for v in fields.document["vector"]]
+    mu = _float(fields.rational("centre")) + float(subject.noise.sd(64)) * u
     with np.errstate(all="ignore"):
         square = np.polyval(vector[::-1], u) ** 2
     panel.plot(mu, square, color=VERMILION)
@@ -109,7 +111,7 @@ def _draw_real(panel: Any, certificate: Certificate, subject: Subject, drawn: Cu
     if certificate.test == "zero":
         panel.axhline(0, color=GREY, linewidth=0.6)
         panel.set_title("Witness: the density is not positive")
-    elif piece := piece_near(subject.tree, start, fields.bits()):
+    elif piece := piece_at(subject.tree, start, fields.document["bits"]):
         label = f"its piece at y = {show(start, 3)}"
         panel.plot(y, to_numpy(piece)(y), "--", color=VERMILION, label=label)
         panel.set_title("Witness: one piece fails elsewhere")

@@ -14,7 +14,7 @@ from verify.claims.runner import DEFAULT_TIMEOUT
 from verify.claims.workers import Lost, in_workers
 from verify.estimators import compare, display, simulate
 from verify.estimators.simulation import MEANS
-from verify.kernel.balls import show
+from verify.formula.numbers import show
 from verify.report.figures import heat, inverse, rates, ridge, shrinkage
 from verify.report.figures.fits import draw_fits
 from verify.report.figures.stacking import stacked

@@ -1,0 +1,1 @@
+"""English and LaTeX, rendered from what the kernel has checked."""

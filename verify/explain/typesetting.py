@@ -1,0 +1,97 @@
+"""Sentences with plain-text mathematics in them, typeset. Nothing in the text acts as markup."""
+
+import re
+from collections.abc import Callable
+from itertools import groupby
+
+from verify.formula.tokens import RAISED
+
+WORD = re.compile(r"\(?([A-Za-z][a-z]+|[aA]|[A-Z]{2,})([-'’–][A-Za-z]+)*\)?[.,;:]?")
+OPERATORS = ("exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh", "min", "max")
+LETTERS = {"mu": r"\mu ", "pi": r"\pi ", "sigma": r"\sigma ", "it": "it", "dF": "dF"}
+SYMBOLS = {
+    **{c: rf"\{c}" for c in "#$%&_{}"},
+    **dict.fromkeys('\\~^`"', "?"),
+    **dict.fromkeys("−–", "-"),
+    **dict.fromkeys("*·", r"\cdot "),
+    "μ": r"\mu ",
+    "σ": r"\sigma ",
+    "δ": r"\delta ",
+    "π": r"\pi ",
+    "φ": r"\varphi ",
+    "Φ": r"\Phi ",
+    "ε": r"\varepsilon ",
+    "Σ": r"\sum ",
+    "∫": r"\int ",
+    "∞": r"\infty ",
+    "≤": r"\le ",
+    "≥": r"\ge ",
+    "≠": r"\ne ",
+    "≈": r"\approx ",
+    "±": r"\pm ",
+    "×": r"\times ",
+    "′": "'",
+    "″": "''",
+    "√": r"\surd ",
+    "→": r"\to ",
+    "∗": r"\ast ",
+    "…": r"\ldots ",
+    "<": r"<{}",
+    ">": r">{}",
+    "ᵀ": r"{}^\top ",
+    "ⱼ": "{}_j ",
+}
+PIECE = re.compile(
+    r"(?P<digits>[0-9.]+)e(?P<magnitude>[-+]?[0-9]+)|\^(?P<power>[0-9]+|\([-0-9./]+\))"
+    r"|(?P<raised>[⁺⁻]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+)|(?P<name>[A-Za-z]{2,})|[0-9],[0-9]{3}|."
+)
+
+
+def prose_to_latex(text: str) -> str:
+    return _typeset(text, lambda words: words.replace("–", "--").replace("’", "'"))
+
+
+def prose_to_markdown(text: str) -> str:
+    return _typeset(text, str)
+
+
+def plain_to_latex(mathematics: str) -> str:
+    """Plain-text mathematics, such as 1.5e-7 or σ²·δ′(y), for use in LaTeX's math mode."""
+    return PIECE.sub(_piece, mathematics).strip()
+
+
+def _typeset(text: str, plain: Callable[[str], str]) -> str:
+    """Runs of ordinary words stay as they are; whatever lies between them is mathematics."""
+    runs = []
+    for is_word, words in groupby(text.split(), key=_is_word):
+        run = " ".join(words)
+        if is_word:
+            runs.append(plain(run))
+            continue
+        for formula in re.split(r"(?<=[^.][.;:]) ", run):
+            body = formula.rstrip(".,;:") or formula
+            runs.append(f"${plain_to_latex(body)}${formula[len(body) :]}")
+    return " ".join(runs)
+
+
+def _is_word(token: str) -> bool:
+    return WORD.fullmatch(token) is not None and token.strip(".,;:") not in (
+        "mu",
+        "pi",
+        "it)",
+        "it)|",
+    )
+
+
+def _piece(match: re.Match[str]) -> str:
+    if match["digits"]:
+        return rf"{match['digits']} \times 10^{{{int(match['magnitude'])}}}{{}}"
+    if exponent := match["power"] or match["raised"]:
+        return f"^{{{exponent.strip('()').translate(RAISED)}}}{{}}"
+    if name := match["name"]:
+        return LETTERS.get(name, rf"\{name} " if name in OPERATORS else rf"\mathrm{{{name}}}")
+    if len(match[0]) > 1:
+        return match[0].replace(",", "{,}")
+    if match[0] == "^":
+        return r"\wedge "
+    return SYMBOLS.get(match[0], match[0] if match[0].isascii() else "?")

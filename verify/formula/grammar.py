@@ -1,0 +1,237 @@
+"""From a formula as people write it to its tree. The text is never run as Python.
+
+Where mathematicians would disagree about a reading, as of 1/2y or e^-y^2/2, it is refused.
+"""
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from functools import cache, lru_cache, partial
+from typing import Any
+
+from lark import Lark, Token, Tree, UnexpectedToken
+from lark.lexer import Lexer
+
+from verify.errors import BadInput
+from verify.formula.limits import Growth, collector_paused
+from verify.formula.names import expand, sqrt
+from verify.formula.phrase import Phrase, check_factor, check_juxtaposition, check_quotient
+from verify.formula.tokens import FRACTIONS, PIECEWISE, RAISED, Misplaced, tokenize
+from verify.kernel.expr import tree as t
+from verify.kernel.expr.strict import decimal
+
+GRAMMAR = """
+?start: either
+?either: both (OR both)*
+?both: comparison (AND comparison)*
+?comparison: sum (RELATION sum)*
+?sum: product (SIGN product)*
+?product: signed ((TIMES | OVER) signed | power)*
+?signed: power | SIGN signed
+?power: atom | atom POWER signed | atom RAISED
+?atom: NUMBER | FRACTION | VARIABLE | PI | E | OTHERWISE | group | bars | root | call | positive
+group: OPEN either (COMMA either)* CLOSE
+bars: OPEN_BAR sum CLOSE_BAR
+root: ROOT atom
+positive: group POSITIVE
+call: FUNCTION (RAISED | POWER NUMBER)? (group | bars)
+%declare OR AND RELATION SIGN TIMES OVER POWER RAISED NUMBER FRACTION VARIABLE PI E OTHERWISE
+%declare OPEN COMMA CLOSE OPEN_BAR CLOSE_BAR ROOT FUNCTION POSITIVE
+"""
+
+SPELLINGS = {"≤": "<=", "≥": ">=", "≠": "!="}
+EULER = t.call("exp", t.ONE)
+OTHERWISE = t.Comparison(t.ZERO, "==", t.ZERO)
+
+
+class _Tokens(Lexer):
+    """Hands lark the tokens that `tokenize` made."""
+
+    def __init__(self, _: object) -> None:
+        pass
+
+    def lex(self, tokens: Any) -> Iterator[Token]:  # type: ignore[override]
+        return iter(tokens)
+
+
+@cache
+def _parser() -> Lark:
+    return Lark(GRAMMAR, parser="lalr", lexer=_Tokens, maybe_placeholders=False)
+
+
+@collector_paused()
+def parse(text: str, variable: str = "y") -> t.Node:
+    """The tree of a formula in `variable`, or BadInput that points at the place."""
+    try:
+        tokens = tokenize(text, variable)
+        if not tokens:
+            raise BadInput("the formula is empty")
+        try:
+            syntax = _parser().parse(tokens)
+        except UnexpectedToken as error:
+            raise _unexpected(error.token, tokens, variable) from None
+        return _build(syntax, t.Variable(variable)).value
+    except Misplaced as error:
+        raise error.within(text) from None
+
+
+def _unexpected(token: Token, tokens: list[Token], variable: str) -> Misplaced:
+    place = (tokens[-1].end_pos if token.type == "$END" else token.start_pos) or 0
+    before = [earlier for earlier in tokens if (earlier.start_pos or 0) < place][-2:]
+    for earlier in before:
+        if earlier.type == "FUNCTION" and (earlier is before[-1] or before[-1].type == "POWER"):
+            return Misplaced(f"{earlier} needs brackets, as in {earlier}({variable})", place)
+    if token.type == "$END":
+        return Misplaced("it ends too soon", place)
+    hint = " (decimals take a point)" if token.type == "COMMA" else ""
+    return Misplaced(f"unexpected {token[:30]!r}{hint}", place)
+
+
+def _build(syntax: Tree[Token] | Token, variable: t.Variable) -> Phrase:
+    growth = Growth()
+    done: list[Phrase] = []
+    stack = [(syntax, False)]
+    while stack:
+        item, ready = stack.pop()
+        if isinstance(item, Tree) and not ready:
+            stack.append((item, True))
+            stack.extend((child, False) for child in reversed(item.children))
+            continue
+        try:
+            if isinstance(item, Token):
+                part = Phrase(item.type, item.start_pos or 0, item.end_pos or 0, item.value)
+                part.node = variable if part.kind == "VARIABLE" else _leaf(part)
+            else:
+                inner = tuple(done[-len(item.children) :])
+                del done[-len(inner) :]
+                part = Phrase(str(item.data), inner[0].start, inner[-1].end, inner=inner)
+                part.node = RULES[part.kind](*inner)
+                if part.node is not None:
+                    growth.check(part.node)
+        except BadInput as error:
+            raise Misplaced(str(error), part.start) from None
+        done.append(part)
+    return done[0]
+
+
+def _leaf(token: Phrase) -> t.Node | None:
+    match token.kind:
+        case "NUMBER":
+            return _number(token.word)
+        case "RAISED":
+            return _number(token.word.translate(RAISED))
+        case "FRACTION":
+            return t.number(Fraction(FRACTIONS[token.word]))
+    return CONSTANTS.get(token.kind)
+
+
+@lru_cache(maxsize=256)
+def _number(text: str) -> t.Node:
+    return t.number(decimal(text))
+
+
+def _comparison(*parts: Phrase) -> t.Node:
+    links = tuple(
+        t.Comparison(left.value, SPELLINGS.get(relation.word, relation.word), right.value)
+        for left, relation, right in zip(parts[::2], parts[1::2], parts[2::2], strict=False)
+    )
+    return links[0] if len(links) == 1 else t.Logic("and", links)
+
+
+def _logic(connective: str, *parts: Phrase) -> t.Node:
+    return t.Logic(connective, tuple(part.condition for part in parts[::2]))
+
+
+def _group(*parts: Phrase) -> t.Node | None:
+    """What is in the brackets; None for a list, which has a meaning only as arguments."""
+    return (parts[1].node or parts[1].value) if len(parts) == 3 else None
+
+
+def _signed(sign: Phrase, part: Phrase) -> t.Node:
+    return t.negate(part.value) if sign.word == "-" else part.value
+
+
+def _sum(first: Phrase, *rest: Phrase) -> t.Node:
+    return t.add(first.value, *map(_signed, rest[::2], rest[1::2]))
+
+
+def _product(*parts: Phrase) -> t.Node:
+    factors = [parts[0].value]
+    for index, part in enumerate(parts[1:], 1):
+        before = parts[index - 1]
+        if part.kind in ("TIMES", "OVER"):
+            continue
+        if before.kind == "OVER":
+            check_quotient(parts[index - 2].unsigned, before, part)
+            factors.append(_raise(part.value, t.MINUS_ONE, part))
+            continue
+        check_factor(parts[index - 1 - (before.kind == "TIMES")].unsigned, before, part)
+        if before.kind != "TIMES":
+            check_juxtaposition(parts[max(0, index - 3) : index], part)
+        factors.append(part.value)
+    return t.multiply(*factors)
+
+
+def _raise(base: t.Node, exponent: t.Node, place: Phrase) -> t.Node:
+    if base is EULER:
+        return t.call("exp", exponent)
+    zero = isinstance(base, t.Number) and base.value == 0
+    if zero and isinstance(exponent, t.Number) and exponent.value <= 0:
+        raise Misplaced("division by zero" if exponent.value else "0^0 is undefined", place.start)
+    return t.power(base, exponent)
+
+
+def _power(base: Phrase, *rest: Phrase) -> t.Node:
+    if base.kind == "root" and base.inner[1].kind != "group":
+        raise Misplaced("it is unclear how far the root reaches: add brackets", base.start)
+    return _raise(base.value, rest[-1].value, base)
+
+
+def _call(function: Phrase, *rest: Phrase) -> t.Node:
+    *raised, brackets = rest
+    arguments = list(brackets.inner[1::2]) if brackets.kind == "group" else [brackets]
+    if function.word in PIECEWISE:
+        node = _piecewise(arguments)
+    else:
+        node = expand(function.word, [argument.value for argument in arguments])
+    if not raised:
+        return node
+    exponent = raised[-1].value  # cosh²(y); but sin⁻¹(y) may be asin(y) or 1/sin(y)
+    if isinstance(exponent, t.Number) and exponent.value < 0:
+        raise Misplaced("this may mean the inverse or the reciprocal", raised[-1].start)
+    return t.power(node, exponent)
+
+
+def _piecewise(arguments: list[Phrase]) -> t.Node:
+    """Conditions and values in pairs, in either order and bracketed or not; then otherwise."""
+    parts = [p for part in arguments for p in (part.inner[1::2] if part.node is None else [part])]
+    if len(parts) < 2:
+        raise BadInput("write piecewise(condition, value, ..., value otherwise)")
+    conditions: list[t.Node] = []
+    values: list[t.Node] = []
+    for first, second in zip(parts[::2], parts[1::2], strict=False):
+        condition, value = (first, second) if first.is_condition else (second, first)
+        if condition.condition is OTHERWISE:
+            return t.Piecewise(tuple(conditions), (*values, value.value))
+        conditions.append(condition.condition)
+        values.append(value.value)
+    otherwise = parts[-1].value if len(parts) % 2 else t.UNDEFINED
+    if isinstance(otherwise, t.Piecewise):
+        return t.Piecewise((*conditions, *otherwise.conditions), (*values, *otherwise.values))
+    return t.Piecewise(tuple(conditions), (*values, otherwise))
+
+
+CONSTANTS = {"PI": t.Pi(), "E": EULER, "OTHERWISE": OTHERWISE}
+RULES: dict[str, Callable[..., t.Node | None]] = {
+    "either": partial(_logic, "or"),
+    "both": partial(_logic, "and"),
+    "comparison": _comparison,
+    "sum": _sum,
+    "product": _product,
+    "signed": _signed,
+    "power": _power,
+    "group": _group,
+    "bars": lambda _, inside, __: t.call("abs", inside.value),
+    "root": lambda _, inside: sqrt(inside.value),
+    "positive": lambda inside, _: t.call("max", inside.value, t.ZERO),
+    "call": _call,
+}

@@ -1,0 +1,75 @@
+"""How large a formula may be. The limits are checked as its tree is built, before any expansion."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from verify.errors import BadInput
+from verify.kernel.expr import tree as t
+from verify.kernel.expr.real import enclose
+
+MAX_CHARACTERS = 1_000_000
+MAX_SYMBOLS = 100_000
+MAX_DEPTH = 500
+MAX_SIZE = 250_000
+MAX_EXPONENT = 10_000
+MAX_TOWER = 6
+MAX_CONSTANT_ARGUMENT = 1_000_000
+
+EXPONENTIAL = ("exp", "sinh", "cosh", "erfc", "gamma")
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Building a long formula leaves no garbage, and looking for some doubles the time."""
+    running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if running:
+            gc.enable()
+
+
+class Growth:
+    """For each node seen: the product of its nested exponents, and its height in exponentials."""
+
+    def __init__(self) -> None:
+        self._seen: dict[int, tuple[float, int, t.Node]] = {}  # holding the node keeps its id taken
+        self._links = 0  # ((a + b) + c) + d copies its terms at each bracket
+
+    def check(self, node: t.Node) -> tuple[float, int, t.Node]:
+        if node.size == 1:
+            return 1.0, 0, node
+        if id(node) in self._seen:
+            return self._seen[id(node)]
+        if node.depth > MAX_DEPTH:
+            raise BadInput(f"the formula is nested more than {MAX_DEPTH} deep")
+        self._links += len(node.children)
+        if node.size > MAX_SIZE or self._links > 2 * MAX_SIZE:
+            raise BadInput(f"written out, the formula has more than {MAX_SIZE:,} parts")
+        exponents, towers, _ = zip(*map(self.check, node.children), strict=True)
+        exponent, tower = max(exponents), max(towers)
+        if isinstance(node, t.Power) and not node.exponent.varies:
+            exponent *= max(1.0, _magnitude(node.exponent))
+        elif isinstance(node, t.Power):
+            tower += 1
+        elif isinstance(node, t.Call) and node.name in EXPONENTIAL:
+            tower += 1
+            if not node.varies and _magnitude(node.arguments[0]) > MAX_CONSTANT_ARGUMENT:
+                raise BadInput(f"{node.name} of a constant beyond ±{MAX_CONSTANT_ARGUMENT:,}")
+        if exponent > MAX_EXPONENT:
+            raise BadInput(f"an exponent, or a product of nested ones, is over {MAX_EXPONENT:,}")
+        if tower > MAX_TOWER:
+            raise BadInput(f"exponentials are nested more than {MAX_TOWER} deep")
+        self._seen[id(node)] = exponent, tower, node
+        return self._seen[id(node)]
+
+
+def _magnitude(node: t.Node) -> float:
+    if isinstance(node, t.Number):
+        return min(abs(node.value.numerator), node.value.denominator << 64) / node.value.denominator
+    value = enclose(node, bits=256)
+    if not value.is_finite():
+        raise BadInput("this constant is undefined or too large")
+    return float(value.abs_lower())

@@ -1,0 +1,47 @@
+"""A number as text: exactly, or rounded for people."""
+
+from decimal import Decimal
+from fractions import Fraction
+
+from flint import acb, arb
+
+from verify.kernel.balls import Point, ball, exact, precision
+
+
+def rational_text(value: Fraction | int) -> str:
+    """The number exactly: as a decimal, if that is about as short as the fraction."""
+    fraction = str(exact(value))
+    places = value.denominator.bit_length()
+    scaled, remainder = divmod(abs(value.numerator) * 10**places, value.denominator)
+    if remainder or not value:
+        return fraction
+    padded = str(exact(scaled))
+    digits = padded.rstrip("0")
+    number = Decimal((int(value < 0), tuple(map(int, digits)), len(padded) - len(digits) - places))
+    text = f"{number:f}" if -7 < number.adjusted() < 7 else f"{number:e}".replace("+", "")
+    return text if len(text) <= len(fraction) + 1 else fraction
+
+
+def show(value: Fraction | int | arb, digits: int = 6) -> str:
+    """A number for people: rounded, to no more digits than the ball determines."""
+    with precision(4 * digits + 64):
+        value = ball(value)
+        if value.contains(0):
+            return "0"
+        digits = max(1, min(digits, value.rel_accuracy_bits() * 3 // 10 - 1))
+        mantissa, _, exponent = value.mid().str(digits, radius=False).partition("e")
+    if "." in mantissa:
+        mantissa = mantissa.rstrip("0").rstrip(".")
+    return f"{mantissa}e{exponent.lstrip('+')}" if exponent else mantissa
+
+
+def show_complex(value: Point | acb, digits: int = 6) -> str:
+    parts = value if isinstance(value, tuple) else (value.real, value.imag)
+    real, imaginary = (show(part, digits) for part in parts)
+    if imaginary == "0":
+        return real
+    negative, size = imaginary.startswith("-"), imaginary.lstrip("-")
+    size = "i" if size == "1" else f"{size}i"
+    if real == "0":
+        return f"-{size}" if negative else size
+    return f"{real} {'-' if negative else '+'} {size}"

@@ -1,0 +1,51 @@
+"""From whatever a caller passes to the kernel's subject, whose formula is in strict text."""
+
+from numbers import Real
+from typing import TypeVar
+
+from verify.errors import BadInput
+from verify.formula.grammar import parse
+from verify.formula.text import to_text
+from verify.kernel.expr.tree import Node
+from verify.kernel.noise import Normal
+from verify.kernel.subject import KINDS, Subject
+
+T = TypeVar("T")
+
+
+def as_tree(formula: object, variable: str = "y") -> Node:
+    """Text, a number or a sympy expression. A float stands for the decimal that it prints as."""
+    if isinstance(formula, Node):
+        return formula
+    if hasattr(formula, "free_symbols"):
+        from verify.formula.symbolic import from_sympy  # the caller has loaded sympy already
+
+        return parse(to_text(from_sympy(formula, variable)), variable)  # for the grammar's limits
+    if isinstance(formula, str | Real) and not isinstance(formula, bool):
+        return parse(str(formula), variable)
+    kind = type(formula).__name__
+    raise BadInput(f"a formula is text, a number or a sympy expression, not a {kind}")
+
+
+def read_noise(sigma: object = 1) -> Normal:
+    try:
+        tree = as_tree(sigma)
+    except BadInput as error:
+        raise BadInput(f"sigma must be a positive number: {error}") from None
+    if tree.varies:
+        raise BadInput(f"sigma must be a positive number, not {to_text(tree)[:40]}")
+    return Normal(to_text(tree))
+
+
+def read_subject(kind: str, formula: object, sigma: object = 1) -> Subject:
+    noise = read_noise(sigma)
+    return Subject(kind, to_text(as_tree(formula)), noise)
+
+
+def the_only(density: T | None, log_density: T | None, rule: T | None) -> tuple[str, T]:
+    """The one that is given, and its kind."""
+    given = zip(KINDS, (density, log_density, rule), strict=True)
+    found = [(kind, value) for kind, value in given if value is not None]
+    if len(found) != 1:
+        raise BadInput("give exactly one of a density, a log density and a rule")
+    return found[0]

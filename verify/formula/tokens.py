@@ -1,0 +1,138 @@
+"""A formula's text as tokens, and errors that point at a place in it."""
+
+import re
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+
+from lark import Token
+
+from verify.errors import BadInput
+from verify.formula.limits import MAX_CHARACTERS, MAX_DEPTH, MAX_SYMBOLS
+from verify.formula.names import NAMES
+
+# One character for one, so that places are kept. (NFKC would turn 10² into 102.)
+PLAIN = str.maketrans("−–‐‑×·⋅∙∗÷∕⁄µ", "----*****///μ")
+RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻", "0123456789+-")
+FRACTIONS = {"½": "1/2", "⅓": "1/3", "⅔": "2/3", "¼": "1/4", "¾": "3/4", "⅛": "1/8"}
+BRACKETS = {"(": ")", "[": "]", "{": "}"}
+PIECEWISE = ("piecewise", "if", "ifelse", "where")
+WORDS = {
+    **dict.fromkeys(("pi", "Pi", "PI", "π"), "PI"),
+    **dict.fromkeys(("e", "E"), "E"),
+    **dict.fromkeys(("True", "true", "otherwise"), "OTHERWISE"),
+    "and": "AND",
+    "or": "OR",
+}
+SYMBOLS = {"FRACTION", "VARIABLE", "PI", "E"}
+ENDS_A_VALUE = SYMBOLS | {"NUMBER", "RAISED", "POSITIVE", "CLOSE", "CLOSE_BAR"}
+STARTS_A_VALUE = SYMBOLS | {"FUNCTION", "OPEN", "ROOT"}
+
+TOKEN = re.compile(
+    r"""(?P<NUMBER>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
+      | (?P<POSITIVE>_\+|_\{\+\}|₊) | (?P<NAME>[A-Za-z_][A-Za-z_0-9]*|[α-ωΑ-Ωϕ])
+      | (?P<RAISED>[⁺⁻]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+) | (?P<FRACTION>[½⅓⅔¼¾⅛])
+      | (?P<POWER>\^|\*\*) | (?P<SIGN>[-+]) | (?P<TIMES>\*) | (?P<OVER>/) | (?P<ROOT>√)
+      | (?P<RELATION>[<>!=]=|[<>≤≥≠]) | (?P<AND>&&?) | (?P<COMMA>,)
+      | (?P<OPEN>[(\[{]) | (?P<CLOSE>[)\]}]) | (?P<BAR>\|) | (?P<OTHER>\S)""",
+    re.VERBOSE,
+)
+
+
+class Misplaced(Exception):
+    """What is wrong, and where in the text."""
+
+    def __init__(self, problem: str, place: int) -> None:
+        self.problem, self.place = problem, place
+
+    def within(self, text: str) -> BadInput:
+        start, end = max(0, self.place - 40), self.place + 30
+        before, after = "..." * (start > 0), "..." * (end < len(text))
+        line = "".join(c if c.isprintable() else " " for c in text[start:end])
+        caret = " " * (len(before) + self.place - start) + "^"
+        where = f"at character {self.place + 1} of the formula"
+        return BadInput(f"{where}: {self.problem}\n  {before}{line}{after}\n  {caret}")
+
+
+@dataclass
+class _Level:
+    """One open bracket, with the bars |...| that are open inside it."""
+
+    bracket: Token | None
+    bars: list[int] = field(default_factory=list)
+    bar_before_value: bool = False  # a bar was taken to close, and could have opened
+
+
+def tokenize(text: str, variable: str) -> list[Token]:
+    if len(text) > MAX_CHARACTERS:
+        raise Misplaced(f"it is longer than {MAX_CHARACTERS:,} characters", MAX_CHARACTERS)
+    tokens: list[Token] = []
+    levels = [_Level(None)]
+    variable = _as_written(variable, text)
+    for match in TOKEN.finditer(text.translate(PLAIN)):
+        kind, word, place = str(match.lastgroup), match.group(), match.start()
+        previous = tokens[-1].type if tokens else ""
+        if kind == "NAME":
+            kind, word = _name(word, variable, place)
+        elif kind == "BAR":
+            kind = _bar(levels[-1], previous in ENDS_A_VALUE, place)
+        elif kind == "OTHER":
+            hint = ": give only the right-hand side" if word == "=" else ""
+            raise Misplaced(f"unexpected {word!r}{hint}", place)
+        if previous == "CLOSE_BAR" and kind in STARTS_A_VALUE:
+            levels[-1].bar_before_value = True
+        token = Token(kind, word, start_pos=place, end_pos=match.end())
+        if kind == "OPEN":
+            levels.append(_Level(token))
+        elif kind == "CLOSE":
+            _close(levels.pop(), token)
+        if len(levels) - 1 > MAX_DEPTH:
+            raise Misplaced(f"brackets are nested more than {MAX_DEPTH} deep", place)
+        if len(tokens) == MAX_SYMBOLS:
+            raise Misplaced(f"it has more than {MAX_SYMBOLS:,} symbols", place)
+        tokens.append(token)
+    _close(levels[-1], None)
+    return tokens
+
+
+def _as_written(variable: str, text: str) -> str:
+    """The variable in the letter case of its first use: beside y, Y would be a second variable."""
+    first = re.search(f"(?<![a-z_]){variable}(?![a-z_])", text, re.IGNORECASE)
+    return first.group() if first else variable
+
+
+def _name(word: str, variable: str, place: int) -> tuple[str, str]:
+    if word == variable or (word, variable) == ("μ", "mu"):
+        return "VARIABLE", word
+    if word in WORDS:
+        return WORDS[word], word
+    for spelling in (word, word.lower()):
+        if word != "PHI" and (spelling in NAMES or spelling in PIECEWISE):
+            return "FUNCTION", spelling
+    hint = f"the only variable is {variable}"
+    rest = word.removeprefix(variable)
+    if word in ("sigma", "σ"):
+        hint = "write its value"
+    elif rest in NAMES or rest in WORDS:
+        hint = f"did you mean {variable}*{rest}?"
+    elif len(word) > 2 and (close := get_close_matches(word[:30], [*NAMES, *PIECEWISE], 1)):
+        hint = f"did you mean {close[0]}?"
+    raise Misplaced(f"unknown name {word[:30]!r} ({hint})", place)
+
+
+def _bar(level: _Level, after_value: bool, place: int) -> str:
+    if after_value and level.bars:
+        level.bars.pop()
+        return "CLOSE_BAR"
+    if after_value and level.bar_before_value:  # |2|y|-1| is abs(2)·y·abs(-1), or it is nested
+        raise Misplaced("these bars can be paired in two ways: write abs(...)", place)
+    level.bars.append(place)
+    return "OPEN_BAR"
+
+
+def _close(level: _Level, token: Token | None) -> None:
+    if level.bars:
+        raise Misplaced("this bar is never closed", level.bars[-1])
+    if token is not None and BRACKETS.get(level.bracket or "") != token:
+        raise Misplaced("unbalanced brackets: this one closes nothing", token.start_pos or 0)
+    if token is None and level.bracket is not None:
+        raise Misplaced("unbalanced brackets: this is never closed", level.bracket.start_pos or 0)

@@ -1,0 +1,1 @@
+"""Each `check(subject, witness)` returns what it has proved, as data, or raises NotShown."""

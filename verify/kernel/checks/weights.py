@@ -1,0 +1,47 @@
+"""The weights of a `distance` or `table` witness, and the inequality that each one multiplies.
+
+With ν = μ/σ², a prior's marginal is m(y) = e^(−y²/2σ²)·M(y), where M(y) = ∫e^(yν) dH for a positive
+measure H. A bound on the rule or on a ratio of M reads ∫f dH ≤ 0 for an exponential sum f. If a
+positive combination of such f is positive for every ν, no prior meets all the bounds.
+"""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from flint import arb
+
+from verify.errors import BadInput
+from verify.kernel.balls import ball
+from verify.kernel.checks.exponential_sum import MAX_TERMS, Term
+from verify.kernel.fields import Fields
+
+
+@dataclass(frozen=True)
+class Weight:
+    """The weight e^log on an upper bound (sign 1) or a lower bound (sign −1), at a `place`."""
+
+    sign: int
+    log: arb
+    place: Fields
+
+
+def read_weights(witness: Fields) -> list[Weight]:
+    """The weights, divided by the first: two that are equal to it then cancel exactly."""
+    items = witness.items("weights", MAX_TERMS)
+    if not all(isinstance(item, dict) and Fields(item).integer("sign", -1, 1) for item in items):
+        raise BadInput('each of the certificate\'s "weights" needs a "sign" of 1 or -1')
+    logs = [Fields(item).rational("log_weight") for item in items]
+    return [
+        Weight(item["sign"], ball(log - logs[0]), Fields(item))
+        for item, log in zip(items, logs, strict=True)
+    ]
+
+
+def rule_bound(weight: Weight, y: Fraction, bound: arb, variance: arb) -> Term:
+    """sign·(δ_F(y) − bound) ≤ 0 is ∫sign·(ν − bound/σ²)·e^(yν) dH ≤ 0, by Bayes' rule."""
+    return Term(y, weight.log, -weight.sign * bound / variance, arb(weight.sign))
+
+
+def ratio_bound(weight: Weight, y: Fraction, base: Fraction, bound: arb) -> list[Term]:
+    """log M(y) − log M(base) ≤ bound is ∫(e^(yν − bound) − e^(base·ν)) dH ≤ 0."""
+    return [Term(y, weight.log - bound, arb(1), arb(0)), Term(base, weight.log, arb(-1), arb(0))]

@@ -1,0 +1,1 @@
+"""Formulas: the tree, its strict text, the table of functions, and one evaluator."""

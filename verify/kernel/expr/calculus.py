@@ -1,0 +1,65 @@
+"""Substitution and differentiation, from tree to tree."""
+
+from collections.abc import Mapping
+
+from verify.errors import NotShown
+from verify.kernel.expr import tree as t
+from verify.kernel.expr.functions import FUNCTIONS
+from verify.kernel.expr.strict import read
+
+
+def substitute(tree: t.Node, values: Mapping[str, t.Node]) -> t.Node:
+    def combine(node: t.Node, parts: list[t.Node]) -> t.Node:
+        return (
+            values.get(node.name, node) if isinstance(node, t.Variable) else t.rebuild(node, parts)
+        )
+
+    return t.fold(tree, combine)
+
+
+def applied(text: str, u: t.Node) -> t.Node:
+    """A formula from the table of functions, at the argument u."""
+    return substitute(read(text, "u"), {"u": u})
+
+
+def derivative(tree: t.Node, variable: str) -> t.Node:
+    """The derivative away from knots. It knows nothing of a jump."""
+
+    def combine(node: t.Node, slopes: list[t.Node]) -> t.Node:
+        if all(slope == t.ZERO for slope in slopes):
+            return t.ONE if node == t.Variable(variable) else t.ZERO
+        return _chain_rule(node, slopes)
+
+    return t.fold(tree, combine)
+
+
+def _chain_rule(node: t.Node, slopes: list[t.Node]) -> t.Node:
+    match node:
+        case t.Sum():
+            return t.add(*slopes)
+        case t.Product(parts):
+            moving = ((k, slope) for k, slope in enumerate(slopes) if slope != t.ZERO)
+            return t.add(*(t.multiply(*parts[:k], slope, *parts[k + 1 :]) for k, slope in moving))
+        case t.Power(base, n) if slopes[1] == t.ZERO:
+            lowered = base if n == t.number(2) else t.power(base, t.subtract(n, t.ONE))
+            return t.multiply(n, lowered, slopes[0])
+        case t.Power(base, n):
+            of_base = t.divide(t.multiply(n, slopes[0]), base)
+            return t.multiply(node, t.add(t.multiply(slopes[1], t.call("log", base)), of_base))
+        case t.Piecewise(conditions):
+            return t.Piecewise(conditions, tuple(slopes[len(conditions) :]))
+        case t.Call("abs", (u,)):
+            return t.multiply(t.call("sign", u), slopes[0])
+        case t.Call("min" | "max" as name, parts):
+            relation = "<" if name == "min" else ">"
+            rivals = (
+                t.call(name, *parts[k:]) if parts[k + 1 :] else parts[k]
+                for k in range(1, len(parts))
+            )
+            wins = (t.Comparison(a, relation, b) for a, b in zip(parts, rivals, strict=False))
+            return t.Piecewise(tuple(wins), tuple(slopes))
+        case t.Call(name, (u,)) if name != "sign":
+            if (slope := FUNCTIONS[name].slope) is None:
+                raise NotShown(f"the derivative of {name} is not known")
+            return t.multiply(applied(slope, u), slopes[0])
+    return t.ZERO  # of sign(u), or of a condition

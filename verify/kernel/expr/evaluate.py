@@ -1,0 +1,105 @@
+"""The one evaluator. It chooses among branches, and a domain of numbers does the rest."""
+
+from typing import Any, Protocol
+
+from flint import ctx
+
+from verify.errors import NotShown
+from verify.kernel.expr import tree as t
+from verify.kernel.expr.functions import FUNCTIONS, SWITCHES
+from verify.kernel.work import product_cost, spend
+
+
+class Domain(Protocol):
+    def operate(self, node: t.Node, parts: list[Any]) -> Any:
+        """The node's operation on the values of its children; or NotShown.
+
+        A switch or a condition comes here only if `order` has left it open.
+        """
+
+    def order(self, left: Any, right: Any) -> int | None:
+        """The sign of left − right throughout, if it is shown to have one."""
+
+
+def evaluate(tree: t.Node, domain: Domain, length: int = 1) -> Any:
+    """The formula's value, or NotShown. `length` is that of the series, if values are series."""
+
+    def combine(node: t.Node, parts: list[Any]) -> Any:
+        try:
+            return _step(node, parts, domain)
+        except NotShown as failure:  # it does no harm in a branch that is not taken
+            return failure.with_traceback(None)
+
+    spend(cost(tree, length))
+    if isinstance(value := t.fold(tree, combine), NotShown):
+        raise value
+    return value
+
+
+def _step(node: t.Node, parts: list[Any], domain: Domain) -> Any:
+    """A condition that is settled has the value True or False."""
+    if isinstance(node, t.Piecewise):
+        count = len(node.conditions)
+        last = next((k for k in range(count) if parts[k] is True), count)
+        kept = [k for k in range(last) if parts[k] is not False]
+        parts = [parts[k] for k in kept] + [parts[count + k] for k in (*kept, last)]
+    elif isinstance(node, t.Logic):  # "and" stops at the first False, and "or" at the first True
+        decisive = node.connective == "or"
+        parts = [part for part in parts if part is not (not decisive)] or [not decisive]
+        last = next((k for k, part in enumerate(parts) if part is decisive), len(parts))
+        if last < len(parts) and not any(isinstance(part, NotShown) for part in parts[:last]):
+            return decisive
+    for part in parts:
+        if isinstance(part, NotShown):
+            return part
+    if isinstance(node, t.Comparison) and (order := domain.order(*parts)) is not None:
+        return order in t.RELATIONS[node.relation]
+    if isinstance(node, t.Call) and node.name in SWITCHES:
+        if len(parts) > 1:
+            parts = _contenders(parts, 1 if node.name == "max" else -1, domain)
+        elif (order := domain.order(parts[0], domain.operate(t.ZERO, []))) is not None:
+            sign = domain.operate(t.number(order), [])
+            return sign if node.name == "sign" else domain.operate(t.Product(()), [sign, *parts])
+        else:
+            return domain.operate(node, parts)
+    return parts[0] if len(parts) == 1 and is_switch(node) else domain.operate(node, parts)
+
+
+def _contenders(parts: list[Any], direction: int, domain: Domain) -> list[Any]:
+    """The arguments of a max (direction 1) or of a min (−1), less some that are beaten."""
+    best, others = parts[0], []
+    for part in parts[1:]:
+        if (order := domain.order(part, best)) is None:
+            others.append(part)
+        elif order == direction:
+            best = part
+    return [best, *(part for part in others if domain.order(best, part) not in (0, direction))]
+
+
+def is_switch(node: t.Node) -> bool:
+    return isinstance(node, t.Piecewise | t.Logic) or getattr(node, "name", "") in SWITCHES
+
+
+def cost(tree: t.Node, length: int = 1) -> float:
+    """Of one evaluation at the precision in force, in the units of `spend`."""
+    if "weights" not in vars(tree):
+        vars(tree)["weights"] = [
+            sum(column) for column in zip(*map(_weights, t.nodes(tree)), strict=True)
+        ]
+    links, products, of_series = vars(tree)["weights"]
+    series = (length > 1) * length * of_series * (1 + ctx.prec / 256)
+    return links + products * product_cost(ctx.prec) + series
+
+
+def _weights(node: t.Node) -> tuple[int, float, float]:
+    """The node's links, and how many products of numbers and of series it is worth."""
+    match node:
+        case t.Call(name) if name in FUNCTIONS:
+            products, of_series = FUNCTIONS[name].cost, 6
+        case t.Power():
+            of_series = (t.integer_exponent(node) or 511).bit_length() + 1
+            products = 6 * of_series
+        case _:
+            of_series = sum(child.varies for child in node.children) - 1
+            products, of_series = 3 * len(node.children), of_series * isinstance(node, t.Product)
+    return 1 + len(node.children), products, of_series * node.varies

@@ -1,0 +1,101 @@
+"""The exact form of a formula near a point, where each abs, max and condition has one branch."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import reduce
+from operator import mul
+from typing import NamedTuple
+
+from verify.errors import NotShown
+from verify.kernel.balls import exact
+from verify.kernel.expr import tree as t
+from verify.kernel.expr.evaluate import evaluate
+from verify.kernel.expr.exact.comparison import is_zero, sign
+from verify.kernel.expr.exact.division import together
+from verify.kernel.expr.exact.functions import derivative, erfc, exp, log, power, substitute
+from verify.kernel.expr.exact.ring import PI, ZERO, I, Sum, Y, number, symbol, total
+from verify.kernel.expr.exact.values import is_nonzero
+from verify.kernel.expr.functions import FUNCTIONS
+from verify.kernel.expr.strict import read
+
+
+@dataclass(frozen=True)
+class Near:
+    """The real numbers close to a point. `asked` keeps what a choice of branch has rested on."""
+
+    point: Sum = ZERO
+    asked: list[Sum] = field(default_factory=list)
+
+    def sign(self, f: Sum) -> int:
+        """The sign of f throughout: by continuity, or because f is identically zero."""
+        if not f.varies:
+            return sign(f)
+        if is_zero(f):
+            return 0
+        self.asked.append(f)
+        return self.sign_of_varying(f)
+
+    def sign_of_varying(self, f: Sum) -> int:
+        if found := sign(substitute(f, self.point)):
+            return found
+        raise NotShown("the point is a knot or a zero")
+
+    def divisor(self, f: Sum) -> Sum:
+        if not is_nonzero(substitute(together(f)[0], self.point)):
+            raise NotShown("a denominator vanishes")
+        return f
+
+
+def germ(tree: t.Node, near: Near | None = None) -> Sum:
+    """The sum that a formula in y or in mu equals near the point, or that a constant equals."""
+    domain = Exact({"y": Y, "mu": Y}, near or Near())
+    return evaluate(t.fold(tree, _split_denominator), domain)
+
+
+def _split_denominator(node: t.Node, parts: list[t.Node]) -> t.Node:
+    """1/(f·g) as (1/f)·(1/g), so that multiplying out does not hide the factors."""
+    match node, parts:
+        case t.Power(_, t.Number(k)), [t.Product(factors), _] if k == -1 and node.varies:
+            return t.Product(tuple(t.Power(factor, t.MINUS_ONE) for factor in factors))
+    return t.rebuild(node, parts)
+
+
+def tweedie_gap(rule: Sum, marginal: Sum, s: Sum) -> Sum:
+    """Zero just when  rule = y + s·m′/m,  which is Tweedie's formula for noise of variance s."""
+    return (rule - Y) * marginal - derivative(marginal) * s
+
+
+class Exact(NamedTuple):
+    """Sums as a domain."""
+
+    variables: Mapping[str, Sum]
+    near: Near
+
+    def order(self, left: Sum, right: Sum) -> int:
+        return self.near.sign(left - right)
+
+    def operate(self, node: t.Node, parts: list[Sum]) -> Sum:
+        near = self.near
+        match node:
+            case t.Number(value):
+                return number(exact(value))
+            case t.Variable(name):
+                return self.variables[name]
+            case t.Sum():
+                return total(parts)
+            case t.Product():
+                return reduce(mul, parts)
+            case t.Power() if (k := parts[1].rational) is not None:
+                return power(parts[0] if k > 0 else near.divisor(parts[0]), k, near.sign)
+            case t.Power():
+                return exp(parts[1] * log(parts[0], near.sign), near.sign)
+            case t.Call("exp" | "log" as name):
+                return (exp if name == "exp" else log)(parts[0], near.sign)
+            case t.Call("erfc"):
+                return erfc(parts[0])
+            case t.Call(name) if name not in ("asin", "acos", "atan", "gamma"):
+                definition = read(FUNCTIONS[name].definition, "u", "i")
+                return evaluate(definition, Exact({"u": parts[0], "i": I}, near))
+            case t.Call(name) if node.varies or not is_nonzero(symbol("constant", node)):
+                raise NotShown(f"{name} has no exact form here")
+        return PI if isinstance(node, t.Pi) else symbol("constant", node)

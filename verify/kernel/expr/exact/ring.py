@@ -1,0 +1,201 @@
+"""Sums of rational multiples of monomials in a few kinds of symbol, with like terms collected."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from flint import fmpq
+
+from verify.errors import NotShown
+from verify.kernel.work import product_cost, spend
+
+MAX_BITS = 1 << 18  # of a rational number
+MAX_PRODUCTS = 300_000  # of pairs of terms in one multiplication
+
+
+class Symbol(NamedTuple):
+    """A factor of a monomial. With its rational power k, it stands for
+
+    y, pi     y^k for a whole k; π^k
+    root      n^k for an integer n ≥ 2, or e^(iπk) for n = −1; 0 < k < 1
+    exp       e^(k·m) for a monomial m
+    log, erfc that function of a real sum, to a whole power
+    constant  a formula without y that has no simpler form, such as atan(2), to a whole power
+    packed    a real constant sum that is not multiplied out, to a whole power
+    base      g^k for a sum g ≠ 0, with k < 1; k is a fraction only where g > 0
+    """
+
+    kind: str
+    of: Any = None
+
+    @property
+    def varies(self) -> bool:
+        return self.kind == "y" if self.kind in ("y", "pi", "root") else self.of.varies
+
+
+class Monomial:
+    """A product of powers of symbols. It is never changed once made."""
+
+    __slots__ = ("_key", "powers", "varies")
+
+    def __init__(self, powers: dict[Symbol, fmpq]) -> None:
+        self.powers = powers
+        self._key = frozenset([(symbol, int(k.p), int(k.q)) for symbol, k in powers.items()])
+        self.varies = any(symbol.varies for symbol in powers)
+
+    def __hash__(self) -> int:
+        return hash(self._key)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Monomial) and self._key == other._key
+
+
+UNIT = Monomial({})
+
+
+class Sum:
+    """Σ coefficient × monomial. It is never changed once made; `==` compares the terms."""
+
+    __slots__ = ("_hash", "_varies", "terms")
+
+    def __init__(self, terms: dict[Monomial, fmpq]) -> None:
+        self.terms = terms
+        self._hash: int | None = None
+        self._varies: bool | None = None
+
+    def __hash__(self) -> int:
+        if self._hash is None:
+            self._hash = hash(frozenset([(m, int(c.p), int(c.q)) for m, c in self.terms.items()]))
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sum) and self.terms == other.terms
+
+    @property
+    def varies(self) -> bool:
+        """Whether y appears."""
+        if self._varies is None:
+            self._varies = any(monomial.varies for monomial in self.terms)
+        return self._varies
+
+    @property
+    def rational(self) -> fmpq | None:
+        """The value, if this is plainly a rational number."""
+        if len(self.terms) > 1:
+            return None
+        return self.terms.get(UNIT) if self.terms else fmpq(0)
+
+    def symbols(self) -> list[Symbol]:
+        return list({symbol: None for monomial in self.terms for symbol in monomial.powers})
+
+    def __add__(self, other: Sum | fmpq | int) -> Sum:
+        return total([self, other if isinstance(other, Sum) else number(other)])
+
+    def __neg__(self) -> Sum:
+        spend(len(self.terms))
+        return Sum({monomial: -c for monomial, c in self.terms.items()})
+
+    def __sub__(self, other: Sum | fmpq | int) -> Sum:
+        return self + -other
+
+    def __mul__(self, other: Sum | fmpq | int) -> Sum:
+        if not isinstance(other, Sum):
+            return Sum({m: _counted(c * other) for m, c in self.terms.items()} if other else {})
+        if len(self.terms) * len(other.terms) > MAX_PRODUCTS:
+            raise NotShown("multiplying out gives too many terms")
+        return total(
+            _product(a, b, c * d) for a, c in self.terms.items() for b, d in other.terms.items()
+        )
+
+    def __pow__(self, k: int) -> Sum:
+        """A power k ≥ 0, by squaring."""
+        if k <= 1:
+            return self if k else ONE
+        half = self ** (k // 2)
+        return half * half * self if k % 2 else half * half
+
+
+def number(value: fmpq | int) -> Sum:
+    return Sum({UNIT: fmpq(value)} if value else {})
+
+
+def total(sums: Iterable[Sum]) -> Sum:
+    """Add in time proportional to the number of terms."""
+    terms: dict[Monomial, fmpq] = {}
+    for part in sums:
+        spend(1 + len(part.terms) / 2)
+        for monomial, c in part.terms.items():
+            earlier = terms.get(monomial)
+            if earlier is None:
+                terms[monomial] = c
+            elif both := earlier + c:
+                terms[monomial] = _counted(both)
+            else:
+                del terms[monomial]
+    return Sum(terms)
+
+
+def term(coefficient: fmpq | int, powers: dict[Symbol, fmpq]) -> Sum:
+    """coefficient × Π symbol^k, with the whole powers of integers and of sums multiplied out."""
+    spend(2 + 2 * len(powers))
+    coefficient, kept, expanded = fmpq(coefficient), {}, []
+    for symbol, k in powers.items():
+        if symbol.kind == "root":
+            coefficient *= whole_power(fmpq(symbol.of), int(k.floor()))
+            k -= k.floor()
+        elif symbol.kind == "base" and k >= 1:
+            expanded.append(symbol.of ** int(k.floor()))
+            k -= k.floor()
+        if k:
+            kept[symbol] = k
+    result = Sum({Monomial(kept): _counted(coefficient)})
+    for factor in expanded:
+        result *= factor
+    return result
+
+
+def _counted(value: fmpq) -> fmpq:
+    """The result of an operation on rationals, once that has been paid for."""
+    bits = value.height_bits()
+    if bits > MAX_BITS:
+        raise NotShown("a number has too many digits")
+    spend(1 + bits / 256 + 4 * product_cost(bits))
+    return value
+
+
+def whole_power(value: fmpq, k: int) -> fmpq:
+    if abs(value) == 1:
+        return value ** (k % 2)
+    if value.height_bits() * abs(k) > MAX_BITS:
+        raise NotShown("a number has too many digits")
+    return _counted(value**k)
+
+
+def _product(a: Monomial, b: Monomial, coefficient: fmpq) -> Sum:
+    if not (a.powers and b.powers):
+        return Sum({a if a.powers else b: _counted(coefficient)})
+    powers = dict(a.powers)
+    for symbol, k in b.powers.items():
+        powers[symbol] = powers[symbol] + k if symbol in powers else k
+    return term(coefficient, powers)
+
+
+def by_shape(f: Sum) -> dict[Sum, Sum]:
+    """f as Σ shape × constant, where a shape is a product of symbols in y."""
+    groups: dict[Sum, list[Sum]] = {}
+    for monomial, c in f.terms.items():
+        powers = monomial.powers.items()
+        shape = term(1, {s: k for s, k in powers if s.varies})
+        groups.setdefault(shape, []).append(term(c, {s: k for s, k in powers if not s.varies}))
+    return {shape: total(parts) for shape, parts in groups.items()}
+
+
+def symbol(kind: str, of: object = None, power: fmpq | int = 1) -> Sum:
+    return term(1, {Symbol(kind, of): fmpq(power)})
+
+
+HALF = fmpq(1, 2)
+ZERO, ONE = number(0), number(1)
+VARIABLE, MINUS_ONE = Symbol("y"), Symbol("root", -1)
+Y, PI, I = symbol("y"), symbol("pi"), symbol("root", -1, HALF)

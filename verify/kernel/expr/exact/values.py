@@ -1,0 +1,71 @@
+"""Balls around the values of sums."""
+
+from flint import acb, arb, ctx
+
+from verify.errors import NotShown
+from verify.kernel.balls import precision
+from verify.kernel.expr.exact.ring import Monomial, Sum, Symbol
+from verify.kernel.expr.functions import FUNCTIONS
+from verify.kernel.expr.real import enclose
+from verify.kernel.work import product_cost, spend
+
+PRECISIONS = (64, 256, 1024, 4096, 16384)
+
+
+def ball(f: Sum, bits: int, known: dict[Symbol, acb] | None = None) -> acb:
+    """Enclose f. `known` gives y its value if f varies; for an exp it holds the exponent."""
+    with precision(bits):
+        return _sum(f, dict(known or {}))
+
+
+def is_nonzero(constant: Sum) -> bool:
+    """True only if a ball shows it. The constant may be complex."""
+    return bool(constant.terms) and any(
+        (value := ball(constant, bits)).is_finite() and not value.contains(0) for bits in PRECISIONS
+    )
+
+
+def approximately(constant: Sum, bits: int = 53) -> arb:
+    """A real constant to that many bits, if the largest precision gives as many."""
+    for more in PRECISIONS:
+        value = ball(constant, more + bits).real
+        if value.rel_accuracy_bits() >= bits:
+            break
+    return value
+
+
+def _sum(f: Sum, known: dict[Symbol, acb]) -> acb:
+    return sum((_monomial(m, known) * c for m, c in f.terms.items()), acb(0))
+
+
+def _monomial(monomial: Monomial, known: dict[Symbol, acb]) -> acb:
+    spend((1 + len(monomial.powers)) * (5 + 30 * product_cost(ctx.prec)))
+    product, exponent = acb(1), acb(0)
+    for symbol, k in monomial.powers.items():
+        if symbol not in known:
+            known[symbol] = _symbol(symbol, known)
+        if symbol.kind == "exp":
+            exponent += known[symbol] * k
+        else:
+            product *= known[symbol] ** (int(k) if k.q == 1 else acb(k))
+    return product * exponent.exp()
+
+
+def _symbol(symbol: Symbol, known: dict[Symbol, acb]) -> acb:
+    match symbol.kind:
+        case "pi":
+            return acb.pi()
+        case "root":
+            return acb(symbol.of)
+        case "exp":
+            return _monomial(symbol.of, known)
+        case "log":
+            return acb(_sum(symbol.of, known).real.log())
+        case "erfc":
+            spend(FUNCTIONS["erfc"].cost * product_cost(ctx.prec))
+            return acb(_sum(symbol.of, known).real.erfc())
+        case "constant":
+            return acb(enclose(symbol.of))
+        case "base" | "packed":
+            return _sum(symbol.of, known)
+    raise NotShown("y appears where a constant is needed")

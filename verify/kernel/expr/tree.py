@@ -1,0 +1,227 @@
+"""A formula as a tree of exact rationals and named variables.
+
+A difference is a `Sum` with a factor -1, a quotient a `Power` -1, a square root a `Power` 1/2, and
+e^u the `Call` "exp". The constructors fold numbers and nothing else, so that y/y and 0·log y keep
+their domains. A tree may be hundreds of levels deep: walk it with `fold`, not by recursion.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, TypeVar
+
+from verify.errors import BadInput
+
+T = TypeVar("T")
+
+MAX_DIGITS, MAX_BITS = 4000, 13288  # of a number
+TOO_LONG = f"a number would have more than {MAX_DIGITS:,} digits"
+
+# The signs of left - right at which each relation holds.
+RELATIONS = {"<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1), "==": (0,), "!=": (-1, 1)}
+
+
+class Node:
+    """Any part of a formula. It never changes, and two trees are equal if they are built alike."""
+
+    def __post_init__(self) -> None:
+        children: list[Node] = []
+        self.label: object = type(self)
+        for field in tuple(vars(self).values())[:-1]:
+            if isinstance(field, tuple | Node):
+                children += field if isinstance(field, tuple) else [field]
+            else:
+                self.label = type(self), field
+        self.children, self.size, self.depth = tuple(children), 1, 1
+        self.varies, self._hash = type(self) is Variable, hash((self.label, self.children))
+        for child in children:
+            self.size, self.depth = self.size + child.size, max(self.depth, child.depth + 1)
+            self.varies |= child.varies
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        pairs: list[tuple[Node, Any]] = [(self, other)]
+        for a, b in pairs:
+            if a is not b:
+                if type(a) is not type(b) or (a.label, len(a.children)) != (
+                    b.label,
+                    len(b.children),
+                ):
+                    return False
+                pairs += zip(a.children, b.children, strict=True)
+        return True
+
+    @cached_property
+    def steps(self) -> list[tuple["Node", list[int]]]:
+        """Each distinct part after its children, with their places in this list."""
+        place: dict[Node, int] = {}
+        steps, stack = [], [(self, False)]
+        while stack:
+            node, ready = stack.pop()
+            if ready:
+                place[node] = len(place)
+                steps.append((node, [place[child] for child in node.children]))
+            elif node not in place:
+                stack += [(node, True), *[(child, False) for child in reversed(node.children)]]
+        return steps
+
+
+@dataclass(eq=False)
+class Number(Node):
+    value: Fraction
+
+
+@dataclass(eq=False)
+class Pi(Node):
+    pass
+
+
+@dataclass(eq=False)
+class Variable(Node):
+    name: str
+
+
+@dataclass(eq=False)
+class Sum(Node):
+    terms: tuple[Node, ...]
+
+
+@dataclass(eq=False)
+class Product(Node):
+    factors: tuple[Node, ...]
+
+
+@dataclass(eq=False)
+class Power(Node):
+    base: Node  # not negative, unless the exponent is an integer
+    exponent: Node
+
+
+@dataclass(eq=False)
+class Call(Node):
+    name: str
+    arguments: tuple[Node, ...]
+
+
+@dataclass(eq=False)
+class Comparison(Node):
+    left: Node
+    relation: str
+    right: Node
+
+
+@dataclass(eq=False)
+class Logic(Node):
+    connective: str  # "and" or "or"
+    conditions: tuple[Node, ...]
+
+
+@dataclass(eq=False)
+class Piecewise(Node):
+    conditions: tuple[Node, ...]  # the first that holds gives the value
+    values: tuple[Node, ...]  # with one more at the end, for when none holds
+
+
+def fold(tree: Node, combine: Callable[[Node, list[T]], T]) -> T:
+    """`combine(node, results for its children)`, from the leaves up."""
+    results: list[T] = []
+    for node, places in tree.steps:
+        results.append(combine(node, [results[place] for place in places]))
+    return results[-1]
+
+
+def nodes(tree: Node) -> list[Node]:
+    return [node for node, _ in tree.steps]
+
+
+def number(value: Fraction | int) -> Number:
+    if max(value.numerator.bit_length(), value.denominator.bit_length()) > MAX_BITS:
+        raise BadInput(TOO_LONG)
+    return Number(value if isinstance(value, Fraction) else Fraction(value))
+
+
+Y, MU = Variable("y"), Variable("mu")
+ZERO, ONE, MINUS_ONE, HALF = number(0), number(1), number(-1), number(Fraction(1, 2))
+UNDEFINED = Power(ZERO, MINUS_ONE)  # the value of a piecewise formula where no condition holds
+
+
+def _gather(kind: type, unit: Number, parts: Sequence[Node]) -> tuple[list[Node], list[Node]]:
+    """The parts of a flattened sum or product: its one number, unless that is idle; the rest."""
+    constant, rest = unit, []
+    for outer in parts:
+        for part in outer.children if isinstance(outer, kind) else (outer,):
+            if not isinstance(part, Number):
+                rest.append(part)
+            elif constant is unit:
+                constant = part
+            else:
+                a, b = constant.value, part.value
+                constant = number(a + b if kind is Sum else a * b)
+    return [constant] * (constant.value != unit.value or not rest), rest
+
+
+def add(*terms: Node) -> Node:
+    constant, rest = _gather(Sum, ZERO, terms)
+    return Sum((*rest, *constant)) if len(rest + constant) > 1 else (rest + constant)[0]
+
+
+def multiply(*factors: Node) -> Node:
+    constant, rest = _gather(Product, ONE, factors)
+    rest.sort(key=is_reciprocal)  # divisors come last, as they are written
+    return Product((*constant, *rest)) if len(rest + constant) > 1 else (rest + constant)[0]
+
+
+def power(base: Node, exponent: Node) -> Node:
+    match base, exponent:
+        case Number(0), Number(n) if n > 0:
+            return ZERO
+        case Number(value), Number(n) if value and n.denominator == 1:
+            if (max(abs(value.numerator), value.denominator).bit_length() - 1) * abs(n) > MAX_BITS:
+                raise BadInput(TOO_LONG)
+            return number(value**n.numerator)
+    return Power(base, exponent)
+
+
+def negate(tree: Node) -> Node:
+    return multiply(MINUS_ONE, tree)
+
+
+def subtract(left: Node, right: Node) -> Node:
+    return add(left, negate(right))
+
+
+def divide(left: Node, right: Node) -> Node:
+    return multiply(left, power(right, MINUS_ONE))
+
+
+def call(name: str, *arguments: Node) -> Node:
+    return Call(name, arguments)
+
+
+def integer_exponent(node: Power) -> int | None:
+    n = node.exponent
+    return n.value.numerator if isinstance(n, Number) and n.value.denominator == 1 else None
+
+
+def is_reciprocal(node: Node) -> bool:
+    return isinstance(node, Power) and integer_exponent(node) == -1
+
+
+def rebuild(node: Node, children: Sequence[Node]) -> Node:
+    """The same operation on other children."""
+    match node:
+        case _ if tuple(children) == node.children:
+            return node
+        case Sum() | Product() | Power():
+            return {Sum: add, Product: multiply, Power: power}[type(node)](*children)  # type: ignore[operator]
+        case Call(name):
+            return call(name, *children)
+        case Comparison(_, relation):
+            return Comparison(children[0], relation, children[1])
+        case Logic(connective):
+            return Logic(connective, tuple(children))
+    count = len(children) // 2
+    return Piecewise(tuple(children[:count]), tuple(children[count:]))
