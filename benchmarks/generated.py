@@ -1,0 +1,57 @@
+"""Answers to formulas whose verdict and prior are known. Run: python benchmarks/generated.py"""
+
+import argparse
+import os
+import statistics
+import sys
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+
+from measure import at_most, finish
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+from tests.decide.known.cases import case
+from tests.decide.known.judge import CHECKS, judge
+
+
+def main() -> None:
+    named = {check.__name__.removeprefix("check_"): check for check in CHECKS}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--first", type=int, default=0, help="the first seed")
+    parser.add_argument("--count", type=int, default=10_000, help="how many seeds")
+    parser.add_argument("--processes", type=int, default=os.cpu_count())
+    parser.add_argument("--budget", type=float, default=20, help="seconds for each verdict")
+    parser.add_argument("--checks", nargs="+", choices=named, default=list(named))
+    options = parser.parse_args()
+    seeds = range(options.first, options.first + options.count)
+    checks = [named[name] for name in options.checks]
+
+    judgements = []
+    with ProcessPoolExecutor(options.processes) as workers:
+        for result in workers.map(partial(judge, checks=checks, budget=options.budget), seeds):
+            judgements.append(result)
+            if result.faults or result.verdict == "undecided":
+                print("WRONG" if result.faults else "UNDECIDED", case(result.seed))
+                notes = [f"{check}: {complaint}" for check, complaint in result.faults.items()]
+                print(*(f"    {note}" for note in notes or [result.reason]), sep="\n", flush=True)
+
+    verdicts = Counter(result.verdict for result in judgements)
+    faults = Counter(check for result in judgements for check in result.faults)
+    for name, count in [*verdicts.most_common(), *faults.most_common()]:
+        print(f"{count:7,} {name}{' failed' * (name in faults)}")
+    times, slowest = [j.seconds for j in judgements], max(judgements, key=lambda j: j.seconds)
+    print(
+        f"Processor time: {sum(times):.0f} s in all, a median of {statistics.median(times):.2f} s, "
+        f"and {slowest.seconds:.1f} s for seed {slowest.seed}."
+    )
+    wrong = sum(bool(result.faults) for result in judgements)
+    at_most(f"wrong answers, of {len(seeds):,} generated formulas", wrong, 0, "cases")
+    at_most("undecided among them", 100 * verdicts["undecided"] / len(seeds), 2, "%")
+    finish()
+
+
+if __name__ == "__main__":
+    main()
