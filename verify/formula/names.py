@@ -14,6 +14,7 @@ from verify.kernel.expr.tree import ONE, ZERO, Node, add, call, divide, multiply
 TWO = t.number(2)
 ROOT_TWO_PI = t.power(multiply(TWO, t.Pi()), t.HALF)
 SCAD_SHAPE = t.number(Fraction(37, 10))  # the value that Fan and Li (2001) suggest
+NO_ATOMS = "an atom is a point mass, which only a prior in mu can have"
 
 
 def sqrt(x: Node) -> Node:
@@ -115,7 +116,7 @@ def _extreme(name: str, a: Node, b: Node, *more: Node) -> Node:
 
 
 NAMES: dict[str, Callable[..., Node]] = {
-    **{name: partial(_plain, name) for name in (*FUNCTIONS, "abs", "sign")},
+    **{name: partial(_plain, name) for name in (*FUNCTIONS, "abs", "sign", "atom")},
     "min": partial(_extreme, "min"),
     "max": partial(_extreme, "max"),
     "gamma": gamma,

@@ -10,7 +10,7 @@ from verify.formula.names import NAMES, expand
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.strict import decimal
 
-CAPITALISED = {"abs": "Abs", "min": "Min", "max": "Max"}
+CAPITALISED = {"abs": "Abs", "min": "Min", "max": "Max", "atom": "DiracDelta"}
 CONNECTIVES = {"and": sympy.And, "or": sympy.Or}
 
 
@@ -73,6 +73,8 @@ def _tree(e: Any) -> t.Node:
         otherwise = t.UNDEFINED if last is sympy.nan else _tree(last)
         values = (*(_tree(case.expr) for case in cases), otherwise)
         return t.Piecewise(tuple(_tree(case.cond) for case in cases), values)
+    if isinstance(e, sympy.DiracDelta) and len(e.args) == 1:  # a second argument is a derivative
+        return t.call("atom", _tree(e.args[0]))
     name = type(e).__name__.lower()
     if e.is_Add or e.is_Mul:
         ordered = e.as_ordered_terms() if e.is_Add else e.args

@@ -8,7 +8,7 @@ from lark import Token
 
 from verify.errors import BadInput
 from verify.formula.limits import MAX_CHARACTERS, MAX_DEPTH, MAX_SYMBOLS
-from verify.formula.names import NAMES
+from verify.formula.names import NAMES, NO_ATOMS
 
 # One character for one, so that places are kept. (NFKC would turn 10² into 102.)
 PLAIN = str.maketrans("−–‐‑×·⋅∙∗÷∕⁄µ", "----*****///μ")
@@ -16,6 +16,7 @@ RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻", "0123456789+-")
 FRACTIONS = {"½": "1/2", "⅓": "1/3", "⅔": "2/3", "¼": "1/4", "¾": "3/4", "⅛": "1/8"}
 BRACKETS = {"(": ")", "[": "]", "{": "}"}
 PIECEWISE = ("piecewise", "if", "ifelse", "where")
+ATOM = ("atom", "delta", "dirac", "diracdelta", "δ")  # a point mass, in a prior
 WORDS = {
     **dict.fromkeys(("pi", "Pi", "PI", "π"), "PI"),
     **dict.fromkeys(("e", "E"), "E"),
@@ -105,6 +106,10 @@ def _name(word: str, variable: str, place: int) -> tuple[str, str]:
         return "VARIABLE", word
     if word in WORDS:
         return WORDS[word], word
+    if word.lower() in ATOM and word != "Δ":
+        if variable.lower() != "mu":
+            raise Misplaced(NO_ATOMS, place)
+        return "FUNCTION", "atom"
     for spelling in (word, word.lower()):
         if word != "PHI" and (spelling in NAMES or spelling in PIECEWISE):
             return "FUNCTION", spelling
