@@ -2,6 +2,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from scipy.special import ndtr
 
 from verify.errors import BadInput
 from verify.tables import read_tabulated, tabulate
@@ -44,6 +45,26 @@ def test_y_is_exact_only_on_an_even_grid():
     assert of(np.linspace(-1, 1, 21)) == [0] * 21
     assert of(["1.37", "2", "2.61"]) == [0.0056, 0.056, 0.0056]
     assert 0 < max(of(np.float32(np.linspace(0.1, 0.9, 9)))) < 1e-6
+
+
+def test_a_printed_even_grid_may_be_stretched_about_the_peak():
+    def of(y, **noise):
+        table = tabulate(y, density=1 / (1 + abs(np.arange(len(y)) - 1)), **noise)
+        return [float(row.y_tolerance) for row in table.rows]
+
+    assert of(["0", "0.25", "0.5", "0.75", "1"]) == [0.0028, 0, 0.0028, 0.0056, 0.0084]
+    assert of(["0", "0.5", "1", "1.5"]) == of(range(4)) == [0] * 4
+    assert of(["0", "0.01", "0.02"], sigma=0.01) == [0] * 3
+    assert max(of(np.linspace(-3, 3, 601))) == 0  # its last bits show that it was not rounded
+    assert max(of(["-1e40", "1", "1e40"]) + of([f"1.{k:020}" for k in range(3)])) == 0
+
+
+def test_a_log_density_that_is_all_error_is_left_out_and_a_clean_one_is_kept():
+    y = np.linspace(-8, 8, 161)
+    assert tabulate(y, log_density=np.log(ndtr(1 - abs(y)) - ndtr(-1 - abs(y)))).left_out == 0
+    y = np.linspace(0, 9.2, 93)
+    table = tabulate(y, log_density=np.log(ndtr(y + 1) - ndtr(y - 1)))
+    assert 8 < table.rows[-1].y < 9.2 and table.left_out == len(y) - len(table.rows)
 
 
 def test_rows_are_sorted_and_missing_ones_counted(table):

@@ -1,6 +1,6 @@
 """A density, log density or rule given as a table, from arrays or from a file."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 from typing import Any
@@ -12,7 +12,7 @@ from verify.files import StrPath
 from verify.formula.reading import read_noise, the_only
 from verify.kernel.subject import KINDS
 from verify.kernel.tabulated import MAX_ROWS, Row, Tabulated
-from verify.tables import tolerance
+from verify.tables import cancellation, tolerance
 from verify.tables.cells import shown
 from verify.tables.read import read_table
 from verify.tables.table import Column, Table, listed
@@ -112,14 +112,29 @@ def _tabulated(
     if kind == "density" and max(rows.values()) <= 0:
         raise BadInput("the table's density is nowhere positive. Is it a log density?")
     at = sorted(rows)
-    cells = [rows[y] for y in at]
+    noise = read_noise(sigma)
+    usable = _rows(kind, at, [rows[y] for y in at], float(noise.sd(64)))
+    return Tabulated(kind, usable, noise, left_out + len(at) - len(usable))
+
+
+def _rows(kind: str, at: list[Decimal], cells: list[Decimal], sigma: float) -> tuple[Row, ...]:
+    """The rows with their tolerances, less those that may be the logarithm of mere error."""
     if kind == "density":
-        tolerances = tolerance.of_density(cells)
+        printed = tolerance.of_density(cells)
     else:  # near 0, a logarithm or a rule is a difference of larger numbers, and has their error
-        unit = float(read_noise(sigma).sd(64)) if kind == "rule" else 1
-        tolerances = tolerance.of_values(cells, tolerance.RELATIVE * Fraction(f"{unit:.3g}"))
-    numbers = map(Row, map(Fraction, at), map(Fraction, cells), tolerance.of_y(at), tolerances)
-    return Tabulated(kind, tuple(numbers), read_noise(sigma), left_out)
+        unit = Fraction(f"{sigma:.3g}") if kind == "rule" else 1
+        printed = tolerance.of_values(cells, tolerance.RELATIVE * unit)
+    errors: Sequence[Fraction | None] = printed
+    centre = len(at) // 2
+    if kind != "rule":
+        errors = cancellation.errors(at, cells, printed, logged=kind == "log-density")
+        centre = cells.index(max(cells))
+    columns = zip(at, cells, tolerance.of_y(at, centre, sigma), printed, errors, strict=True)
+    return tuple(
+        Row(Fraction(y), Fraction(value), y_tolerance, max(rounding, error))
+        for y, value, y_tolerance, rounding, error in columns
+        if error is not None
+    )
 
 
 def _decimal(text: str, place: str) -> Decimal:

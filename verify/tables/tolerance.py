@@ -13,6 +13,7 @@ import numpy as np
 RELATIVE = Fraction(1, 10**6)  # covers float32
 SMALLEST = Fraction(12, 10**39)  # float32's smallest normal number
 HALF_UNIT = Decimal("0.56")  # 1.3451 may be rounded to 1.35, and that again to 1.4
+COARSE_STRETCH = Decimal("0.015")  # the step of linspace(0, 10, 100) is 1% more than 0.1
 
 _DOUBLE = Context(prec=15)  # the digits that survive storage as a double
 _SINGLE = Context(prec=6)  # and as a float32
@@ -58,20 +59,49 @@ def of_values(cells: Sequence[Decimal], floor: Fraction) -> list[Fraction]:
     return _tolerances(cells, places, floor)
 
 
-def of_y(cells: Sequence[Decimal]) -> list[Fraction]:
-    """Zero on an equally spaced grid. Otherwise as for values, but a round y such as 2 among
-    1.37 and 2.61 is at most one digit coarser than they are.
+def of_y(cells: Sequence[Decimal], centre: int, sigma: float) -> list[Fraction]:
+    """As for values, but a round y such as 2 among 1.37 and 2.61 is at most one digit coarser.
+
+    An even grid is taken to be the rounding of an even grid, which is a shift and a stretch of it.
+    A shift of a Bayes table is Bayes, so only the stretch counts, measured from the row `centre`.
     """
-    if _equally_spaced(cells):
-        return [Fraction(0)] * len(cells)
     short = [_unpadded(cell) for cell in cells]
-    if _equally_spaced(short):  # but for the digits that float32 added
-        return [max(Fraction(_UPWARDS.abs(cell)) * RELATIVE, SMALLEST) for cell in cells]
+    exact = _equally_spaced(cells)
+    if exact or _equally_spaced(short):  # perhaps but for the digits that float32 added
+        # Rounding would have removed the last bits of 0.30000000000000004.
+        computed = exact and list(map(float, cells)) != list(map(float, short))
+        stretch = Decimal(0) if computed else _stretch(short, sigma)
+        stored = 0 if exact else RELATIVE
+        return [
+            Fraction(_UPWARDS.multiply(stretch, abs(y - short[centre])))
+            + Fraction(_UPWARDS.abs(y)) * stored
+            for y in short
+        ]
     places = [
         min(_place(cell), place + 1) if cell else place
         for cell, place in zip(short, _column_places(short), strict=True)
     ]
     return _tolerances(cells, places, SMALLEST)
+
+
+def _stretch(grid: list[Decimal], sigma: float) -> Decimal:
+    """The relative error that the step of a printed even grid may have.
+
+    Each end may be off by half a unit in the last place. Where that unit is coarse beside σ, as
+    for integers or tenths, nobody would round so far, and a plain grid is taken at its word.
+    """
+    if len(set(grid)) < 3:
+        return Decimal(0)
+    unit = Decimal(1).scaleb(min(_place(y) for y in grid if y))
+    first, second, last = (grid[index] / unit for index in (0, 1, -1))
+    if last - first > 10**12:  # the grid has all its digits
+        return Decimal(0)
+    stretch = 2 * HALF_UNIT / (last - first)
+    if unit < sigma / 40:
+        return stretch
+    round_ends = int(first) % 5 == int(last) % 5 == 0
+    plain = second - first in (1, 2, 5) and (round_ends or len(grid) < 20 or unit > sigma / 2)
+    return Decimal(0) if plain else min(stretch, COARSE_STRETCH)
 
 
 def _equally_spaced(cells: Sequence[Decimal]) -> bool:

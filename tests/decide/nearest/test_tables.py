@@ -4,6 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import norm
 
+from tests.decide.nearest.honest_tables import honest_table
 from verify.decide.nearest import table_distance, table_verdict
 from verify.errors import BadInput
 from verify.kernel.recheck import recheck
@@ -98,7 +99,61 @@ def test_rounded_y_needs_and_gets_its_tolerance():
     answer = table_verdict(table, PLENTY)
     assert answer.verdict == "consistent" and "each y by up to" in answer.reason
     exact = tuple(row._replace(y_tolerance=0) for row in table.rows)
-    assert table_verdict(type(table)("density", exact), PLENTY).verdict == "not-bayes"
+    assert table_verdict(type(table)("density", exact, table.noise), PLENTY).verdict == "not-bayes"
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_an_honest_table_is_consistent(seed):
+    assert table_verdict(honest_table(seed), PLENTY).verdict == "consistent"
+
+
+@pytest.mark.parametrize("kind", ["density", "log_density"])
+@pytest.mark.parametrize(
+    ("start", "stored"), [(-9, np.float64), (5, np.float64), (-9, np.float32)], ids=str
+)
+def test_cancellation_does_not_convict_a_density(kind, start, stored):
+    y = np.linspace(start, 9, 10 * (9 - start) + 1)
+    m = (stored(norm.cdf(y + 1)) - stored(norm.cdf(y - 1))) / 2
+    with np.errstate(divide="ignore"):
+        table = tabulate(y, **{kind: m if kind == "density" else np.log(m)})
+    assert table_verdict(table, PLENTY).verdict == "consistent"
+
+
+def test_a_density_may_cancel_to_just_below_zero():
+    y = np.linspace(-12, 12, 121)
+    m = norm.cdf(y + 1) + norm.sf(y - 1) - 1 - 1e-16 * (y > 10)
+    assert m.min() < 0 and table_verdict(tabulate(y, density=m), PLENTY).verdict == "consistent"
+
+
+@pytest.mark.parametrize("cut", [7, 9, 10])  # the density there is 5e-6, 2e-9, 1e-11 of its peak
+def test_a_light_tail_is_not_mistaken_for_cancellation(cut):
+    y = np.linspace(-12, 12, 121)
+    m = np.exp(-y * y / 4 - np.maximum(abs(y) - cut, 0) ** 2)
+    assert table_verdict(tabulate(y, density=m), PLENTY).verdict == "not-bayes"
+
+
+@pytest.mark.parametrize(
+    ("y", "places"),
+    [
+        (np.linspace(0, 10, 1000)[:400], 2),
+        (np.linspace(-10, 10, 1000)[400:700], 2),
+        (np.linspace(0, 10, 100)[:40], 1),
+        (np.linspace(-np.pi, np.pi, 63), 1),
+        (np.arange(4) * np.pi / 2, 2),
+    ],
+)
+def test_a_grid_that_only_looks_even(y, places):
+    printed = [f"{value:.{places}f}" for value in y]
+    for column in {"density": norm.pdf(y)}, {"log_density": norm.logpdf(y)}, {"rule": np.tanh(y)}:
+        assert table_verdict(tabulate(printed, **column), PLENTY).verdict == "consistent"
+
+
+@pytest.mark.parametrize("step", [1, 0.5, 0.25, 0.1, 0.01])
+@pytest.mark.parametrize("start", [-3, 0])
+def test_a_printed_grid_does_not_hide_a_variance_that_is_two_percent_short(start, step):
+    y = np.arange(start, 3 + step / 2, step)
+    table = tabulate([f"{value:.2f}" for value in y], density=np.exp(-y * y / 2 / 0.98))
+    assert table_verdict(table, PLENTY).verdict == "not-bayes"
 
 
 def test_the_prior_reproduces_the_table():
