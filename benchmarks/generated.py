@@ -14,24 +14,32 @@ from measure import at_most, finish
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from tests.decide.known.cases import case
-from tests.decide.known.judge import CHECKS, judge
+from tests.decide.known.judge import CHECKS, Judgement, check_pasted_prior, check_wrong_prior, judge
+
+PROPOSALS = (check_pasted_prior, check_wrong_prior)  # each costs about as much as the verdict
+
+
+def judged(options: argparse.Namespace, seed: int) -> Judgement:
+    proposing = (seed - options.first) % options.propose_every == 0
+    checks = [check for check in CHECKS if proposing or check not in PROPOSALS]
+    return judge(seed, checks, options.budget)
 
 
 def main() -> None:
-    named = {check.__name__.removeprefix("check_"): check for check in CHECKS}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     parser.add_argument("--count", type=int, default=10_000, help="how many seeds")
     parser.add_argument("--processes", type=int, default=os.cpu_count())
     parser.add_argument("--budget", type=float, default=20, help="seconds for each verdict")
-    parser.add_argument("--checks", nargs="+", choices=named, default=list(named))
+    parser.add_argument(
+        "--propose-every", type=int, default=10, metavar="N", help="propose priors for 1 seed in N"
+    )
     options = parser.parse_args()
     seeds = range(options.first, options.first + options.count)
-    checks = [named[name] for name in options.checks]
 
     judgements = []
     with ProcessPoolExecutor(options.processes) as workers:
-        for result in workers.map(partial(judge, checks=checks, budget=options.budget), seeds):
+        for result in workers.map(partial(judged, options), seeds):
             judgements.append(result)
             if result.faults or result.verdict == "undecided":
                 print("WRONG" if result.faults else "UNDECIDED", case(result.seed))

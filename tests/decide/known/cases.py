@@ -45,7 +45,7 @@ class Case:
 def case(seed):
     draw = Draw(seed)
     kind = draw.choice(["density", "log_density", "rule"])
-    fate = draw.weighted({"sound": 6, "dip": 1, "flaw": 3})
+    fate = draw.weighted({"sound": 70, "dip": 7, "flaw": 23})
     model, recipe = _just_outside(draw) if fate == "dip" else _prior(draw)
     written = model.written_as(kind, draw.sigma)
     if fate == "flaw":

@@ -120,7 +120,7 @@ def test_words_that_are_cluttered_long_or_cut_off_fail(ending):
 
 def test_a_missing_forged_or_opposite_certificate_fails():
     checks, conviction = [judge.check_certificate], is_bayes(rule="y/2 + y^3").certificate
-    forged = replace(conviction, subject=is_bayes(rule="-y/1000").certificate.subject)
+    forged = replace(conviction, subject={**conviction.subject, "formula": "y"})
     for verdict, certificate in [("bayes", None), ("not-bayes", forged), ("bayes", conviction)]:
         assert failed(CASE, SimpleNamespace(verdict=verdict, certificate=certificate), checks)
     assert not failed(CASE, SimpleNamespace(verdict="not-bayes", certificate=conviction), checks)
