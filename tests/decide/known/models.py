@@ -151,7 +151,9 @@ def truncated_normal(draw):
     mass, support = Phi((a - low) / sqrt(t)), holds(mu, ">", low)
     if draw.chance(0.5):
         share, gain = share - cdf((mean - high) / sd), gain - phi(mean, high, sd)
-        mass, support = mass - Phi((a - high) / sqrt(t)), holds(low, "<", mu, "<", high)
+        side = 1 if a.value < low.value else -1  # small values of Φ lose no digits in a difference
+        mass = side * (Phi(side * (a - low) / sqrt(t)) - Phi(side * (a - high) / sqrt(t)))
+        support = holds(low, "<", mu, "<", high)
     whole = phi(y, a, sqrt(v))
     slope = whole * (t / v * gain - (y - a) / v * share)
     density = phi(mu, a, sqrt(t)) * support
