@@ -13,8 +13,14 @@ from verify.explain.subjects import NOUNS, described
 from verify.formula.numbers import rational_text, show
 from verify.formula.text import shorten
 from verify.kernel.balls import ball
-from verify.kernel.checks.exponential_sum import Term, require_positive
-from verify.kernel.checks.weights import Weight, ratio_bound, read_weights, rule_bound
+from verify.kernel.checks.weights import (
+    Term,
+    Weight,
+    ratio_bound,
+    read_weights,
+    require_positive,
+    rule_bound,
+)
 from verify.kernel.expr.analytic import taylor
 from verify.kernel.expr.between import settle
 from verify.kernel.expr.pieces import has_switch

@@ -9,8 +9,14 @@ from flint import arb
 from verify.errors import NotShown
 from verify.explain.subjects import described, tolerances
 from verify.kernel.balls import ball, midpoint
-from verify.kernel.checks.exponential_sum import Stretch, Term, require_positive
-from verify.kernel.checks.weights import Weight, read_weights, rule_bound
+from verify.kernel.checks.weights import (
+    Stretch,
+    Term,
+    Weight,
+    read_weights,
+    require_positive,
+    rule_bound,
+)
 from verify.kernel.fields import Fields
 from verify.kernel.tabulated import Row, Tabulated
 

@@ -5,15 +5,32 @@ measure H. A bound on the rule or on a ratio of M reads ∫f dH ≤ 0 for an exp
 positive combination of such f is positive for every ν, no prior meets all the bounds.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 
-from flint import arb
+from flint import arb, arb_poly, ctx
 
 from verify.errors import BadInput
-from verify.kernel.balls import ball
-from verify.kernel.checks.exponential_sum import MAX_TERMS, Term
+from verify.kernel.balls import ball, exact
+from verify.kernel.checks.sign import cells, exponential_sum
 from verify.kernel.fields import Fields
+from verify.kernel.work import spend
+
+MAX_TERMS = 2_000
+
+
+@dataclass(frozen=True)
+class Term:
+    """(a + bν)·exp(log + tν)."""
+
+    t: Fraction
+    log: arb
+    a: arb
+    b: arb
+
+
+Stretch = tuple[list[Term], Fraction | None, Fraction | None]  # a sum, and its ends or None
 
 
 @dataclass(frozen=True)
@@ -45,3 +62,16 @@ def rule_bound(weight: Weight, y: Fraction, bound: arb, variance: arb) -> Term:
 def ratio_bound(weight: Weight, y: Fraction, base: Fraction, bound: arb) -> list[Term]:
     """log M(y) − log M(base) ≤ bound is ∫(e^(yν − bound) − e^(base·ν)) dH ≤ 0."""
     return [Term(y, weight.log - bound, arb(1), arb(0)), Term(base, weight.log, arb(-1), arb(0))]
+
+
+def require_positive(stretches: Iterable[Stretch]) -> None:
+    """Show that each sum is positive between its ends. Terms with the same t are added first."""
+    for terms, start, end in stretches:
+        by_rate: dict[Fraction, exponential_sum.Term] = {}
+        for term in terms:
+            spend(14 * max(1.0, ctx.prec / 256) ** 1.5 + exact(term.t).height_bits() / 30)
+            polynomial, log = arb_poly([term.a, term.b]), term.log
+            if (first := by_rate.get(term.t)) is not None:
+                polynomial, log = first.polynomial + polynomial * (log - first.log).exp(), first.log
+            by_rate[term.t] = exponential_sum.Term(polynomial, log, ball(term.t))
+        cells.require_positive(exponential_sum.ExponentialSum([*by_rate.values()]), start, end)

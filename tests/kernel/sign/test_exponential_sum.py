@@ -5,17 +5,16 @@ from flint import arb
 
 from verify.errors import NotShown
 from verify.kernel.balls import ball, precision
-from verify.kernel.checks.exponential_sum import Term, require_positive
-from verify.kernel.work import Work
+from verify.kernel.checks.weights import Term, require_positive
 
 
 def is_shown(terms, start=None, end=None):
     with precision(256):
         exact = [Term(Fraction(t), arb(log), ball(Fraction(a)), arb(b)) for t, log, a, b in terms]
-    try:
-        require_positive([(exact, start, end)], Work(256))
-    except NotShown:
-        return False
+        try:
+            require_positive([(exact, start, end)])
+        except NotShown:
+            return False
     return True
 
 
