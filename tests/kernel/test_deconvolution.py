@@ -1,7 +1,6 @@
 from pathlib import Path
 
 import pytest
-from verify.kernel.expr.exact.budget import limited
 
 from verify.errors import BadInput
 from verify.formula.grammar import parse
@@ -10,8 +9,8 @@ from verify.kernel.certificate import Certificate
 from verify.kernel.expr.exact.germ import Near, germ
 from verify.kernel.expr.exact.heat import deconvolve
 from verify.kernel.expr.exact.ring import ONE
-from verify.kernel.recheck import recheck
-from verify.kernel.work import TooMuchWork, Work
+from verify.kernel.recheck import TooMuchWork, recheck
+from verify.kernel.work import metered
 
 FOLDER = Path(__file__).parents[1] / "fixtures" / "certificates"
 SAVED = {
@@ -114,10 +113,10 @@ def test_too_much_algebra_is_refused_by_a_count(formula):
 
 def test_the_count_does_not_depend_on_what_was_computed_before():
     def count():
-        work = Work(bits=0)
-        with limited(work=work):
+        spent = []
+        with metered(spent.append):
             deconvolve(germ(parse("sqrt(91)*(y^2 + 1.5)*exp(-y^2/5)"), Near()), ONE)
-        return work.spent
+        return sum(spent)
 
     assert count() == count() > 0
 

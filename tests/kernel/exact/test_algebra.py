@@ -4,7 +4,6 @@ import mpmath
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from verify.kernel.expr.exact.budget import limited
 
 from verify.errors import NotShown
 from verify.formula.grammar import parse
@@ -17,7 +16,8 @@ from verify.kernel.expr.exact.heat import convolve, deconvolve
 from verify.kernel.expr.exact.ring import number
 from verify.kernel.expr.exact.values import ball
 from verify.kernel.expr.real import enclose
-from verify.kernel.work import Work
+from verify.kernel.recheck import Allowance, TooMuchWork
+from verify.kernel.work import metered
 
 POINT = Fraction(-5, 7)
 
@@ -108,11 +108,10 @@ def test_a_deconvolution_convolves_back_exactly_and_by_quadrature(text):
 
 def test_a_division_that_cannot_cancel_is_given_up_at_once():
     surds = form("sqrt(2*3*5*7*11) + sqrt(13)")  # too many primes to rationalise
-    with limited(work=(work := Work(0))):
+    with metered(Allowance(1000)):
         assert quotient(form("sqrt(13)"), surds) is None
-    assert work.spent < 1000
 
 
-def test_the_algebra_stops_at_its_deadline():
-    with pytest.raises(NotShown, match="time"), limited(0):
+def test_the_algebra_stops_when_its_meter_does():
+    with pytest.raises(TooMuchWork), metered(Allowance(100)):
         form("cosh(y)^2")

@@ -10,21 +10,18 @@ from flint import acb, acb_mat, fmpq
 
 from verify.errors import NotShown
 from verify.kernel.balls import precision
-from verify.kernel.expr.exact.division import cancel, quotient, reciprocal, together
+from verify.kernel.expr.exact.division import cancel, cancel_each, quotient, reciprocal, together
 from verify.kernel.expr.exact.factors import factorise
-from verify.kernel.expr.exact.functions import conjugate, derivative, exp, power
+from verify.kernel.expr.exact.functions import derivative, exp, power
 from verify.kernel.expr.exact.heat import Y2, coefficients
 from verify.kernel.expr.exact.ring import (
     HALF,
     ONE,
     VARIABLE,
     ZERO,
-    Monomial,
     Sum,
     Symbol,
     Y,
-    by_shape,
-    symbol,
     term,
     total,
 )
@@ -37,9 +34,12 @@ MAX_DEGREE, MAX_TERMS = 240, 400
 NO_MARGINAL = "the rule is not that of a sum of polynomial × exp(quadratic)"
 
 
-def marginal_of(rule: Sum, s: Sum) -> Sum:
-    """An m with rule = y + s·m′/m. It may be negative, or a complex multiple of a real one."""
-    score = _cancel_each(rule - Y) * reciprocal(s)
+def factors_of(rule: Sum, s: Sum) -> list[tuple[Sum, int]]:
+    """The pairs (g, n) of an m = Π gⁿ with rule = y + s·m′/m. The first is (exp(ay² + by), 1).
+
+    m may be negative, or a complex multiple of a real function.
+    """
+    score = cancel_each(rule - Y) * reciprocal(s)
     candidates = _distinct(_denominators(score))
     residues = _residues(score, candidates)
     if residues is None:
@@ -50,34 +50,21 @@ def marginal_of(rule: Sum, s: Sum) -> Sum:
         raise NotShown(NO_MARGINAL)
     pairs = [(g, n) for g, n in zip(candidates, residues, strict=True) if n]
     parts = total(derivative(g) * reciprocal(g) * n for g, n in pairs)
-    rest = cancel(_cancel_each(score - parts))
+    rest = cancel(cancel_each(score - parts))
     constant, slope, *higher = (*coefficients(rest), ZERO, ZERO)
     if any(c.terms for c in higher):
         raise NotShown(NO_MARGINAL)
-    marginal = exp(Y2 * slope * HALF + Y * constant)
-    divides = any(n < 0 for _, n in pairs)
-    for g, n in pairs:
-        marginal = power(g, n) * (marginal if divides else _packed(marginal))
+    return [(exp(Y2 * slope * HALF + Y * constant), 1), *pairs]
+
+
+def marginal_of(factors: list[tuple[Sum, int]]) -> Sum:
+    """Π gⁿ multiplied out, unless that is far longer than its factors: Π(1 + cⱼeʸ) has 2ⁿ terms."""
+    marginal, most = ONE, MAX_TERMS + sum(len(g.terms) * abs(n) for g, n in factors)
+    for g, n in factors:
+        marginal *= power(g, n)
+        if len(marginal.terms) > most:
+            raise NotShown("the marginal is too long to multiply out")
     return cancel(marginal)
-
-
-def _packed(f: Sum) -> Sum:
-    """A long f with a symbol for each coefficient: Π(1 + cⱼeʸ) has 2ⁿ terms, but n + 1 powers."""
-    if len(f.terms) <= MAX_TERMS:
-        return f
-    return total(
-        shape * (symbol("packed", c) if len(c.terms) > 1 and c == conjugate(c) else c)
-        for shape, c in by_shape(f).items()
-    )
-
-
-def _cancel_each(f: Sum) -> Sum:
-    """Cancel fraction by fraction: a common denominator of n rules would have 2ⁿ terms."""
-    fractions: dict[frozenset[Symbol], dict[Monomial, fmpq]] = {}
-    for monomial, c in f.terms.items():
-        below = frozenset(s for s in monomial.powers if s.kind == "base" and s.varies)
-        fractions.setdefault(below, {})[monomial] = c
-    return total(cancel(Sum(terms)) for terms in fractions.values())
 
 
 def _denominators(f: Sum) -> list[Sum]:

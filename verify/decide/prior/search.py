@@ -8,7 +8,7 @@ from verify.decide.prior.branches import branches
 from verify.decide.prior.compact import behind_pole, marginal_of_pieces
 from verify.decide.prior.confirmation import confirm
 from verify.decide.prior.description import describe
-from verify.decide.prior.integration import marginal_of
+from verify.decide.prior.integration import factors_of, marginal_of
 from verify.decide.prior.interval import Interval, cells
 from verify.decide.prior.mass import is_proper
 from verify.decide.prior.sign import negative_point
@@ -20,10 +20,10 @@ from verify.kernel.balls import fraction
 from verify.kernel.certificate import Certificate
 from verify.kernel.expr.exact.comparison import is_zero, sign
 from verify.kernel.expr.exact.division import cancel
-from verify.kernel.expr.exact.functions import conjugate, exp, real_and_imaginary
+from verify.kernel.expr.exact.functions import exp, real_and_imaginary
 from verify.kernel.expr.exact.germ import Near, germ
 from verify.kernel.expr.exact.heat import Measure, convolve, deconvolve
-from verify.kernel.expr.exact.ring import Sum
+from verify.kernel.expr.exact.ring import Sum, conjugate
 from verify.kernel.subject import Subject
 
 
@@ -71,7 +71,7 @@ def _marginal(subject: Subject, form: Sum, near: Near) -> Sum:
     """For a rule, the real multiple of its marginal that is positive near the point."""
     if subject.kind != "rule":
         return form
-    marginal = marginal_of(form, germ(subject.noise.tree) ** 2)
+    marginal = marginal_of(factors_of(form, germ(subject.noise.tree) ** 2))
     if marginal != conjugate(marginal):
         marginal = next(part for part in real_and_imaginary(marginal) if not is_zero(part))
     return marginal * Near(near.point).sign(marginal)

@@ -1,18 +1,20 @@
-"""Exact sums as trees that people can read: real, and with each square completed."""
+"""Exact sums as trees that people can read: real, and with each square completed.
+
+A certificate states its prior by such a tree, so the kernel must recognise the sum that it reads
+back. Nothing here is trusted.
+"""
 
 from fractions import Fraction
 
-from flint import fmpq
+from flint import acb, fmpq
 
-from verify.errors import BadInput
 from verify.formula.numbers import rational_text
 from verify.kernel.balls import fraction
-from verify.kernel.expr import calculus
 from verify.kernel.expr import tree as t
-from verify.kernel.expr.exact.comparison import sign
+from verify.kernel.expr.exact.comparison import lowest_terms, representatives
 from verify.kernel.expr.exact.division import reciprocal
-from verify.kernel.expr.exact.functions import conjugate, exp, real_and_imaginary, substitute
-from verify.kernel.expr.exact.heat import Y2, Term, collect
+from verify.kernel.expr.exact.functions import exp, real_and_imaginary, substitute
+from verify.kernel.expr.exact.heat import Y2, collect
 from verify.kernel.expr.exact.ring import (
     HALF,
     MINUS_ONE,
@@ -20,125 +22,163 @@ from verify.kernel.expr.exact.ring import (
     PI,
     VARIABLE,
     ZERO,
+    I,
     Monomial,
     Sum,
     Symbol,
     Y,
+    conjugate,
+    exponent,
+    exponentials,
+    symbol,
+    term,
     total,
 )
+from verify.kernel.expr.exact.values import ball
 
 
-def spell(f: Sum) -> t.Node:
-    """The real part of f: by falling powers of y, and a positive term first if there is one."""
-    terms = _upright(f).terms
-    order = sorted(terms, key=lambda m: (-m.powers.get(VARIABLE, 0), terms[m] < 0))
-    if len(order) == 2 and terms[order[0]] < 0:
-        order.reverse()
-    return _in_order([_monomial(m, terms[m]) for m in order])
+def spell(f: Sum, variable: t.Node = t.Y) -> t.Node:
+    """The real part of f, with `variable` for y."""
+    return _sum(_real_part(f), variable)
 
 
 def spell_over(tree: t.Node, divisor: Sum) -> t.Node:
     """The tree over a positive constant."""
-    if len(divisor.terms) > 1:
-        return t.divide(tree, _times(divisor))
-    ((monomial, c),) = divisor.terms.items()
-    inverse = Monomial({s: -k for s, k in monomial.powers.items()})
-    return tree if divisor == ONE else _monomial(inverse, 1 / c, tree)
+    if len(divisor.terms) > 1 or not divisor.plainly_real:
+        return t.divide(tree, _times(divisor, t.Y))
+    return tree if divisor == ONE else _times(reciprocal(divisor), t.Y, tree)
 
 
-def _upright(f: Sum) -> Sum:
-    """f with some terms conjugated, which keeps its real part, so that cos(−1) joins cos(1)."""
+def spell_terms(f: Sum, variable: t.Node = t.Y) -> t.Node:
+    """A real sum of polynomial × exp(quadratic), with each Gaussian factor written once."""
+    split = [
+        (part, *real_and_imaginary(part.a), *real_and_imaginary(part.b)) for part in collect(f)
+    ]
+    same = representatives(g for _, a, _, b, _ in split for g in (a, b))
+    families: dict[tuple[Sum, Sum, Sum | None], list[Sum]] = {}
+    for part, a, chirp, b, frequency in split:
+        factor = part.factor()
+        if chirp.terms or frequency.terms:
+            factor *= exp((Y2 * chirp + Y * frequency) * I)
+        families.setdefault((same[a], same[b], part.edge), []).append(factor)
+    parts = [_family(total(factors), *shape, variable) for shape, factors in families.items()]
+    return _in_order(sorted(parts, key=_is_negative))
+
+
+def _family(factor: Sum, a: Sum, b: Sum, edge: Sum | None, y: t.Node) -> t.Node:
+    """factor·exp(ay² + by)·erfc(edge), for real a and b."""
+    shape = [] if edge is None else [t.call("erfc", spell(edge, y))]
+    if not a.terms:
+        return _times(factor, y, *([t.call("exp", spell(Y * b, y))] if b.terms else []), *shape)
+    centre = lowest_terms(b * reciprocal(a) * -HALF)
+    factor, offset = factor * exp(b * centre * HALF), spell(Y - centre, y)
+    shape.insert(0, t.call("exp", _times(a, y, t.power(offset, t.number(2)))))
+    if factor.varies and len((moved := substitute(factor, Y + centre)).terms) < len(factor.terms):
+        return _times(moved, offset, *shape)
+    return _times(factor, y, *shape)
+
+
+def _real_part(f: Sum) -> Sum:
+    """The real part, in symbols for cosines and sines that serve only to be written."""
+    if f.plainly_real:
+        return f
+    parts = []
+    for monomial, c in _over_real_denominators(f).terms.items():
+        size, phase = real_and_imaginary(exponent(monomial))
+        rest = {s: k for s, k in monomial.powers.items() if s.kind != "exp"}
+        turn = rest.pop(MINUS_ONE, fmpq(0))
+        parts.append(term(c, rest | exponentials(size)) * _cosine(phase, turn))
+    return total(parts)
+
+
+def _over_real_denominators(f: Sum) -> Sum:
+    """f with each complex 1/g as conj(g)/|g|²."""
     parts = []
     for monomial, c in f.terms.items():
-        powers, part = monomial.powers.items(), Sum({monomial: c})
-        turn = next((k for s, k in powers if s.kind == "exp" and MINUS_ONE in s.of.powers), 0)
-        parts.append(conjugate(part) if turn < 0 else part)
+        powers = monomial.powers.items()
+        below = {
+            s: k for s, k in powers if s.kind == "base" and k.q == 1 and s.of != conjugate(s.of)
+        }
+        part = term(c, {s: k for s, k in powers if s not in below})
+        for s, k in below.items():
+            part *= conjugate(s.of) ** int(-k) * symbol("base", s.of * conjugate(s.of), k)
+        parts.append(part)
     return total(parts)
+
+
+def _cosine(phase: Sum, turn: fmpq) -> Sum:
+    """cos(phase + π·turn), in a form that it shares with its mirror image."""
+    leading = Sum({m: c for m, c in phase.terms.items() if m.varies == phase.varies})
+    if ball(leading, 64, {VARIABLE: acb(1009)}).real < 0 or (not phase.terms and turn > HALF):
+        phase, turn = -phase, -turn
+    half_turns = int((turn - HALF).ceil())
+    turn, side = turn - half_turns, -1 if half_turns % 2 else 1
+    if turn == HALF:
+        return symbol("sin", phase) * -side if phase.terms else ZERO
+    return (symbol("cos", phase + PI * turn) if phase.terms or turn else ONE) * side
+
+
+def _sum(f: Sum, y: t.Node) -> t.Node:
+    """By falling powers of y, with waves last, and with a positive term first if there is one."""
+
+    def rank(m: Monomial) -> tuple[bool, fmpq, bool]:
+        return any(map(_is_wave, m.powers)), -m.powers.get(VARIABLE, fmpq(0)), f.terms[m] < 0
+
+    order = sorted(f.terms, key=rank)
+    if len(order) == 2 and f.terms[order[0]] < 0 < f.terms[order[1]]:
+        order.reverse()
+    return _in_order([_monomial(m, f.terms[m], y) for m in order])
+
+
+def _is_wave(s: Symbol) -> bool:
+    return s.kind in ("cos", "sin") and s.varies
+
+
+def _is_negative(tree: t.Node) -> bool:
+    first = tree.factors[0] if isinstance(tree, t.Product) else tree
+    return isinstance(first, t.Number) and first.value < 0
 
 
 def _in_order(parts: list[t.Node]) -> t.Node:
     return t.Sum(tuple(parts)) if len(parts) > 1 else parts[0] if parts else t.ZERO
 
 
-def spell_terms(f: Sum) -> t.Node:
-    """A real sum of polynomial × exp(quadratic)."""
-    terms = sorted(collect(f), key=lambda term: (term.b != conjugate(term.b), _is_negative(term)))
-    return _in_order([part for term in terms for part in _term(term)])
-
-
-def _is_negative(term: Term) -> bool:
-    return all(c < 0 for c in term.polynomial[-1].terms.values())
-
-
-def _term(term: Term) -> list[t.Node]:
-    (a, chirp), (b, frequency) = real_and_imaginary(term.a), real_and_imaginary(term.b)
-    turn = sign(chirp) or sign(frequency)
-    if turn < 0:  # its conjugate speaks for both
-        return []
-    polynomial, shape = term.factor(), []
-    if a.terms:
-        centre = b * reciprocal(a) * -HALF
-        polynomial *= exp(-a * centre * centre)
-        shape.append(t.call("exp", _times(a, t.power(spell(Y - centre), t.number(2)))))
-    elif b.terms:
-        shape.append(t.call("exp", spell(Y * b)))
-    if term.edge is not None:
-        shape.append(t.call("erfc", spell(term.edge)))
-    if (
-        not turn
-        and a.terms
-        and polynomial.varies
-        and len(moved := substitute(polynomial, Y + centre).terms) < len(polynomial.terms)
-    ):
-        return [
-            t.multiply(calculus.substitute(_times(Sum(moved)), {"y": spell(Y - centre)}), *shape)
-        ]
-    if not turn:
-        return [_times(polynomial, *shape)]
-    phase, (real, imaginary) = spell(Y2 * chirp + Y * frequency), real_and_imaginary(polynomial)
-    waves = (("cos", real * 2), ("sin", imaginary * -2))
-    return [_times(size, *shape, t.call(name, phase)) for name, size in waves if size.terms]
-
-
-def _times(f: Sum, *factors: t.Node) -> t.Node:
-    """f times other factors, with what is common to the terms of f taken out in front."""
-    f = _upright(f)
-    if len(f.terms) == 1:
-        ((monomial, c),) = f.terms.items()
-        return _monomial(monomial, c, *factors)
+def _times(f: Sum, y: t.Node, *factors: t.Node) -> t.Node:
+    """The factors times the real part of f, with what its terms share taken out in front."""
+    f = _real_part(f)
+    if len(f.terms) < 2:
+        return next((_monomial(m, c, y, *factors) for m, c in f.terms.items()), t.ZERO)
     first, *rest = f.terms
-    shared = {
-        s: k
-        for s, k in first.powers.items()
-        if s != MINUS_ONE and s.kind != "exp" and all(m.powers.get(s) == k for m in rest)
+    shared = {s: k for s, k in first.powers.items() if all(m.powers.get(s) == k for m in rest)}
+    inner = {
+        Monomial({s: k for s, k in m.powers.items() if s not in shared}): c
+        for m, c in f.terms.items()
     }
-    inner = f * reciprocal(Sum({Monomial(shared): fmpq(1)}))
-    return _monomial(Monomial(shared), fmpq(1), spell(inner), *factors)
+    bracket = _sum(Sum(inner), y)
+    is_polynomial = not any(map(_is_wave, f.symbols()))
+    ordered = (bracket, *factors) if is_polynomial else (*factors, bracket)
+    return _monomial(Monomial(shared), fmpq(1), y, *ordered)
 
 
-def _monomial(monomial: Monomial, c: fmpq, *others: t.Node) -> t.Node:
-    exponents: list[Sum] = []
+def _monomial(monomial: Monomial, c: fmpq, y: t.Node, *others: t.Node) -> t.Node:
+    """A product of real symbols, as one fraction."""
     above: list[t.Node] = []
     below: list[t.Node] = []
+    waves: list[t.Node] = []
     radicands: dict[fmpq, list[t.Node]] = {HALF: [], -HALF: []}
-    for s, k in monomial.powers.items():
-        if s.kind == "exp":
-            exponents.append(Sum({s.of: k}))
-        elif s.kind in ("root", "pi") and s != MINUS_ONE and abs(k) == HALF:
-            radicands[k].append(_symbol(s))
-        elif s != MINUS_ONE:
-            (above if k > 0 else below).append(_power(_symbol(s), t.number(fraction(abs(k)))))
+    for s, k in _with_tangents(monomial.powers).items():
+        if s.kind in ("root", "pi") and abs(k) == HALF:
+            radicands[k].append(_symbol(s, y))
+        elif s.kind != "exp":
+            side = below if k < 0 else waves if s.kind in ("cos", "sin", "tan") else above
+            base = _symbol(s, y)
+            side.append(base if abs(k) == 1 else t.Power(base, t.number(fraction(abs(k)))))
     for side, k in ((above, HALF), (below, -HALF)):
         side[:0] = [t.Power(t.multiply(*radicands[k]), t.HALF)] if radicands[k] else []
-    size, phase = real_and_imaginary(total(exponents))
-    if size.terms:
-        above.append(t.call("exp", spell(size)))
-    turn = monomial.powers.get(MINUS_ONE, fmpq(0))
-    if turn == HALF:
-        above.append(t.negate(t.call("sin", spell(phase))))
-    elif (phase := phase + PI * turn) != ZERO:
-        above.append(t.call("cos", spell(phase)))
-    above += others
+    if (size := exponent(monomial)).terms:
+        above.append(t.call("exp", spell(size, y)))
+    above += [wave for wave in waves if not wave.varies]
+    above += [*others, *(wave for wave in waves if wave.varies)]
     coefficient = fraction(c)
     if (above or below) and coefficient.denominator > 1 and not _is_decimal(coefficient):
         below.insert(0, t.number(coefficient.denominator))
@@ -147,27 +187,25 @@ def _monomial(monomial: Monomial, c: fmpq, *others: t.Node) -> t.Node:
     return t.multiply(t.number(coefficient), *above, *bar)
 
 
+def _with_tangents(powers: dict[Symbol, fmpq]) -> dict[Symbol, fmpq]:
+    """The powers, with each (sin x/cos x)^k as tan(x)^k."""
+    cosines = {(s.of, -k): s for s, k in powers.items() if s.kind == "cos"}
+    found = dict(powers)
+    for s, k in powers.items():
+        if s.kind == "sin" and (cosine := cosines.pop((s.of, k), None)) is not None:
+            del found[s], found[cosine]
+            found[Symbol("tan", s.of)] = k
+    return found
+
+
 def _is_decimal(value: Fraction) -> bool:
     """Whether it reads better as 0.37 than as 37/100."""
     return value.denominator % 10 == 0 and "/" not in rational_text(value)
 
 
-def _power(base: t.Node, k: t.Number) -> t.Node:
-    return base if k.value == 1 else t.Power(base, k)
-
-
-def _symbol(s: Symbol) -> t.Node:
-    match s.kind:
-        case "y":
-            return t.Y
-        case "pi":
-            return t.Pi()
-        case "root":
-            return t.number(s.of)
-        case "constant":
-            return s.of
-        case "packed":
-            raise BadInput("a constant is too long to write out")
-        case "base":
-            return spell(s.of)
-    return t.call(s.kind, spell(s.of))
+def _symbol(s: Symbol, y: t.Node) -> t.Node:
+    if s.of is None:
+        return y if s.kind == "y" else t.Pi()
+    if s.kind == "root":
+        return t.number(s.of)
+    return spell(s.of, y) if s.kind == "base" else t.call(s.kind, spell(s.of, y))

@@ -1,29 +1,46 @@
-"""Sums in lowest terms, the test for zero, and the sign of a constant."""
+"""Sums in lowest terms, the tests for zero and for being real, and the sign of a constant."""
 
-from flint import fmpq
+from collections.abc import Iterable
+
+from flint import acb, fmpq
 
 from verify.errors import NotShown
-from verify.kernel.expr.exact.division import reduced, together
-from verify.kernel.expr.exact.ring import Monomial, Sum, Symbol, by_shape, term, total
+from verify.kernel.expr.exact.division import denominators, reciprocal, reduced, times, together
+from verify.kernel.expr.exact.memory import remembered
+from verify.kernel.expr.exact.ring import (
+    COMPLEX,
+    DISGUISED,
+    HALF,
+    MINUS_ONE,
+    TWELFTH_OF_PI,
+    VARIABLE,
+    Monomial,
+    Sum,
+    by_shape,
+    conjugate,
+    exponent,
+    exponentials,
+    symbol,
+    term,
+    total,
+)
 from verify.kernel.expr.exact.values import PRECISIONS, ball
+
+# Sums are told apart quickly by their values here. No proof rests on those values.
+SAMPLE = {VARIABLE: acb(0.6180339887498949)}
 
 
 def lowest_terms(f: Sum) -> Sum:
-    """f with each constant coefficient as one reduced fraction, in exponents too.
-
-    Only so is exp(πy/(π + 1))·exp(y/(π + 1)) plainly exp(y).
-    """
-    if not any(map(_has_fraction, f.terms)):
+    """f with each constant coefficient as one reduced fraction, in exponents too."""
+    if not (f.traits & DISGUISED and any(map(_has_fraction, f.terms))):
         return f
     f = total(_with_lowest_exponent(monomial, c) for monomial, c in f.terms.items())
-    return total(reduced(c) * shape for shape, c in by_shape(f).items() if c.terms)
+    return total(reduced(c) * shape for shape, c in by_shape(f).items())
 
 
 def _with_lowest_exponent(monomial: Monomial, c: fmpq) -> Sum:
-    powers = monomial.powers.items()
-    exponent = lowest_terms(Sum({s.of: k for s, k in powers if s.kind == "exp"}))
-    rest = {s: k for s, k in powers if s.kind != "exp"}
-    return term(c, rest | {Symbol("exp", m): k for m, k in exponent.terms.items()})
+    rest = {s: k for s, k in monomial.powers.items() if s.kind != "exp"}
+    return term(c, rest | exponentials(lowest_terms(exponent(monomial))))
 
 
 def _has_fraction(monomial: Monomial) -> bool:
@@ -34,18 +51,96 @@ def _has_fraction(monomial: Monomial) -> bool:
 
 
 def is_zero(f: Sum) -> bool:
-    """True only if f is zero. False proves nothing."""
-    return not lowest_terms(together(f)[0]).terms
+    """True only if f is zero wherever it is defined. False proves nothing."""
+    if len(f.terms) < 2 or not f.traits & (DISGUISED | COMPLEX):
+        return not f.terms
+    if not ball(f, 64, SAMPLE).contains(0):
+        return False
+    if f.varies:  # each shape keeps its own constant denominators, so a long mixture stays short
+        numerator = times(f, {g: k for g, k in denominators(f).items() if g.varies})
+        return all(map(is_zero, by_shape(_written_alike(numerator)).values()))
+    numerator = _written_alike(together(f)[0])
+    return not numerator.terms or ((other := expanded(numerator)) != numerator and is_zero(other))
+
+
+def representatives(sums: Iterable[Sum]) -> dict[Sum, Sum]:
+    """For each sum, the shortest of them that is shown equal to it. Values suggest which."""
+    found = {f: f for f in sums}
+    if len(found) > 1 and any(f.traits & DISGUISED for f in found):
+        buckets: dict[tuple[float, ...], list[Sum]] = {}
+        for f in sorted(found, key=lambda f: (len(f.terms), f.traits)):
+            z = ball(f, 128, SAMPLE)
+            value = tuple(0.0 if x.contains(0) else float(x) for x in (z.real, z.imag))
+            bucket = buckets.setdefault(value, [])
+            found[f] = next((g for g in bucket if is_zero(f - g)), f)
+            if found[f] is f:
+                bucket.append(f)
+    return found
+
+
+def _written_alike(f: Sum) -> Sum:
+    """f with one form for equal exponents, and one for equal arguments of a function or a root."""
+    exponents = {m: _varying_and_constant(exponent(m)) for m in f.terms}
+    calls = [s for s in f.symbols() if isinstance(s.of, Sum)]
+    same = representatives(
+        [*(g for pair in exponents.values() for g in pair), *(s.of for s in calls)]
+    )
+    first = {(s.kind, same[s.of]): s for s in reversed(calls)}
+    names = {s: first[s.kind, same[s.of]] for s in calls}
+    parts = []
+    for monomial, c in f.terms.items():
+        powers = exponentials(total(same[g] for g in exponents[monomial]))
+        for s, k in monomial.powers.items():
+            if s.kind != "exp":
+                name = names.get(s, s)
+                powers[name] = powers.get(name, 0) + k
+        parts.append(term(c, powers))
+    return total(parts)
+
+
+def _varying_and_constant(f: Sum) -> list[Sum]:
+    return [Sum({m: c for m, c in f.terms.items() if m.varies == v}) for v in (True, False)]
+
+
+def expanded(f: Sum) -> Sum:
+    """f with factors such as cos(1) in complex exponentials, and with e^(iπ/12) in square roots."""
+    parts = []
+    for monomial, c in f.terms.items():
+        part = term(c, {s: k for s, k in monomial.powers.items() if s.expansion is None})
+        for s, k in monomial.powers.items():
+            if s.expansion is not None:
+                part *= (s.expansion if k > 0 else reciprocal(s.expansion)) ** abs(int(k))
+            elif s == MINUS_ONE and k != HALF and (n := int((12 * k).floor()) % 6):
+                part = part * symbol("root", -1, fmpq(-n, 12)) * TWELFTH_OF_PI**n
+        parts.append(part)
+    return total(parts)
+
+
+def is_real(f: Sum) -> bool:
+    """True only if f is real at each real y where it is defined."""
+    return f.plainly_real or _is_own_conjugate(f)
+
+
+@remembered
+def _is_own_conjugate(f: Sum) -> bool:
+    return is_zero(f - conjugate(f))
+
+
+def shown_real(f: Sum) -> Sum:
+    """f itself. A sign, a logarithm, a root or an erfc is taken only of what has passed here."""
+    if not is_real(f):
+        raise NotShown("a quantity is not shown to be real")
+    return f
 
 
 def sign(constant: Sum) -> int:
-    """The sign of a real constant: 0 by algebra, and ±1 by a ball."""
-    if (value := constant.rational) is not None:
+    """The sign of a constant that is shown real: 0 by algebra, and ±1 by a ball."""
+    if (value := shown_real(constant).rational) is not None:
         return (value > 0) - (value < 0)
-    for precision in PRECISIONS:
-        enclosure = ball(constant, precision).real
+    for bits in PRECISIONS:
+        enclosure = ball(constant, bits).real
         if enclosure > 0 or enclosure < 0:
             return 1 if enclosure > 0 else -1
-        if is_zero(constant):
+        if bits == PRECISIONS[0] and is_zero(constant):
             return 0
     raise NotShown("a constant is too close to zero for its sign to be told")

@@ -6,8 +6,11 @@ from operator import mul
 
 from flint import fmpq
 
+from verify.errors import NotShown
 from verify.kernel.expr.exact.factors import constant_factors, rational_power
 from verify.kernel.expr.exact.ring import (
+    COMPLEX,
+    DISGUISED,
     HALF,
     MINUS_ONE,
     ONE,
@@ -16,6 +19,7 @@ from verify.kernel.expr.exact.ring import (
     Monomial,
     Sum,
     Symbol,
+    conjugate,
     number,
     symbol,
     term,
@@ -24,7 +28,6 @@ from verify.kernel.expr.exact.ring import (
 from verify.kernel.work import spend
 
 SPARE_STEPS = 300  # a long division is given up after this many steps more than it has terms
-WHOLE_POWERS = ("y", "log", "erfc", "constant", "packed")
 Degree = tuple[fmpq, ...]
 
 
@@ -40,14 +43,18 @@ def denominators(f: Sum) -> dict[Sum, int]:
 
 def together(f: Sum) -> tuple[Sum, dict[Sum, int]]:
     """f as a numerator over Π denominator^k."""
-    if not (below := denominators(f)):
-        return f, {}
-    bases = {Symbol("base", g): k for g, k in below.items()}
-    numerator = total(
+    return times(f, below := denominators(f)), below
+
+
+def times(f: Sum, factors: dict[Sum, int]) -> Sum:
+    """f·Π g^k, where each g cancels the denominator g in the terms that have it."""
+    if not factors:
+        return f
+    bases = {Symbol("base", g): k for g, k in factors.items()}
+    return total(
         term(c, m.powers | {base: m.powers.get(base, fmpq(0)) + k for base, k in bases.items()})
         for m, c in f.terms.items()
     )
-    return numerator, below
 
 
 def reduced(f: Sum) -> Sum:
@@ -56,22 +63,36 @@ def reduced(f: Sum) -> Sum:
     for g in below:
         while below[g] and (exact := quotient(numerator, g)) is not None:
             numerator, below[g] = exact, below[g] - 1
-    return numerator * term(1, {Symbol("base", g): fmpq(-k) for g, k in below.items()})
+    return times(numerator, {g: -k for g, k in below.items() if k})
 
 
 def cancel(f: Sum) -> Sum:
     """f reduced, if it has a denominator in y and that removes any."""
-    if not any(s.kind == "base" and s.varies for s in f.symbols()):
+    if not (f.traits & DISGUISED and any(g.varies for g in denominators(f))):
         return f
     fraction = reduced(f)
     return f if denominators(fraction) == denominators(f) else fraction
 
 
+def cancel_each(f: Sum) -> Sum:
+    """f cancelled fraction by fraction: a common denominator of n of them would have 2ⁿ terms."""
+    fractions: dict[frozenset[Symbol], dict[Monomial, fmpq]] = {}
+    for monomial, c in f.terms.items():
+        below = frozenset(s for s in monomial.powers if s.kind == "base" and s.varies)
+        fractions.setdefault(below, {})[monomial] = c
+    return total(cancel(Sum(terms)) for terms in fractions.values())
+
+
 def reciprocal(f: Sum) -> Sum:
-    """1/f, for an f that the caller knows is not zero."""
+    """1/f, for an f that the caller knows is not zero. A constant denominator is made real."""
     numerator, below = together(f)
-    result = reduce(mul, (_inverse(g) ** k for g, k in constant_factors(numerator)))
-    return reduce(mul, (g**k for g, k in below.items()), result)
+    result = ONE
+    if len(numerator.terms) > 1 and not f.varies and (mirror := conjugate(numerator)) != numerator:
+        numerator, result = numerator * mirror, mirror
+    if not numerator.terms:
+        raise NotShown("a denominator vanishes")
+    parts = [_inverse(g) ** k for g, k in constant_factors(numerator)]
+    return reduce(mul, [*parts, *(g**k for g, k in below.items())], result)
 
 
 def _inverse(f: Sum) -> Sum:
@@ -85,8 +106,9 @@ def _inverse(f: Sum) -> Sum:
 
 
 def content(f: Sum) -> fmpq:
-    """The positive rational that leaves f with whole coefficients, with no common factor."""
-    return abs(reduce(fmpq.gcd, f.terms.values()))
+    """The greatest rational that divides each coefficient, with e^(ix) + e^(−ix) as 2·cos x."""
+    sizes = (c * 2 if monomial.traits & COMPLEX else c for monomial, c in f.terms.items())
+    return abs(reduce(fmpq.gcd, sizes))
 
 
 def _rationalising(f: Sum) -> Sum | None:
@@ -125,13 +147,15 @@ def quotient(f: Sum, g: Sum) -> Sum | None:
 
 def root(f: Sum, n: int) -> Sum | None:
     """An r with rⁿ = f, if one is found term by term from the leading one."""
+    if not f.terms:
+        return ZERO
     if n == 2 and (r := _root_of_surd(f)) is not None:
         return r
     degree = _ordering(f)
     lead = _leading(f, degree)
     (monomial, c), *others = lead.terms.items()
     powers = {s: k / n for s, k in monomial.powers.items()}
-    if others or any(k.q != 1 and s.kind in WHOLE_POWERS for s, k in powers.items()):
+    if others or not all(k.q == 1 or _has_roots(s, k * n) for s, k in powers.items()):
         return None
     r = term(1, powers) * rational_power(abs(c), fmpq(1, n))
     if c < 0:
@@ -147,6 +171,11 @@ def root(f: Sum, n: int) -> Sum | None:
             return None
         r += step
     return None
+
+
+def _has_roots(s: Symbol, k: fmpq) -> bool:
+    """Whether s may take any rational power, given that it appears to the power k."""
+    return s.kind in ("exp", "pi", "root") or (s.kind == "base" and k.q != 1)
 
 
 def _root_of_surd(f: Sum) -> Sum | None:

@@ -43,9 +43,10 @@ def _rough_factors(n: fmpz) -> list[tuple[fmpz, int]]:
 
 @remembered
 def constant_factors(f: Sum) -> tuple[tuple[Sum, int], ...]:
-    """f as Π g^k: one term, times positive irreducible sums. Unless f is a short constant, f¹."""
+    """f as Π g^k: one term, times irreducible sums. Only a short real constant is split."""
     bits = max(c.height_bits() for c in f.terms.values())
-    if f.varies or not 1 < len(f.terms) <= MAX_CONSTANT_TERMS or bits > MAX_CONSTANT_BITS:
+    short = 1 < len(f.terms) <= MAX_CONSTANT_TERMS and bits <= MAX_CONSTANT_BITS
+    if f.varies or not (short and f.plainly_real):
         return ((f, 1),)
     spend(len(f.terms) ** 2 * (20 + bits / 8))
     unit, found = factorise(f, MAX_CONSTANT_DEGREE)

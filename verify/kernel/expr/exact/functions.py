@@ -1,4 +1,4 @@
-"""exp, log, powers and erfc of sums; conjugates, derivatives and substitution."""
+"""exp, log, powers and erfc of sums; real parts, derivatives and substitution."""
 
 from collections.abc import Callable
 from functools import reduce
@@ -7,20 +7,35 @@ from operator import mul
 from flint import fmpq
 
 from verify.errors import NotShown
-from verify.kernel.expr.exact.comparison import is_zero, lowest_terms, sign
-from verify.kernel.expr.exact.division import cancel, content, reciprocal, root, together
+from verify.kernel.expr.exact.comparison import (
+    expanded,
+    is_real,
+    is_zero,
+    lowest_terms,
+    shown_real,
+    sign,
+)
+from verify.kernel.expr.exact.division import (
+    cancel,
+    content,
+    denominators,
+    reciprocal,
+    root,
+    together,
+)
 from verify.kernel.expr.exact.factors import constant_factors, factors, rational_power
 from verify.kernel.expr.exact.ring import (
     HALF,
     MINUS_ONE,
     ONE,
     PI,
+    TWELFTH_OF_PI,
     VARIABLE,
     ZERO,
     I,
-    Monomial,
     Sum,
     Symbol,
+    conjugate,
     number,
     symbol,
     term,
@@ -32,8 +47,6 @@ from verify.kernel.expr.exact.values import is_nonzero
 # The sign that a real sum has wherever we are working. The default serves for constants.
 Sign = Callable[[Sum], int]
 (I_PI,) = (I * PI).terms
-# e^(iπ/12) in square roots, so that cos(π/3) is plainly 1/2.
-TWELFTH_OF_PI = symbol("root", 2, HALF) * ((ONE + I) * symbol("root", 3, HALF) + 1 - I) * fmpq(1, 4)
 
 
 def exp(f: Sum, sign: Sign = sign) -> Sum:
@@ -55,16 +68,18 @@ def exp(f: Sum, sign: Sign = sign) -> Sum:
 
 def log(f: Sum, sign: Sign = sign) -> Sum:
     """The logarithm of a positive sum. That of a product is split over its positive factors."""
-    f = lowest_terms(cancel(f))
+    f = lowest_terms(cancel(shown_real(f)))
     if sign(f) <= 0:
         raise NotShown("a logarithm is not defined")
-    if len(f.terms) > 1 or f != conjugate(f):
+    if is_zero(f - 1):
+        return ZERO
+    if len(f.terms) > 1:
         return symbol("log", f)
     ((monomial, c),) = f.terms.items()
     parts = [symbol("log", number(n)) * k for n, k in factors(abs(c)).items()]
     rest = {}
     for s, k in monomial.powers.items():
-        if s.kind == "exp" and (exponent := Sum({s.of: k})) == conjugate(exponent):
+        if s.kind == "exp" and is_real(exponent := Sum({s.of: k})):
             parts.append(exponent)
         elif s.kind == "pi" or (s.kind == "root" and s != MINUS_ONE):
             parts.append(symbol("log", PI if s.kind == "pi" else number(s.of)) * k)
@@ -85,14 +100,14 @@ def power(f: Sum, k: fmpq | int, sign: Sign = sign) -> Sum:
         if k.height_bits() > 20:
             raise NotShown("a power is too high to multiply out")
         return f ** int(k) if k >= 0 else reciprocal(f) ** int(-k)
-    f = lowest_terms(cancel(f))
+    f = lowest_terms(cancel(shown_real(f)))
     if k > 0 and is_zero(f):
         return ZERO
     if sign(f) <= 0:
         raise NotShown("a fractional power is not defined")
-    numerator, denominators = together(f)
+    numerator, below = together(f)
     result = _absolute_power(numerator, k, sign)
-    for g, times in denominators.items():
+    for g, times in below.items():
         result *= _absolute_power(g, -k * times, sign)
     return result
 
@@ -107,19 +122,22 @@ def _absolute_power(f: Sum, k: fmpq, sign: Sign) -> Sum:
         if positive:
             rest = term(c, {s: j for s, j in monomial.powers.items() if s not in positive})
             return term(1, positive) * _absolute_power(rest, k, sign)
-    if f != conjugate(f):
-        raise NotShown("a fractional power is not plainly real")
-    f *= sign(f)
+    f *= sign(shown_real(f))
     if k.q == 1:
         return power(f, k)
     parts = [(g, times) for g, times in constant_factors(f) if g != ONE]
-    if parts != [(f, 1)] and all(g == conjugate(g) for g, _ in parts):
+    if parts != [(f, 1)]:
         return reduce(mul, (_absolute_power(g, k * times, sign) for g, times in parts))
-    for n in (2, 3, 5, 7):
-        if k.q % n == 0 and (r := root(f, n)) is not None and r == conjugate(r):
-            return _absolute_power(r, k * n, sign)
+    for form in dict.fromkeys([f, expanded(f)]):  # √(1 − sin²1) is seen only when expanded
+        for n in (2, 3, 5, 7):
+            if k.q % n == 0 and (r := root(form, n)) is not None and _is_real_numerator(r):
+                return _absolute_power(r, k * n, sign)
     scale = content(f)
     return rational_power(scale, k) * symbol("base", f * (1 / scale), k)
+
+
+def _is_real_numerator(f: Sum) -> bool:
+    return not denominators(f) and is_real(f)
 
 
 def _is_positive(s: Symbol, k: fmpq) -> bool:
@@ -127,8 +145,7 @@ def _is_positive(s: Symbol, k: fmpq) -> bool:
     if s.kind == "base":
         return bool(k.q != 1)
     if s.kind == "exp":
-        exponent = Sum({s.of: fmpq(1)})
-        return exponent == conjugate(exponent)
+        return is_real(Sum({s.of: fmpq(1)}))
     return s.kind == "pi" or (s.kind == "root" and s != MINUS_ONE)
 
 
@@ -143,7 +160,7 @@ def principal_root(constant: Sum) -> Sum:
 
 def erfc(f: Sum) -> Sum:
     """erfc of a real sum. By erfc(−x) = 2 − erfc(x), a constant or a slope is made positive."""
-    f = lowest_terms(cancel(f))
+    f = lowest_terms(cancel(shown_real(f)))
     leading = derivative(f) if f.varies else f
     direction = sign(number(sum(f.terms.values())) if leading.varies else leading)
     if direction == 0 and not f.varies:
@@ -151,27 +168,8 @@ def erfc(f: Sum) -> Sum:
     return symbol("erfc", f) if direction >= 0 else number(2) - symbol("erfc", -f)
 
 
-def conjugate(f: Sum) -> Sum:
-    """The complex conjugate, at a real y."""
-    return total(_conjugate(m, c) for m, c in f.terms.items())
-
-
-def _conjugate(monomial: Monomial, c: fmpq) -> Sum:
-    powers: dict[Symbol, fmpq] = {}
-    for s, k in monomial.powers.items():
-        if s.kind == "exp":
-            for image, j in _conjugate(s.of, k).terms.items():
-                key = Symbol("exp", image)
-                powers[key] = powers.get(key, 0) + j
-        elif s.kind == "base":
-            powers[Symbol("base", conjugate(s.of))] = k
-        else:
-            powers[s] = -k if s == MINUS_ONE else k
-    return term(c, powers)
-
-
 def real_and_imaginary(f: Sum) -> tuple[Sum, Sum]:
-    if f.rational is not None or (mirror := conjugate(f)) == f:
+    if (mirror := conjugate(f)) == f:
         return f, ZERO
     return (f + mirror) * HALF, (mirror - f) * I * HALF
 

@@ -6,14 +6,16 @@ from functools import reduce
 from operator import mul
 from typing import NamedTuple
 
+from flint import fmpq
+
 from verify.errors import NotShown
 from verify.kernel.balls import exact
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.evaluate import evaluate
-from verify.kernel.expr.exact.comparison import is_zero, sign
+from verify.kernel.expr.exact.comparison import is_zero, lowest_terms, shown_real, sign
 from verify.kernel.expr.exact.division import together
 from verify.kernel.expr.exact.functions import derivative, erfc, exp, log, power, substitute
-from verify.kernel.expr.exact.ring import PI, ZERO, I, Sum, Y, number, symbol, total
+from verify.kernel.expr.exact.ring import PI, ZERO, I, Sum, Symbol, Y, number, term, total
 from verify.kernel.expr.exact.values import is_nonzero
 from verify.kernel.expr.functions import FUNCTIONS
 from verify.kernel.expr.strict import read
@@ -30,7 +32,7 @@ class Near:
         """The sign of f throughout: by continuity, or because f is identically zero."""
         if not f.varies:
             return sign(f)
-        if is_zero(f):
+        if is_zero(shown_real(f)):
             return 0
         self.asked.append(f)
         return self.sign_of_varying(f)
@@ -93,9 +95,24 @@ class Exact(NamedTuple):
                 return (exp if name == "exp" else log)(parts[0], near.sign)
             case t.Call("erfc"):
                 return erfc(parts[0])
-            case t.Call(name) if name not in ("asin", "acos", "atan", "gamma"):
-                definition = read(FUNCTIONS[name].definition, "u", "i")
-                return evaluate(definition, Exact({"u": parts[0], "i": I}, near))
-            case t.Call(name) if node.varies or not is_nonzero(symbol("constant", node)):
-                raise NotShown(f"{name} has no exact form here")
-        return PI if isinstance(node, t.Pi) else symbol("constant", node)
+            case t.Call(name):
+                return _call(name, parts[0], near)
+        return PI
+
+
+def _call(name: str, u: Sum, near: Near) -> Sum:
+    """A function by its definition. A constant that has no plainly real one becomes a symbol."""
+    value = None
+    try:
+        if (definition := FUNCTIONS[name].definition) is not None:
+            value = evaluate(read(definition, "u", "i"), Exact({"u": u, "i": I}, near))
+    except NotShown:  # as for atan, whose definition takes logarithms of complex numbers
+        if not FUNCTIONS[name].many_valued:
+            raise
+    if not u.varies and (value is None or not value.plainly_real):
+        opaque = term(1, {Symbol(name, lowest_terms(shown_real(u)), value): fmpq(1)})
+        if is_nonzero(opaque):  # the ball also shows that the function has a value there
+            return opaque
+    if value is None:
+        raise NotShown(f"{name} has no exact form here")
+    return value

@@ -7,10 +7,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from verify.errors import NotShown
-from verify.kernel.expr.exact.comparison import is_zero, lowest_terms, sign
+from verify.kernel.expr.exact.comparison import (
+    is_real,
+    is_zero,
+    lowest_terms,
+    representatives,
+    sign,
+)
 from verify.kernel.expr.exact.division import cancel, reciprocal
 from verify.kernel.expr.exact.functions import (
-    conjugate,
     derivative,
     erfc,
     exp,
@@ -49,7 +54,7 @@ class Term:
 
     @property
     def is_wave(self) -> bool:
-        return self.a != conjugate(self.a) or self.b != conjugate(self.b)
+        return not (is_real(self.a) and is_real(self.b))
 
     def survives(self, terms: Iterable["Term"]) -> bool:
         """Whether balls show that it is not zero, and that no other of the terms is like it."""
@@ -110,8 +115,12 @@ def collect(f: Sum) -> tuple[Term, ...]:
             else:
                 rest[s] = k
         groups.setdefault((Sum(exponent), edge), []).append(term(c, rest))
-    terms = []
+    same = representatives(g for key in groups for g in key if g is not None)
+    alike: dict[tuple[Sum, Sum | None], list[Sum]] = {}
     for (quadratic, edge), parts in groups.items():
+        alike.setdefault((same[quadratic], edge and same[edge]), []).extend(parts)
+    terms = []
+    for (quadratic, edge), parts in alike.items():
         if polynomial := coefficients(total(parts)):
             _, b, a, *higher = (*coefficients(quadratic), ZERO, ZERO, ZERO)
             if any(c.terms for c in higher) or (edge is not None and len(coefficients(edge)) != 2):

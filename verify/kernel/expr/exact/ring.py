@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import reduce
+from operator import or_
 from typing import Any, NamedTuple
 
 from flint import fmpq
@@ -12,37 +14,53 @@ from verify.kernel.work import product_cost, spend
 
 MAX_BITS = 1 << 18  # of a rational number
 MAX_PRODUCTS = 300_000  # of pairs of terms in one multiplication
+# The traits of a sum are bits. They say that somewhere in it there is y; a root of −1; or a
+# denominator, a radical or a constant such as cos(1), with which equal sums may be written unlike.
+VARIES, COMPLEX, DISGUISED = 1, 2, 4
 
 
 class Symbol(NamedTuple):
     """A factor of a monomial. With its rational power k, it stands for
 
-    y, pi     y^k for a whole k; π^k
-    root      n^k for an integer n ≥ 2, or e^(iπk) for n = −1; 0 < k < 1
-    exp       e^(k·m) for a monomial m
-    log, erfc that function of a real sum, to a whole power
-    constant  a formula without y that has no simpler form, such as atan(2), to a whole power
-    packed    a real constant sum that is not multiplied out, to a whole power
-    base      g^k for a sum g ≠ 0, with k < 1; k is a fraction only where g > 0
+    y, pi       y^k for a whole k; π^k
+    root        n^k for an integer n ≥ 2, or e^(iπk) for n = −1; 0 < k < 1
+    exp         e^(k·m) for a monomial m
+    base        g^k for a sum g ≠ 0, with k < 1; k is a fraction only where g > 0
+    any other   the real function of that name, of a real sum, to a whole power. Only log and erfc
+                are taken of a sum in y.
+
+    A constant such as cos(1) has an `expansion` in complex exponentials, for the zero test.
     """
 
     kind: str
     of: Any = None
+    expansion: Sum | None = None
+
+    @property
+    def traits(self) -> int:
+        if self.kind == "root":
+            return COMPLEX if self.of == -1 else 0
+        if self.of is None:
+            return VARIES if self.kind == "y" else 0
+        return self.of.traits | (DISGUISED if self.kind == "base" or self.expansion else 0)
 
     @property
     def varies(self) -> bool:
-        return self.kind == "y" if self.kind in ("y", "pi", "root") else self.of.varies
+        return bool(self.traits & VARIES)
 
 
 class Monomial:
     """A product of powers of symbols. It is never changed once made."""
 
-    __slots__ = ("_key", "powers", "varies")
+    __slots__ = ("_key", "powers", "traits", "varies")
 
     def __init__(self, powers: dict[Symbol, fmpq]) -> None:
         self.powers = powers
         self._key = frozenset([(symbol, int(k.p), int(k.q)) for symbol, k in powers.items()])
-        self.varies = any(symbol.varies for symbol in powers)
+        self.traits = 0
+        for symbol in powers:
+            self.traits |= symbol.traits
+        self.varies = bool(self.traits & VARIES)
 
     def __hash__(self) -> int:
         return hash(self._key)
@@ -57,12 +75,12 @@ UNIT = Monomial({})
 class Sum:
     """Σ coefficient × monomial. It is never changed once made; `==` compares the terms."""
 
-    __slots__ = ("_hash", "_varies", "terms")
+    __slots__ = ("_hash", "_traits", "terms")
 
     def __init__(self, terms: dict[Monomial, fmpq]) -> None:
         self.terms = terms
         self._hash: int | None = None
-        self._varies: bool | None = None
+        self._traits: int | None = None
 
     def __hash__(self) -> int:
         if self._hash is None:
@@ -73,11 +91,19 @@ class Sum:
         return isinstance(other, Sum) and self.terms == other.terms
 
     @property
+    def traits(self) -> int:
+        if self._traits is None:
+            self._traits = reduce(or_, [monomial.traits for monomial in self.terms], 0)
+        return self._traits
+
+    @property
     def varies(self) -> bool:
         """Whether y appears."""
-        if self._varies is None:
-            self._varies = any(monomial.varies for monomial in self.terms)
-        return self._varies
+        return bool(self.traits & VARIES)
+
+    @property
+    def plainly_real(self) -> bool:
+        return not self.traits & COMPLEX
 
     @property
     def rational(self) -> fmpq | None:
@@ -183,12 +209,38 @@ def _product(a: Monomial, b: Monomial, coefficient: fmpq) -> Sum:
 
 def by_shape(f: Sum) -> dict[Sum, Sum]:
     """f as Σ shape × constant, where a shape is a product of symbols in y."""
-    groups: dict[Sum, list[Sum]] = {}
+    groups: dict[Monomial, dict[Monomial, fmpq]] = {}
     for monomial, c in f.terms.items():
-        powers = monomial.powers.items()
-        shape = term(1, {s: k for s, k in powers if s.varies})
-        groups.setdefault(shape, []).append(term(c, {s: k for s, k in powers if not s.varies}))
-    return {shape: total(parts) for shape, parts in groups.items()}
+        spend(4 + 2 * len(monomial.powers))
+        shape = Monomial({s: k for s, k in monomial.powers.items() if s.varies})
+        rest = Monomial({s: k for s, k in monomial.powers.items() if s not in shape.powers})
+        groups.setdefault(shape, {})[rest] = c
+    return {Sum({shape: fmpq(1)}): Sum(terms) for shape, terms in groups.items()}
+
+
+def exponent(monomial: Monomial) -> Sum:
+    """The sum of the exponents of its exponentials."""
+    return Sum({s.of: k for s, k in monomial.powers.items() if s.kind == "exp"})
+
+
+def exponentials(f: Sum) -> dict[Symbol, fmpq]:
+    """The powers whose product is e^f."""
+    return {Symbol("exp", monomial): k for monomial, k in f.terms.items()}
+
+
+def conjugate(f: Sum) -> Sum:
+    """The complex conjugate, at a real y."""
+    return f if f.plainly_real else total(_conjugate(m, c) for m, c in f.terms.items())
+
+
+def _conjugate(monomial: Monomial, c: fmpq) -> Sum:
+    powers = exponentials(conjugate(exponent(monomial)))
+    for s, k in monomial.powers.items():
+        if s.kind == "base":
+            powers[Symbol("base", conjugate(s.of))] = k
+        elif s.kind != "exp":
+            powers[s] = -k if s == MINUS_ONE else k
+    return term(c, powers)
 
 
 def symbol(kind: str, of: object = None, power: fmpq | int = 1) -> Sum:
@@ -199,3 +251,5 @@ HALF = fmpq(1, 2)
 ZERO, ONE = number(0), number(1)
 VARIABLE, MINUS_ONE = Symbol("y"), Symbol("root", -1)
 Y, PI, I = symbol("y"), symbol("pi"), symbol("root", -1, HALF)
+# e^(iπ/12) in square roots, so that cos(π/3) is plainly 1/2.
+TWELFTH_OF_PI = symbol("root", 2, HALF) * ((ONE + I) * symbol("root", 3, HALF) + 1 - I) * fmpq(1, 4)

@@ -6,7 +6,6 @@ from verify.errors import NotShown
 from verify.kernel.balls import precision
 from verify.kernel.expr.exact.ring import Monomial, Sum, Symbol
 from verify.kernel.expr.functions import FUNCTIONS
-from verify.kernel.expr.real import enclose
 from verify.kernel.work import product_cost, spend
 
 PRECISIONS = (64, 256, 1024, 4096, 16384)
@@ -59,13 +58,9 @@ def _symbol(symbol: Symbol, known: dict[Symbol, acb]) -> acb:
             return acb(symbol.of)
         case "exp":
             return _monomial(symbol.of, known)
-        case "log":
-            return acb(_sum(symbol.of, known).real.log())
-        case "erfc":
-            spend(FUNCTIONS["erfc"].cost * product_cost(ctx.prec))
-            return acb(_sum(symbol.of, known).real.erfc())
-        case "constant":
-            return acb(enclose(symbol.of))
-        case "base" | "packed":
+        case "base":
             return _sum(symbol.of, known)
-    raise NotShown("y appears where a constant is needed")
+        case "y":
+            raise NotShown("y appears where a constant is needed")
+    spend(FUNCTIONS[symbol.kind].cost * product_cost(ctx.prec))
+    return acb(getattr(_sum(symbol.of, known).real, symbol.kind)())
