@@ -22,7 +22,7 @@ def _strict(fields: Mapping[str, Any], *names: str) -> dict[str, Any]:
     for name in names:
         if isinstance(fields.get(name), str):
             try:
-                found[name] = to_text(parse(fields[name]))
+                found[name] = to_text(parse(fields[name], format1=True))
             except BadInput as error:
                 raise BadInput(f'in the certificate\'s "{name}": {error}') from None
     return found

@@ -6,6 +6,7 @@ Where mathematicians would disagree about a reading, as of 1/2y or e^-y^2/2, it 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import cache, lru_cache, partial
+from itertools import pairwise
 from typing import Any
 
 from lark import Lark, Token, Tree, UnexpectedToken
@@ -14,7 +15,7 @@ from lark.lexer import Lexer
 from verify.errors import BadInput
 from verify.formula.limits import Growth, collector_paused
 from verify.formula.names import expand, sqrt
-from verify.formula.phrase import Phrase, check_factor, check_juxtaposition, check_quotient
+from verify.formula.phrase import Phrase, check_format1, check_one_reading
 from verify.formula.tokens import FRACTIONS, PIECEWISE, RAISED, Misplaced, tokenize
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.strict import decimal
@@ -32,7 +33,7 @@ GRAMMAR = """
 group: OPEN either (COMMA either)* CLOSE
 bars: OPEN_BAR sum CLOSE_BAR
 root: ROOT atom
-positive: group POSITIVE
+positive: (group | bars | call | VARIABLE) POSITIVE
 call: FUNCTION (RAISED | POWER NUMBER)? (group | bars)
 %declare OR AND RELATION SIGN TIMES OVER POWER RAISED NUMBER FRACTION VARIABLE PI E OTHERWISE
 %declare OPEN COMMA CLOSE OPEN_BAR CLOSE_BAR ROOT FUNCTION POSITIVE
@@ -59,17 +60,20 @@ def _parser() -> Lark:
 
 
 @collector_paused()
-def parse(text: str, variable: str = "y") -> t.Node:
-    """The tree of a formula in `variable`, or BadInput that points at the place."""
+def parse(text: str, variable: str = "y", format1: bool = False) -> t.Node:
+    """The tree of a formula in `variable`, or BadInput that points at the place.
+
+    In a certificate of `format1`, ^+ begins an exponent, and fewer spellings are refused.
+    """
     try:
-        tokens = tokenize(text, variable)
+        tokens = tokenize(text, variable, format1)
         if not tokens:
             raise BadInput("the formula is empty")
         try:
             syntax = _parser().parse(tokens)
         except UnexpectedToken as error:
             raise _unexpected(error.token, tokens, variable) from None
-        return _build(syntax, t.Variable(variable)).value
+        return _build(syntax, t.Variable(variable), format1).value
     except Misplaced as error:
         raise error.within(text) from None
 
@@ -86,8 +90,8 @@ def _unexpected(token: Token, tokens: list[Token], variable: str) -> Misplaced:
     return Misplaced(f"unexpected {token[:30]!r}{hint}", place)
 
 
-def _build(syntax: Tree[Token] | Token, variable: t.Variable) -> Phrase:
-    growth = Growth()
+def _build(syntax: Tree[Token] | Token, variable: t.Variable, format1: bool) -> Phrase:
+    growth, check = Growth(), check_format1 if format1 else check_one_reading
     done: list[Phrase] = []
     stack = [(syntax, False)]
     while stack:
@@ -104,6 +108,7 @@ def _build(syntax: Tree[Token] | Token, variable: t.Variable) -> Phrase:
                 inner = tuple(done[-len(item.children) :])
                 del done[-len(inner) :]
                 part = Phrase(str(item.data), inner[0].start, inner[-1].end, inner=inner)
+                check(part)
                 part.node = RULES[part.kind](*inner)
                 if part.node is not None:
                     growth.check(part.node)
@@ -156,18 +161,10 @@ def _sum(first: Phrase, *rest: Phrase) -> t.Node:
 
 def _product(*parts: Phrase) -> t.Node:
     factors = [parts[0].value]
-    for index, part in enumerate(parts[1:], 1):
-        before = parts[index - 1]
-        if part.kind in ("TIMES", "OVER"):
-            continue
-        if before.kind == "OVER":
-            check_quotient(parts[index - 2].unsigned, before, part)
-            factors.append(_raise(part.value, t.MINUS_ONE, part))
-            continue
-        check_factor(parts[index - 1 - (before.kind == "TIMES")].unsigned, before, part)
-        if before.kind != "TIMES":
-            check_juxtaposition(parts[max(0, index - 3) : index], part)
-        factors.append(part.value)
+    for before, part in pairwise(parts):
+        if part.kind not in ("TIMES", "OVER"):
+            over = before.kind == "OVER"
+            factors.append(_raise(part.value, t.MINUS_ONE, part) if over else part.value)
     return t.multiply(*factors)
 
 
@@ -178,12 +175,6 @@ def _raise(base: t.Node, exponent: t.Node, place: Phrase) -> t.Node:
     if zero and isinstance(exponent, t.Number) and exponent.value <= 0:
         raise Misplaced("division by zero" if exponent.value else "0^0 is undefined", place.start)
     return t.power(base, exponent)
-
-
-def _power(base: Phrase, *rest: Phrase) -> t.Node:
-    if base.kind == "root" and base.inner[1].kind != "group":
-        raise Misplaced("it is unclear how far the root reaches: add brackets", base.start)
-    return _raise(base.value, rest[-1].value, base)
 
 
 def _call(function: Phrase, *rest: Phrase) -> t.Node:
@@ -211,7 +202,8 @@ def _piecewise(arguments: list[Phrase]) -> t.Node:
     for first, second in zip(parts[::2], parts[1::2], strict=False):
         condition, value = (first, second) if first.is_condition else (second, first)
         if condition.condition is OTHERWISE:
-            return t.Piecewise(tuple(conditions), (*values, value.value))
+            whole = t.Piecewise(tuple(conditions), (*values, value.value))
+            return whole if conditions else value.value
         conditions.append(condition.condition)
         values.append(value.value)
     otherwise = parts[-1].value if len(parts) % 2 else t.UNDEFINED
@@ -228,7 +220,7 @@ RULES: dict[str, Callable[..., t.Node | None]] = {
     "sum": _sum,
     "product": _product,
     "signed": _signed,
-    "power": _power,
+    "power": lambda base, *rest: _raise(base.value, rest[-1].value, base),
     "group": _group,
     "bars": lambda _, inside, __: t.call("abs", inside.value),
     "root": lambda _, inside: sqrt(inside.value),

@@ -4,9 +4,13 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from verify.errors import BadInput
+from flint import arb
+
+from verify.errors import BadInput, NotShown
+from verify.kernel.balls import precision
 from verify.kernel.expr import tree as t
-from verify.kernel.expr.real import enclose
+from verify.kernel.expr.evaluate import step
+from verify.kernel.expr.real import NAN, Real
 
 MAX_CHARACTERS = 1_000_000
 MAX_SYMBOLS = 100_000
@@ -66,10 +70,26 @@ class Growth:
         return self._seen[id(node)]
 
 
+@precision(256)
+def constant(tree: t.Node) -> arb:
+    """A constant's ball. Each part keeps its value, since the grammar asks again at every level."""
+    waiting = [tree]
+    while waiting:
+        node = waiting.pop()
+        if missing := [child for child in node.children if "ball" not in vars(child)]:
+            waiting += [node, *missing]
+        elif "ball" not in vars(node):
+            try:
+                vars(node)["ball"] = step(node, [vars(c)["ball"] for c in node.children], Real({}))
+            except NotShown as failure:
+                vars(node)["ball"] = failure.with_traceback(None)
+    return NAN if isinstance(value := vars(tree)["ball"], NotShown) else value
+
+
 def _magnitude(node: t.Node) -> float:
     if isinstance(node, t.Number):
         return min(abs(node.value.numerator), node.value.denominator << 64) / node.value.denominator
-    value = enclose(node, bits=256)
+    value = constant(node)
     if not value.is_finite():
         raise BadInput("this constant is undefined or too large")
     return float(value.abs_lower())

@@ -6,9 +6,9 @@ from functools import cache, partial
 from inspect import Parameter, signature
 
 from verify.errors import BadInput
+from verify.formula.limits import constant
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.functions import FUNCTIONS
-from verify.kernel.expr.real import enclose
 from verify.kernel.expr.tree import ONE, ZERO, Node, add, call, divide, multiply, negate, subtract
 
 TWO = t.number(2)
@@ -28,7 +28,7 @@ def square(x: Node) -> Node:
 def _require(name: str, parameter: Node, above: int = 0, or_equal: bool = False) -> None:
     if parameter.varies:
         raise BadInput(f"the {name} must be a constant")
-    value = parameter.value if isinstance(parameter, t.Number) else enclose(parameter, bits=256)
+    value = parameter.value if isinstance(parameter, t.Number) else constant(parameter)
     if not (value >= above if or_equal else value > above):
         raise BadInput(f"the {name} must be {'at least' if or_equal else 'above'} {above}")
 

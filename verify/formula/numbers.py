@@ -3,23 +3,24 @@
 from decimal import Decimal
 from fractions import Fraction
 
-from flint import acb, arb
+from flint import acb, arb, fmpz
 
 from verify.kernel.balls import Point, ball, exact, precision
+from verify.kernel.expr.tree import MAX_DIGITS
 
 
 def rational_text(value: Fraction | int) -> str:
     """The number exactly: as a decimal, if that is about as short as the fraction."""
     fraction = str(exact(value))
     places = value.denominator.bit_length()
-    scaled, remainder = divmod(abs(value.numerator) * 10**places, value.denominator)
+    scaled, remainder = divmod(value.numerator * fmpz(10) ** places, value.denominator)
     if remainder or not value:
         return fraction
-    padded = str(exact(scaled))
-    digits = padded.rstrip("0")
-    number = Decimal((int(value < 0), tuple(map(int, digits)), len(padded) - len(digits) - places))
+    digits = (padded := str(scaled)).rstrip("0")
+    number = Decimal(f"{digits}e{len(padded) - len(digits) - places}")
     text = f"{number:f}" if -7 < number.adjusted() < 7 else f"{number:e}".replace("+", "")
-    return text if len(text) <= len(fraction) + 1 else fraction
+    readable = len(text) + abs(number.adjusted()) <= MAX_DIGITS or len(digits) == 1
+    return text if readable and len(text) <= len(fraction) + 1 else fraction
 
 
 def show(value: Fraction | int | arb, digits: int = 6) -> str:

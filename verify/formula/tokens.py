@@ -27,6 +27,7 @@ WORDS = {
 SYMBOLS = {"FRACTION", "VARIABLE", "PI", "E"}
 ENDS_A_VALUE = SYMBOLS | {"NUMBER", "RAISED", "POSITIVE", "CLOSE", "CLOSE_BAR"}
 STARTS_A_VALUE = SYMBOLS | {"FUNCTION", "OPEN", "ROOT"}
+UNCLEAR_E = "this e may be a power of ten or the constant: write 2*10^(-3), 2e - 3 or 2e^(-3)"
 
 TOKEN = re.compile(
     r"""(?P<NUMBER>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
@@ -37,6 +38,7 @@ TOKEN = re.compile(
       | (?P<OPEN>[(\[{]) | (?P<CLOSE>[)\]}]) | (?P<BAR>\|) | (?P<OTHER>\S)""",
     re.VERBOSE,
 )
+RAISED_PLUS = r"\^\s*(?:\+(?![0-9.])|\{\+\}|\(\+\))|⁺(?![⁰¹²³⁴⁵⁶⁷⁸⁹])|_\+|_\{\+\}"
 
 
 class Misplaced(Exception):
@@ -63,13 +65,19 @@ class _Level:
     bar_before_value: bool = False  # a bar was taken to close, and could have opened
 
 
-def tokenize(text: str, variable: str) -> list[Token]:
+def tokenize(text: str, variable: str, format1: bool) -> list[Token]:
     if len(text) > MAX_CHARACTERS:
         raise Misplaced(f"it is longer than {MAX_CHARACTERS:,} characters", MAX_CHARACTERS)
     tokens: list[Token] = []
     levels = [_Level(None)]
     variable = _as_written(variable, text)
-    for match in TOKEN.finditer(text.translate(PLAIN)):
+    text = text.translate(PLAIN)
+    if not format1:
+        if match := re.search(rf"(?<=[0-9])[eE][-+](?={variable}|μ)", text):
+            raise Misplaced(UNCLEAR_E, match.start())
+        positive_part = rf"((?:[)\]}}|μ]|{variable})\s*)({RAISED_PLUS})"
+        text = re.sub(positive_part, lambda match: match[1] + "₊".rjust(len(match[2])), text)
+    for match in TOKEN.finditer(text):
         kind, word, place = str(match.lastgroup), match.group(), match.start()
         previous = tokens[-1].type if tokens else ""
         if kind == "NAME":

@@ -26,7 +26,7 @@ def evaluate(tree: t.Node, domain: Domain, length: int = 1) -> Any:
 
     def combine(node: t.Node, parts: list[Any]) -> Any:
         try:
-            return _step(node, parts, domain)
+            return step(node, parts, domain)
         except NotShown as failure:  # it does no harm in a branch that is not taken
             return failure.with_traceback(None)
 
@@ -36,7 +36,7 @@ def evaluate(tree: t.Node, domain: Domain, length: int = 1) -> Any:
     return value
 
 
-def _step(node: t.Node, parts: list[Any], domain: Domain) -> Any:
+def step(node: t.Node, parts: list[Any], domain: Domain) -> Any:
     """A condition that is settled has the value True or False."""
     if isinstance(node, t.Piecewise):
         count = len(node.conditions)

@@ -31,7 +31,7 @@ Items = list[tuple[str, Any]]  # a shape, with its operator or its operand
 def decimal(text: str) -> Fraction:
     """The exact value of a decimal, refused before it is built if it would be too long."""
     mantissa, _, exponent = text.lower().partition("e")
-    if len(text) > t.MAX_DIGITS or len(mantissa) + abs(int(exponent or 0)) > t.MAX_DIGITS + 1:
+    if len(text) > t.MAX_DIGITS + 1 or len(mantissa) + abs(int(exponent or 0)) > t.MAX_DIGITS + 1:
         raise BadInput(t.TOO_LONG)
     return Fraction(int(text)) if text.isdigit() else Fraction(text)
 
