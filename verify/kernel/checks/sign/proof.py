@@ -1,0 +1,141 @@
+"""Follow a proof that f ≥ 0 on an open interval. docs/certificates.md specifies the rules.
+
+A rule turns a goal into the goals that are left. The formula of every goal is real and analytic on
+the whole line. So it is continuous at a cut or an end, and an identity near 0 holds everywhere.
+"""
+
+from collections.abc import Callable, Iterable
+from itertools import pairwise
+from typing import NamedTuple
+
+from verify.errors import BadInput, NotShown
+from verify.kernel.checks.sign import plain
+from verify.kernel.checks.sign.rounding import MAX_BITS, require_positive_sum
+from verify.kernel.expr import calculus
+from verify.kernel.expr import tree as t
+from verify.kernel.expr.evaluate import evaluate
+from verify.kernel.expr.exact.comparison import is_zero, sign
+from verify.kernel.expr.exact.germ import Exact, Near, germ
+from verify.kernel.expr.exact.ring import Sum
+from verify.kernel.expr.functions import FUNCTIONS
+from verify.kernel.fields import Fields, formula, misshapen
+from verify.kernel.measure import Span
+from verify.kernel.work import spend
+
+MAX_DEPTH, MAX_PARTS = 100, 2_000
+
+
+class Goal(NamedTuple):
+    f: t.Node
+    span: Span
+    proof: Fields
+
+
+def require_nonnegative(f: t.Node, span: Span, proof: Fields) -> None:
+    """Show that f has a value, which is not negative, at every point of the span."""
+    goals = [(Goal(f, span, proof), 1)]
+    while goals:
+        goal, depth = goals.pop()
+        if depth > MAX_DEPTH:
+            raise BadInput(f"a proof of a sign is nested more than {MAX_DEPTH} deep, the limit")
+        rule = goal.proof.choice("rule", "plain", *RULES)
+        signs = plain.signs(goal.f, span.variable)
+        if rule != "plain":
+            goals += [(left, depth + 1) for left in RULES[rule](*goal)]
+        elif -1 in signs:
+            raise NotShown("a formula is not plainly non-negative")
+
+
+def _parts(join: Callable[..., t.Node]) -> Callable[[t.Node, Span, Fields], Iterable[Goal]]:
+    """f is the sum, or the product, of parts that are not negative."""
+
+    def rule(f: t.Node, span: Span, proof: Fields) -> Iterable[Goal]:
+        parts = [Goal(_formula(p, "formula", span.variable), span, p) for p in _proofs(proof)]
+        _require_equal(f, join(*(part.f for part in parts)))
+        return parts
+
+    return rule
+
+
+def _split(f: t.Node, span: Span, proof: Fields) -> Iterable[Goal]:
+    """In whatever order the cuts come, each point of the span is a cut or is in one of the parts."""
+    cuts = [_read(text, "at") for text in proof.items("at", MAX_PARTS)]
+    if len(parts := _proofs(proof)) != len(cuts) + 1:
+        raise misshapen("parts", "one more than the cuts")
+    for ends, part in zip(pairwise([span.low, *cuts, span.high]), parts, strict=True):
+        yield Goal(f, Span(span.variable, *ends), part)
+
+
+def _monotone(f: t.Node, span: Span, proof: Fields) -> Iterable[Goal]:
+    """f is not negative at one end, and does not fall from there."""
+    from_low = proof.choice("end", "low", "high") == "low"
+    if (end := _exact(span.low if from_low else span.high)) is None:
+        raise NotShown("a function has no value at an infinite end")
+    if sign(evaluate(f, Exact({span.variable: end}, Near()))) < 0:
+        raise NotShown("a function is negative at an end of its interval")
+    widest = max(len(node.children) * isinstance(node, t.Product) for node in t.nodes(f))
+    spend(f.size * (10 + f.depth + widest))
+    slope = calculus.derivative(f, span.variable)
+    return [Goal(slope if from_low else t.negate(slope), span, proof.part("proof"))]
+
+
+def _increasing(f: t.Node, span: Span, proof: Fields) -> Iterable[Goal]:
+    """f is h(a) − h(b), which has the sign of a − b if h increases, and of b − a if h decreases."""
+    name = proof.choice("function", *(name for name, h in FUNCTIONS.items() if h.direction))
+    a, b = (_formula(proof, argument, span.variable) for argument in "ab")
+    plain.signs(difference := t.subtract(t.call(name, a), t.call(name, b)), span.variable)
+    _require_equal(f, difference)
+    gap = t.subtract(a, b) if FUNCTIONS[name].direction > 0 else t.subtract(b, a)
+    return [Goal(gap, span, proof.part("proof"))]
+
+
+def _periodic(f: t.Node, span: Span, proof: Fields) -> Iterable[Goal]:
+    start, period = _formula(proof, "from"), _formula(proof, "period")
+    if plain.signs(period) != plain.POSITIVE:
+        raise NotShown("a period is not shown to be positive")
+    spend(f.size * (10 + len(period.children)))
+    _require_equal(
+        f, calculus.substitute(f, {span.variable: t.add(t.Variable(span.variable), period)})
+    )
+    return [Goal(f, Span(span.variable, start, t.add(start, period)), proof.part("proof"))]
+
+
+def _enclose(f: t.Node, span: Span, proof: Fields) -> Iterable[Goal]:
+    bits = proof.integer("bits", 32, MAX_BITS)
+    require_positive_sum(germ(f), _exact(span.low), _exact(span.high), bits)
+    return []
+
+
+RULES = {
+    "sum": _parts(t.add),
+    "product": _parts(t.multiply),
+    "split": _split,
+    "monotone": _monotone,
+    "increasing": _increasing,
+    "periodic": _periodic,
+    "enclose": _enclose,
+}
+
+
+def _proofs(proof: Fields) -> list[Fields]:
+    return [Fields(part) for part in proof.items("parts", MAX_PARTS, dict)]
+
+
+def _formula(proof: Fields, name: str, *variables: str) -> t.Node:
+    return _read(proof.document.get(name), name, *variables)
+
+
+def _read(text: object, name: str, *variables: str) -> t.Node:
+    """A formula that is real and analytic in the variable, if there is one, or a real constant."""
+    spend(50 + 4 * len(text) if isinstance(text, str) else 0)
+    plain.signs(tree := formula(text, name, *variables), *variables)
+    return tree
+
+
+def _exact(end: t.Node | None) -> Sum | None:
+    return None if end is None else germ(end)
+
+
+def _require_equal(f: t.Node, g: t.Node) -> None:
+    if not is_zero(germ(t.subtract(f, g))):
+        raise NotShown("a formula is not shown to equal what its proof rewrites it as")
