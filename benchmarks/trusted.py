@@ -18,7 +18,7 @@ def imported(module: str, found: set[Path]) -> set[Path]:
         file = stem / "__init__.py" if stem.is_dir() else stem.with_suffix(".py")
         if parts[0] == "verify" and file.exists() and file not in found:
             found.add(file)
-            for node in ast.walk(ast.parse(file.read_bytes())):
+            for node in ast.parse(file.read_bytes()).body:
                 for alias in node.names if isinstance(node, ast.ImportFrom) else ():
                     imported(f"{node.module}.{alias.name}", found)
     return found

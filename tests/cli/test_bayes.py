@@ -1,5 +1,6 @@
 import json
 import math
+import shlex
 
 import pytest
 
@@ -14,15 +15,23 @@ def test_a_certificate_is_saved_and_rechecks(cli):
     answer = json.loads(run.stdout)
     assert (run.returncode, answer["verdict"], "prior" in answer) == (0, "not-bayes", False)
     checked = json.loads(cli("recheck", "w.json", "--json").stdout)
-    assert checked == {"valid": True, "statement": answer["reason"]}
+    assert checked == {"valid": True, "statement": answer["reason"], "verdict": "not-bayes"}
 
 
-def test_expect_sets_the_exit_status_and_a_prior_leaves_no_certificate(cli, tmp_path):
+def test_expect_sets_the_exit_status_and_a_prior_has_a_certificate(cli, tmp_path):
     assert cli("bayes", "--rule", "y", "--expect", "generalized-bayes").returncode == 0
     run = cli("bayes", "--rule", "y", "--expect", "bayes", "--json", "--certificate", "w.json")
     assert (run.returncode, json.loads(run.stdout)["prior"]) == (1, "the flat prior")
     assert "Expected bayes" in run.stderr
-    assert not (tmp_path / "w.json").exists()
+    assert json.loads(cli("recheck", "w.json", "--json").stdout)["verdict"] == "generalized-bayes"
+    run = cli("bayes", "--rule", "exp(y)", "--budget", "0.1", "--certificate", "none.json")
+    assert (run.stdout.split()[0], (tmp_path / "none.json").exists()) == ("undecided", False)
+
+
+def test_the_last_line_can_be_pasted_to_confirm_the_prior(cli):
+    question = "bayes", "--density", " + ".join(f"phi(y, {k}, {k + 1})" for k in range(4))
+    pasted = shlex.split(cli(*question).stdout.splitlines()[-1].partition(": ")[2])
+    assert json.loads(cli(*question, *pasted, "--json").stdout)["proposed_prior"] == "confirmed"
 
 
 def test_a_table_is_judged_and_drawn(cli, tmp_path):

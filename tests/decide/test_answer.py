@@ -6,7 +6,8 @@ import subprocess
 import pytest
 from latex2mathml.converter import convert
 
-from verify.decide import Answer, Prior, is_bayes
+from verify.decide import Answer, is_bayes, table_verdict
+from verify.tables import tabulate
 
 QUESTIONS = [
     {"rule": "tanh(y)"},
@@ -26,7 +27,7 @@ QUESTIONS = [
 @pytest.fixture(scope="module")
 def answers():
     marked_up = Answer("undecided", r"50% of \input{x} & <b>#1_a</b> $ ~ ^ ☃ }")
-    discrete = Answer("consistent", "It fits.", Prior.of_atoms([0, 1e-7], [1 - 1e-9, 1e-9]))
+    discrete = table_verdict(tabulate([-1, 0, 1], rule=[-0.762, 0, 0.762]))
     return [*(is_bayes(**question) for question in QUESTIONS), marked_up, discrete]
 
 

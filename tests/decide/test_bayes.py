@@ -15,9 +15,9 @@ from verify.kernel.recheck import recheck
 
 def ask(kind, formula, sigma="1", **options):
     answer = is_bayes(**{kind.replace("-", "_"): formula}, sigma=sigma, **options)
-    assert (answer.certificate is not None) == (answer.verdict == "not-bayes")
+    assert (answer.certificate is None) == (answer.verdict == "undecided")
     assert (answer.prior is not None) == (answer.verdict in ("bayes", "generalized-bayes"))
-    assert answer.certificate is None or recheck(answer.certificate).valid
+    assert answer.certificate is None or recheck(answer.certificate).verdict == answer.verdict
     return answer
 
 

@@ -9,17 +9,22 @@ if TYPE_CHECKING:
     from verify.decide import Answer
     from verify.numeric import Finding
 
+LEVELS = {
+    "bayes": Level.SYMBOLIC,
+    "generalized-bayes": Level.SYMBOLIC,
+    "not-bayes": Level.CERTIFIED,
+    "consistent": Level.CERTIFIED,
+}
+
 
 def verdict(answer: "Answer", expected: str, says: str = "") -> Evidence:
-    """The answer is the expected verdict. The certificate of a `not-bayes` is checked again."""
+    """The answer is the expected verdict. Its certificate is checked again."""
     found = f"{answer.verdict}. {answer.reason}"
-    level = Level.SYMBOLIC if answer.verdict.endswith("bayes") else Level.NUMERICAL
+    level = LEVELS.get(answer.verdict, Level.NUMERICAL)
     if answer.verdict == "undecided":
         return Evidence(Outcome.NOT_SHOWN, level, found, says)
-    if answer.verdict == "not-bayes":
-        level = Level.CERTIFIED
-        if answer.certificate is None or not recheck(answer.certificate).valid:
-            return Evidence(Outcome.NOT_SHOWN, level, "the kernel accepts no certificate", says)
+    if answer.certificate is None or recheck(answer.certificate).verdict != answer.verdict:
+        return Evidence(Outcome.NOT_SHOWN, level, "the kernel accepts no certificate", says)
     return Evidence(
         Outcome.TRUE if answer.verdict == expected else Outcome.FALSE, level, found, says
     )

@@ -16,8 +16,8 @@ if TYPE_CHECKING:
 
 @click.command("bayes")
 @subject_options
-@click.option("--prior", metavar="F", help="A prior density in mu, to be confirmed.")
-@click.option("--certificate", metavar="OUT.json", help="Save the proof of a not-bayes.")
+@click.option("--prior", metavar="F", help="A prior in mu, to be confirmed.")
+@click.option("--certificate", metavar="OUT.json", help="Save the proof of the verdict.")
 @click.option(
     "--expect",
     type=click.Choice(list(VERDICT_COLOURS), case_sensitive=False),
@@ -49,7 +49,7 @@ def command(
     if certificate is not None and answer.certificate is not None:
         answer.certificate.save(certificate)
     elif certificate is not None:
-        click.echo(f"{certificate} is not written: only not-bayes has a certificate.", err=True)
+        click.echo(f"{certificate} is not written: an undecided question has no proof.", err=True)
     if plot is not None:
         from verify.report.figures.style import save
         from verify.report.figures.verdict import verdict_figure
@@ -60,9 +60,12 @@ def command(
     elif latex:
         click.echo(answer.latex())
     else:
+        from verify.decide.answer import AS_AN_OPTION
+
         verdict, _, rest = str(answer).partition("\n")
         click.secho(verdict, bold=True, fg=VERDICT_COLOURS[verdict])
-        print_paragraph(rest)
+        for line in rest.split("\n"):  # a formula to be pasted stays on one line
+            (click.echo if line.startswith(AS_AN_OPTION) else print_paragraph)(line)
     if expect not in (None, answer.verdict):
         click.echo(f"Expected {expect}, but the verdict is {answer.verdict}.", err=True)
         sys.exit(1)

@@ -1,5 +1,6 @@
 """What `verify fit` prints and writes."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from verify.estimators.display import HEADER, cells, decimals, describe, number
 from verify.estimators.result import finite
 from verify.estimators.sample import Array, Counts
 from verify.files import check_destination, write_whole
+from verify.kernel.certificate import Certificate
 from verify.tables import write_results
 
 Source = Observations | Simulation
@@ -141,14 +143,17 @@ def write_rows(path: str, comparison: Comparison, source: Source) -> None:
 
 
 def save_certificates(folder: Path, comparison: Comparison, file: str | None) -> None:
-    """METHOD.json proves the verdict, and METHOD-distance.json the distance's lower bound."""
+    """METHOD.json proves the verdict, and METHOD-distance.json the distance's bounds."""
     try:
         folder.mkdir(exist_ok=True)
     except OSError as error:
         raise BadInput(f"cannot make the folder {folder}: {error.strerror}") from error
     for fit in comparison.fits:
         for suffix, result in (("", fit.answer), ("-distance", fit.distance)):
+            check_destination(path := folder / f"{fit.method}{suffix}.json", [file])
             if result is not None and result.certificate is not None:
-                path = folder / f"{fit.method}{suffix}.json"
-                check_destination(path, [file])
                 result.certificate.save(path)
+            elif path.is_file():
+                with suppress(BadInput):  # an earlier fit's certificate goes, and nothing else
+                    Certificate.load(path)
+                    path.unlink()

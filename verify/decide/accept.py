@@ -1,37 +1,55 @@
-"""From a search's proposal to a certificate that the kernel has accepted."""
+"""The one way from a search's proposal to a verdict: the kernel accepts it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from typing import Any, NamedTuple
 
-from verify.decide.deadline import Deadline
 from verify.errors import BadInput
 from verify.formula.numbers import rational_text
+from verify.formula.text import to_text
 from verify.kernel.certificate import FORMAT, Certificate
-from verify.kernel.recheck import recheck
+from verify.kernel.expr.tree import Node
+from verify.kernel.recheck import Recheck, recheck
 from verify.kernel.subject import Subject
+from verify.kernel.tabulated import Tabulated
 
 PRECISIONS = (128, 512, 2048, 16384)
 
-
-def accept(
-    subject: Subject,
-    witness: Mapping[str, object],
-    deadline: Deadline,
-    precisions: Sequence[int] = PRECISIONS,
-) -> Certificate | None:
-    """The certificate, at the first precision at which the kernel finds it valid."""
-    for bits in deadline.during(precisions):
-        try:
-            fields = {name: _as_json(value) for name, value in witness.items()}
-            certificate = Certificate(subject.to_json(), {**fields, "bits": bits}, FORMAT)
-            if recheck(certificate).valid:
-                return certificate
-        except BadInput:  # the subject is sound, so the witness is past a limit
-            return None
-    return None
+Witness = dict[str, object]  # as in a certificate, but rationals and trees need not be text
 
 
-def _as_json(value: object) -> object:
-    if isinstance(value, tuple | list):
-        return [_as_json(item) for item in value]
-    return rational_text(value) if isinstance(value, Fraction) else value
+class Accepted(NamedTuple):
+    certificate: Certificate
+    checked: Recheck
+
+
+def accept(subject: Subject | Tabulated, witness: Witness) -> Accepted | None:
+    try:
+        certificate = Certificate(subject_json(subject), as_json(witness), FORMAT)
+        checked = recheck(certificate)
+    except BadInput:  # the subject is sound, so the witness is past a limit
+        return None
+    return Accepted(certificate, checked) if checked.valid else None
+
+
+def at_precisions(witness: Witness, precisions: Iterable[int] = PRECISIONS) -> Iterator[Witness]:
+    return ({**witness, "bits": bits} for bits in precisions)
+
+
+def subject_json(subject: Subject | Tabulated) -> dict[str, object]:
+    if isinstance(subject, Subject):
+        return {"kind": subject.kind, "formula": subject.formula, "sigma": subject.noise.sigma}
+    rows = as_json(subject.rows)
+    return {"kind": "table", "of": subject.kind, "sigma": subject.noise.sigma, "rows": rows}
+
+
+def as_json(value: object) -> Any:
+    """Rationals and trees become text, at any depth."""
+    match value:
+        case tuple() | list():
+            return list(map(as_json, value))
+        case dict():
+            return {name: as_json(item) for name, item in value.items()}
+        case Fraction():
+            return rational_text(value)
+    return to_text(value) if isinstance(value, Node) else value

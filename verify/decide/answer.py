@@ -1,22 +1,21 @@
 """The answer to "is it Bayes?", for a terminal, a script, a notebook or a paper."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
-from math import isfinite
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
-from verify.explain.subjects import NOUNS, conclusion
-from verify.explain.typesetting import plain_to_latex, prose_to_latex, prose_to_markdown
+from verify.explain.prior import Prior, naming
+from verify.explain.subjects import LONGEST_FORMULA, NOUNS, conclusion
+from verify.explain.typesetting import prose_to_latex, prose_to_markdown
 from verify.formula.latex import to_latex
 from verify.kernel.certificate import Certificate
-from verify.kernel.recheck import recheck
+from verify.kernel.recheck import Recheck
 from verify.kernel.subject import Subject
 from verify.kernel.tabulated import Tabulated
 
 Verdict = Literal["bayes", "generalized-bayes", "not-bayes", "consistent", "undecided"]
 
-MOST_LISTED = 8  # components of a prior; a longer mixture is summed up
-LONGEST_TYPESET = 400  # characters of a formula; a longer one is not printed
+AS_AN_OPTION = "To confirm it again: --prior"
+LONGEST_PASTED = 2000  # characters of a prior's formula; a longer one is only in the JSON
 
 FINDINGS = {
     "bayes": "is Bayes",
@@ -28,43 +27,8 @@ FINDINGS = {
 
 
 @dataclass(frozen=True)
-class Prior:
-    """Atoms with their weights, as floats, and an exact formula in mu for the density of the rest.
-
-    They add up to a probability if `normalised`; if not, they are right up to one common factor.
-    """
-
-    text: str
-    latex: str = field(repr=False)
-    atoms: tuple[float, ...] = field(default=(), repr=False)
-    weights: tuple[float, ...] = field(default=(), repr=False)
-    density: str | None = field(default=None, repr=False)
-    normalised: bool = field(default=True, repr=False)
-    span: tuple[float, float] = field(default=(0.0, 0.0), repr=False)  # where it has its features
-
-    @classmethod
-    def of_atoms(cls, atoms: Iterable[float], weights: Iterable[float]) -> "Prior":
-        """A discrete probability prior that is known as floats."""
-        places, sizes = tuple(map(float, atoms)), tuple(map(float, weights))
-        span = min(places), max(places)
-        at, of, ends = ([f"{x:.4g}" for x in numbers] for numbers in (places, sizes, span))
-        return cls(*atoms_in_words(at, of, *ends), places, sizes, span=span)
-
-    def __str__(self) -> str:
-        return self.text
-
-    def as_json(self) -> dict[str, Any]:
-        return {
-            "atoms": [x if isfinite(x) else None for x in self.atoms],
-            "weights": [w if isfinite(w) else None for w in self.weights],
-            "density": self.density,
-            "normalised": self.normalised,
-        }
-
-
-@dataclass(frozen=True)
 class Answer:
-    """A verdict and why. `not-bayes` comes with a certificate that the kernel has accepted."""
+    """A verdict and why. All but `undecided` have a certificate that the kernel has accepted."""
 
     verdict: Verdict
     reason: str
@@ -77,20 +41,35 @@ class Answer:
     consistent_range: tuple[float, float] | None = field(default=None, repr=False)  # of a table's y
 
     @classmethod
-    def not_bayes(cls, subject: Subject, certificate: Certificate) -> "Answer":
-        """For a certificate that the kernel has accepted. The reason is the kernel's own."""
-        return cls("not-bayes", recheck(certificate).statement, None, certificate, subject)
+    def of(
+        cls, subject: Subject | Tabulated, certificate: Certificate, checked: Recheck
+    ) -> "Answer":
+        """The verdict, the reason and the prior are all taken from what the kernel has found."""
+        assert checked.valid and checked.verdict in FINDINGS
+        found, prior = checked.finding, None
+        if checked.verdict != "not-bayes":
+            prior = Prior.of(
+                found.prior, getattr(found, "mass", None), getattr(found, "exact", True)
+            )
+        return cls(cast(Verdict, checked.verdict), checked.statement, prior, certificate, subject)
 
     def __str__(self) -> str:
-        prior = [] if self.prior is None else [f"Prior: {self.prior}"]
-        return "\n".join([self.verdict, *prior, self.reason])
+        if self.prior is None:
+            return f"{self.verdict}\n{self.reason}"
+        lines = [self.verdict, f"Prior: {self.prior}", self._argument()]
+        if self.prior.formula and len(self.prior.formula) <= LONGEST_PASTED:
+            lines.append(f'{AS_AN_OPTION} "{self.prior.formula}"')
+        return "\n".join(lines)
 
     def as_json(self) -> dict[str, Any]:
         document: dict[str, Any] = {"verdict": self.verdict, "reason": self.reason}
         if self.prior is not None:
-            document |= {"prior": self.prior.text, "prior_parts": self.prior.as_json()}
+            document |= {"prior": self.prior.text, "prior_formula": self.prior.formula}
+            document["prior_parts"] = self.prior.as_json()
         if self.certificate is not None:
             document["test"] = self.certificate.test
+        if isinstance(self.subject, Subject):
+            document["formula"] = self.subject.formula
         if self.proposal is not None:
             document["proposed_prior"] = self.proposal
         if self.consistent_range is not None:
@@ -117,29 +96,16 @@ class Answer:
         noun, sigma = NOUNS[self.subject.kind], to_latex(self.subject.noise.tree)
         name = {"rule": r"\delta(y)", "density": "m(y)", "log-density": r"\log m(y)"}
         formula = ""
-        if len(self.subject.formula) <= LONGEST_TYPESET:
+        if len(self.subject.formula) <= LONGEST_FORMULA:
             relation = r"\propto" if self.subject.kind == "density" else "="
             formula = f" ${name[self.subject.kind]} {relation} {to_latex(self.subject.tree)}$"
         model = rf"$y \mid \mu \sim N(\mu, \sigma^2)$ with $\sigma = {sigma}$"
         return f"For {model}, the {noun}{formula} {finding}."
 
     def _argument(self) -> str:
-        """The reason, without the closing sentence that the headline has said already."""
+        """The reason, without a closing sentence that the headline or the prior has said."""
+        if self.prior is not None:
+            return self.reason.replace(f" {naming(self.prior.text)}", "")
         if isinstance(self.subject, Subject):
             return self.reason.replace(f" {conclusion(self.subject)}", "")
         return self.reason
-
-
-def series(items: list[str]) -> str:
-    return items[0] if len(items) == 1 else f"{', '.join(items[:-1])} and {items[-1]}"
-
-
-def atoms_in_words(atoms: list[str], weights: list[str], low: str, high: str) -> tuple[str, str]:
-    """A discrete prior as text and as LaTeX. A long one is told by its count and its ends."""
-    if len(atoms) > MOST_LISTED:
-        text = f"{len(atoms):,} atoms, placed from {low} to {high}"
-        return text, rf"\text{{{text}}}"
-    text = f"atoms at {series(atoms)}, with weights {series(weights)}"
-    pairs = zip(map(plain_to_latex, atoms), map(plain_to_latex, weights), strict=True)
-    latex = " + ".join(rf"{weight} \, \delta_{{{atom}}}" for atom, weight in pairs)
-    return text if len(atoms) > 1 else f"a point mass at {atoms[0]}", latex

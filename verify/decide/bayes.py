@@ -1,24 +1,25 @@
-"""Is it Bayes? The tests, cheapest first, within a time budget."""
+"""Is it Bayes? The searches, cheapest first, within a time budget."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from fractions import Fraction
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from verify.decide import polynomial_ridge
+from verify.decide.accept import Witness, accept
 from verify.decide.answer import Answer
 from verify.decide.deadline import Deadline, OutOfTime, seconds
 from verify.decide.domain import check_domain
-from verify.decide.prior.proposal import Mismatch, confirm_proposal, differs
-from verify.decide.prior.search import Found, prior_itself
-from verify.decide.refute import TRIED, refute
+from verify.decide.prior import proposal, search
+from verify.decide.refute import TRIED, refutations
 from verify.errors import BadInput, NotShown
-from verify.explain.subjects import NOUNS
+from verify.explain.subjects import described
 from verify.formula.limits import collector_paused
 from verify.formula.reading import as_tree, read_subject, the_only
-from verify.formula.text import shorten
 from verify.kernel.balls import precision
-from verify.kernel.expr import tree as t
-from verify.kernel.recheck import recheck
+from verify.kernel.expr.exact.comparison import is_zero
+from verify.kernel.expr.exact.germ import germ
+from verify.kernel.expr.tree import Node
 from verify.kernel.subject import Subject
 from verify.kernel.work import metered
 
@@ -26,6 +27,8 @@ if TYPE_CHECKING:
     from sympy import Expr
 
 Formula: TypeAlias = "str | Expr | Fraction | float"
+
+OBSTACLES = (NotShown, OutOfTime, RecursionError, BadInput)  # the last: a number is too long
 
 
 @precision(53, 10)
@@ -40,104 +43,93 @@ def is_bayes(
 ) -> Answer:
     """Does some prior on μ give this marginal density, or this posterior mean, of y ~ N(μ, σ²)?
 
-    Give one formula in y, as text or as a sympy expression. `prior` is a density in mu to be
+    Give one formula in y, as text or as a sympy expression. `prior` is a formula in mu to be
     confirmed. After `budget` seconds the verdict is `undecided`. Bad input raises BadInput.
     """
     deadline = Deadline.after(seconds(budget))
-    kind, formula = the_only(density, log_density, rule)
-    subject = read_subject(kind, formula, sigma)
-    proposal = None if prior is None else _read_prior(prior)
+    subject = read_subject(*the_only(density, log_density, rule), sigma)
+    proposed = None if prior is None else read_prior(prior)
     check_domain(subject)
-    if proposal is None:
-        return _decide(subject, deadline, budget)
+    if proposed is None:
+        return decide(subject, deadline, budget)
     try:
-        with metered(deadline.share(0.5)):
-            answer = _with_prior(subject, confirm_proposal(subject, proposal))
-        return replace(
-            answer, reason=f"The proposed prior matches. {answer.reason}", proposal="confirmed"
-        )
-    except (Mismatch, NotShown, OutOfTime) as failure:
-        return _without_proposal(_decide(subject, deadline, budget), proposal, failure)
+        with metered(deadline.share(0.5)), collector_paused():
+            return _confirmed(subject, proposed)
+    except (proposal.Mismatch, *OBSTACLES) as failure:
+        return _without_proposal(decide(subject, deadline, budget), proposed, failure)
 
 
-def _read_prior(prior: Formula) -> t.Node:
+def read_prior(prior: Formula) -> Node:
     try:
-        return as_tree(prior, "mu")
+        proposal.split_atoms(tree := as_tree(prior, "mu"))
     except BadInput as error:
         raise BadInput(f"in the prior: {error}") from None
+    return tree
 
 
-def _decide(subject: Subject, deadline: Deadline, budget: float) -> Answer:
-    if certificate := polynomial_ridge.search(subject, deadline.share(0.5)):
-        return Answer.not_bayes(subject, certificate)
+@precision(53, 10)
+def first_accepted(subject: Subject, witnesses: Iterable[Witness]) -> Answer | None:
+    """Whatever the searches propose, only what the kernel accepts becomes a verdict."""
+    accepted = next(filter(None, (accept(subject, witness) for witness in witnesses)), None)
+    return accepted and Answer.of(subject, *accepted)
+
+
+@precision(53, 10)
+def decide(subject: Subject, deadline: Deadline, budget: float) -> Answer:
+    if answer := first_accepted(subject, polynomial_ridge.search(subject, deadline.share(0.5))):
+        return answer
+    obstacle = "the kernel did not accept what the deconvolution showed"
     try:
         with metered(deadline.share(0.75)), collector_paused():
-            answer = _by_deconvolution(subject)
-    except (NotShown, OutOfTime) as error:
-        obstacle = str(error) or "time ran out"
-    else:
+            answer = first_accepted(subject, search.search(subject))
+    except OBSTACLES as error:
+        obstacle = _cause(error)
+    if answer and answer.verdict == "not-bayes":
         # A kink, a zero or a negative variance is an easier reason to follow, if there is one.
-        plainer = answer.certificate and refute(subject, deadline.share(0.25))
-        return Answer.not_bayes(subject, plainer) if plainer else answer
-    if certificate := refute(subject, deadline, deep=True):
-        return Answer.not_bayes(subject, certificate)
+        return first_accepted(subject, refutations(subject, deadline.share(0.25))) or answer
+    if answer := answer or first_accepted(subject, refutations(subject, deadline, deep=True)):
+        return answer
     reason = (
-        f"No prior was found in closed form: {obstacle}. "
+        f"No prior that gives {described(subject)} was found in closed form: {obstacle}. "
         f"No witness against one was found among {TRIED}."
     )
-    if deadline.expired or obstacle == "time ran out":
+    if deadline.expired or obstacle == _cause(OutOfTime()):
         reason += f" The budget of {budget:g} s was spent, and a larger one may decide it."
     return Answer("undecided", reason, subject=subject)
 
 
-def _by_deconvolution(subject: Subject) -> Answer:
-    try:
-        found = prior_itself(subject)
-        if isinstance(found, Found):
-            return _with_prior(subject, found)
-        result = recheck(found)
-    except BadInput:  # the subject is sound, so the witness is past a limit
-        raise NotShown("the deconvolution is too long for a certificate") from None
-    if not result.valid:
-        raise NotShown("the kernel did not accept what the deconvolution showed")
-    return Answer("not-bayes", result.statement, None, found, subject)
+def _cause(failure: Exception) -> str:
+    plain = {OutOfTime: "time ran out", RecursionError: "it is nested too deeply"}
+    return plain.get(type(failure), str(failure))
 
 
-def _with_prior(subject: Subject, found: Found) -> Answer:
-    gives = {
-        "density": "the density, up to a constant factor",
-        "log-density": "the log density, up to an added constant",
-        "rule": "a marginal whose posterior mean is the rule",
-    }
-    reason = (
-        f"This prior is non-negative, and with normal noise of σ = {shorten(subject.noise.sigma)} it "
-        f"gives {gives[subject.kind]}: by exact algebra, confirmed in ball arithmetic."
+def _confirmed(subject: Subject, proposed: Node) -> Answer:
+    """Measures whose marginals are proportional are so themselves."""
+    measure = proposal.measure_of(proposed)
+    marginal = proposal.marginal_of(measure, germ(subject.noise.tree) ** 2)
+    accepted = accept(subject, proposal.proposed_witness(subject, measure, marginal))
+    certified = accepted and getattr(accepted.checked.finding, "marginal", None)
+    if not (
+        accepted
+        and certified
+        and is_zero(marginal - certified * proposal.ratio(marginal, certified))
+    ):
+        raise NotShown("it gives one branch of the formula, but was not shown to give all")
+    answer = Answer.of(subject, *accepted)
+    return replace(
+        answer, reason=f"The proposed prior matches. {answer.reason}", proposal="confirmed"
     )
-    if any(map(_may_jump, t.nodes(subject.tree))):
-        reason += " The formula's values at isolated points do not count."
-    if found.proper:
-        return Answer("bayes", f"{reason} No other prior does.", found.prior, subject=subject)
-    reason += (
-        f" Its total mass is infinite, and no proper prior gives the same {NOUNS[subject.kind]}."
-    )
-    return Answer("generalized-bayes", reason, found.prior, subject=subject)
 
 
-def _may_jump(node: t.Node) -> bool:
-    return isinstance(node, t.Comparison) or (isinstance(node, t.Call) and node.name == "sign")
-
-
-def _without_proposal(answer: Answer, proposal: t.Node, failure: Exception) -> Answer:
-    if isinstance(failure, Mismatch):
-        cause = str(failure)
+def _without_proposal(answer: Answer, proposed: Node, failure: Exception) -> Answer:
+    outcome: Literal["mismatch", "unconfirmed"] = "mismatch"
+    if isinstance(failure, proposal.Mismatch):
+        note = f"does not match: {failure}"
     elif answer.verdict == "not-bayes":
-        cause = "no prior does"
-    elif answer.prior is not None and differs(proposal, answer.prior):
-        cause = "only one prior does, and it is another"
+        note = "does not match: no prior does"
+    elif answer.prior is not None and proposal.differs(proposed, answer.prior):
+        note = "does not match: only one prior does, and it is another"
     else:
-        note = (
-            f"The proposed prior was not confirmed: {failure}. The verdict is reached without it."
-        )
-        return replace(answer, reason=f"{note} {answer.reason}", proposal="unconfirmed")
-    note = f"The proposed prior does not match: {cause}. The verdict is reached without it."
-    return replace(answer, reason=f"{note} {answer.reason}", proposal="mismatch")
+        outcome, note = "unconfirmed", f"was not confirmed: {_cause(failure)}"
+    reason = f"The proposed prior {note}. The verdict is reached without it. {answer.reason}"
+    return replace(answer, reason=reason, proposal=outcome)

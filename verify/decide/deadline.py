@@ -34,7 +34,7 @@ class Deadline:
     def expired(self) -> bool:
         return self.remaining == 0
 
-    def __call__(self, _: float) -> None:
+    def __call__(self, _: object) -> None:
         """As a meter for `kernel.work.metered`, a deadline interrupts arithmetic."""
         if time.monotonic() > self.moment:
             raise OutOfTime

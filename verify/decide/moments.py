@@ -9,17 +9,17 @@ from fractions import Fraction
 
 from flint import arb, arb_poly
 
-from verify.decide.accept import accept
+from verify.decide.accept import Witness, at_precisions
 from verify.decide.deadline import Deadline
 from verify.decide.decimals import approximate, decade, to_digits, to_multiple
 from verify.decide.landmarks import bits_for, landmarks, zeros
 from verify.decide.roots import grid, noise_unit
 from verify.errors import NotShown
+from verify.kernel.allowance import Allowance, TooMuchWork
 from verify.kernel.balls import precision
-from verify.kernel.certificate import Certificate
 from verify.kernel.checks.moments import mean_square, posterior_moments
 from verify.kernel.expr import tree as t
-from verify.kernel.recheck import MAX_PRECISION, Allowance, TooMuchWork
+from verify.kernel.recheck import MAX_PRECISION
 from verify.kernel.subject import Subject
 from verify.kernel.work import metered
 
@@ -29,28 +29,26 @@ HIGH_LADDER = [(150, 3072, 2)]
 OFFSETS = [Fraction(1, 10**k) for k in (1, 2, 4, 8, 14, 40, 160)]
 
 
-def convexity(subject: Subject, deadline: Deadline) -> Certificate | None:
+def convexity(subject: Subject, deadline: Deadline) -> Iterator[Witness]:
     """Order 1: a negative posterior variance."""
     return _climb(subject, [(1, 128, 100)], deadline)
 
 
-def search(subject: Subject, deadline: Deadline) -> Certificate | None:
+def search(subject: Subject, deadline: Deadline) -> Iterator[Witness]:
     return _climb(subject, LADDER, deadline)
 
 
-def high_orders(subject: Subject, deadline: Deadline) -> Certificate | None:
+def high_orders(subject: Subject, deadline: Deadline) -> Iterator[Witness]:
     return _climb(subject, HIGH_LADDER, deadline)
 
 
 def _climb(
     subject: Subject, ladder: list[tuple[int, int, int]], deadline: Deadline
-) -> Certificate | None:
+) -> Iterator[Witness]:
     points = list(dict.fromkeys(_points(subject, deadline.share(0.3))))
     for order, bits, count in ladder:
         for x in deadline.during(points[:count]):
-            if certificate := certify_at(subject, x, order, bits + bits_for(x) - 128, deadline):
-                return certificate
-    return None
+            yield from proposals_at(subject, x, order, bits + bits_for(x) - 128)
 
 
 def _points(subject: Subject, deadline: Deadline) -> Iterator[Fraction]:
@@ -67,24 +65,21 @@ def _points(subject: Subject, deadline: Deadline) -> Iterator[Fraction]:
     yield from plain[9:]
 
 
-def certify_at(
-    subject: Subject, x: Fraction, order: int, bits: int, deadline: Deadline
-) -> Certificate | None:
-    """A certificate at x, of this order or less."""
+def proposals_at(subject: Subject, x: Fraction, order: int, bits: int) -> Iterator[Witness]:
+    """A witness at x, of this order or less."""
     bits = min(bits, MAX_PRECISION)
     try:
         with precision(bits), metered(Allowance()):
             centre = _centre(subject, x)
             moments = posterior_moments(subject, x, centre, 2 * order + 1)
     except (NotShown, TooMuchWork):
-        return None
+        return
     with precision(bits):
         p = negative_square(moments)
         vector = p and _rounded(p, moments, min(bits // 4, t.MAX_DIGITS // 3))
-    if not vector:
-        return None
-    witness = {"test": "moments", "at": x, "centre": centre, "vector": vector}
-    return accept(subject, witness, deadline, [b for b in (128, 512, 2048) if b < bits] + [bits])
+    if vector:
+        witness: Witness = {"test": "moments", "at": x, "centre": centre, "vector": vector}
+        yield from at_precisions(witness, [b for b in (128, 512, 2048) if b < bits] + [bits])
 
 
 def _centre(subject: Subject, x: Fraction) -> Fraction:

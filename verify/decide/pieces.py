@@ -6,14 +6,13 @@ from heapq import heappop, heappush
 
 from flint import acb, arb
 
-from verify.decide.accept import PRECISIONS, accept
+from verify.decide.accept import PRECISIONS, Witness, at_precisions
 from verify.decide.deadline import Deadline
 from verify.decide.decimals import decade
 from verify.decide.landmarks import Stretch, bits_for, landmarks, piece_at, stretches
 from verify.decide.roots import fineness
 from verify.errors import NotShown
 from verify.kernel.balls import Point, ball, precision
-from verify.kernel.certificate import Certificate
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.analytic import continued, is_many_valued
 from verify.kernel.expr.evaluate import evaluate, is_switch
@@ -24,10 +23,10 @@ from verify.kernel.subject import Subject
 Side = tuple[Stretch, t.Node]
 
 
-def search(subject: Subject, deadline: Deadline) -> Certificate | None:
+def search(subject: Subject, deadline: Deadline) -> Iterator[Witness]:
     tree = subject.tree
     if not any(is_switch(node) or is_many_valued(node) for node in t.nodes(tree)):
-        return None
+        return
     parts = stretches(landmarks(tree, deadline.share(0.5)))
     for left, right in _neighbours(tree, parts, deadline):
         same = left[1] == right[1] or polynomial(t.subtract(left[1], right[1]), SMALL) == 0
@@ -38,10 +37,8 @@ def search(subject: Subject, deadline: Deadline) -> Certificate | None:
             for via in _routes(piece, start, end):
                 if same and not via:  # but sqrt(y²) has a kink with one formula on both sides
                     continue
-                witness = {"test": "pieces", "from": a, "via": via, "to": b}
-                if certificate := accept(subject, witness, deadline, ladder[: 2 if via else None]):
-                    return certificate
-    return None
+                witness: Witness = {"test": "pieces", "from": a, "via": via, "to": b}
+                yield from at_precisions(witness, ladder[: 2 if via else None])
 
 
 def _routes(piece: t.Node, start: Stretch, end: Stretch) -> list[list[Point]]:

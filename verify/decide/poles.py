@@ -7,20 +7,16 @@ from itertools import islice, product
 
 from flint import acb, arb
 
-from verify.decide.accept import accept
+from verify.decide.accept import Witness
 from verify.decide.deadline import Deadline
 from verify.decide.decimals import approximate, decade, to_multiple
 from verify.decide.landmarks import bits_for, landmarks, pieces, singular_arguments, stretches
 from verify.decide.roots import complex_zeros, noise_unit, polish
 from verify.errors import NotShown
-from verify.formula.text import to_text
 from verify.kernel.balls import Point, precision
-from verify.kernel.certificate import Certificate
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.analytic import any_logarithm, continued, is_many_valued
 from verify.kernel.subject import Subject
-
-Proposal = tuple[Mapping[str, object], int]  # a witness, and the precision at which to try it
 
 
 @dataclass(frozen=True)
@@ -47,27 +43,23 @@ class Suspect:
     centre: Point
 
 
-def quick(subject: Subject, deadline: Deadline) -> Certificate | None:
+def quick(subject: Subject, deadline: Deadline) -> Iterator[Witness]:
     return search(subject, deadline, QUICK)
 
 
-def search(subject: Subject, deadline: Deadline, effort: Effort = THOROUGH) -> Certificate | None:
+def search(subject: Subject, deadline: Deadline, effort: Effort = THOROUGH) -> Iterator[Witness]:
     if not any(map(singular_arguments, t.nodes(subject.tree))):
-        return None
+        return
     marks = landmarks(subject.tree, deadline.share(0.3))
     for stretch, piece in islice(pieces(subject.tree, marks, deadline), 2):
         if stretch.low is None and stretch.high is None:
             stretch = min(stretches(marks)[::-1], key=lambda s: abs(s.point))
-        proposals = _proposals(subject, piece, stretch.point, effort, deadline)
-        for witness, bits in deadline.during(proposals):
-            if certificate := accept(subject, witness, deadline, [bits]):
-                return certificate
-    return None
+        yield from _proposals(subject, piece, stretch.point, effort, deadline)
 
 
 def _proposals(
     subject: Subject, piece: t.Node, start: Fraction, effort: Effort, deadline: Deadline
-) -> Iterator[Proposal]:
+) -> Iterator[Witness]:
     suspects = _suspects(piece, effort, deadline.share(0.5))[: 4 * effort.suspects]
     for suspect in deadline.share(0.5).during(suspects):
         yield from _by_order(suspect, start, effort)
@@ -92,13 +84,13 @@ def _proposals(
 
 def _on_square(
     test: Mapping[str, object], start: Fraction, centre: Point, radius: Fraction, bits: int
-) -> Proposal:
+) -> Witness:
     rounded = [to_multiple(part, radius / 1000) for part in centre]
-    witness = {**test, "from": start, "via": [], "centre": rounded, "radius": radius}
-    return witness, bits + max(0, bits_for(radius) + bits_for(start) - 320)
+    bits += max(0, bits_for(radius) + bits_for(start) - 320)
+    return {**test, "from": start, "via": [], "centre": rounded, "radius": radius, "bits": bits}
 
 
-def _by_order(suspect: Suspect, start: Fraction, effort: Effort) -> Iterator[Proposal]:
+def _by_order(suspect: Suspect, start: Fraction, effort: Effort) -> Iterator[Witness]:
     """Smaller and smaller squares, in case a zero of the numerator lies very near."""
     size = _distance(suspect.centre) or Fraction(1)
     for digits in effort.digits:
@@ -108,8 +100,8 @@ def _by_order(suspect: Suspect, start: Fraction, effort: Effort) -> Iterator[Pro
         if z is None or (x := approximate(z.real)) is None or (y := approximate(z.imag)) is None:
             return
         centre = [to_multiple(part, radius / 10) for part in (x, y)]
-        witness = {"test": "order", "from": start, "part": to_text(suspect.factor)}
-        yield {**witness, "centre": centre, "radius": radius}, bits
+        witness = {"test": "order", "from": start, "part": suspect.factor}
+        yield {**witness, "centre": centre, "radius": radius, "bits": bits}
 
 
 def _distance(a: Point, b: Point = (Fraction(0), Fraction(0))) -> Fraction:

@@ -11,14 +11,13 @@ from math import cos, pi, sin
 
 from flint import acb, arb, arb_poly, fmpq_poly
 
-from verify.decide.accept import PRECISIONS, accept
+from verify.decide.accept import PRECISIONS, Witness, at_precisions
 from verify.decide.deadline import Deadline
 from verify.decide.landmarks import piece_at
-from verify.decide.moments import certify_at
+from verify.decide.moments import proposals_at
 from verify.decide.roots import degree
 from verify.errors import NotShown
 from verify.kernel.balls import Point, ball, exact, fraction, precision
-from verify.kernel.certificate import Certificate
 from verify.kernel.checks.ridge import polynomial_rise
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.analytic import taylor
@@ -45,14 +44,14 @@ def ridge_witness(coefficients: Sequence[Fraction | int]) -> RidgeWitness | None
     return RidgeWitness(*point, fraction(polynomial_rise(c, point))) if point else None
 
 
-def search(subject: Subject, deadline: Deadline) -> Certificate | None:
+def search(subject: Subject, deadline: Deadline) -> Iterator[Witness]:
     piece = piece_at(subject.tree, Fraction(3, 10), 128)
     if piece is None:
-        return None
+        return
     if subject.kind != "rule":
         factor, piece, _ = subject.noise.transform(subject.kind, piece)
         if factor.varies:
-            return None
+            return
     for coefficients in deadline.during(_expansions(subject, piece)):
         with precision(256):
             while coefficients and coefficients[-1].contains(0):
@@ -60,11 +59,9 @@ def search(subject: Subject, deadline: Deadline) -> Certificate | None:
             point = _point(coefficients)
         if point is None:
             continue
-        # A concave quadratic is better told as a negative posterior variance.
-        concave = len(coefficients) == 3 and certify_at(subject, Fraction(0), 1, 128, deadline)
-        if certificate := concave or accept(subject, {"test": "ridge", "point": point}, deadline):
-            return certificate
-    return None
+        if len(coefficients) == 3:  # a concave quadratic is better told as a negative variance
+            yield from proposals_at(subject, Fraction(0), 1, 128)
+        yield from deadline.during(at_precisions({"test": "ridge", "point": point}))
 
 
 def _expansions(subject: Subject, piece: t.Node) -> Iterator[list[arb]]:

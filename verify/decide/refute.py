@@ -1,13 +1,13 @@
 """The searches for a proof that no prior gives a formula, in the order in which to try them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from verify.decide import moments, pieces, poles, polynomial_ridge, ridge, zero
+from verify.decide.accept import Witness
 from verify.decide.deadline import Deadline
-from verify.kernel.certificate import Certificate
 from verify.kernel.subject import Subject
 
-Search = Callable[[Subject, Deadline], Certificate | None]
+Search = Callable[[Subject, Deadline], Iterator[Witness]]
 
 # Those whose findings are the easiest to follow come first.
 CHEAP: list[Search] = [
@@ -38,8 +38,8 @@ TRIED = (
 )
 
 
-def refute(subject: Subject, deadline: Deadline, deep: bool = False) -> Certificate | None:
-    """A certificate that the kernel has accepted, from the cheap round or from the deep one."""
+def refutations(subject: Subject, deadline: Deadline, deep: bool = False) -> Iterator[Witness]:
+    """Proposals from the cheap round, or from the deep one."""
     large = subject.tree.size > ridge.LARGE
     cheap, rest = (CHEAP_IF_LARGE, DEEP_IF_LARGE) if large else (CHEAP, DEEP)
     searches = cheap + rest if deep else cheap
@@ -47,7 +47,5 @@ def refute(subject: Subject, deadline: Deadline, deep: bool = False) -> Certific
         deadline = Deadline.after(min(deadline.remaining, CHEAP_SECONDS))
     for index, search in enumerate(deadline.during(searches)):
         # No search may starve the rest, and what one leaves goes to them.
-        share = 1.0 if index == len(searches) - 1 else 0.5
-        if certificate := search(subject, deadline.share(share)):
-            return certificate
-    return None
+        share = deadline.share(1.0 if index == len(searches) - 1 else 0.5)
+        yield from share.during(search(subject, share))

@@ -7,14 +7,13 @@ from itertools import islice
 
 from flint import arb
 
-from verify.decide.accept import accept
+from verify.decide.accept import Witness
 from verify.decide.deadline import Deadline
 from verify.decide.decimals import to_digits
 from verify.decide.landmarks import bits_for, piece_at
 from verify.decide.roots import grid, noise_unit
 from verify.errors import NotShown
 from verify.kernel.balls import Point, ball, complex_ball, precision
-from verify.kernel.certificate import Certificate
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.analytic import any_logarithm, continued
 from verify.kernel.subject import Subject
@@ -26,7 +25,7 @@ LARGE = 400  # parts of a formula, beyond which each evaluation counts
 ATTEMPTS, PER_LINE = 12, 2  # proposals to the kernel: in all, and from one vertical line
 
 
-def search(subject: Subject, deadline: Deadline) -> Certificate | None:
+def search(subject: Subject, deadline: Deadline) -> Iterator[Witness]:
     """Up vertical lines from plain points, and then far out along rays."""
     unit = noise_unit(subject)
     points, heights = grid(subject.tree, unit), [unit * height for height in HEIGHTS]
@@ -37,10 +36,7 @@ def search(subject: Subject, deadline: Deadline) -> Certificate | None:
     lines += rays + [(x, heights) for x in points[15:]]
     proposals = (z for line in deadline.during(lines) for z in _on_line(subject, *line, deadline))
     for z in islice(proposals, ATTEMPTS):
-        witness = {"test": "ridge", "point": z}
-        if certificate := accept(subject, witness, deadline, [max(map(bits_for, z))]):
-            return certificate
-    return None
+        yield {"test": "ridge", "point": z, "bits": max(map(bits_for, z))}
 
 
 def _on_line(

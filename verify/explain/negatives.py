@@ -31,7 +31,8 @@ def moments(subject: Subject, found: NegativeSquare) -> str:
 def zero(_: Subject, found: NotPositive) -> str:
     between = f"between y = {show(found.start, 12)} and y = {show(found.end, 12)}"
     if found.factor is not None:
-        fact = f"0 at a point {between}, where its factor {shorten(to_text(found.factor), 60)} vanishes"
+        factor = shorten(to_text(found.factor), 60)
+        fact = f"0 at a point {between}, where its factor {factor} vanishes"
     elif found.middle < 0:
         fact = (
             f"negative at y = {show((found.start + found.end) / 2, 12)}: it is {show(found.middle)}"

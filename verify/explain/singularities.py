@@ -56,11 +56,13 @@ def pole(subject: Subject, found: Singularity) -> str:
             "marginal is a mixture of normal densities, which has none, real or complex."
         )
     if found.zeros is None:
-        return f"{RESIDUE_LAW} But in {square} the total residue of δ/σ² is {_residue(found.integral)}."
+        total = _residue(found.integral)
+        return f"{RESIDUE_LAW} But in {square} the total residue of δ/σ² is {total}."
+    size, zeros = show(abs(found.integral)), show_complex(found.zeros)
     return (
-        f"{RESIDUE_LAW} But round {square}, |∮ {weight}δ(z) dz/2πσ²| is {show(abs(found.integral))}, "
-        f"and such poles, whose residues there total {show_complex(found.zeros)}, give at most "
-        f"{show(found.most)}: the rule has a singularity of another kind."
+        f"{RESIDUE_LAW} But round {square}, |∮ {weight}δ(z) dz/2πσ²| is {size}, and such poles, "
+        f"whose residues there total {zeros}, give at most {show(found.most)}: the rule has a "
+        "singularity of another kind."
     )
 
 
@@ -86,10 +88,10 @@ def pieces(subject: Subject, found: TwoPieces) -> str:
             piece = t.add(*map(t.negate, terms))
     return (
         f"The {noun} has {fault}. Under any prior it is analytic, so the formula that it has near "
-        f"y = {show(found.start, 20)}, namely {shorten(to_text(piece), 60)}, would hold everywhere. "
-        f"At y = {show(found.end, 20)} that formula{route} gives {show_complex(found.continued)}, "
-        f"but the {noun} is {show(found.actual.real)}: a difference of "
-        f"{show_complex(found.continued - found.actual)}."
+        f"y = {show(found.start, 20)}, namely {shorten(to_text(piece), 60)}, would hold "
+        f"everywhere. At y = {show(found.end, 20)} that formula{route} gives "
+        f"{show_complex(found.continued)}, but the {noun} is {show(found.actual.real)}: a "
+        f"difference of {show_complex(found.continued - found.actual)}."
     )
 
 

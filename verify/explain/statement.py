@@ -16,7 +16,7 @@ REFUTATIONS = {
     "NotPositive": "negatives:zero",
     "NoDeconvolution": "negatives:deconvolution",
 }
-OTHERS: dict[str, str] = {}
+OTHERS = {"ThePrior": "prior:statement"}
 
 
 def statement(subject: Any, finding: Any) -> str:

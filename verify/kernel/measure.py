@@ -3,35 +3,51 @@
 from typing import NamedTuple
 
 from verify.kernel.expr import tree as t
+from verify.kernel.expr.calculus import substitute
+from verify.kernel.expr.strict import read
 from verify.kernel.fields import Fields
 
 MAX_COMPONENTS = 20_000
 
 
 class Family(NamedTuple):
-    """Its formulas are strict text in mu and the parameters. A named family has mass 1."""
+    """Probability measures. The formulas are strict text in the parameters."""
 
+    name: str
     parameters: tuple[str, ...]
-    positive: str = "1"  # the parameters must make this positive
-    pieces: tuple[tuple[str | None, str | None, str], ...] = ()  # two ends, and the density between
+    positive: str  # the parameters must make this positive
+    density: str | None  # in mu
+    marginal: str  # in y, under normal noise of variance s
 
 
 FAMILIES = {
-    "atom": Family(("at",)),
-    "normal": Family(
-        ("mean", "variance"),
-        "variance",
-        ((None, None, "exp(-(mu - mean)^2/(2*variance))/sqrt(2*pi*variance)"),),
-    ),
-    "uniform": Family(("from", "to"), "to - from", (("from", "to", "1/(to - from)"),)),
-    "laplace": Family(
-        ("centre", "scale"),
-        "scale",
-        (
-            (None, "centre", "exp((mu - centre)/scale)/(2*scale)"),
-            ("centre", None, "exp((centre - mu)/scale)/(2*scale)"),
+    family.name: family
+    for family in (
+        Family("atom", ("at",), "1", None, "exp(-(y - at)^2/(2*s))/sqrt(2*pi*s)"),
+        Family(
+            "normal",
+            ("mean", "variance"),
+            "variance",
+            "exp(-(mu - mean)^2/(2*variance))/sqrt(2*pi*variance)",
+            "exp(-(y - mean)^2/(2*(s + variance)))/sqrt(2*pi*(s + variance))",
         ),
-    ),
+        Family(
+            "uniform",
+            ("from", "to"),
+            "to - from",
+            "piecewise(from <= mu and mu < to, 1/(to - from), 0)",
+            "(erfc((y - to)/sqrt(2*s)) - erfc((y - from)/sqrt(2*s)))/(2*(to - from))",
+        ),
+        Family(
+            "laplace",
+            ("centre", "scale"),
+            "scale",
+            "exp(-abs(mu - centre)/scale)/(2*scale)",
+            "(exp((centre - y)/scale)*erfc((centre - y + s/scale)/sqrt(2*s))"
+            " + exp((y - centre)/scale)*erfc((y - centre + s/scale)/sqrt(2*s)))"
+            "*exp(s/(2*scale^2))/(4*scale)",
+        ),
+    )
 }
 
 
@@ -50,8 +66,13 @@ class Span(NamedTuple):
 
 class Named(NamedTuple):
     weight: t.Node
-    family: str
+    family: Family
     parameters: tuple[t.Node, ...]
+
+    def at(self, text: str) -> t.Node:
+        """One of the family's formulas, at these parameters."""
+        names = self.family.parameters
+        return substitute(read(text, "mu", *names), dict(zip(names, self.parameters, strict=True)))
 
 
 class Density(NamedTuple):
@@ -75,4 +96,4 @@ def _component(fields: Fields) -> Component:
             fields.formula("formula", "mu"), Span.read("mu", fields), fields.part("proof")
         )
     parameters = tuple(map(fields.formula, FAMILIES[family].parameters))
-    return Named(fields.formula("weight"), family, parameters)
+    return Named(fields.formula("weight"), FAMILIES[family], parameters)

@@ -15,7 +15,7 @@ from flint import arb
 from verify.errors import BadInput, NotShown
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.real import enclose
-from verify.kernel.fields import formula
+from verify.kernel.expr.strict import read
 
 
 class Transform(NamedTuple):
@@ -36,7 +36,7 @@ class Normal:
 
     @property
     def tree(self) -> t.Node:
-        return formula(self.sigma, "sigma")
+        return read(self.sigma)
 
     def sd(self, bits: int | None = None) -> arb:
         return enclose(self.tree, bits=bits)

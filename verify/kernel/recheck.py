@@ -9,6 +9,7 @@ from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
 from verify.errors import BadInput, NotShown
+from verify.kernel.allowance import Allowance, TooMuchWork
 from verify.kernel.balls import precision
 from verify.kernel.certificate import FORMAT, Certificate
 from verify.kernel.fields import Fields, formula
@@ -18,7 +19,6 @@ from verify.kernel.tabulated import Tabulated
 from verify.kernel.work import metered
 
 MAX_PRECISION = 16_384
-MAX_WORK = 1_500_000
 
 
 class Test(NamedTuple):
@@ -37,30 +37,15 @@ TESTS = {
     "moments": Test("moments:check", "not-bayes"),
     "zero": Test("zero:check", "not-bayes"),
     "deconvolution": Test("deconvolution:check", "not-bayes", work_per_part=45),
+    "prior": Test("prior.check:check", None, work_per_part=300),
     "distance": Test("distance:check", None, (Subject, Tabulated)),
     "table": Test("table:check", "not-bayes", (Tabulated,)),
 }
 
 
-class TooMuchWork(BadInput):
-    """The certificate is past the limit, whether or not it is true."""
-
-
-@dataclass(eq=False)
-class Allowance:
-    """A meter that stops a check after so much work, the same on every machine."""
-
-    units: float = MAX_WORK
-
-    def __call__(self, units: float) -> None:
-        self.units -= units
-        if self.units < 0:
-            raise TooMuchWork("the certificate asks for more arithmetic than the limit allows")
-
-
 @dataclass(frozen=True)
 class Recheck:
-    """If valid, `statement` and `verdict` are what has been proved; if not, `statement` says why."""
+    """If valid, `statement` and `verdict` are what is proved; if not, `statement` says why."""
 
     valid: bool
     statement: str
@@ -84,7 +69,9 @@ def recheck(certificate: Certificate) -> Recheck:
         subject = _subject(Fields(certificate.subject))
         if not isinstance(subject, test.subjects):
             raise BadInput(f"the test {certificate.test} is not for this kind of subject")
-        allowance.units += test.work_per_part * subject.size
+        allowance.units += test.work_per_part * (
+            subject.tree.size if isinstance(subject, Subject) else len(subject.rows)
+        )
         try:
             with precision(bits):
                 finding = resolve_name(f"verify.kernel.checks.{test.check}")(subject, witness)

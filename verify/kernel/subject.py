@@ -5,8 +5,8 @@ from fractions import Fraction
 from functools import cached_property
 
 from verify.kernel.expr.pieces import piece_near
+from verify.kernel.expr.strict import read
 from verify.kernel.expr.tree import Node
-from verify.kernel.fields import formula
 from verify.kernel.noise import Normal, Transform
 
 KINDS = ("density", "log-density", "rule")
@@ -14,7 +14,7 @@ KINDS = ("density", "log-density", "rule")
 
 @dataclass(frozen=True)
 class Subject:
-    """A density counts up to a positive factor, and no formula's values at isolated points count."""
+    """A density counts up to a positive factor, and values at isolated points do not count."""
 
     kind: str
     formula: str  # in strict text
@@ -22,15 +22,8 @@ class Subject:
 
     @cached_property
     def tree(self) -> Node:
-        return formula(self.formula, "formula", "y")
-
-    @property
-    def size(self) -> int:
-        return self.tree.size
+        return read(self.formula, "y")
 
     def near(self, x: Fraction) -> Transform:
         """M near a real point, without switches. A prior's M is its continuation."""
         return self.noise.transform(self.kind, piece_near(self.tree, x))
-
-    def to_json(self) -> dict[str, str]:
-        return {"kind": self.kind, "formula": self.formula, "sigma": self.noise.sigma}

@@ -39,10 +39,6 @@ class Tabulated:
         if any(min(row.y_tolerance, row.tolerance) < 0 for row in self.rows):
             raise BadInput("a tolerance cannot be negative")
 
-    @property
-    def size(self) -> int:
-        return len(self.rows)
-
     @classmethod
     def read(cls, fields: Fields, noise: Normal) -> "Tabulated":
         rows = fields.items("rows", MAX_ROWS, list)

@@ -4,11 +4,16 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-METERS: ContextVar[tuple[Callable[[float], None], ...]] = ContextVar("meters", default=())
+from verify.kernel.expr.tree import Node
+
+# Units of about a microsecond; or one evaluation of a formula, on series of that length.
+Work = float | tuple[Node, int]
+
+METERS: ContextVar[tuple[Callable[[Work], None], ...]] = ContextVar("meters", default=())
 
 
 @contextmanager
-def metered(meter: Callable[[float], None]) -> Iterator[None]:
+def metered(meter: Callable[[Work], None]) -> Iterator[None]:
     token = METERS.set((*METERS.get(), meter))
     try:
         yield
@@ -16,10 +21,9 @@ def metered(meter: Callable[[float], None]) -> Iterator[None]:
         METERS.reset(token)
 
 
-def spend(units: float) -> None:
-    """A unit is about a microsecond, and the count is the same on every machine."""
+def spend(work: Work) -> None:
     for meter in METERS.get():
-        meter(units)
+        meter(work)
 
 
 def product_cost(bits: float) -> float:

@@ -1,6 +1,7 @@
 import pytest
 
 from verify.decide import is_bayes
+from verify.errors import BadInput
 
 UNIFORM = "Phi(y + 1) - Phi(y - 1)"
 TRIANGLE = "(y+1)*Phi(y+1) + phi(y+1) - 2*(y*Phi(y) + phi(y)) + (y-1)*Phi(y-1) + phi(y-1)"
@@ -19,6 +20,10 @@ TRIANGLE = "(y+1)*Phi(y+1) + phi(y+1) - 2*(y*Phi(y) + phi(y)) + (y-1)*Phi(y-1) +
         ({"rule": "y/2 + 2*y/(y^2 + 2)"}, "mu^2*exp(-mu^2/2)", "bayes"),
         ({"rule": "coth(y) - 1/y"}, "exp(mu^2/2)*(abs(mu) < 1)", "bayes"),
         ({"density": "y*Phi(y) + phi(y)"}, "max(mu, 0)", "generalized-bayes"),
+        ({"density": "Phi(y)"}, "(mu tan(1)^2 > 0)", "generalized-bayes"),
+        ({"rule": "tanh(y)"}, "0.5 atom(mu + 1) + 0.5 atom(mu - 1)", "bayes"),
+        ({"rule": "tanh(y)"}, "(atom(1 + mu) + 2 atom(2 - 2mu))/pi", "bayes"),
+        ({"density": f"phi(y) + {UNIFORM}"}, "3 (atom(mu) + (|mu| < 1))", "bayes"),
         ({"rule": "y"}, "7", "generalized-bayes"),
     ],
 )
@@ -35,6 +40,9 @@ def test_a_true_prior_is_confirmed(question, prior, verdict):
         ({"rule": "y/2"}, "1/(1 + mu^2)", "bayes", "it is another"),
         ({"rule": "y/2"}, "exp(-mu^2/2 - 1e-30*mu^4)", "bayes", "it is another"),
         ({"rule": "y/2"}, "-phi(mu)", "bayes", "negative"),
+        ({"density": "Phi(y)"}, "(mu tan(1)^2 < 0)", "generalized-bayes", "another marginal"),
+        ({"rule": "tanh(y)"}, "atom(mu + 1) + 2 atom(mu - 1)", "bayes", "another rule"),
+        ({"rule": "coth(y)"}, "atom(mu - 1) - atom(mu + 1)", "not-bayes", "negative"),
         ({"rule": "y/2"}, "0", "bayes", "zero everywhere"),
         ({"density": "(y^2 + 1.5)*exp(-y^2/4)"}, "(mu^2 - 1/8)*phi(mu)", "not-bayes", "negative"),
         ({"density": "-exp(-y^2/4)"}, "phi(mu)", "not-bayes", "the formula is not"),
@@ -46,6 +54,14 @@ def test_a_wrong_prior_is_reported_and_the_verdict_stands(question, prior, verdi
     assert (answer.verdict, answer.proposal) == (verdict, "mismatch")
     assert answer.reason.startswith("The proposed prior does not match")
     assert cause in answer.reason
+
+
+@pytest.mark.parametrize(
+    "prior", ["exp(atom(mu))", "mu atom(mu - 1)", "atom(mu)^2", "atom(mu) atom(mu)"]
+)
+def test_an_atom_is_only_added_and_weighted(prior):
+    with pytest.raises(BadInput, match=r"in the prior: .*atom"):
+        is_bayes(rule="0", prior=prior)
 
 
 def test_agreement_in_numbers_alone_confirms_nothing():

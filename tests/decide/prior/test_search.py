@@ -1,29 +1,36 @@
 """The deconvolution alone, without the other tests that would convict first."""
 
+from contextlib import suppress
 from fractions import Fraction
 
 import numpy as np
 import pytest
 
-from verify.decide.prior.confirmation import confirm
-from verify.decide.prior.mass import is_proper
-from verify.decide.prior.search import Found, prior_itself
+from verify import is_bayes
+from verify.decide.bayes import first_accepted
+from verify.decide.prior.search import search
 from verify.errors import NotShown
 from verify.formula import to_numpy
 from verify.formula.grammar import parse
 from verify.formula.reading import read_subject
-from verify.kernel.expr.exact.germ import Near, germ
-from verify.kernel.expr.exact.heat import Measure
-from verify.kernel.expr.exact.ring import ONE
-from verify.kernel.recheck import recheck
+from verify.kernel.checks.prior.mass import is_finite
+from verify.kernel.expr.exact.germ import germ
 
 HIDDEN_ZERO = "log(cosh(y)) + log(2 + y^2) - log(cosh(y)*(2 + y^2))"
 TRIANGLE = "(y+1)*Phi(y+1) + phi(y+1) - 2*(y*Phi(y) + phi(y)) + (y-1)*Phi(y-1) + phi(y-1)"
 
 
+def deconvolved(formula, kind="density"):
+    subject = read_subject(kind, formula)
+    with suppress(NotShown):
+        return first_accepted(subject, search(subject))
+    return None
+
+
 @pytest.mark.parametrize(
     "density",
     [
+        "exp(-y^2/4) (5+tan(1) cos(y))",
         "exp(-y^2/10) - exp(-y^2/4)/4",
         "exp(-(y - 1)^2/4)*(1 - exp(-1)*sin(y - 2))",
         "exp(-y^2/4)*(y^2 + 10 + y*sin(y))",
@@ -38,7 +45,7 @@ TRIANGLE = "(y+1)*Phi(y+1) + phi(y+1) - 2*(y*Phi(y) + phi(y)) + (y-1)*Phi(y-1) +
     ],
 )
 def test_the_printed_prior_has_mass_one_and_convolves_to_the_formula(density):
-    prior = prior_itself(read_subject("density", density)).prior
+    prior = deconvolved(density).prior
     step = 1e-3
     grid = np.arange(-80, 80, step) + step / 2
     mu = np.r_[grid, prior.atoms]
@@ -47,6 +54,8 @@ def test_the_printed_prior_has_mass_one_and_convolves_to_the_formula(density):
     y = np.array([-2.0, 0.3, 1.5])
     ratios = np.exp(-((y[:, None] - mu) ** 2) / 2) @ masses / to_numpy(parse(density))(y)
     assert ratios == pytest.approx(ratios[0], rel=1e-5)
+    assert len(str(prior)) < 250
+    assert is_bayes(density=density, prior=prior.formula).proposal == "confirmed"
 
 
 @pytest.mark.parametrize(
@@ -57,6 +66,7 @@ def test_the_printed_prior_has_mass_one_and_convolves_to_the_formula(density):
         ("density", "exp(-y^2/4)*sqrt(y + 100)^2/(y + 100)"),
         ("density", "exp(-y^2/4)*abs(cos(y/100) + 0.999)/(cos(y/100) + 0.999)"),
         ("log-density", "-y^2/4 + 0*log((y - 50)^2 - 1e-60)"),
+        ("rule", "y/2 + (tan(1)^2 < y < 2tan(1)^2)"),
         ("rule", "piecewise(exp(y) + y > 1e6, 0, y/2)"),
         ("rule", "piecewise(y > -1e6, y/2)"),
         ("rule", f"y/2 + (y > 5) * ({HIDDEN_ZERO} == 0)"),
@@ -65,8 +75,7 @@ def test_the_printed_prior_has_mass_one_and_convolves_to_the_formula(density):
     ],
 )
 def test_a_prior_for_one_branch_is_not_a_prior_for_the_formula(kind, formula):
-    with pytest.raises(NotShown):
-        prior_itself(read_subject(kind, formula))
+    assert deconvolved(formula, kind) is None
 
 
 @pytest.mark.parametrize(
@@ -79,8 +88,8 @@ def test_a_prior_for_one_branch_is_not_a_prior_for_the_formula(kind, formula):
 )
 def test_three_terms_are_decided_where_they_touch_zero(density):
     for eps in ("0", "(-1e-30)"):
-        assert isinstance(prior_itself(read_subject("density", density.replace("EPS", eps))), Found)
-    assert recheck(prior_itself(read_subject("density", density.replace("EPS", "1e-30")))).valid
+        assert deconvolved(density.replace("EPS", eps)).prior is not None
+    assert deconvolved(density.replace("EPS", "1e-30")).verdict == "not-bayes"
 
 
 @pytest.mark.parametrize(
@@ -93,22 +102,10 @@ def test_three_terms_are_decided_where_they_touch_zero(density):
     ],
 )
 def test_a_density_that_is_negative_only_far_out_is_convicted(density):
-    certificate = prior_itself(read_subject("density", density))
-    assert abs(Fraction(certificate.witness["mu"])) > 10
-    assert recheck(certificate).valid
-
-
-@pytest.mark.parametrize(
-    ("kind", "formula"), [("density", "exp(-y^2/4)"), ("log-density", "-y^2/4"), ("rule", "y/2")]
-)
-def test_the_confirmation_in_balls_can_fail(kind, formula):
-    right, wrong = (germ(parse(f"exp(-y^2/{v})"), Near()) for v in ("4", "(4 + 1e-30)"))
-    confirm(read_subject(kind, formula), Measure(), right, ONE)
-    with pytest.raises(NotShown, match="did not confirm"):
-        confirm(read_subject(kind, formula), Measure(), wrong, ONE)
+    assert abs(Fraction(deconvolved(density).certificate.witness["mu"])) > 10
 
 
 def test_tails_that_cancel_unseen_do_not_make_a_prior_improper():
-    density = germ(parse("exp(-y^2) + exp(4*atan(1)*y) - exp(pi*y)"), Near())
+    density = germ(parse("exp(-y^2) + exp(4*atan(1)*y) - exp(pi*y)"))
     with pytest.raises(NotShown, match="proper"):
-        is_proper(Measure(smooth=density))
+        is_finite((None, None, density))

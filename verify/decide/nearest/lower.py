@@ -8,8 +8,9 @@ from typing import Any
 from verify.decide.nearest.exchange import Bracket
 from verify.decide.nearest.tube import Multipliers
 from verify.formula.numbers import rational_text
+from verify.kernel.allowance import TooMuchWork
 from verify.kernel.certificate import FORMAT, Certificate
-from verify.kernel.recheck import TooMuchWork, recheck
+from verify.kernel.recheck import recheck
 from verify.kernel.tabulated import Tabulated
 
 BITS = 256

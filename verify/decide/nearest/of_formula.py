@@ -8,6 +8,7 @@ from fractions import Fraction
 import numpy as np
 from flint import arb_poly
 
+from verify.decide.accept import subject_json
 from verify.decide.deadline import Deadline, seconds
 from verify.decide.nearest.arguments import Number, exact_interval
 from verify.decide.nearest.exchange import minimax
@@ -61,7 +62,7 @@ def distance(
         rest = Deadline.after(max(deadline.remaining * 0.7, 0.3))
         upper = largest_error(cells, prior.marginal(noise, y0), bracket.upper * unit, rest)
     ends = {"from": rational_text(start), "to": rational_text(end)}
-    lower, certificate = certified_lower(subject.to_json(), ends, bracket, unit, sites.weights)
+    lower, certificate = certified_lower(subject_json(subject), ends, bracket, unit, sites.weights)
     curves = frame.curves(sites.u, sites.x, bracket.measure.at(sites.u)[1])
     return Distance(lower, rounded_up(upper), prior, certificate, subject, (start, end), *curves)
 

@@ -5,10 +5,9 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
-from verify.decide.answer import LONGEST_TYPESET, Prior, atoms_in_words
 from verify.decide.nearest.mixture import Array
 from verify.decide.nearest.prior import AtomicPrior
-from verify.explain.subjects import NOUNS
+from verify.explain.subjects import LONGEST_FORMULA, NOUNS
 from verify.explain.typesetting import plain_to_latex, prose_to_latex, prose_to_markdown
 from verify.formula.latex import to_latex
 from verify.formula.numbers import rational_text
@@ -101,7 +100,7 @@ class Distance:
         noun = NOUNS[subject.kind]
         if isinstance(subject, Tabulated):
             noun = f"tabulated {noun}"
-        elif len(subject.formula) <= LONGEST_TYPESET:
+        elif len(subject.formula) <= LONGEST_FORMULA:
             noun += f" ${to_latex(subject.tree)}$"
         of = "" if subject.kind == "rule" else "rule of the "
         sigma = to_latex(subject.noise.tree)
@@ -126,25 +125,6 @@ class Distance:
             return ""
         atoms, weights = (", ".join(map(plain_to_latex, column)) for column in self.prior.shown())
         return f" Rounded, the prior has atoms at ${atoms}$ with weights ${weights}$."
-
-
-@dataclass(frozen=True)
-class FittedPrior(Prior):
-    """The prior of a `consistent` verdict. `log_weights` hold a weight that underflows."""
-
-    log_weights: tuple[float, ...] = field(default=(), repr=False)
-
-    @classmethod
-    def of(cls, prior: AtomicPrior) -> "FittedPrior":
-        atoms, weights = prior.shown()
-        text, latex = atoms_in_words(atoms, weights, atoms[0], atoms[-1])
-        span = prior.atoms[0], prior.atoms[-1]
-        return cls(
-            text, latex, prior.atoms, prior.weights, span=span, log_weights=prior.log_weights
-        )
-
-    def as_json(self) -> dict[str, Any]:
-        return super().as_json() | {"log_weights": list(self.log_weights)}
 
 
 def _end(y: Fraction) -> str:

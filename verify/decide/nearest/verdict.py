@@ -12,13 +12,15 @@ from verify.decide.nearest.exchange import minimax
 from verify.decide.nearest.inner_rows import with_consistent_range
 from verify.decide.nearest.lower import Weights, accepted, table_json, weight
 from verify.decide.nearest.prior import BITS, AtomicPrior, Frame
-from verify.decide.nearest.result import FittedPrior
 from verify.decide.nearest.rule import tweedie
 from verify.decide.nearest.tube import Tube
 from verify.errors import NotShown
+from verify.explain.prior import Prior
 from verify.explain.subjects import described, omissions, tolerances
 from verify.kernel.balls import ball, midpoint, precision
 from verify.kernel.certificate import Certificate
+from verify.kernel.expr import tree as t
+from verify.kernel.measure import FAMILIES, Named
 from verify.kernel.recheck import recheck
 from verify.kernel.tabulated import Row, Tabulated
 
@@ -51,7 +53,11 @@ def table_verdict(table: Tabulated, budget: float = 20.0) -> Answer:
         f"Within its tolerances{factor}, the prior reproduces {described(table)}. "
         f"{allowed} That says nothing of the function between the rows or beyond them."
     )
-    return Answer("consistent", reason, FittedPrior.of(prior), None, table)
+    parts = [
+        Named(t.call("exp", t.number(Fraction(log))), FAMILIES["atom"], (t.number(Fraction(at)),))
+        for at, log in zip(prior.atoms, prior.log_weights, strict=True)
+    ]
+    return Answer("consistent", reason, Prior.of(parts), None, table)
 
 
 def judge(table: Tabulated, deadline: Deadline) -> Outcome:

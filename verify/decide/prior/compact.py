@@ -8,35 +8,11 @@ from math import factorial
 
 from flint import fmpq
 
-from verify.decide.prior.interval import Interval, cells
-from verify.errors import NotShown
 from verify.kernel.expr.exact.comparison import is_zero
 from verify.kernel.expr.exact.division import cancel, denominators, reciprocal
-from verify.kernel.expr.exact.functions import derivative, exp, power, substitute
-from verify.kernel.expr.exact.heat import Y2, Measure, Term, coefficients, collect, convolve
-from verify.kernel.expr.exact.ring import HALF, VARIABLE, Sum, Y, total
-
-
-def marginal_of_pieces(measure: Measure, s: Sum) -> Sum:
-    """The marginal of a measure with no atoms, up to a positive factor, of this kind or not."""
-    terms = [(interval, term) for interval, f in cells(measure) for term in collect(f)]
-    if not all(len(interval.ends) == 2 and is_zero(term.a * s - HALF) for interval, term in terms):
-        return convolve(measure, s)
-    transform = total(
-        _transform(term, interval, term.b + Y * reciprocal(s)) for interval, term in terms
-    )
-    return transform * exp(Y2 * reciprocal(s) * -HALF)
-
-
-def _transform(term: Term, interval: Interval, rate: Sum) -> Sum:
-    if term.edge is not None:
-        raise NotShown("an error function is cut off")
-    p, scale, parts = term.factor(), reciprocal(rate), []
-    while p.terms:  # by parts
-        low, high = (substitute(p, end) * exp(rate * end) for end in interval.ends)
-        parts.append((high - low) * scale)
-        p, scale = derivative(p), -scale * reciprocal(rate)
-    return total(parts)
+from verify.kernel.expr.exact.functions import exp, power, substitute
+from verify.kernel.expr.exact.heat import Measure, coefficients, collect
+from verify.kernel.expr.exact.ring import HALF, PI, VARIABLE, Sum, Y, total
 
 
 def behind_pole(marginal: Sum, s: Sum) -> Measure | None:
@@ -49,13 +25,13 @@ def behind_pole(marginal: Sum, s: Sum) -> Measure | None:
     (pole, order), u = found, Y * reciprocal(s)
     above = cancel(marginal * exp(Y * u * HALF) * power(Y - pole, order))
     shifted = total(substitute(t.whole(), Y + pole) for t in collect(above))
-    steps = []
+    steps, height = [], power(PI * reciprocal(s) * 2, HALF)
     for t in collect(shifted):
         if t.a.terms or t.is_wave or t.edge is not None or len(t.polynomial) > order:
             return None
         pairs = zip(range(order - 1, -1, -1), t.polynomial, strict=False)
         spline = total(c * (t.b - u) ** k * fmpq(1, factorial(k)) for k, c in pairs)
-        steps.append((s * t.b, spline * exp(u * (Y * HALF - pole))))
+        steps.append((s * t.b, spline * exp(u * (Y * HALF - pole)) * height))
     # The pole cancels just when the pieces do, to the left of them all.
     return Measure(steps=tuple(steps)) if is_zero(total(f for _, f in steps)) else None
 

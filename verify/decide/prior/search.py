@@ -1,104 +1,144 @@
-"""Deconvolve a formula, and come back with a prior or with a certificate that there is none."""
+"""Deconvolve a formula, and propose its prior, or the flaw that rules one out."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 
-from verify.decide.answer import Prior
-from verify.decide.prior.branches import branches
-from verify.decide.prior.compact import behind_pole, marginal_of_pieces
-from verify.decide.prior.confirmation import confirm
-from verify.decide.prior.description import describe
+from verify.decide.accept import Witness
+from verify.decide.prior import components
+from verify.decide.prior.compact import behind_pole
 from verify.decide.prior.integration import factors_of, marginal_of
-from verify.decide.prior.interval import Interval, cells
-from verify.decide.prior.mass import is_proper
-from verify.decide.prior.sign import negative_point
-from verify.decide.prior.spelling import spell_terms
+from verify.decide.prior.spelling import spell, spell_terms
+from verify.decide.prior.stretches import followed
+from verify.decide.sign import Negative, prove_nonnegative
 from verify.errors import NotShown
-from verify.formula.numbers import rational_text
-from verify.formula.text import to_text
 from verify.kernel.balls import fraction
-from verify.kernel.certificate import Certificate
+from verify.kernel.checks.prior.branches import Case
+from verify.kernel.checks.prior.check import exact_form
+from verify.kernel.checks.prior.mass import is_finite
+from verify.kernel.checks.prior.product import Factors
 from verify.kernel.expr.exact.comparison import is_zero, sign
-from verify.kernel.expr.exact.division import cancel
-from verify.kernel.expr.exact.functions import exp, real_and_imaginary
+from verify.kernel.expr.exact.functions import real_and_imaginary
 from verify.kernel.expr.exact.germ import Near, germ
-from verify.kernel.expr.exact.heat import Measure, convolve, deconvolve
-from verify.kernel.expr.exact.ring import Sum, conjugate
+from verify.kernel.expr.exact.heat import Measure, deconvolve
+from verify.kernel.expr.exact.ring import ONE, Sum, conjugate
+from verify.kernel.fields import Fields
+from verify.kernel.measure import Component, Density, Named
 from verify.kernel.subject import Subject
 
 
-@dataclass(frozen=True)
-class Found:
-    """A prior, shown non-negative, that gives the formula exactly."""
-
-    prior: Prior
-    proper: bool
+class NegativeAtom(Exception):
+    """The measure has an atom of negative weight."""
 
 
-def prior_itself(subject: Subject) -> Found | Certificate:
-    """The certificate is yet to be put to the kernel. With neither, this raises NotShown."""
-    s, near = germ(subject.noise.tree) ** 2, Near(Interval().ordinary_point())
-    form = exact_form(subject, near)
-    marginal = _marginal(subject, form, near)
-    if (compact := behind_pole(marginal, s)) is not None and flaw(compact) is None:
-        return accept(subject, near, form, compact, marginal_of_pieces(compact, s))
+def search(subject: Subject) -> Iterator[Witness]:
+    """Where there is nothing to propose, this raises NotShown with the obstacle."""
+    s, factors = germ(subject.noise.tree) ** 2, _factors(subject)
+    try:
+        marginal = _marginal(subject, factors)
+    except NotShown:
+        if len(factors) > 2:
+            yield {"test": "prior", "verdict": "bayes", **_hints(subject, factors, None)}
+        raise
+    if (compact := behind_pole(marginal, s)) is not None:
+        with suppress(Negative):
+            yield prior_witness(subject, compact, marginal)
     measure, narrow = deconvolve(marginal, s)
-    witness = {"finding": "narrow"} if narrow else flaw(measure)
-    if witness is None:
-        return accept(subject, near, form, measure, convolve(measure, s))
-    witness = {"test": "deconvolution", "near": str(fraction(near.point.rational)), **witness}
-    if subject.kind == "rule":
-        witness["marginal"] = to_text(spell_terms(marginal))
-    return Certificate(subject.to_json(), witness, 2)
+    try:
+        if not narrow:
+            yield prior_witness(subject, measure, marginal, factors if len(factors) > 3 else [])
+            return
+        flaw: Witness = {"finding": "narrow"}
+    except NegativeAtom:
+        flaw = {"finding": "atom"}
+    except Negative as negative:
+        flaw = {"finding": "point", "mu": negative.point}
+    given = {"marginal": spell_terms(marginal)} if subject.kind == "rule" else {}
+    yield {"test": "deconvolution", "near": fraction(Case.ORDINARY.rational), **flaw, **given}
 
 
-def exact_form(subject: Subject, near: Near) -> Sum:
-    """The rule, or the density, near a point."""
-    form = germ(subject.tree, near)
-    if subject.kind == "rule":
-        return form
-    return cancel(form if subject.kind == "density" else exp(form, near.sign))
-
-
-def signed_measure(subject: Subject) -> Prior:
+def signed_measure(subject: Subject) -> list[Component]:
     """The deconvolution of a formula that has one, whatever its sign."""
-    near = Near(Interval().ordinary_point())
-    marginal = _marginal(subject, exact_form(subject, near), near)
-    return describe(deconvolve(marginal, germ(subject.noise.tree) ** 2)[0], marginal, proper=False)
+    s = germ(subject.noise.tree) ** 2
+    return components.plain(deconvolve(_marginal(subject, _factors(subject)), s)[0]).components(s)[
+        0
+    ]
 
 
-def _marginal(subject: Subject, form: Sum, near: Near) -> Sum:
-    """For a rule, the real multiple of its marginal that is positive near the point."""
-    if subject.kind != "rule":
-        return form
-    marginal = marginal_of(factors_of(form, germ(subject.noise.tree) ** 2))
-    if marginal != conjugate(marginal):
-        marginal = next(part for part in real_and_imaginary(marginal) if not is_zero(part))
-    return marginal * Near(near.point).sign(marginal)
+def _factors(subject: Subject) -> Factors:
+    form = exact_form(subject, Near(Case.ORDINARY))
+    return (
+        factors_of(form, germ(subject.noise.tree) ** 2) if subject.kind == "rule" else [(form, 1)]
+    )
 
 
-def flaw(measure: Measure) -> dict[str, str] | None:
-    """Where the measure is negative, or None if it is proved not to be."""
+def _marginal(subject: Subject, factors: Factors) -> Sum:
+    """For a rule, the real multiple of its marginal that is positive at the ordinary point."""
+    return _upright(marginal_of(factors)) if subject.kind == "rule" else factors[0][0]
+
+
+def _upright(f: Sum) -> Sum:
+    if f != conjugate(f):
+        f = next(part for part in real_and_imaginary(f) if not is_zero(part))
+    return f * Near(Case.ORDINARY).sign(f)
+
+
+def prior_witness(
+    subject: Subject,
+    measure: Measure,
+    marginal: Sum,
+    factors: Factors | None = None,
+    multiple: Sum = ONE,
+) -> Witness:
+    """For a measure whose marginal, times `multiple`, is the subject's.
+
+    If the measure is negative somewhere, this raises NegativeAtom or Negative.
+    """
     if any(sign(weight) < 0 for _, weight in measure.atoms):
-        return {"finding": "atom"}
+        raise NegativeAtom
+    s = germ(subject.noise.tree) ** 2
+    try:
+        stated = _stated(components.named(measure), s, multiple)
+    except NotShown:
+        stated = _stated(components.plain(measure), s, multiple)
+    return {"test": "prior", **stated, **_hints(subject, factors or [], marginal)}
+
+
+def _stated(parts: components.Decomposition, s: Sum, multiple: Sum) -> Witness:
+    prior, divisor, mass = parts.components(s)
     unsettled = None
-    for interval, density in cells(measure):
+    for index, part in enumerate(prior):
         try:
-            if (point := negative_point(density, interval)) is not None:
-                return {"finding": "point", "mu": rational_text(point)}
-        except NotShown as error:
+            if isinstance(part, Density):
+                prior[index] = part._replace(
+                    proof=Fields(prove_nonnegative(part.formula, part.span))
+                )
+        except Negative:
+            raise
+        except NotShown as error:  # another part may yet be negative
             unsettled = error
     if unsettled is not None:
         raise unsettled
-    return None
+    verdict = "bayes" if all(map(is_finite, parts.cells)) else "generalized-bayes"
+    found = {
+        "verdict": verdict,
+        "prior": list(map(entry, prior)),
+        "multiple": spell(divisor * multiple),
+    }
+    return found | ({"mass": mass} if mass else {})
 
 
-def accept(subject: Subject, near: Near, form: Sum, measure: Measure, marginal: Sum) -> Found:
-    """A non-negative measure gives the formula near a point: show that it does everywhere."""
-    if near.asked:
-        forms = branches(partial(exact_form, subject), marginal)
-        if not all(is_zero(other - form) for _, other in forms):
-            raise NotShown("a prior gives one branch of it, but was not shown to give the others")
-    confirm(subject, measure, marginal, germ(subject.noise.tree) ** 2)
-    proper = is_proper(measure)
-    return Found(describe(measure, marginal, proper), proper)
+def entry(part: Component) -> dict[str, object]:
+    if isinstance(part, Named):
+        parameters = dict(zip(part.family.parameters, part.parameters, strict=True))
+        return {"family": part.family.name, "weight": part.weight, **parameters}
+    ends = {name: end for name, end in zip(("from", "to"), part.span[1:], strict=True) if end}
+    return {"family": "density", "formula": part.formula, **ends, "proof": part.proof.document}
+
+
+def _hints(subject: Subject, factors: Factors, marginal: Sum | None) -> Witness:
+    stretches = [each.hint for each in followed(partial(exact_form, subject), marginal)]
+    hints: dict[str, object] = {"stretches": stretches} if any(stretches) else {}
+    if factors and all(n > 0 and g == conjugate(g) for g, n in factors):
+        hints["factors"] = [{"formula": spell_terms(_upright(g)), "power": n} for g, n in factors]
+    return hints

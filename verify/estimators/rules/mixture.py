@@ -8,10 +8,9 @@ from scipy.special import gammaln, xlogy
 
 from verify.estimators.blocks import blocks
 from verify.estimators.mixing.likelihood import PoissonBumps
-from verify.estimators.rules.rule import NormalRule, Posterior, Rule, exact, offset, total, tweedie
+from verify.estimators.rules.rule import NormalRule, Posterior, Rule, exact, offset, tweedie
 from verify.estimators.sample import Array
-from verify.formula.reading import read_subject
-from verify.kernel.subject import Subject
+from verify.kernel.expr import tree as t
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +35,8 @@ class NormalMixture(AtomicPrior, NormalRule):
 
     sigma: float
 
+    kind = "density"
+
     def posterior(self, y: Array, se: Array) -> Posterior:
         return Posterior(*self._bayes(y, se, moments=True))
 
@@ -59,16 +60,10 @@ class NormalMixture(AtomicPrior, NormalRule):
         result[0] -= np.log(se * math.tau**0.5)
         return result
 
-    def subject(self) -> Subject:
-        return read_subject("density", self.density(), exact(self.sigma))
-
-    def density(self) -> str:
-        return total(
-            [
-                f"{exact(weight)}*exp(-({offset(atom)}/{exact(self.sigma)})^2/2)"
-                for atom, weight in zip(self.atoms, self.weights, strict=True)
-            ]
-        )
+    def formula(self) -> t.Node:
+        squares = (t.power(offset(atom, self.sigma), t.number(2)) for atom in self.atoms)
+        bumps = (t.call("exp", t.multiply(exact(-0.5), square)) for square in squares)
+        return t.add(*map(t.multiply, map(exact, self.weights), bumps))
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,14 +73,16 @@ class KernelRule(NormalRule):
     kernels: NormalMixture
     sigma: float
 
+    kind = "density"
+
     def posterior(self, y: Array, se: Array) -> Posterior:
         h, ratio = self.kernels.sigma, self.sigma / self.kernels.sigma
         log_m, mean, variance = self.kernels.posterior(y, np.broadcast_to(h, y.shape))
         slope, bend = ratio * (mean - y) / h, ratio**2 * (variance / h**2 - 1)
         return tweedie(y, self.sigma, log_m, slope, bend)
 
-    def subject(self) -> Subject:
-        return read_subject("density", self.kernels.density(), exact(self.sigma))
+    def formula(self) -> t.Node:
+        return self.kernels.formula()
 
     def parameters(self) -> dict[str, object]:
         return {"bandwidth": self.kernels.sigma}

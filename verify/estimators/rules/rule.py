@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from fractions import Fraction
 from typing import ClassVar, NamedTuple
 
 import numpy as np
@@ -9,6 +10,8 @@ from numpy.polynomial.legendre import leggauss
 from scipy.special import logsumexp
 
 from verify.estimators.sample import Array, Sample
+from verify.formula.reading import read_subject
+from verify.kernel.expr import tree as t
 from verify.kernel.subject import Subject
 
 
@@ -42,9 +45,15 @@ class Rule(ABC):
 class NormalRule(Rule):
     """A rule for normal noise, about which `is_bayes` can be asked."""
 
+    kind: ClassVar[str]  # what `formula` stands for
+    sigma: float
+
     @abstractmethod
+    def formula(self) -> t.Node:
+        """The fit, with its coefficients taken as exact."""
+
     def subject(self) -> Subject:
-        """The fit as a formula, with its coefficients taken as exact."""
+        return read_subject(self.kind, self.formula(), exact(self.sigma))
 
     def turning_points(self) -> Array:
         """Places where the variance may be least, beyond what the data and a grid would find."""
@@ -70,16 +79,17 @@ def log_normaliser(log_density: Callable[[Array], Array], sample: Sample) -> flo
     return float(log_mass - np.log((sample.n - 1) / (sample.n + 1)))
 
 
-def exact(value: float) -> str:
+def exact(value: float) -> t.Number:
     """The shortest decimal that reads back as this float. A certificate takes it as exact."""
-    return repr(float(value) + 0.0).removesuffix(".0")
+    return t.number(Fraction(repr(float(value))))
 
 
-def offset(centre: float) -> str:
-    """The formula for y − centre."""
-    return f"(y {'-' if centre > 0 else '+'} {exact(abs(centre))})" if centre else "y"
+def offset(centre: float, scale: float = 1) -> t.Node:
+    """(y − centre)/scale."""
+    return t.divide(t.subtract(t.Y, exact(centre)), exact(scale))
 
 
-def total(terms: list[str]) -> str:
-    """The formula for a sum."""
-    return " + ".join(terms).replace("+ -", "- ") or "0"
+def spliced(knots: Array, pieces: list[t.Node]) -> t.Node:
+    """The pieces from left to right, with a knot between each two."""
+    conditions = tuple(t.Comparison(t.Y, "<", exact(knot)) for knot in knots)
+    return t.Piecewise(conditions, tuple(pieces)) if conditions else pieces[0]

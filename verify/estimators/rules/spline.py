@@ -8,11 +8,16 @@ from typing import Self
 import numpy as np
 from scipy.interpolate import PPoly
 
-from verify.estimators.rules.rule import NormalRule, Posterior, exact, log_normaliser, offset, total
+from verify.estimators.rules.rule import (
+    NormalRule,
+    Posterior,
+    exact,
+    log_normaliser,
+    offset,
+    spliced,
+)
 from verify.estimators.sample import Array, Sample
-from verify.formula.numbers import rational_text
-from verify.formula.reading import read_subject
-from verify.kernel.subject import Subject
+from verify.kernel.expr import tree as t
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +33,8 @@ class SplineRule(NormalRule):
     start: float
     sigma: float
     level: float = 0.0  # log m at the first knot
+
+    kind = "rule"
 
     @cached_property
     def _bend(self) -> PPoly:
@@ -54,21 +61,18 @@ class SplineRule(NormalRule):
     def normalised(self, sample: Sample) -> Self:
         return replace(self, level=self.level - log_normaliser(self._log_marginal, sample))
 
-    def subject(self) -> Subject:
+    def formula(self) -> t.Node:
         # The pieces are joined in exact arithmetic, so that no verdict can rest on a rounded seam.
-        knots, slopes = ([Fraction(exact(v)) for v in row] for row in (self.knots, self.slopes))
-        value = Fraction(exact(self.start))
-        parts = [f"y < {exact(self.knots[0])}", _piece(self.knots[0], value, slopes[0], Fraction())]
+        knots, slopes = ([exact(v).value for v in row] for row in (self.knots, self.slopes))
+        value = exact(self.start).value
+        pieces = [_piece(self.knots[0], value, slopes[0])]
         for k in range(len(knots) - 1):
             width = knots[k + 1] - knots[k]
             curvature = (slopes[k + 1] - slopes[k]) / (2 * width)
-            parts += [f"y < {exact(self.knots[k + 1])}"]
-            parts += [_piece(self.knots[k], value, slopes[k], curvature)]
+            pieces.append(_piece(self.knots[k], value, slopes[k], curvature))
             value += width * (slopes[k] + slopes[k + 1]) / 2
-        parts.append(_piece(self.knots[-1], value, slopes[-1], Fraction()))
-        one_line = len(set(slopes)) == 1
-        formula = parts[1] if one_line else f"piecewise({', '.join(parts)})"
-        return read_subject("rule", formula, exact(self.sigma))
+        pieces.append(_piece(self.knots[-1], value, slopes[-1]))
+        return pieces[0] if len(set(slopes)) == 1 else spliced(self.knots, pieces)
 
     def turning_points(self) -> Array:
         return self.knots
@@ -77,6 +81,8 @@ class SplineRule(NormalRule):
         return {"knots": self.knots.tolist(), "slopes": self.slopes.tolist(), "start": self.start}
 
 
-def _piece(knot: float, *coefficients: Fraction) -> str:
-    powers = ("", f"*{offset(knot)}", f"*{offset(knot)}^2")
-    return total([rational_text(b) + x for b, x in zip(coefficients, powers, strict=True) if b])
+def _piece(knot: float, *coefficients: Fraction) -> t.Node:
+    powers = zip(
+        coefficients, (t.ONE, offset(knot), t.power(offset(knot), t.number(2))), strict=False
+    )
+    return t.add(*(t.multiply(t.number(b), x) for b, x in powers if b))

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from verify.estimators.rules.rule import NormalRule, Posterior, exact
+from verify.estimators.rules.rule import NormalRule, Posterior, exact, spliced
 from verify.estimators.sample import Array
-from verify.formula.reading import read_subject
-from verify.kernel.subject import Subject
+from verify.kernel.expr import tree as t
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,7 +19,7 @@ class StepRule(NormalRule):
     log_weights: Array
     sigma: float
 
-    continuous = False
+    kind, continuous = "rule", False
 
     def posterior(self, y: Array, se: Array) -> Posterior:
         piece = np.searchsorted(self.knots, y, side="right")
@@ -28,12 +27,8 @@ class StepRule(NormalRule):
         log_m = self.log_weights[piece] - z * z / 2 - math.log(self.sigma * math.tau**0.5)
         return Posterior(log_m, self.levels[piece], np.zeros(len(y)))
 
-    def subject(self) -> Subject:
-        steps = zip(self.knots, self.levels, strict=False)
-        parts = [*(f"y < {exact(knot)}, {exact(level)}" for knot, level in steps)]
-        last = exact(self.levels[-1])
-        formula = f"piecewise({', '.join(parts)}, {last})" if parts else last
-        return read_subject("rule", formula, exact(self.sigma))
+    def formula(self) -> t.Node:
+        return spliced(self.knots, [exact(level) for level in self.levels])
 
     def parameters(self) -> dict[str, object]:
         return {"knots": self.knots.tolist(), "levels": self.levels.tolist()}

@@ -4,7 +4,7 @@ The witness is a point z = x + it at which the rise, log |M(z)| − log M(x), is
 """
 
 from fractions import Fraction
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from flint import arb, fmpq, fmpq_poly, fmpz
 
@@ -12,9 +12,11 @@ from verify.errors import NotShown
 from verify.kernel.balls import Point, exact
 from verify.kernel.checks.continuation import Sheet
 from verify.kernel.expr.polynomial import polynomial
-from verify.kernel.fields import Fields
 from verify.kernel.subject import Subject
 from verify.kernel.work import spend
+
+if TYPE_CHECKING:  # however a point is read, what follows is a proof
+    from verify.kernel.fields import Fields
 
 
 class Rise(NamedTuple):
@@ -22,7 +24,7 @@ class Rise(NamedTuple):
     rise: arb
 
 
-def check(subject: Subject, witness: Fields) -> Rise:
+def check(subject: Subject, witness: "Fields") -> Rise:
     x, _ = z = witness.point("point")
     (factor, exponent, rule), path = subject.near(x), [(x, Fraction(0)), z]
     on_line = Sheet.at(factor, x)

@@ -2,12 +2,10 @@
 
 from typing import Any, Protocol
 
-from flint import ctx
-
 from verify.errors import NotShown
 from verify.kernel.expr import tree as t
-from verify.kernel.expr.functions import FUNCTIONS, SWITCHES
-from verify.kernel.work import product_cost, spend
+from verify.kernel.expr.functions import SWITCHES
+from verify.kernel.work import spend
 
 
 class Domain(Protocol):
@@ -30,7 +28,7 @@ def evaluate(tree: t.Node, domain: Domain, length: int = 1) -> Any:
         except NotShown as failure:  # it does no harm in a branch that is not taken
             return failure.with_traceback(None)
 
-    spend(cost(tree, length))
+    spend((tree, length))
     if isinstance(value := t.fold(tree, combine), NotShown):
         raise value
     return value
@@ -78,28 +76,3 @@ def _contenders(parts: list[Any], direction: int, domain: Domain) -> list[Any]:
 
 def is_switch(node: t.Node) -> bool:
     return isinstance(node, t.Piecewise | t.Logic) or getattr(node, "name", "") in SWITCHES
-
-
-def cost(tree: t.Node, length: int = 1) -> float:
-    """Of one evaluation at the precision in force, in the units of `spend`."""
-    if "weights" not in vars(tree):
-        vars(tree)["weights"] = [
-            sum(column) for column in zip(*map(_weights, t.nodes(tree)), strict=True)
-        ]
-    links, products, of_series = vars(tree)["weights"]
-    series = (length > 1) * length * of_series * (1 + ctx.prec / 256)
-    return links + products * product_cost(ctx.prec) + series
-
-
-def _weights(node: t.Node) -> tuple[int, float, float]:
-    """The node's links, and how many products of numbers and of series it is worth."""
-    match node:
-        case t.Call(name) if name in FUNCTIONS:
-            products, of_series = FUNCTIONS[name].cost, 6
-        case t.Power():
-            of_series = (t.integer_exponent(node) or 511).bit_length() + 1
-            products = 6 * of_series
-        case _:
-            of_series = sum(child.varies for child in node.children) - 1
-            products, of_series = 3 * len(node.children), of_series * isinstance(node, t.Product)
-    return 1 + len(node.children), products, of_series * node.varies

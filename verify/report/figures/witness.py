@@ -6,16 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from verify.decide.answer import Prior
 from verify.decide.landmarks import piece_at
 from verify.decide.prior.search import signed_measure
 from verify.errors import BadInput
+from verify.explain.prior import Prior
 from verify.explain.subjects import NOUNS
 from verify.formula.arrays import to_numpy
 from verify.formula.grammar import parse
 from verify.formula.numbers import show, show_complex
 from verify.kernel.balls import ball
 from verify.kernel.certificate import Certificate
+from verify.kernel.expr import tree as t
 from verify.kernel.fields import Fields
 from verify.kernel.subject import Subject
 from verify.kernel.tabulated import Tabulated
@@ -79,7 +80,7 @@ def _draw_deconvolution(panel: Any, fields: Fields, subject: Subject, drawn: Cur
         panel.text(0.5, 0.5, text, ha="center", color=VERMILION)
         panel.set_axis_off()
         return
-    draw_prior(panel, signed_measure(subject), drawn.y[0], drawn.y[-1])
+    draw_prior(panel, Prior.of(signed_measure(subject), t.ONE), drawn.y[0], drawn.y[-1])
     panel.set(title="Witness: the deconvolution is negative", ylabel="up to a factor")
     if "mu" in fields.document:
         mu = fields.rational("mu")

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from verify.decide.prior.interval import cells
 from verify.errors import NotShown
+from verify.kernel.checks.prior.marginal import Cell, marginal_of
 from verify.kernel.expr.exact.comparison import sign
 from verify.kernel.expr.exact.division import reciprocal
 from verify.kernel.expr.exact.functions import (
@@ -14,13 +14,23 @@ from verify.kernel.expr.exact.functions import (
     real_and_imaginary,
     substitute,
 )
-from verify.kernel.expr.exact.heat import Measure, Term, coefficients, collect, flow
+from verify.kernel.expr.exact.germ import germ
+from verify.kernel.expr.exact.heat import Term, coefficients, collect, flow
 from verify.kernel.expr.exact.ring import HALF, PI, ZERO, Sum, Y, total
+from verify.kernel.measure import Component, Density, Named
 
 
-def is_proper(measure: Measure) -> bool:
-    pieces = cells(measure)
-    return _decays(pieces[0][1], -1) and _decays(pieces[-1][1], 1)
+def is_finite(part: Cell) -> bool:
+    """An entire density can have infinite mass only in a tail."""
+    low, high, density = part
+    return all(end is not None or _decays(density, side) for end, side in ((low, -1), (high, 1)))
+
+
+def mass_of(prior: list[Component], s: Sum) -> Sum:
+    """The mass of a prior that is known to be finite."""
+    weights = (germ(part.weight) for part in prior if isinstance(part, Named))
+    densities: list[Component] = [part for part in prior if isinstance(part, Density)]
+    return total([*weights, integral(marginal_of(densities, s))])
 
 
 def _decays(density: Sum, side: int) -> bool:
@@ -56,10 +66,10 @@ def _integral(t: Term) -> Sum:
     if t.a.terms:
         raise NotShown("the prior's mass has no closed form")
     # By parts. The whole decays, so the boundary terms add up to nothing.
-    return ZERO if t.edge is None else -integral(antiderivative(t) * derivative(erfc(t.edge)))
+    return ZERO if t.edge is None else -integral(_antiderivative(t) * derivative(erfc(t.edge)))
 
 
-def antiderivative(t: Term) -> Sum:
+def _antiderivative(t: Term) -> Sum:
     """Of polynomial(y)·exp(by)."""
     if not sign(t.b):
         return total(

@@ -1,0 +1,53 @@
+"""The limit on a check's work. It can only refuse a certificate, so no proof rests on it."""
+
+from dataclasses import dataclass
+
+from flint import ctx
+
+from verify.errors import BadInput
+from verify.kernel.expr import tree as t
+from verify.kernel.expr.functions import FUNCTIONS
+from verify.kernel.work import Work, product_cost
+
+MAX_WORK = 1_500_000
+
+
+class TooMuchWork(BadInput):
+    """The certificate is past the limit, whether or not it is true."""
+
+
+@dataclass(eq=False)
+class Allowance:
+    """A meter that stops a check after so much work, the same on every machine."""
+
+    units: float = MAX_WORK
+
+    def __call__(self, work: Work) -> None:
+        self.units -= _cost(*work) if isinstance(work, tuple) else work
+        if self.units < 0:
+            raise TooMuchWork("the certificate asks for more arithmetic than the limit allows")
+
+
+def _cost(tree: t.Node, length: int) -> float:
+    """Of one evaluation at the precision in force."""
+    if "weights" not in vars(tree):
+        vars(tree)["weights"] = [
+            sum(column) for column in zip(*map(_weights, t.nodes(tree)), strict=True)
+        ]
+    links, products, of_series = vars(tree)["weights"]
+    series = (length > 1) * length * of_series * (1 + ctx.prec / 256)
+    return links + products * product_cost(ctx.prec) + series
+
+
+def _weights(node: t.Node) -> tuple[int, float, float]:
+    """The node's links, and how many products of numbers and of series it is worth."""
+    match node:
+        case t.Call(name) if name in FUNCTIONS:
+            products, of_series = FUNCTIONS[name].cost, 6
+        case t.Power():
+            of_series = (t.integer_exponent(node) or 511).bit_length() + 1
+            products = 6 * of_series
+        case _:
+            of_series = sum(child.varies for child in node.children) - 1
+            products, of_series = 3 * len(node.children), of_series * isinstance(node, t.Product)
+    return 1 + len(node.children), products, of_series * node.varies
