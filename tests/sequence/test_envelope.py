@@ -10,6 +10,8 @@ from hypothesis import strategies as st
 
 from verify.formula.grammar import parse
 from verify.kernel.balls import precision
+from verify.kernel.expr import tree as t
+from verify.kernel.expr.functions import FUNCTIONS, Function
 from verify.kernel.expr.real import enclose
 from verify.sequence.envelope import BITS, envelope
 from verify.sequence.scale import Window
@@ -87,3 +89,15 @@ def test_sums_of_squares_are_bracketed(order):
         lower, upper = map(float, Window(70_000, 90_000).square_sum(tuple(map(Fraction, order))))
     assert lower * (1 - 1e-9) <= total <= upper * (1 + 1e-9)
     assert upper < 1.2 * lower
+
+
+def test_a_new_function_needs_only_its_entry_in_the_table(monkeypatch):
+    monkeypatch.setitem(FUNCTIONS, "expm1", Function("exp(u)", "exp(u) - 1", direction=1))
+    with precision(BITS):
+        small, large = (
+            envelope(t.call("expm1", parse(u, "j")), Window(2**40, None), 0)
+            for u in ("1/j", "3log(j)")
+        )
+    assert small.low == small.high == (-1, 0, 0)
+    assert large.low <= (3, 0, 0) <= large.high < (3.001, 0, 0)
+    assert abs(small.coefficient - 1) < 1e-8 and abs(large.coefficient - 1) < 1e-8

@@ -1,7 +1,7 @@
 """`verify adapt`: empirical and hierarchical Bayes on a truth of the user's."""
 
 import math
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -32,13 +32,10 @@ def command(
     truth: str,
     column: str | None,
     sizes: str,
-    inflation: float,
-    repetitions: int,
-    seed: int,
     alpha_range: str,
-    resolution: int,
     plot: str | None,
     as_json: bool,
+    **settings: Any,
 ) -> None:
     """Try empirical and hierarchical Bayes on your own truth.
 
@@ -52,17 +49,9 @@ def command(
     if len(ends) != 2:
         raise BadInput("--alpha-range takes two numbers, as in 0.25,5")
     check_destinations(truth if names_a_file(truth) else None, plot=plot)
-    with progress(len(ns) * -(-repetitions // BATCH)) as advance:
-        study = adapt(
-            read_truth(truth, column),
-            ns,
-            inflation=inflation,
-            repetitions=repetitions,
-            seed=seed,
-            alpha_range=(ends[0], ends[1]),
-            resolution=resolution,
-            advance=advance,
-        )
+    settings["alpha_range"] = tuple(ends)
+    with progress(len(ns) * -(-settings["repetitions"] // BATCH)) as advance:
+        study = adapt(read_truth(truth, column), ns, advance=advance, **settings)
     if plot is not None:
         from verify.report.figures.adaptation import adaptation
         from verify.report.figures.style import save
@@ -128,9 +117,8 @@ def _tail_remarks(study: "Study") -> list[str]:
     if tail.holds:
         polish = f"yes, with L = {tail.constant:.3g}."
     elif math.isinf(tail.constant):
-        polish = (
-            f"no. There is no energy from j = {tail.worst} to {2 * tail.worst}, and more after."
-        )
+        block = f"from j = {tail.worst} to {2 * tail.worst}"
+        polish = f"no. There is no energy {block}, and more after."
     else:
         polish = f"not with L ≤ {MODERATE:g}. N = {tail.worst} needs L = {tail.constant:.3g}."
     if 0 < tail.last_failure < tail.last_examined / 2:
@@ -146,18 +134,12 @@ def _limit_remarks(study: "Study") -> list[str]:
     """What limits the figures: the ends of the range of α, and energy that is only bounded."""
     remarks = []
     results = [result for result in study.results if result.method == "empirical"]
-    low, high = study.models[0].alpha_range
-    for end, shares in (
-        (f"lower end, {low:g},", [result.at_lowest_alpha for result in results]),
-        (f"upper end, {high:g},", [result.at_highest_alpha for result in results]),
-    ):
-        pairs = zip(results, shares, strict=True)
-        if where := [
-            f"{share:.0%} at n = {_size(result.n)}" for result, share in pairs if share >= 0.1
-        ]:
+    shares = [(r.n, {"lower": r.at_lowest_alpha, "upper": r.at_highest_alpha}) for r in results]
+    for end, alpha in zip(("lower", "upper"), study.models[0].alpha_range, strict=True):
+        if where := [f"{at[end]:.0%} at n = {_size(n)}" for n, at in shares if at[end] >= 0.1]:
             remarks.append(
-                f"The likelihood is greatest at the {end} of --alpha-range in some data sets: "
-                f"{', '.join(where)}."
+                f"The likelihood is greatest at the {end} end, {alpha:g}, of --alpha-range in some "
+                f"data sets: {', '.join(where)}."
             )
     if study.truth.doubt > 1e-3 * min(result.error for result in study.results) ** 2:
         remarks.append(

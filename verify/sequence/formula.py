@@ -5,11 +5,10 @@ energy; or its terms are added up; or a sample of them is, and the envelope show
 far larger than those sampled. A range that none of these settles is halved.
 """
 
-import heapq
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from flint import arb
@@ -25,20 +24,11 @@ from verify.kernel.expr.calculus import substitute
 from verify.kernel.expr.real import enclose
 from verify.sequence.envelope import BITS, Term, envelope
 from verify.sequence.scale import CRITICAL, Window
-from verify.sequence.truth import (
-    CELLS_PER_OCTAVE,
-    EDGES,
-    HEAD,
-    LARGEST,
-    LAST_OCTAVE,
-    Array,
-    Truth,
-    into_cells,
-)
+from verify.sequence.truth import EDGES, HEAD, LARGEST, LAST_OCTAVE, Array, Truth, into_cells
 
 MOST_NODES = 400
 ADDED_TO, SAMPLED_TO = 2**21, 2**44  # beyond the second, floats lose the phase of cos(πj)
-SAMPLES = 2**15
+FLOAT_SAMPLES, BALL_SAMPLES = 2**15, 256  # each is a multiple of a window's number of cells
 HORIZON = 2**16384  # beyond any number that a formula may spell out
 NARROW = 1e-4  # an envelope with less relative width than this settles its range
 NEGLIGIBLE = 1e-24  # an energy: no squared radius is below 10⁻¹³
@@ -72,30 +62,24 @@ def from_formula(text: str) -> Truth:
     return Truth(" ".join(text.split()), head, into_cells(indices, energies), beyond, doubt)
 
 
-@dataclass(frozen=True, order=True)
-class _Piece:
-    """The energy of one window, and where in it that lies. The most doubtful piece sorts first."""
+class _Piece(NamedTuple):
+    """The energy of one window, and where in it that lies."""
 
-    rank: float
-    window: Window = field(compare=False)
-    indices: Array = field(compare=False)
-    energies: Array = field(compare=False)
-
-    @property
-    def doubt(self) -> float:
-        return -self.rank
+    doubt: float  # how far the whole energy may be off
+    window: Window
+    indices: Array
+    energies: Array
 
     @property
     def energy(self) -> float:
         return float(self.energies.sum())
 
 
-@dataclass(frozen=True)
-class _Formula:
+class _Formula(NamedTuple):
     tree: t.Node
     function: Callable[[Array], Array]
 
-    def ball(self, j: int) -> arb:
+    def enclosure(self, j: int) -> arb:
         """One coefficient by ball arithmetic, which neither overflows nor rounds a pole away."""
 
         def fix_exponent(node: t.Node, parts: list[t.Node]) -> t.Node:
@@ -109,7 +93,7 @@ class _Formula:
         return value if value.is_finite() else enclose(t.fold(self.tree, fix_exponent), j, bits)
 
     def coefficient(self, j: int) -> float:
-        value = self.ball(j)
+        value = self.enclosure(j)
         place = f"j = {j if j < 10**9 else show(j, 12)}"
         if not value.is_finite():
             raise BadInput(f"the truth is undefined at {place}")
@@ -168,10 +152,9 @@ class _Formula:
 
     def refine(self, pieces: list[_Piece]) -> list[_Piece]:
         settled = []
-        heapq.heapify(pieces)
         effort = EFFORT // max(self.tree.size, 15)
         while pieces and effort > 0:
-            piece = heapq.heappop(pieces)
+            pieces.remove(piece := max(pieces, key=lambda piece: piece.doubt))
             if piece.doubt < math.inf and piece.doubt <= NARROW * piece.energy + NEGLIGIBLE:
                 settled.append(piece)
                 continue
@@ -179,8 +162,7 @@ class _Formula:
             effort -= 1 if start >= SAMPLED_TO or self.floats_serve(stop) else 4  # balls are slow
             octaves = stop.bit_length() - start.bit_length()
             middle = start << (octaves // 2) if octaves > 1 else (start + stop) // 2
-            for half in (Window(start, middle), Window(middle, stop)):
-                heapq.heappush(pieces, self.piece(half))
+            pieces += [self.piece(Window(start, middle)), self.piece(Window(middle, stop))]
         return settled + pieces
 
     def piece(self, window: Window) -> _Piece:
@@ -194,7 +176,7 @@ class _Formula:
             return _bounded(window, terms, lower, upper)
 
         by_floats = self.floats_serve(stop)
-        samples = SAMPLES if by_floats else CELLS_PER_OCTAVE
+        samples = FLOAT_SAMPLES if by_floats else BALL_SAMPLES
         whole = (by_floats and stop <= ADDED_TO) or stop - start <= samples
         step = 1 if whole else (stop - start) // samples
         indices = np.arange(start, stop, step, dtype=float)
@@ -212,7 +194,7 @@ class _Formula:
         if whole or (typical and largest <= 16 * squares.max()):
             return _Piece(0, window, cells, energies)
         if lower <= energy <= upper:
-            return _Piece(-max(upper - energy, energy - lower), window, cells, energies)
+            return _Piece(max(upper - energy, energy - lower), window, cells, energies)
         return _bounded(window, terms, lower, upper)
 
 
@@ -240,13 +222,13 @@ def _bounded(window: Window, terms: list[Term], lower: float, upper: float) -> _
     """The middle of the bounds, spread over the window's cells as the envelope's power of j is."""
     cells = _cells(window)
     if upper == math.inf:
-        return _Piece(-math.inf, window, cells, np.zeros_like(cells))
+        return _Piece(math.inf, window, cells, np.zeros_like(cells))
     shape = np.ones(1)
     if len(cells) > 1:
         p, q, _ = max((abs(x.coefficient).upper() > 0, x.high) for x in terms)[1]
         logs = np.log(cells + (cells[1] - cells[0] - 1) / 2)
         shape = softmax(2 * float(p) * logs + 2 * float(q) * np.log(logs))
-    return _Piece((lower - upper) / 2, window, cells, shape * (lower + upper) / 2)
+    return _Piece((upper - lower) / 2, window, cells, shape * (lower + upper) / 2)
 
 
 def _divergence(term: Term) -> str:

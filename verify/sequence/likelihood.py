@@ -1,4 +1,4 @@
-"""The marginal likelihood of α, its maximiser, and the hyperposterior."""
+"""The marginal likelihood of a prior's α, or of its size k; the maximiser; the hyperposterior."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,16 +10,11 @@ from scipy.special import softmax
 from verify.sequence.model import Data
 from verify.sequence.truth import Array
 
-LogHyperprior = Callable[[Array], Array]
+LogDensity = Callable[[Array], Array]
 
 FIRST_GRID = 120  # points
 NEGLIGIBLE = 12.0  # a log density this far below its peak needs no finer grid
 BEND, RISE = 1 / 32, 1.0  # the most that a log density may bend, or rise, in one step of the grid
-
-
-def exponential(alphas: Array) -> Array:
-    """The log density of the hyperprior e^(−α), up to a constant."""
-    return -alphas
 
 
 def log_likelihood(data: Data, alphas: Array) -> Array:
@@ -61,11 +56,11 @@ class Hyperposterior:
         return softmax(self.log_likelihood + self.log_hyperprior + np.log(self.widths), axis=1)
 
 
-def hyperposterior(data: Data, log_hyperprior: LogHyperprior = exponential) -> Hyperposterior:
+def hyperposterior(data: Data, log_hyperprior: LogDensity = np.negative) -> Hyperposterior:
     """Halve the steps of a grid of α wherever some repetition has a peak that they do not resolve.
 
     The peaks narrow like n^(−1/(2+4α))/log n, so no fixed grid serves every n, and one that is too
-    coarse lowers the coverage.
+    coarse lowers the coverage. The default hyperprior is e^(−α).
     """
     low, high = data.model.alpha_range
     # Even steps in log(1 + 2α): the likelihood changes fastest at small α.
@@ -93,3 +88,20 @@ def _unresolved(alphas: Array, values: Array) -> np.ndarray:
     top = np.maximum(values[:, 1:], values[:, :-1]) + bend / 2
     matters = top > values.max(axis=1, keepdims=True) - NEGLIGIBLE
     return (matters & ((bend > BEND) | (np.abs(rise) > RISE))).any(axis=0) & (steps > 1e-9)
+
+
+def truncation_log_likelihood(data: Data) -> tuple[Array, Array]:
+    """The sizes k, which are 0 and the end of each block, and each repetition's ℓ(k) − ℓ(0).
+
+    The truncation prior has θ_j ~ N(0, 1) for j ≤ k, and θ_j = 0 after.
+    A coordinate that is let in earns n²Y²/2(n + 1) for its fit, and pays ½ log(1 + n).
+    """
+    n = data.model.n
+    terms = (data.squares * n / (n + 1) - data.model.sizes * np.log1p(n)) / 2
+    return data.model.edges - 1, np.pad(np.cumsum(terms, axis=1), ((0, 0), (1, 0)))
+
+
+def chosen_size(data: Data) -> Array:
+    """The k of greatest marginal likelihood, for each repetition."""
+    sizes, values = truncation_log_likelihood(data)
+    return sizes[values.argmax(axis=1)]

@@ -16,7 +16,7 @@ UNIT: Order = (0, 0, 0)
 J: Order = (1, 0, 0)
 LOG: Order = (0, 1, 0)
 LOG_LOG: Order = (0, 0, 1)
-CRITICAL: Order = (Fraction(-1, 2),) * 3  # just the orders below this one are square-summable
+CRITICAL: Order = (Fraction(-1, 2),) * 3  # only the orders below this one are square-summable
 INFINITE = arb("inf")
 
 

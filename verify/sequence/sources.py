@@ -50,16 +50,11 @@ def from_file(path: str, column: str | None = None) -> Truth:
     if places is None:
         return from_coefficients(values, name=table.source)
     indices = places.numbers()
-    wrong = ~((indices >= 1) & (indices <= 1e15) & (indices % 1 == 0))
-    if wrong.any():
-        raise BadInput(
-            f"{places.place(int(wrong.argmax()))}: j must be a whole number from 1 to 1e15"
-        )
+    if wrong := np.flatnonzero(~((indices >= 1) & (indices <= 1e15) & (indices % 1 == 0))).tolist():
+        raise BadInput(f"{places.place(wrong[0])}: j must be a whole number from 1 to 1e15")
     order = np.argsort(indices, kind="stable")
-    if (repeated := order[1:][np.diff(indices[order]) == 0]).size:
-        raise BadInput(
-            f"{places.place(int(repeated[0]))}: j = {indices[repeated[0]]:.0f} is repeated"
-        )
+    if repeated := order[1:][np.diff(indices[order]) == 0].tolist():
+        raise BadInput(f"{places.place(repeated[0])}: j = {indices[repeated[0]]:.0f} is repeated")
     return from_coefficients(values, indices, table.source)
 
 

@@ -32,30 +32,36 @@ def errors(
 
     It is None for the logarithm of a density that may have been all error.
     """
-    relative = np.array(tolerances, dtype=float)
-    if not logged:
+    peak, relative = max(cells), np.array(tolerances, dtype=float)
+    if logged:
+        height, logs = float(peak), np.array([float(cell - peak) for cell in cells])
+    else:
+        height, logs = _log(peak), np.array([_log(cell / peak) for cell in cells])
         relative /= np.maximum(np.array(cells, dtype=float), relative + 1e-308)
-    peak = max(cells)
-    logs = np.array([float(v - peak) if logged else _log(v / peak) for v in cells])
     # A table of one tail alone may be a difference of numbers near 1, far above its own peak.
-    height = float(peak) if logged else _log(peak)
     scale = np.exp(-height) if peak in (cells[0], cells[-1]) and -32 < height < -4 else 1.0
     jags = _jaggedness(np.array(y, dtype=float), logs, relative)
-    shares, found = np.exp(logs), np.zeros(len(cells))
-    single = all(map(_fits_float32, cells))
-    for (error, least, greatest), possible in (DOUBLE, True), (SINGLE, single):
-        signs = jags[(least * scale < jags) & (jags < min(greatest * scale, 1e-4))]
-        error = min(error * scale, 0.01)
-        seen = max(error, SAFETY * signs.max()) if len(signs) else 0.0
-        if len(signs) > 2 * WINDOW:  # a kink in each tail would give fewer, so this is noise
-            found = np.maximum(found, seen)
-        if possible:  # a value far below the error cannot be a difference, but a zero can
-            unseen = np.where(logs > -np.inf, UNSEEN * shares * (shares > least * scale), error)
-            found = np.maximum(found, np.maximum(min(seen, 5 * error), np.minimum(unseen, error)))
+    shares = np.maximum(
+        _error(logs, jags, scale, DOUBLE, possible=True),
+        _error(logs, jags, scale, SINGLE, possible=all(map(_fits_float32, cells))),
+    )
     if not logged:
-        return [Fraction(_SHORT.multiply(Decimal(share), peak)) for share in found]
-    parts = found / np.maximum(shares, 1e-300)
+        return [Fraction(_SHORT.multiply(Decimal(share), peak)) for share in shares]
+    parts = shares / np.maximum(np.exp(logs), 1e-300)
     return [Fraction(f"{-np.log1p(-part):.2g}") if part < 0.5 else None for part in parts]
+
+
+def _error(logs: Array, jags: Array, scale: float, sizes: Sequence[float], possible: bool) -> Array:
+    """Each row's error, as a share of the peak, from a difference in one floating-point format."""
+    error, least, greatest = (size * scale for size in sizes)
+    error, signs = min(error, 0.01), jags[(least < jags) & (jags < min(greatest, 1e-4))]
+    seen = max(error, SAFETY * signs.max()) if len(signs) else 0.0
+    noise = seen if len(signs) > 2 * WINDOW else 0.0  # a kink in each tail would give fewer signs
+    if not possible:
+        return np.full(len(logs), noise)
+    # A value far below the error cannot be a difference, but a zero can.
+    unseen = np.where(logs > -np.inf, UNSEEN * np.exp(logs) * (np.exp(logs) > least), error)
+    return np.maximum(max(noise, min(seen, 5 * error)), np.minimum(unseen, error))
 
 
 def _jaggedness(y: Array, logs: Array, relative: Array) -> Array:

@@ -21,14 +21,14 @@ _NUMBER = {".": _pattern(".", ", '"), ",": _pattern(",", ". '")}
 _CANONICAL = {".": str.maketrans("", "", ", '"), ",": str.maketrans(",", ".", ". '")}
 
 
-def number(cell: str, mark: str) -> str | None:
+def as_digits(cell: str, mark: str) -> str | None:
     """The cell's digits as Python writes them, if it is a number with this decimal mark."""
     text = cell.translate(_PLAIN).strip()
     return text.translate(_CANONICAL[mark]) if _NUMBER[mark].fullmatch(text) else None
 
 
 def is_number(cell: str) -> bool:
-    return number(cell, ".") is not None or number(cell, ",") is not None
+    return as_digits(cell, ".") is not None or as_digits(cell, ",") is not None
 
 
 def is_missing(cell: str) -> bool:
@@ -44,6 +44,6 @@ def key(name: str) -> str:
     return re.sub(r"[\s._-]", "", name).casefold()
 
 
-def shown(cell: str) -> str:
+def quoted(cell: str) -> str:
     """A cell, short enough to quote in a message."""
     return repr(cell if len(cell) <= 40 else cell[:37] + "...")

@@ -13,7 +13,7 @@ from verify.formula.reading import read_noise, the_only
 from verify.kernel.subject import KINDS
 from verify.kernel.tabulated import MAX_ROWS, Row, Tabulated
 from verify.tables import cancellation, tolerance
-from verify.tables.cells import shown
+from verify.tables.cells import quoted
 from verify.tables.read import read_table
 from verify.tables.table import Column, Table, listed
 
@@ -57,7 +57,7 @@ def read_tabulated(
         places = table.find("x")
     if places is None or places is values:
         raise BadInput(
-            f"{table.source} needs a column 'y' beside {shown(values.name)}. "
+            f"{table.source} needs a column 'y' beside {quoted(values.name)}. "
             f"Name one of {listed(table.columns)} with --y"
         )
     return _tabulated(kind, places.digits(), values.digits(), str(sigma), values.place)
@@ -68,11 +68,10 @@ def _values(table: Table, names: Mapping[str, str | None]) -> tuple[str, Column]
     found = [
         (k, table.column(name, f"--{k}-column")) for k, name in names.items() if name is not None
     ]
-    if not found:
-        found = [(kind, column) for kind in KINDS if (column := table.find(kind))]
+    found = found or [(kind, column) for kind in KINDS if (column := table.find(kind))]
     if not found and table.find("x") and not table.find("y") and (f := table.find("f")):
         # locfdr's fitted density, beside the counts that it was fitted to
-        found = [("density", f)] if table.find("counts") or table.find("fdr") else []
+        found = [("density", f)] if table.find("counts", "fdr") else []
     if len(found) == 1:
         return found[0]
     if found:
@@ -141,9 +140,9 @@ def _decimal(text: str, place: str) -> Decimal:
     try:
         value = Decimal(text)
     except InvalidOperation:
-        raise BadInput(f"{place}: {shown(text)} is not a number") from None
+        raise BadInput(f"{place}: {quoted(text)} is not a number") from None
     if value.is_finite() and not (-MAX_DIGITS < value.adjusted() < 300 and len(text) < MAX_DIGITS):
         raise BadInput(
-            f"{place}: {shown(text)} is not between 1e-400 and 1e300 in size, or is too long"
+            f"{place}: {quoted(text)} is not between 1e-400 and 1e300 in size, or is too long"
         )
     return value

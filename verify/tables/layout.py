@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from verify.tables.cells import is_missing, is_number, is_word, key
 from verify.tables.separator import Row
@@ -17,8 +17,7 @@ _RULE = re.compile(r"[-=_+:|─ ]*[-=_─]{3}[-=_+:|─ ]*|```\w*")
 _SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]|#N/A|#+$")
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(NamedTuple):
     """The shape of a table. The data are the rows after line `top`."""
 
     width: int

@@ -6,6 +6,7 @@ import os
 import re
 import sys
 from collections.abc import Iterator
+from contextlib import nullcontext
 from itertools import chain, islice
 from pathlib import Path
 
@@ -13,7 +14,7 @@ import numpy as np
 
 from verify.errors import BadInput
 from verify.files import StrPath
-from verify.tables.cells import number, shown
+from verify.tables.cells import as_digits, quoted
 from verify.tables.layout import Layout, find_layout
 from verify.tables.separator import GAPS, SPACES, Row, find_separator, split
 from verify.tables.table import TEXT, Column, Table, Texts
@@ -60,11 +61,8 @@ def _content(file: Path | None, source: str) -> bytes:
     try:
         if file is not None and file.stat().st_size > MAX_BYTES:
             raise too_large
-        if file is None:
-            content = sys.stdin.buffer.read(MAX_BYTES + 1)
-        else:
-            with file.open("rb") as stream:
-                content = stream.read(MAX_BYTES + 1)
+        with file.open("rb") if file else nullcontext(sys.stdin.buffer) as stream:
+            content = stream.read(MAX_BYTES + 1)
     except OSError as error:
         raise BadInput(f"cannot read {source}: {error.strerror}") from error
     if len(content) > MAX_BYTES:
@@ -106,7 +104,7 @@ def _table(rows: Iterator[Row], separator: str, source: str, file: Path | None) 
 
 def _has_decimal_commas(rows: list[list[str]], separator: str) -> bool:
     """As some cell shows. If none does, semicolons suggest it: they stand in for the comma."""
-    marks = {tuple(m for m in ".," if number(cell, m) is not None) for row in rows for cell in row}
+    marks = {tuple(m for m in ".," if as_digits(cell, m)) for row in rows for cell in row}
     return (",",) in marks or (separator == ";" and (".",) not in marks)
 
 
@@ -125,7 +123,7 @@ def _data_rows(rows: Iterator[Row], layout: Layout, aligned: bool, source: str) 
             if aligned or "".join(cells[width:]).strip():
                 raise BadInput(
                     f"line {at} of {source} has {len(cells)} cells where the table has {width}: "
-                    f"{shown(' '.join(cells))}"
+                    f"{quoted(' '.join(cells))}"
                 )
             cells = (cells + [""] * width)[:width]
         if width == 1 and previous is not None and at > previous + 1:

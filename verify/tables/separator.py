@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from verify.errors import BadInput
-from verify.tables.cells import is_missing, is_number, is_word, number, shown
+from verify.tables.cells import as_digits, is_missing, is_number, is_word, quoted
 
 Row = tuple[int, list[str]]  # a line number and its cells
 
@@ -47,7 +47,7 @@ def find_separator(sample: list[str], source: str) -> str:
     values = [line.strip() for line in lines if not is_word(line.strip().strip('"'))]
     if values and _is_lone(lines, values, source):
         return LONE
-    if _divides(lines, ",") and _numbers(lines, ",") >= _numbers(lines, SPACES):
+    if _divides(lines, ",") and _numeric_lines(lines, ",") >= _numeric_lines(lines, SPACES):
         return ","
     if _divides(lines, GAPS) and _ragged(lines, GAPS) < _ragged(lines, SPACES):
         return GAPS
@@ -66,7 +66,7 @@ def _divides(lines: list[str], separator: str) -> bool:
     return several > 0 and 2 * several >= holding_digits
 
 
-def _numbers(lines: list[str], separator: str) -> int:
+def _numeric_lines(lines: list[str], separator: str) -> int:
     """How many lines are numbers throughout. It tells `1,5  2,25` from `1.5, 2.25`."""
     return sum(
         not any(is_word(cell) or cell.endswith(",") or " " in cell.strip() for cell in cells)
@@ -110,17 +110,15 @@ def _is_lone(lines: list[str], values: list[str], source: str) -> bool:
     if above and re.search(r",(?! \D.* )", above[-1]):
         return False  # the header names several columns
     if any(map(_CANNOT_BE_TWO.search, commas)):
-        return all(number(value, ",") is not None for value in commas)
+        return all(as_digits(value, ",") is not None for value in commas)
     if any("," not in value and not is_missing(value) for value in values):
         return True
     if not all(map(_DECIMAL_COMMA.fullmatch, commas)) or "." in "".join(commas):
         return False
-    row_names = [value.split(",")[0] for value in commas] == [
-        str(row + 1) for row in range(len(commas))
-    ]
+    row_names = all(value.startswith(f"{row},") for row, value in enumerate(commas, 1))
     if above and not (row_names and len(commas) > 2):
         return True
     raise BadInput(
-        f"{source} is ambiguous: {shown(commas[0])} may be one number with a decimal comma, or "
+        f"{source} is ambiguous: {quoted(commas[0])} may be one number with a decimal comma, or "
         "two columns. Use decimal points, or put a header above that names every column"
     )

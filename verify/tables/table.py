@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from verify.errors import BadInput
-from verify.tables.cells import MISSING, is_missing, is_number, key, number, shown
+from verify.tables.cells import MISSING, as_digits, is_missing, is_number, key, quoted
 
 Texts = NDArray[Any]
 TEXT = np.dtypes.StringDType()
@@ -63,7 +63,7 @@ class Column:
     def _digits(self, row: int, cell: str, mark: str) -> str:
         if cell.lower() in MISSING:
             return "nan"
-        if (digits := number(cell, mark)) is not None:
+        if (digits := as_digits(cell, mark)) is not None:
             return digits
         if is_number(cell):
             raise self._refusal(row, f"does not use the column's decimal mark, {mark!r}")
@@ -76,7 +76,7 @@ class Column:
             return "."
         doubtful = None
         for row in np.flatnonzero(commas | (np.strings.find(self.cells, ".") >= 0)):
-            marks = [mark for mark in ".," if number(self.cells[row], mark) is not None]
+            marks = [mark for mark in ".," if as_digits(self.cells[row], mark) is not None]
             if len(marks) == 1:
                 return marks[0]
             if marks and doubtful is None:
@@ -92,8 +92,8 @@ class Column:
         )
 
     def _refusal(self, row: int, fault: str) -> BadInput:
-        cell = shown(self.cells[row])
-        return BadInput(f"{self.place(row)}: {cell} in column {shown(self.name)} {fault}")
+        cell = quoted(self.cells[row])
+        return BadInput(f"{self.place(row)}: {cell} in column {quoted(self.name)} {fault}")
 
 
 def _all_plain(block: Texts) -> bool:
@@ -135,7 +135,7 @@ class Table:
             matches = [column for column in alike if column.name == name.strip()] or alike
             if len(matches) > 1:
                 raise BadInput(
-                    f"{self.source} has {len(matches)} columns named {shown(name)}. Rename one"
+                    f"{self.source} has {len(matches)} columns named {quoted(name)}. Rename one"
                 )
             if matches:
                 return matches[0]
@@ -148,7 +148,7 @@ class Table:
         if name is not None:
             if (found := self.find(name)) is None:
                 raise BadInput(
-                    f"{self.source} has no column {shown(name)} ({option}). "
+                    f"{self.source} has no column {quoted(name)} ({option}). "
                     f"Its columns are {listed(self.columns)}"
                 )
             return found
@@ -172,5 +172,5 @@ class Table:
 
 def listed(columns: Iterable[Column]) -> str:
     """Names for a message."""
-    names = [shown(column.name) for column in columns]
+    names = [quoted(column.name) for column in columns]
     return ", ".join(names[:30]) + (f" and {len(names) - 30} more" if len(names) > 30 else "")

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any
 
 from verify.errors import BadInput
-from verify.tables.cells import is_number, key, shown
+from verify.tables.cells import is_number, key, quoted
 from verify.tables.separator import Row
 
 
@@ -35,8 +35,8 @@ def _choose(sheets: list[Any], name: str | None, source: str) -> Any:
     else:
         chosen = [sheet for sheet in sheets if _holds_numbers(sheet)] or sheets[:1]
     if len(chosen) != 1:
-        fault = "several sheets of numbers" if chosen else f"no sheet {shown(name or '')}"
-        titles = ", ".join(shown(sheet.title) for sheet in chosen or sheets)
+        fault = "several sheets of numbers" if chosen else f"no sheet {quoted(name or '')}"
+        titles = ", ".join(quoted(sheet.title) for sheet in chosen or sheets)
         raise BadInput(f"{source} has {fault}. Choose among {titles}, as in FILE.xlsx:SHEET")
     return chosen[0]
 

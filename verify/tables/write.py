@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from verify.errors import BadInput
 from verify.files import StrPath, check_destination, write_whole
-from verify.tables.cells import is_missing, key, number
+from verify.tables.cells import as_digits, is_missing, key
 from verify.tables.table import TEXT, Column, Table, Texts
 
 _BLOCK = 20_000
@@ -47,9 +47,8 @@ def _with_decimal_points(column: Column) -> Texts:
 
 def _inert(cell: str) -> str:
     """The cell, with an apostrophe before it if a spreadsheet would take it for a formula."""
-    if cell.startswith(("=", "+", "-", "@")) and number(cell, ".") is None and not is_missing(cell):
-        return "'" + cell
-    return cell
+    suspect = cell.startswith(("=", "+", "-", "@"))
+    return "'" + cell if suspect and not as_digits(cell, ".") and not is_missing(cell) else cell
 
 
 def _distinct(own: Iterable[str], added: Iterable[str]) -> list[str]:
