@@ -21,7 +21,7 @@ from verify.kernel.checks.sign.rounding import require_positive_sum
 from verify.kernel.expr import calculus
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.exact.comparison import is_zero, lowest_terms, sign
-from verify.kernel.expr.exact.division import quotient, reciprocal, root
+from verify.kernel.expr.exact.division import reciprocal, root
 from verify.kernel.expr.exact.functions import (
     conjugate,
     derivative,
@@ -301,7 +301,7 @@ def _one_period(goal: Goal) -> Proof | None:
     if any(len(s.polynomial) > 1 or s.a.terms or s.edge or _growth(s).terms for s in goal.terms):
         return None
     frequencies = [real_and_imaginary(term.b)[1] for term in goal.terms if _turn(term) > 0]
-    ratios = [(quotient(w, frequencies[0]) or Y).rational for w in frequencies]
+    ratios = [lowest_terms(w * reciprocal(frequencies[0])).rational for w in frequencies]
     if not ratios or any(ratio is None for ratio in ratios):
         return None
     period = PI * reciprocal(frequencies[0]) * 2 * lcm(*(int(r.q) for r in ratios if r))

@@ -17,7 +17,7 @@ from verify.kernel.checks.sign.cells import NotPositive
 from verify.kernel.work import spend
 
 ORDER = 12  # of the Taylor bounds
-ZERO = arb(0)
+ZERO, TWO = arb(0), arb(2)
 
 
 class Term(NamedTuple):
@@ -39,7 +39,6 @@ class ExponentialSum:
             raise NotShown("a sum that must be positive has no terms")
         self.terms = terms
         self.exponents = [arb_poly([term.log, term.rate, term.curve]) for term in terms]
-        self.slopes = [exponent.derivative() for exponent in self.exponents]
         lengths = [max(term.polynomial.length(), 2) for term in terms]
         self.length = max(lengths)
         weight = sum(n / 2 + (n - 2) ** 2 / 100 for n in lengths) + 6
@@ -58,40 +57,34 @@ class ExponentialSum:
     def _taylor_model(self, centre: arb, r: arb) -> tuple[arb, arb_series, arb]:
         """For g(x) = f(centre + x) over an exponential: g(0), and g ≥ series − slack on |x| ≤ r."""
         heights = [exponent(centre) for exponent in self.exponents]
+        slopes = [t.rate if t.curve is ZERO else t.rate + 2 * t.curve * centre for t in self.terms]
         pivot = max(range(len(heights)), key=lambda index: heights[index].mid())
-        top, top_slope = heights[pivot], self.slopes[pivot](centre)
-        top_curve = self.terms[pivot].curve
+        top, top_slope, top_curve = heights[pivot], slopes[pivot], self.terms[pivot].curve
         shift, cell = arb_poly([centre, 1]), centre + r * arb(0, 1)
-        # By Lagrange, x^k·exp(...) is within r^k·reach^n·e^reach/n! of its series, for n = ORDER − k.
-        orders = [max(ORDER - k, 0) for k in range(self.length)]
-        errors = [(r**k / factorial(n), n) for k, n in enumerate(orders)]
+        # By Lagrange, x^k·exp(...) is within r^k·reachⁿ·e^reach/n! of its series: n = ORDER − k.
+        errors = [(r**k / factorial(n := max(ORDER - k, 0)), n) for k in range(self.length)]
         value, series, slack = ZERO, arb_series([0]), ZERO
-        for (p, _, _, curve, phase), height, slope in zip(
-            self.terms, heights, self.slopes, strict=True
-        ):
-            size, tau, alpha = (
-                (height - top).exp(),
-                slope(centre) - top_slope,
-                _gap(curve, top_curve),
-            )
+        for (p, _, _, curve, phase), height, slope in zip(self.terms, heights, slopes, strict=True):
+            size, tau, alpha = (height - top).exp(), slope - top_slope, _gap(curve, top_curve)
             reach = growth = _reach(tau, alpha, r)
             if phase is None:
                 value += p(centre) * size
             else:
                 value += (p(centre) * phase(centre).exp()).real * size
                 reach += _reach(phase.derivative()(centre), phase[2], r)
-            if reach < 2:
-                near, reach = p(shift), reach.upper()
+            if reach < TWO:
+                near, reach, error = p(shift), reach.upper(), ZERO
                 own = arb_series(near) if phase is None else _wave(near, phase(shift))
-                series += own * arb_series([0, tau, alpha]).exp() * size
-                bounds = zip(near.coeffs(), errors, strict=False)
-                slack += sum([abs(c) * e * reach**n for c, (e, n) in bounds]) * size * reach.exp()
+                series += own * arb_series([ZERO, tau, alpha]).exp() * size
+                for c, (scale, n) in zip(near.coeffs(), errors, strict=False):
+                    error += abs(c) * scale * reach**n
+                slack += error * size * reach.exp()
             elif (loss := _loss(p(cell), phase)) is not ZERO:
                 slack += loss * size * growth.exp()
         return value, series, slack
 
     def is_positive_on_tail(self, start: Fraction, direction: int) -> bool:
-        """Over the leading exponential, the sum is above a polynomial with no negative coefficient."""
+        """Over the leading exponential, f is above a polynomial with no negative coefficient."""
         spend(self.cost)
         leader, x = self._leader(direction), ball(start)
         shift = arb_poly([x, direction])
@@ -155,4 +148,4 @@ def _loss(c: Any, phase: Any) -> arb:
     """How far below 0 a coefficient can be, times its wave if it has one."""
     if phase is not None:
         return abs(c)
-    return ZERO if c >= 0 else -c.lower()
+    return ZERO if c >= ZERO else -c.lower()

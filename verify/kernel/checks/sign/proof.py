@@ -14,9 +14,11 @@ from verify.kernel.checks.sign.rounding import MAX_BITS, require_positive_sum
 from verify.kernel.expr import calculus
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.evaluate import evaluate
-from verify.kernel.expr.exact.comparison import is_zero, sign
+from verify.kernel.expr.exact.comparison import is_zero, lowest_terms, sign
+from verify.kernel.expr.exact.functions import exp
 from verify.kernel.expr.exact.germ import Exact, Near, germ
-from verify.kernel.expr.exact.ring import Sum
+from verify.kernel.expr.exact.heat import collect
+from verify.kernel.expr.exact.ring import ZERO, Sum
 from verify.kernel.expr.functions import FUNCTIONS
 from verify.kernel.fields import Fields, formula, misshapen
 from verify.kernel.measure import Span
@@ -58,7 +60,7 @@ def _parts(join: Callable[..., t.Node]) -> Callable[[t.Node, Span, Fields], Iter
 
 
 def _split(f: t.Node, span: Span, proof: Fields) -> Iterable[Goal]:
-    """In whatever order the cuts come, each point of the span is a cut or is in one of the parts."""
+    """In whatever order the cuts come, each point of the span is a cut or is in a part."""
     cuts = [_read(text, "at") for text in proof.items("at", MAX_PARTS)]
     if len(parts := _proofs(proof)) != len(cuts) + 1:
         raise misshapen("parts", "one more than the cuts")
@@ -90,13 +92,14 @@ def _increasing(f: t.Node, span: Span, proof: Fields) -> Iterable[Goal]:
 
 
 def _periodic(f: t.Node, span: Span, proof: Fields) -> Iterable[Goal]:
+    """f is a sum of terms c·e^(by), each of which has the period."""
     start, period = _formula(proof, "from"), _formula(proof, "period")
-    if plain.signs(period) != plain.POSITIVE:
-        raise NotShown("a period is not shown to be positive")
-    spend(f.size * (10 + len(period.children)))
-    _require_equal(
-        f, calculus.substitute(f, {span.variable: t.add(t.Variable(span.variable), period)})
-    )
+    if sign(length := germ(period)) <= 0 or not all(
+        (len(term.polynomial), term.a, term.edge) == (1, ZERO, None)
+        and is_zero(exp(lowest_terms(term.b * length)) - 1)
+        for term in collect(germ(f))
+    ):
+        raise NotShown("a function is not shown to have that period")
     return [Goal(f, Span(span.variable, start, t.add(start, period)), proof.part("proof"))]
 
 
