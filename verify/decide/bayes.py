@@ -70,8 +70,10 @@ def read_prior(prior: Formula) -> Node:
 @precision(53, 10)
 def first_accepted(subject: Subject, witnesses: Iterable[Witness]) -> Answer | None:
     """Whatever the searches propose, only what the kernel accepts becomes a verdict."""
-    accepted = next(filter(None, (accept(subject, witness) for witness in witnesses)), None)
-    return accepted and Answer.of(subject, *accepted)
+    for witness in witnesses:
+        if (accepted := accept(subject, witness)) and accepted.checked.verdict:
+            return Answer.of(subject, *accepted)
+    return None
 
 
 @precision(53, 10)

@@ -124,8 +124,8 @@ def _is_sign(node: t.Node) -> bool:
 def _arranged(
     parts: Sequence[Component], mass: t.Node | None
 ) -> tuple[list[Named], t.Node | None, t.Node | None]:
-    """The named components from left to right, the density of the others, and the mass."""
-    named = sorted((p for p in parts if isinstance(p, Named)), key=lambda p: _place(p).mid())
+    """The named components, atoms first; the density of the others; and the mass."""
+    named = sorted((p for p in parts if isinstance(p, Named)), key=_rank)
     if others := [part for part in parts if isinstance(part, Density)]:
         return named, _piecewise(others), mass
     return named, None, mass or t.add(*(part.weight for part in named))
@@ -140,6 +140,10 @@ def _value(constant: t.Node) -> arb:
 
 def _place(part: Named) -> arb:
     return _value(part.parameters[0])
+
+
+def _rank(part: Named) -> tuple[bool, arb]:
+    return part.family.density is not None, _place(part).mid()
 
 
 def _landmarks(part: Component) -> list[arb]:
@@ -210,7 +214,7 @@ def _mixture(parts: list[Named], mass: t.Node | None) -> Words:
             f"{n:,} {f if f == 'atom' else f + ' component'}{'s' * (n > 1)}"
             for f, n in counts.items()
         ]
-        low, high = show(_place(parts[0])), show(_place(parts[-1]))
+        low, high = (show(end(map(_place, parts), key=arb.mid)) for end in (min, max))
         text = f"a mixture of {_series(kinds)}, placed from {low} to {high}"
         return text, rf"\text{{{text}}}"
     if mass is None or isinstance(mass, t.Number):

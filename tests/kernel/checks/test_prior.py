@@ -146,6 +146,7 @@ def test_a_prior_stated_by_factors_is_checked(rule, gaussian, factor, valid):
     assert recheck(Certificate(subject, witness, 2)).valid == valid
 
 
+NUDGES = {"formula": " + 1e-40*mu^2"}  # a constant might only scale it
 QUESTIONS = [
     {"rule": "2 tanh(2y)"},
     {"rule": "coth(y) - 1/y"},
@@ -185,7 +186,7 @@ def test_no_number_in_a_prior_can_be_changed(certificates):
             for name in part.keys() - {"family", "proof"}:
                 changed = [
                     *parts[:index],
-                    {**part, name: f"{part[name]} + 1e-40"},
+                    {**part, name: part[name] + NUDGES.get(name, " + 1e-40")},
                     *parts[index + 1 :],
                 ]
                 assert not is_valid(certificate.subject, {**certificate.witness, "prior": changed})

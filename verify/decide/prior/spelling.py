@@ -46,7 +46,8 @@ def spell_over(tree: t.Node, divisor: Sum) -> t.Node:
     """The tree over a positive constant."""
     if len(divisor.terms) > 1 or not divisor.plainly_real:
         return t.divide(tree, _times(divisor, t.Y))
-    return tree if divisor == ONE else _times(reciprocal(divisor), t.Y, tree)
+    ((monomial, c),) = divisor.terms.items()
+    return _monomial(Monomial({s: -k for s, k in monomial.powers.items()}), 1 / c, t.Y, tree)
 
 
 def spell_terms(f: Sum, variable: t.Node = t.Y) -> t.Node:
