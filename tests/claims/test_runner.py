@@ -1,7 +1,11 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
+from flint import ctx
 
 from verify import run, select
 from verify.claims import Status, workers
+from verify.kernel.balls import precision
 
 UNRULY = """
     import os
@@ -145,3 +149,30 @@ def test_draws_follow_the_seed_and_the_number_of_examples(claims_file):
     assert found(seed=1) == found(seed=1)
     assert found(seed=1)[0] != found(seed=2)[0]
     assert "each of 7 drawn" in found(examples=7)[1]
+
+
+THREADED = """
+    from concurrent.futures import ThreadPoolExecutor
+    from flint import ctx
+
+    @claim("a.threads", timeout=20)
+    def threads():
+        "Threads of a check have its seed, and take their turns at flint's context."
+        with ThreadPoolExecutor(2) as pool:
+            means = list(pool.map(lambda y: Gaussian().posterior(y)[0], [2, 4]))
+            yield identity(pool.submit(seed).result(), seed())
+        yield close(sum(means), 3, within=1e-30)
+        yield identity(ctx.prec, 256)
+        yield identity(ctx.cap, 10)
+"""
+
+
+def test_a_check_may_start_threads(claims_file):
+    assert run(*select([claims_file(THREADED)])).results["a.threads"].problem == ""
+
+
+def test_a_worker_starts_afresh_while_another_thread_holds_the_context(claims_file):
+    selected = select([claims_file(THREADED)])
+    with ThreadPoolExecutor(1) as pool, precision(7, 3):
+        assert pool.submit(run, *selected).result(60).results["a.threads"].problem == ""
+        assert (ctx.prec, ctx.cap) == (7, 3)

@@ -88,6 +88,13 @@ def test_a_lost_message_is_status_2_and_the_work_is_still_done(redirected, tmp_p
         assert redirected(args, redirection).returncode == 2
 
 
+@pytest.mark.parametrize("redirection", ["2>&-", pytest.param("2>/dev/full", marks=needs_full)])
+def test_a_check_whose_print_is_lost_still_holds(redirected, tmp_path, redirection):
+    (tmp_path / "loud.py").write_text(CLAIMS.format(1).replace("    x =", "    print(1); x ="))
+    done = redirected(["run", "loud.py", "--json"], redirection)
+    assert done.returncode == 2 and json.loads(done.stdout)["passed"]
+
+
 def test_with_every_stream_closed_the_status_is_still_2(redirected):
     assert redirected(["--version"], "<&- >&- 2>&-").returncode == 2
 

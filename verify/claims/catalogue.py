@@ -22,11 +22,7 @@ class Catalogue:
     """Claims by id. No id is used twice, and what each rests on exists and forms no cycle."""
 
     def __init__(self, claims: Iterable[Claim]) -> None:
-        self.claims: dict[str, Claim] = {}
-        for claim in claims:
-            first = self.claims.setdefault(claim.id, claim)
-            if first != claim:
-                raise _duplicate(first, claim)
+        self.claims = _by_id(dict.fromkeys(claims))
         for claim in self.claims.values():
             for used in claim.uses:
                 self._check_use(claim, used)
@@ -102,10 +98,7 @@ def _modules(module: ModuleType) -> Iterator[ModuleType]:
 
 def declared(module: ModuleType) -> list[Claim]:
     """The claims that a module declares, in order, and then those that it imports."""
-    own: dict[str, Claim] = {}
-    for claim in vars(module).get("__claims__", []):
-        if (first := own.setdefault(claim.id, claim)) is not claim:
-            raise _duplicate(first, claim)
+    own = _by_id(vars(module).get("__claims__", []))
     named = [value for value in vars(module).values() if isinstance(value, Claim)]
     return list(dict.fromkeys([*own.values(), *named]))
 
@@ -116,8 +109,12 @@ def belonging(file: Path, claims: Iterable[Claim]) -> list[Claim]:
     return [claim for claim in claims if claim not in elsewhere]
 
 
-def _duplicate(first: Claim, second: Claim) -> BadInput:
-    return BadInput(f"duplicate id {first.id}: at {first.location} and {second.location}")
+def _by_id(claims: Iterable[Claim]) -> dict[str, Claim]:
+    found: dict[str, Claim] = {}
+    for claim in claims:
+        if (first := found.setdefault(claim.id, claim)) is not claim:
+            raise BadInput(f"duplicate id {claim.id}: at {first.location} and {claim.location}")
+    return found
 
 
 def load_file(file: Path) -> list[Claim]:
@@ -136,13 +133,16 @@ def load_file(file: Path) -> list[Claim]:
             # Compiled afresh: a cached copy can outlive an edit made within the same second.
             exec(compile(file.read_bytes(), file, "exec"), vars(module))
     except (Exception, SystemExit) as error:
-        lines = [
-            f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == str(file)
-        ]
-        place = f"{file}, line {lines[-1]}" if lines else file
+        place = f"{file}, line {line}" if (line := last_line(error, file)) else file
         cause = error if isinstance(error, BadInput) else f"{type(error).__name__}: {error}"
         raise BadInput(f"cannot load {place}: {cause}") from error
     return declared(module)
+
+
+def last_line(error: BaseException, file: Path) -> int | None:
+    """The last line of this file that an exception passed through."""
+    frames = reversed(traceback.extract_tb(error.__traceback__))
+    return next((frame.lineno for frame in frames if Path(frame.filename).resolve() == file), None)
 
 
 def _suggest(name: str, known: Iterable[str]) -> str:

@@ -1,21 +1,20 @@
-"""Executing one check, in this process."""
+"""Executing one check, in a worker's own process."""
 
 import time
-import traceback
-from collections.abc import Generator, Iterator, Mapping
+from collections.abc import Generator, Iterator
 from dataclasses import replace
-from typing import Any, cast
+from typing import cast
 
 from flint import ctx
 
+from verify.claims.catalogue import last_line
 from verify.claims.dropped import dropped_step
 from verify.claims.evidence import Evidence, Role
-from verify.claims.model import Check, Claim, Mutant
+from verify.claims.model import Claim, Mutant
 from verify.claims.results import Attempt, MutantResult
-from verify.claims.sampling import Draws, drawing
+from verify.claims.sampling import Draws, draw_for
 
-BALL_BITS = 256
-"""The precision of arithmetic that a check does on flint balls."""
+BALL_BITS = 256  # the precision of the arithmetic that a check does on flint balls
 
 
 class NoEvidence(Exception):
@@ -28,26 +27,29 @@ def attempt(claim: Claim, draws: Draws, mutant: Mutant | None, mutate_steps: boo
     steps: list[Evidence] = []
     mutants: list[MutantResult] = []
     error, start = "", time.perf_counter()
-    with drawing(draws, claim.id), ctx.workprec(BALL_BITS):
-        try:
-            if line := dropped_step(claim):
-                raise NoEvidence(f"line {line} gives no evidence: return or yield its step")
-            for step in _steps(claim.check, mutant.arguments if mutant else {}):
-                steps.append(replace(step, mutants=tuple))
-                if mutant and not step.shown:
-                    break
-                if mutate_steps and step.shown:
-                    mutants += _step_mutants(step, len(steps))
-        except NoEvidence as fault:
-            error = str(fault)
-        except (Exception, SystemExit) as crash:
-            error = _describe(crash, claim)
+    draw_for(claim.id, draws)
+    ctx.prec = BALL_BITS  # `precision` would hold the lock that the check's own threads wait for
+    try:
+        if line := dropped_step(claim):
+            raise NoEvidence(f"line {line} gives no evidence: return or yield its step")
+        for step in _steps(claim.check(**(mutant.arguments if mutant else {}))):
+            steps.append(replace(step, mutants=tuple))
+            if mutant and not step.shown:
+                break
+            if mutate_steps and step.shown:
+                mutants += _step_mutants(step, len(steps))
+    except NoEvidence as fault:
+        error = str(fault)
+    except (Exception, SystemExit) as crash:
+        place = f" at {claim.file.name}:{line}" if (line := last_line(crash, claim.file)) else ""
+        error = f"crashed{place} with {type(crash).__name__}: {crash}"
+    if error or not all(step.shown for step in steps):
+        mutants.clear()  # they mean something only where the claim itself has passed
     return Attempt(tuple(steps), error, time.perf_counter() - start, tuple(mutants))
 
 
-def _steps(check: Check, arguments: Mapping[str, Any]) -> Iterator[Evidence]:
+def _steps(returned: object) -> Iterator[Evidence]:
     advice = "return or yield what a helper such as identity(...) gives"
-    returned = check(**arguments)
     has_main = False
     for step in _flatten(returned):
         if not isinstance(step, Evidence):
@@ -73,10 +75,3 @@ def _step_mutants(step: Evidence, number: int) -> Iterator[MutantResult]:
             yield MutantResult(f"step {number}, {name}", not mutated.shown, mutated.found)
     except Exception as crash:
         yield MutantResult(f"step {number}", False, f"crashed with {crash!r}")
-
-
-def _describe(crash: BaseException, claim: Claim) -> str:
-    frames = traceback.extract_tb(crash.__traceback__)
-    lines = [frame.lineno for frame in frames if frame.filename.endswith(claim.file.name)]
-    place = f" at {claim.file.name}:{lines[-1]}" if lines else ""
-    return f"crashed{place} with {type(crash).__name__}: {crash}"

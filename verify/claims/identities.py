@@ -9,12 +9,14 @@ from sympy import Expr
 from sympy.matrices.expressions.matexpr import MatrixElement
 
 from verify.claims.evidence import Evidence, Level, Outcome, all_of
-from verify.symbolic.approximation import value
+from verify.symbolic.approximation import Value, value
 from verify.symbolic.mutations import slips
 from verify.symbolic.points import cases
 from verify.symbolic.printing import one_line
 from verify.symbolic.proofs import is_zero
 from verify.symbolic.values import exact, refuse_namesakes
+
+Values = Mapping[Any, Any] | None  # for some of the symbols
 
 LONGEST_FORMULA = 700
 ALL_CASES = 40
@@ -22,17 +24,14 @@ ROUNDING = 1e-14
 _PIECES = (sympy.Piecewise, sympy.Max, sympy.Min, sympy.sign, sympy.floor, sympy.Heaviside)
 
 
-def identity(
-    left: Any, right: Any, says: str = "", at: Mapping[Any, Any] | None = None
-) -> Evidence:
+def identity(left: Any, right: Any, says: str = "", at: Values = None) -> Evidence:
     """Both sides are equal for all values of their symbols at which they are defined.
 
     Numbers are tried before algebra, so that a wrong integral from sympy cannot pass unseen.
     """
     if any(getattr(side, "is_Matrix", False) for side in (left, right)):
-        pairs = _entries(left, right)
-        return all_of((identity(a, b, at=at) for a, b in pairs), says)
-    rounded = any(isinstance(side, float) or _has_float(side) for side in (left, right))
+        return all_of((identity(a, b, at=at) for a, b in _entries(left, right)), says)
+    rounded = _has_float(left) or _has_float(right)
     left, right = substitute(left, right, at)
 
     def mutants() -> Iterator[tuple[str, Evidence]]:
@@ -59,10 +58,10 @@ def _entries(left: Any, right: Any) -> Iterator[tuple[Any, Any]]:
 
 
 def _has_float(side: Any) -> bool:
-    return isinstance(side, sympy.Basic) and side.has(sympy.Float)
+    return side.has(sympy.Float) if isinstance(side, sympy.Basic) else isinstance(side, float)
 
 
-def substitute(left: Any, right: Any, at: Mapping[Any, Any] | None) -> tuple[Expr, Expr]:
+def substitute(left: Any, right: Any, at: Values) -> tuple[Expr, Expr]:
     """Both sides as exact expressions, at the point."""
     left, right = exact(left), exact(right)
     point = {exact(symbol): exact(number) for symbol, number in (at or {}).items()}
@@ -72,7 +71,7 @@ def substitute(left: Any, right: Any, at: Mapping[Any, Any] | None) -> tuple[Exp
     return left.subs(point, simultaneous=True), right.subs(point, simultaneous=True)
 
 
-def is_a_point(at: Mapping[Any, Any] | None) -> bool:
+def is_a_point(at: Values) -> bool:
     """Whether a symbol is given a number, which leaves an instance of the statement."""
     return any(exact(number).is_number for number in (at or {}).values())
 
@@ -113,9 +112,12 @@ def _counterexample(left: Expr, right: Expr, count: int, rounded: bool) -> Evide
             continue
         place = f"counterexample: at {case}, " if str(case) else ""
         found = f"{place}the left side is {size} and the right side is {value(b)}"
-        level = Level.CERTIFIED if gap.rigorous else Level.NUMERICAL
-        return Evidence(Outcome.FALSE, level, f"{found} (they differ by {gap})")
+        return Evidence(Outcome.FALSE, level_of(gap), f"{found} (they differ by {gap})")
     return None
+
+
+def level_of(found: Value) -> Level:
+    return Level.CERTIFIED if found.rigorous else Level.NUMERICAL
 
 
 def display(left: Expr, sign: str, latex_sign: str, right: Expr) -> tuple[str, str]:

@@ -3,10 +3,11 @@
 import inspect
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from verify.claims.evidence import Evidence
 from verify.errors import BadInput
@@ -22,8 +23,7 @@ class Status(StrEnum):
     FAILED = "failed"
 
 
-@dataclass(frozen=True)
-class Mutant:
+class Mutant(NamedTuple):
     """A plausible wrong version of a claim: other values for its check's parameters."""
 
     description: str
@@ -35,13 +35,9 @@ class Claim:
     id: str
     status: Status
     """As catalogued. A run that does not bear it out reports `failed`."""
-    statement: str
-    commentary: str
     source: str
-    file: Path
-    line: int
-    uses: tuple[str, ...] = ()
-    hypotheses: tuple[str, ...] = ()
+    uses: Sequence[str] = ()
+    hypotheses: Sequence[str] = ()
     needs: str = ""
     """A hypothesis that the source leaves out."""
     headline: str = ""
@@ -51,8 +47,21 @@ class Claim:
     slip: str = ""
     """For a refuted claim, whether the fault is one of wording or of formula."""
     timeout: float | None = None
+    statement: str = ""
+    commentary: str = ""
+    file: Path = Path()
+    line: int = 0
     check: Check | None = field(default=None, compare=False, repr=False)
     mutants: tuple[Mutant, ...] = field(default=(), compare=False, repr=False)
+
+    def __post_init__(self) -> None:
+        if not isinstance(id := self.id, str):
+            raise BadInput('a claim needs an id, as in @claim("topic.name")')
+        if not re.fullmatch(r"\w[\w-]*(\.[\w-]+)*", id):
+            advice = "use letters, digits and hyphens, as in topic.name"
+            raise BadInput(f"{id!r} is no claim id: {advice}")
+        for name, texts in ("uses", self.uses), ("hypotheses", self.hypotheses):
+            vars(self)[name] = (texts,) if isinstance(texts, str) else tuple(texts)
 
     @property
     def topic(self) -> str:
@@ -90,17 +99,8 @@ def claim(
 
     The check returns evidence, or yields it step by step.
     """
-    return _declaration(
-        id,
-        status=Status.HOLDS,
-        source=source,
-        uses=_texts(uses),
-        hypotheses=_texts(hypotheses),
-        needs=needs,
-        headline=headline,
-        by_example=by_example,
-        timeout=timeout,
-    )
+    draft = Claim(id, Status.HOLDS, source, uses, hypotheses, needs, headline, by_example)
+    return partial(_declare, replace(draft, timeout=timeout))
 
 
 def refuted(
@@ -112,17 +112,14 @@ def refuted(
     timeout: float | None = None,
 ) -> Callable[[Check], Claim]:
     """Declare that the statement is false. The check shows that a counterexample is one."""
-    return _declaration(
-        id, status=Status.REFUTED, source=source, uses=_texts(uses), slip=slip, timeout=timeout
-    )
+    return partial(_declare, Claim(id, Status.REFUTED, source, uses, slip=slip, timeout=timeout))
 
 
 def cited(id: str, statement: str, *, source: str) -> Claim:
     """Someone else's theorem: claims may rest on it, but nothing checks it."""
-    _check_id(id)
-    caller = inspect.stack(context=0)[1]
+    caller, statement = inspect.stack(context=0)[1], " ".join(statement.split())
     file = Path(caller.filename).resolve()
-    made = Claim(id, Status.CITED, " ".join(statement.split()), "", source, file, caller.lineno)
+    made = Claim(id, Status.CITED, source, statement=statement, file=file, line=caller.lineno)
     return _noted(made, caller.frame.f_globals)
 
 
@@ -147,43 +144,27 @@ def mutant(description: str = "", /, **arguments: Any) -> Callable[[Decorated], 
     return attach
 
 
-def _declaration(id: str, **fields: Any) -> Callable[[Check], Claim]:
-    _check_id(id)
-
-    def declare(check: Check) -> Claim:
-        if not inspect.isfunction(check):
-            raise BadInput(f"claim {id}: @claim goes on a function, once, above any @mutant")
-        paragraphs = [" ".join(text.split()) for text in re.split(r"\n\s*\n", check.__doc__ or "")]
-        if not paragraphs[0]:
-            raise BadInput(f"claim {id} has no statement: give its function a docstring")
-        written = inspect.unwrap(check)
-        made = Claim(
-            id,
-            statement=paragraphs[0],
-            commentary="\n\n".join(paragraphs[1:]).strip(),
-            file=Path(written.__code__.co_filename).resolve(),
-            line=written.__code__.co_firstlineno,
-            check=check,
-            mutants=getattr(check, "mutants", ()),
-            **fields,
-        )
-        return _noted(made, written.__globals__)
-
-    return declare
+def _declare(draft: Claim, check: Check) -> Claim:
+    """Complete a claim from the function that it decorates."""
+    if not inspect.isfunction(check):
+        raise BadInput(f"claim {draft.id}: @claim goes on a function, once, above any @mutant")
+    paragraphs = [" ".join(text.split()) for text in re.split(r"\n\s*\n", check.__doc__ or "")]
+    if not paragraphs[0]:
+        raise BadInput(f"claim {draft.id} has no statement: give its function a docstring")
+    written = inspect.unwrap(check)
+    made = replace(
+        draft,
+        statement=paragraphs[0],
+        commentary="\n\n".join(paragraphs[1:]).strip(),
+        file=Path(written.__code__.co_filename).resolve(),
+        line=written.__code__.co_firstlineno,
+        check=check,
+        mutants=getattr(check, "mutants", ()),
+    )
+    return _noted(made, written.__globals__)
 
 
 def _noted(made: Claim, module: dict[str, Any]) -> Claim:
     """List a claim in its own module, so that it is not lost if its function's name is reused."""
     module.setdefault("__claims__", []).append(made)
     return made
-
-
-def _check_id(id: object) -> None:
-    if not isinstance(id, str):
-        raise BadInput('a claim needs an id, as in @claim("topic.name")')
-    if not re.fullmatch(r"\w[\w-]*(\.[\w-]+)*", id):
-        raise BadInput(f"{id!r} is no claim id: use letters, digits and hyphens, as in topic.name")
-
-
-def _texts(items: Sequence[str]) -> tuple[str, ...]:
-    return (items,) if isinstance(items, str) else tuple(items)

@@ -2,6 +2,7 @@
 
 import html
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from verify.claims.catalogue import Catalogue
 from verify.claims.evidence import Evidence, Outcome, Role, weakest
@@ -9,15 +10,13 @@ from verify.claims.model import Claim, Status
 from verify.claims.sampling import Draws
 
 
-@dataclass(frozen=True)
-class MutantResult:
+class MutantResult(NamedTuple):
     description: str
     caught: bool
     found: str
 
 
-@dataclass(frozen=True)
-class Attempt:
+class Attempt(NamedTuple):
     """One execution of a check: the steps that it gave, and why it stopped if it did not end."""
 
     steps: tuple[Evidence, ...] = ()
@@ -79,14 +78,17 @@ class Result:
         return "instances" if any(step.instance for step in self._main) else "general"
 
     @property
+    def survivors(self) -> list[MutantResult]:
+        return [mutant for mutant in self.mutants or () if not mutant.caught]
+
+    @property
     def mutant_failure(self) -> str:
         """Why the mutants do not show that this check can fail; empty if they do."""
         if self.mutants is None or self.status in (Status.CITED, Status.FAILED):
             return ""
         if not self.mutants:
             return "no mutant: nothing shows that this check can fail. Give it a @mutant"
-        survivors = (m for m in self.mutants if not m.caught)
-        return "\n".join(f"mutant not caught, {m.description}: {m.found}" for m in survivors)
+        return "\n".join(f"mutant not caught, {m.description}: {m.found}" for m in self.survivors)
 
     @property
     def problem(self) -> str:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from verify.claims.catalogue import Catalogue, installed, load_file
 from verify.claims.checking import attempt
-from verify.claims.model import Claim, Status
+from verify.claims.model import Claim, Mutant, Status
 from verify.claims.results import Attempt, MutantResult, Result, Run
 from verify.claims.sampling import DEFAULT_EXAMPLES, Draws
 from verify.claims.workers import Lost, in_workers
@@ -30,9 +30,8 @@ class _Work:
 
     def __call__(self, job: _Job) -> Attempt:
         claim = self.claims[job.id]
-        if job.mutant is None:
-            return attempt(claim, self.draws, None, mutate_steps=self.mutants)
-        return attempt(claim, self.draws, claim.mutants[job.mutant], mutate_steps=False)
+        mutant = None if job.mutant is None else claim.mutants[job.mutant]
+        return attempt(claim, self.draws, mutant, mutate_steps=self.mutants and not mutant)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A spawned worker cannot be sent functions, so it loads the claims again."""
@@ -66,33 +65,30 @@ def run(
     def limit(job: _Job) -> float:
         return timeout or work.claims[job.id].timeout or default
 
+    def mutant_jobs(claim: Claim) -> list[_Job]:
+        """Mutants mean something only where the claim itself has passed."""
+        wanted = mutants and not Result(claim, attempts[_Job(claim.id)]).failure
+        return [_Job(claim.id, index) for index in range(len(claim.mutants)) if wanted]
+
     jobs = deque(map(_Job, work.claims))
-    outstanding = dict.fromkeys(work.claims, 1)
-    attempts: dict[_Job, Attempt] = {}
+    attempts = {_Job(claim.id): Attempt() for claim in claims}  # a cited claim keeps this one
     for job, reply in in_workers(work, jobs, limit, processes):
-        done = Attempt((), reply.reason, reply.seconds) if isinstance(reply, Lost) else reply
-        attempts[job] = done
-        # Mutants mean something only where the claim itself has passed.
-        if mutants and job.mutant is None and not Result(work.claims[job.id], done).failure:
-            count = len(work.claims[job.id].mutants)
-            jobs.extendleft(_Job(job.id, index) for index in range(count))
-            outstanding[job.id] += count
-        outstanding[job.id] -= 1
-        if not outstanding[job.id]:
+        attempts[job] = Attempt((), *reply) if isinstance(reply, Lost) else reply
+        waiting = [each for each in mutant_jobs(work.claims[job.id]) if each not in attempts]
+        if not waiting:
             finished(job.id)
-    results = {claim.id: _result(claim, attempts, mutants) for claim in claims}
+        elif job.mutant is None:
+            jobs.extendleft(waiting)
+    results = {}
+    for claim in claims:
+        own, mutated = attempts[_Job(claim.id)], [attempts[job] for job in mutant_jobs(claim)]
+        fates = (*map(_fate, claim.mutants, mutated), *own.mutants)
+        results[claim.id] = Result(claim, own, fates if mutants else None)
     return Run(catalogue, results, draws, time.perf_counter() - start)
 
 
-def _result(claim: Claim, attempts: dict[_Job, Attempt], mutants: bool) -> Result:
-    own = attempts.get(_Job(claim.id), Attempt())
-    if not mutants or Result(claim, own).failure:
-        return Result(claim, own, () if mutants else None)
-    written = []
-    for index, mutant in enumerate(claim.mutants):
-        mutated = attempts[_Job(claim.id, index)]
-        if (step := mutated.unproved) is not None:
-            written.append(MutantResult(mutant.description, True, step.found))
-        else:  # a crash is not a catch
-            written.append(MutantResult(mutant.description, False, mutated.error or "it passed"))
-    return Result(claim, own, (*written, *own.mutants))
+def _fate(mutant: Mutant, mutated: Attempt) -> MutantResult:
+    """A mutant is caught by a step that is not shown true. A crash is not a catch."""
+    if (step := mutated.unproved) is not None:
+        return MutantResult(mutant.description, True, step.found)
+    return MutantResult(mutant.description, False, mutated.error or "it passed")

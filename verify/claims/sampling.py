@@ -1,11 +1,8 @@
 """Randomness in a check: always from the run's seed."""
 
 import zlib
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
-from dataclasses import dataclass, replace
-from typing import Any
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import hypothesis
 import numpy as np
@@ -16,30 +13,25 @@ from verify.claims.evidence import Evidence, Outcome, weakest
 DEFAULT_EXAMPLES = 100
 
 
-@dataclass(frozen=True)
-class Draws:
+class Draws(NamedTuple):
     """The seed of a run, and how many examples a property test draws."""
 
     seed: int = 0
     examples: int = DEFAULT_EXAMPLES
 
 
-_draws: ContextVar[Draws] = ContextVar("draws")
+_draws = Draws()  # a worker checks one claim at a time, and the check's threads share these
 
 
-@contextmanager
-def drawing(draws: Draws, claim_id: str) -> Iterator[None]:
+def draw_for(claim_id: str, draws: Draws) -> None:
     """Give a claim a seed of its own, which does not depend on what else is run."""
-    token = _draws.set(replace(draws, seed=draws.seed << 32 | zlib.crc32(claim_id.encode())))
-    try:
-        yield
-    finally:
-        _draws.reset(token)
+    global _draws
+    _draws = Draws(draws.seed << 32 | zlib.crc32(claim_id.encode()), draws.examples)
 
 
 def seed() -> int:
     """The seed of the claim that is being checked."""
-    return _draws.get(Draws()).seed
+    return _draws.seed
 
 
 def generator() -> np.random.Generator:
@@ -48,8 +40,7 @@ def generator() -> np.random.Generator:
 
 
 class _Unproved(Exception):
-    def __init__(self, example: tuple[Any, ...], step: Evidence) -> None:
-        self.example, self.step = example, step
+    """Its arguments are an example, and the step that is not shown true on it."""
 
 
 def for_all(
@@ -64,7 +55,7 @@ def for_all(
     @hypothesis.seed(seed())
     @hypothesis.settings(
         hypothesis.settings.get_profile("default"),
-        max_examples=_draws.get(Draws()).examples,
+        max_examples=_draws.examples,
         database=None,
         deadline=None,
         phases=(hypothesis.Phase.generate, hypothesis.Phase.shrink),
@@ -78,13 +69,13 @@ def for_all(
         if not isinstance(step, Evidence):
             raise TypeError(f"for_all's check returned {step!r}, which is not evidence")
         if not step.shown:
-            raise _Unproved(example, step)
+            raise _Unproved(", ".join(map(repr, example)), step)
         passed.append(step)
 
     try:
         test()
     except _Unproved as failure:
-        example, step = ", ".join(map(repr, failure.example)), failure.step
+        example, step = failure.args
         word = "counterexample" if step.outcome is Outcome.FALSE else "example"
         return Evidence(step.outcome, step.level, f"shrunk {word} {example}: {step.found}", says)
     level = weakest(step.level for step in passed)

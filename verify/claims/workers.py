@@ -8,9 +8,13 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from multiprocessing.connection import wait
-from typing import Any, Generic, TypeVar
+from typing import Any, NamedTuple, TypeVar
+
+from flint import ctx
+
+from verify.kernel.balls import CONTEXT_LOCK
+from verify.streams import Output
 
 Job = TypeVar("Job")
 Reply = TypeVar("Reply")
@@ -20,23 +24,22 @@ START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 DEFAULT_PROCESSES = min(4, os.cpu_count() or 1)
 
 
-@dataclass(frozen=True)
-class Lost:
+class Lost(NamedTuple):
     """Why a job gave no reply."""
 
     reason: str
     seconds: float
 
 
-class _Worker(Generic[Job]):
-    def __init__(self, work: Callable[[Job], object]) -> None:
+class _Worker:
+    def __init__(self, work: Callable[[Any], object]) -> None:
         context: Any = multiprocessing.get_context(START_METHOD)
         self.pipe, theirs = context.Pipe()
         self.process = context.Process(target=_serve, args=(work, theirs))
         self.process.start()
         theirs.close()
 
-    def start(self, job: Job, limit: float) -> None:
+    def start(self, job: Any, limit: float) -> None:
         self.pipe.recv()  # it is ready: starting up is not counted against the job
         self.pipe.send(job)
         self.job, self.limit, self.started = job, limit, time.monotonic()
@@ -46,19 +49,17 @@ class _Worker(Generic[Job]):
         return time.monotonic() - self.started
 
     def reply(self) -> Any:
-        """The reply, `Lost` if there will be none, or None while the job is still running."""
+        """The reply of a job that has ended or is overdue; `Lost` if there is none."""
         if not self.pipe.poll():
-            overdue = self.elapsed >= self.limit
-            return (
-                Lost(f"stopped at the time limit of {self.limit:g} s", self.elapsed)
-                if overdue
-                else None
-            )
+            return Lost(f"stopped at the time limit of {self.limit:g} s", self.elapsed)
         try:
-            return self.pipe.recv()
+            reply, unprinted = self.pipe.recv()
         except (EOFError, OSError):
             self.process.join(1)
             return Lost(f"its process died with exit code {self.process.exitcode}", self.elapsed)
+        if unprinted and isinstance(sys.stderr, Output):
+            sys.stderr.error = unprinted
+        return reply
 
     def stop(self) -> None:
         self.process.kill()
@@ -69,19 +70,22 @@ class _Worker(Generic[Job]):
 def _serve(work: Callable[[Any], object], pipe: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_die_with_parent, daemon=True).start()
-    # What a job prints must not get into the JSON on stdout.
+    # A fork copies flint's context and its lock, but not the thread that would put them back.
+    if not CONTEXT_LOCK.acquire(blocking=False):
+        ctx.default()
+    CONTEXT_LOCK._at_fork_reinit()  # type: ignore[attr-defined]
+    # What a job prints must not get into the JSON on stdout, nor fail the job if it is lost.
     os.dup2(2, 1)
-    sys.stdout = sys.stderr = os.fdopen(1, "w", buffering=1, errors="replace", closefd=False)
+    sys.stdout = sys.stderr = output = Output(1)
     while True:
         pipe.send("ready")
-        pipe.send(work(pipe.recv()))
+        pipe.send((work(pipe.recv()), output.error))
 
 
 def _die_with_parent() -> None:
-    parent = multiprocessing.parent_process()
-    assert parent is not None
-    parent.join()
-    os._exit(1)
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def in_workers(
@@ -91,8 +95,8 @@ def in_workers(
     processes: int | None,
 ) -> Iterator[tuple[Job, Reply | Lost]]:
     """Yield each job with its reply as it ends. Jobs may be added to the queue meanwhile."""
-    idle: list[_Worker[Job]] = []
-    busy: list[_Worker[Job]] = []
+    idle: list[_Worker] = []
+    busy: list[_Worker] = []
     try:
         while jobs or busy:
             while jobs and len(busy) < (processes or DEFAULT_PROCESSES):
@@ -100,15 +104,13 @@ def in_workers(
                 job = jobs.popleft()
                 busy[-1].start(job, limit(job))
             patience = min(60, *(worker.limit - worker.elapsed for worker in busy))
-            wait([worker.pipe for worker in busy], max(0, patience))
-            for worker in list(busy):
-                if (reply := worker.reply()) is None:
-                    continue
-                busy.remove(worker)
-                if isinstance(reply, Lost):
+            ended = wait([worker.pipe for worker in busy], max(0, patience))
+            for worker in [w for w in busy if w.pipe in ended or w.elapsed >= w.limit]:
+                if isinstance(reply := worker.reply(), Lost):
                     worker.stop()
                 else:
                     idle.append(worker)
+                busy.remove(worker)
                 yield worker.job, reply
     finally:
         for worker in idle + busy:

@@ -5,8 +5,8 @@ from importlib import import_module
 
 import click
 
-from verify.cli.streams import checked_streams
 from verify.errors import BadInput
+from verify.streams import watch_streams
 
 COMMANDS = {
     "run": "Check the claims (the default command).",
@@ -57,10 +57,17 @@ def verify() -> None:
 
 
 def main() -> None:
-    """Run the command line; bad input is one message and exit status 2."""
-    with checked_streams():
-        try:
-            verify(prog_name="verify")
-        except BadInput as error:
-            click.echo(f"Error: {error}", err=True)
+    """Run the command line. Bad input and lost output are each one message and exit status 2."""
+    out, err = watch_streams()
+    try:
+        verify(prog_name="verify")
+    except BadInput as error:
+        click.echo(f"Error: {error}", err=True)
+        sys.exit(2)
+    finally:
+        if isinstance(out.error or err.error, BrokenPipeError):
+            sys.exit(141)  # what a shell reports of a process that SIGPIPE ends
+        if out.error:
+            click.echo(f"Error: cannot write to stdout: {out.error.strerror}", err=True)
+        if out.error or err.error:
             sys.exit(2)

@@ -1,17 +1,11 @@
 """`verify probe`: the exact witnesses and the classical probes, on one polynomial."""
 
-from __future__ import annotations
-
 from math import ceil, log2
-from typing import TYPE_CHECKING
 
 import click
 
-from verify.cli.output import json_option, print_json, print_paragraph, print_table
+from verify.cli.output import json_option, print_json
 from verify.errors import BadInput
-
-if TYPE_CHECKING:
-    from verify.numeric import Finding, Polynomial
 
 MIN_DIGITS, MAX_DIGITS = 5, 1000
 
@@ -39,9 +33,9 @@ def command(
     verify probe --log-density "-y^2/4 - 0.001*y^4"
     verify probe --coefficients 0,0,-1/4,0,-1e-3 --digits 100
     """
+    from verify.cli import probe_output
     from verify.numeric import survey
-    from verify.numeric.reading import from_coefficients, from_formula, number
-    from verify.priors.exact import written
+    from verify.numeric.reading import from_coefficients, from_formula, read_rational
 
     if (log_density is None) == (coefficients is None):
         raise BadInput("give the polynomial once, with either --log-density or --coefficients")
@@ -52,67 +46,11 @@ def command(
     else:
         polynomial = from_coefficients(coefficients or "")
     prec = ceil(digits * log2(10))
-    probes = survey(polynomial, number(time, "--time"), number(bound, "--bound"), prec)
-    findings = [_ridge(polynomial, prec), *probes]
-    conclusion = _conclusion(polynomial, findings)
+    probes = survey(
+        polynomial, read_rational(time, "--time"), read_rational(bound, "--bound"), prec
+    )
+    findings = [probe_output.ridge(polynomial, prec), *probes]
     if as_json:
-        print_json(
-            {
-                "log_density": str(polynomial),
-                "coefficients": [written(value) for value in polynomial.coefficients],
-                "degree": polynomial.degree,
-                "digits": digits,
-                "failure_shown": any(finding.shown for finding in findings),
-                "conclusion": conclusion,
-                "probes": [finding.as_json(digits) for finding in findings],
-            }
-        )
+        print_json(probe_output.document(polynomial, findings, digits))
     else:
-        _print(polynomial, findings, digits, conclusion)
-
-
-def _ridge(polynomial: Polynomial, prec: int) -> Finding:
-    from fractions import Fraction
-
-    from flint import ctx
-
-    from verify.decide.polynomial_ridge import ridge_witness
-    from verify.kernel.balls import ball, fraction
-    from verify.numeric import Finding
-
-    found = ridge_witness([fraction(b) for b in polynomial.increment(Fraction(0)).coeffs()])
-    if found is None:
-        return Finding("ridge", False, "No point was found with |M(x + it)| > M(x).")
-    statement = "|M(x + it)| > M(x), in exact arithmetic. No prior allows that."
-    with ctx.workprec(prec + 8):
-        witness, excess = {"x": found.x, "t": found.t}, ball(found.excess)
-    return Finding("ridge", True, statement, witness, "Re c(x + it) − c(x)", excess)
-
-
-def _conclusion(polynomial: Polynomial, findings: list[Finding]) -> str:
-    if any(finding.shown for finding in findings):
-        return "No prior, proper or not, gives this marginal. One failure is a proof."
-    return f'No failure was shown. For the prior, run: verify bayes --log-density "{polynomial}"'
-
-
-def _print(polynomial: Polynomial, findings: list[Finding], digits: int, conclusion: str) -> None:
-    from verify.formula.text import shorten
-    from verify.priors.exact import written
-
-    click.echo(f"log m = {shorten(str(polynomial), 90)}")
-    click.echo(f"Degree {polynomial.degree}, at {digits} digits, with unit noise and m(0) = 1.")
-    click.echo("c = y²/2 + log m, M = exp(c), ψ(t) = M(it).\n")
-    rows = []
-    for finding in findings:
-        outcome = click.style(finding.outcome, fg="red" if finding.shown else "yellow")
-        witness = (f"{name} = {shorten(written(v), 40)}" for name, v in finding.witness.items())
-        rows.append([finding.probe, outcome, ", ".join(witness)])
-    print_table(["probe", "outcome", "witness"], rows)
-    click.echo()
-    indent = 2 + max(len(finding.probe) for finding in findings)
-    for finding in findings:
-        print_paragraph(finding.statement, finding.probe.ljust(indent))
-        if finding.enclosure is not None:
-            click.echo(f"{' ' * indent}{finding.quantity} = {finding.enclosure.str(digits)}")
-    click.echo()
-    print_paragraph(conclusion)
+        probe_output.show(polynomial, findings, digits)

@@ -13,19 +13,3 @@ from verify.numeric.inverse import inverse_transform, negative_density
 from verify.numeric.modulus import modulus
 from verify.numeric.polynomial import Polynomial
 from verify.numeric.survey import PROBES, survey
-
-__all__ = [
-    "PROBES",
-    "Finding",
-    "Polynomial",
-    "backward_flow",
-    "blow_up",
-    "bochner",
-    "bochner_form",
-    "flow_grid",
-    "inverse_transform",
-    "modulus",
-    "negative_density",
-    "no_extension",
-    "survey",
-]

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from flint import acb, acb_poly, arb, ctx
+from flint import acb, acb_poly, arb
 
-from verify.numeric.finding import PREC, Finding, Vector, rounded, to_grid
+from verify.kernel.balls import precision
+from verify.numeric.finding import PREC, ZERO, Finding, Vector, rounded, to_grid
 from verify.numeric.modulus import modulus
 from verify.numeric.polynomial import Polynomial
 from verify.priors import Candidate
@@ -16,6 +17,7 @@ STEPS = (Fraction(1, 2), Fraction(1, 5), Fraction(1, 20))
 MAX_SIZE = 200
 
 
+@precision(53, 10)
 def bochner(candidate: Candidate, prec: int = PREC) -> Finding:
     """Look for a step h and a vector v with v*Av < 0. More precision tries larger matrices."""
     size = min(max(prec // 3, 16), MAX_SIZE)
@@ -26,7 +28,7 @@ def bochner(candidate: Candidate, prec: int = PREC) -> Finding:
         trials.append((large.witness["t"], 2))
     for step, rows in trials:
         column = _column(candidate, step, rows, work)
-        with ctx.workprec(work):
+        with precision(work):
             # Lifting the diagonal lets the search pass a singular block, as where |ψ| is 1.
             proposal = _negative_direction([column[0] + arb(2) ** (GUARD - work), *column[1:]])
             places = 2
@@ -49,7 +51,7 @@ def bochner_form(candidate: Candidate, step: Number, vector: Vector, prec: int =
     """Enclose v*Av, where A_jk = ψ((j − k)·step)."""
 
     def form() -> list[arb]:
-        psi = candidate.characteristic()
+        psi = candidate.characteristic(ZERO)
         return [_form([psi(point(j * rational(step))) for j in range(len(vector))], vector)]
 
     return tighten(form, prec)[0]
@@ -67,7 +69,7 @@ def _column(candidate: Candidate, step: Fraction, rows: int, prec: int) -> tuple
     """ψ(0), ψ(h), …, stopping at a value above 1, by which the matrix has already failed."""
 
     def values() -> list[acb]:
-        psi, column = candidate.characteristic(), []
+        psi, column = candidate.characteristic(ZERO), []
         for j in range(rows):
             column.append(psi(point(j * step)))
             if not abs(column[-1]) < 2:
@@ -101,6 +103,6 @@ def _negative_direction(column: Sequence[acb]) -> list[acb]:
 
 def _unit(candidate: Candidate) -> Fraction:
     """The scale of t on which ψ changes: where a term of log ψ beyond the first reaches 1."""
-    terms = candidate.increment(Fraction(0)).coeffs() if isinstance(candidate, Polynomial) else []
+    terms = candidate.increment(ZERO).coeffs() if isinstance(candidate, Polynomial) else []
     scales = [rounded(arb(1 / abs(b)).root(k), 2) for k, b in enumerate(terms) if k > 1 and b]
     return min(scales, default=Fraction(1))

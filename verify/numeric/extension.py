@@ -7,8 +7,9 @@ every s and B, and the inequality that it breaks is between rationals.
 from fractions import Fraction
 from math import pi, tan
 
-from flint import arb, ctx
+from flint import arb
 
+from verify.kernel.balls import precision
 from verify.numeric.finding import PREC, Finding
 from verify.numeric.polynomial import Polynomial
 from verify.priors import Candidate
@@ -17,6 +18,7 @@ from verify.priors.exact import GUARD, Number, positive, real, written
 NAME = "heat extension"
 
 
+@precision(53, 10)
 def no_extension(candidate: Candidate, time: Number, bound: Number, prec: int = PREC) -> Finding:
     """Look for a point that rules out every u with G_time ∗ u = m and |u| ≤ bound.
 
@@ -24,7 +26,7 @@ def no_extension(candidate: Candidate, time: Number, bound: Number, prec: int = 
     passes when time < ½ and bound ≥ 1/√(2π(1 − 2·time)).
     """
     s, B = positive("backward time", time), positive("bound", bound)
-    with ctx.workprec(prec + GUARD):
+    with precision(prec + GUARD):
         log_bound = real(B).log()
 
         def excess(z: tuple[int, int], k: int) -> arb:

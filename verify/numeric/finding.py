@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from flint import arb
 
+from verify.kernel.balls import midpoint
 from verify.priors.exact import written
 
 ZERO = Fraction(0)
@@ -55,5 +56,4 @@ def rounded(value: arb, digits: int) -> Fraction:
 
 def to_grid(value: arb, spacing: Fraction) -> Fraction:
     """The multiple of `spacing` nearest the ball's midpoint."""
-    steps = value.mid().fmpq() * spacing.denominator / spacing.numerator
-    return int(steps.round()) * spacing
+    return round(midpoint(value) / spacing) * spacing

@@ -10,8 +10,9 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from itertools import islice
 
-from flint import arb, arb_poly, ctx
+from flint import arb, arb_poly
 
+from verify.kernel.balls import precision
 from verify.numeric.finding import PREC, Finding, rounded
 from verify.numeric.line import Line, sharpen
 from verify.priors import Candidate
@@ -22,6 +23,7 @@ POINTS = [Fraction(0), *(sign * Fraction(2) ** k for k in range(-1, 7) for sign 
 NAME = "backward flow"
 
 
+@precision(53, 10)
 def backward_flow(candidate: Candidate, x: Number, time: Number, prec: int = PREC) -> arb | None:
     """Enclose u(x, time), within about 2^-prec · m(x). None if the integrand does not decay."""
     centre, s = rational(x), rational(time)
@@ -31,7 +33,7 @@ def backward_flow(candidate: Candidate, x: Number, time: Number, prec: int = PRE
     line = _line(candidate, centre, positive("backward time", s))
     if not line.decays:
         return None
-    with ctx.workprec(prec + GUARD):
+    with precision(prec + GUARD):
         return height * line.whole_integral(centre, prec) / (4 * arb.pi() * real(s)).sqrt()
 
 
@@ -43,6 +45,7 @@ def flow_grid(
     return [[backward_flow(candidate, x, time, prec) for x in points] for time in times]
 
 
+@precision(53, 10)
 def blow_up(candidate: Candidate, prec: int = PREC) -> Finding:
     """Look for an x where the flow to time ¼ is larger than any prior allows.
 
@@ -52,7 +55,7 @@ def blow_up(candidate: Candidate, prec: int = PREC) -> Finding:
     coarse = min(prec, 24)
     for x, window in islice(_trials(candidate, prec), 5):
         ratio = _ratio(candidate, x, window, coarse)
-        with ctx.workprec(prec + GUARD):
+        with precision(prec + GUARD):
             if abs(ratio) > (1 - 2 * real(TIME)).rsqrt():
                 statement = (
                     "The flow u to backward time s, taken over |t| ≤ T, has blown up at x. "
@@ -70,7 +73,7 @@ def _line(candidate: Candidate, x: Fraction, time: Fraction) -> Line:
 
 
 def _ratio(candidate: Candidate, x: Fraction, window: Fraction, prec: int) -> arb:
-    with ctx.workprec(prec + GUARD):
+    with precision(prec + GUARD):
         line = _line(candidate, x, TIME)
         return line.integral(x, window, prec) / (4 * arb.pi() * real(TIME)).sqrt()
 

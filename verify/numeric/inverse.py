@@ -8,10 +8,10 @@ exp(−t²/8). That blurs h by N(0, 1/4), which leaves a positive measure positi
 from dataclasses import replace
 from fractions import Fraction
 
-from flint import acb, arb, ctx
+from flint import acb, arb
 
 from verify.errors import BadInput
-from verify.kernel.balls import midpoint
+from verify.kernel.balls import midpoint, precision
 from verify.numeric.finding import PREC, ZERO, Finding, rounded, to_grid
 from verify.numeric.line import Line, sharpen
 from verify.numeric.polynomial import Polynomial
@@ -31,6 +31,7 @@ def inverse_transform(candidate: Candidate, x: Number, prec: int = PREC) -> arb:
     return _density(_contour(axis, prec), rational(x), prec)
 
 
+@precision(53, 10)
 def negative_density(candidate: Candidate, prec: int = PREC) -> Finding:
     """Look for an x with h(x) < 0."""
     axis = _axis(candidate)
@@ -65,7 +66,7 @@ def _contour(axis: Line, prec: int) -> Line:
         return axis
     degree = candidate.degree
     rate = (-1) ** (degree // 2) * degree * candidate.P.leading_coefficient()
-    with ctx.workprec(64):
+    with precision(64):
         turning = arb(prec * degree / abs(rate)).root(degree)  # where the phase reaches `prec`
         if turning > axis.cutoff(prec)[0]:
             return axis
@@ -74,7 +75,7 @@ def _contour(axis: Line, prec: int) -> Line:
 
 def _density(line: Line, x: Fraction, prec: int) -> arb:
     a, damping = line.x, line.damping
-    with ctx.workprec(prec + GUARD):
+    with precision(prec + GUARD):
         value = line.whole_integral(x - 2 * damping * a if a else x, prec)
         if a:
             value *= (real((damping * a - x) * a) - line.log_ratio(ZERO)).exp()
@@ -88,7 +89,7 @@ def _lowest_point(line: Line, prec: int) -> Fraction | None:
     step, length = end / samples, 4 * samples
     grid = Fraction(10) ** int((1 / real(8 * end)).log_base(10).mid().floor().fmpq())
     mean = to_grid(line.candidate.c(line.x, 1, prec=prec), grid)
-    with ctx.workprec(prec + GUARD + int(abs(mean) * end).bit_length()):
+    with precision(prec + GUARD + int(abs(mean) * end).bit_length()):
         f = line.function(mean)
         spacing = acb(real(step))
         values = [acb(0.5), *(f(spacing * j) for j in range(1, samples))]

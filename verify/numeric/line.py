@@ -7,9 +7,9 @@ from functools import cached_property
 from itertools import accumulate, islice, repeat
 from operator import mul
 
-from flint import acb, acb_poly, arb, arb_poly, ctx, fmpq_poly
+from flint import acb, acb_poly, arb, arb_poly, fmpq_poly
 
-from verify.kernel.balls import exact, midpoint
+from verify.kernel.balls import exact, midpoint, precision
 from verify.numeric.finding import ZERO
 from verify.numeric.polynomial import Polynomial
 from verify.priors import Candidate, integral
@@ -44,7 +44,7 @@ class Line:
 
     def cutoff(self, prec: int) -> tuple[arb, arb]:
         """An exact T past which |f| < 2^-prec, and a bound on ∫ |f| from there on. f must decay."""
-        with ctx.workprec(prec + GUARD):
+        with precision(prec + GUARD):
             floor, shape = -prec * arb.const_log2(), arb_poly(self.envelope)
             start = min((floor / b).root(k).mid() for k, b in enumerate(shape.coeffs()) if b < 0)
             return _tail(shape, start, floor)
@@ -55,7 +55,7 @@ class Line:
         if bits is None:
             return arb(0, arb.pos_inf())
         bits += int(abs(frequency) * end).bit_length()  # so many cancel in the phase
-        with ctx.workprec(bits + GUARD):
+        with precision(bits + GUARD):
             f, scale = self.function(frequency), arb(2) ** (bits - prec)
             limit = _affordable(self.envelope.degree(), bits)
             half = integral(lambda t, _: f(t), 0, end, scale=scale, prec=bits, evaluations=limit)
@@ -66,7 +66,7 @@ class Line:
         end, tail = self.cutoff(prec + 4)
         bits = self._bits(end, prec)
         guard = PRODUCT_GUARD if isinstance(self.candidate, Polynomial) else GUARD
-        with ctx.workprec((bits or prec) + guard):
+        with precision((bits or prec) + guard):
             inner = None if bits is None else self._trapezoid(frequency, end, prec + 4)
             if inner is None:
                 inner = self.integral(frequency, midpoint(end), prec)
@@ -117,7 +117,7 @@ class Line:
         """`prec` and the bits that cancel where |f| is above 1. None if too many."""
         highest = 0.0
         if max(self.envelope.numer().coeffs(), default=0) > 0:
-            with ctx.workprec(prec + GUARD):
+            with precision(prec + GUARD):
                 shape = arb_poly(self.envelope)
                 highest = max(float(shape(end * j / 16)) for j in range(17))
         return prec + int(1.45 * highest) if highest < MAX_HUMP else None

@@ -6,6 +6,7 @@ from functools import partial
 
 from flint import acb_poly, arb, ctx, fmpq_poly
 
+from verify.kernel.balls import precision
 from verify.numeric.finding import PREC, ZERO, Finding, rounded
 from verify.priors import Candidate
 from verify.priors.exact import GUARD, real, tighten
@@ -13,9 +14,10 @@ from verify.priors.exact import GUARD, real, tighten
 GRID = [Fraction(2) ** k for k in (*range(11), *range(-1, -7, -1))]
 
 
+@precision(53, 10)
 def modulus(candidate: Candidate, prec: int = PREC) -> Finding:
     """Look for a real t with |ψ(t)| > 1."""
-    with ctx.workprec(prec + GUARD):
+    with precision(prec + GUARD):
         summits = _summits(candidate.growth(ZERO))
     for t in GRID + summits:
         (excess,) = tighten(partial(_log_modulus, candidate, t), prec)

@@ -1,32 +1,30 @@
 """The candidate m = exp(P), for a polynomial P with exact coefficients."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 
 from flint import acb, acb_poly, arb, fmpq, fmpq_poly
 
 from verify.errors import BadInput
 from verify.kernel.balls import exact
-from verify.priors.candidate import Argument, Candidate, literal, noise_variance
-from verify.priors.exact import PREC, Number, rational, tighten, written
+from verify.priors.candidate import Argument, Candidate
+from verify.priors.exact import PREC, Number, literal, noise_variance, rational, tighten, written
 
 MAX_DEGREE = 200
 MAX_DIGITS = 1000
 
 
-@dataclass(frozen=True, repr=False)
 class Polynomial(Candidate):
     """log m = P(y) = Σ coefficients[k]·y^k, so that c = y²/2 + P when the noise is 1."""
-
-    coefficients: tuple[Fraction, ...]
 
     def __init__(self, coefficients: Iterable[Number]) -> None:
         terms = [rational(value) for value in coefficients]
         while terms and terms[-1] == 0:
             terms.pop()
-        vars(self)["coefficients"] = tuple(terms) or (Fraction(0),)
+        self.coefficients = tuple(terms) or (Fraction(0),)
+        self.degree = len(self.coefficients) - 1
+        self.P = fmpq_poly([exact(value) for value in terms])
+        self._c = self.P + fmpq_poly([0, 0, fmpq(1, 2)])
         if self.degree > MAX_DEGREE:
             raise BadInput(f"the degree is {self.degree}, and the probes go up to {MAX_DEGREE}")
         if max(map(abs, [self.P.denom(), *self.P.numer().coeffs()])) > 10**MAX_DIGITS:
@@ -41,18 +39,6 @@ class Polynomial(Candidate):
         terms[2] -= Fraction(1, 4)
         terms[degree] += rational(coefficient)
         return cls(terms)
-
-    @property
-    def degree(self) -> int:
-        return len(self.coefficients) - 1
-
-    @cached_property
-    def P(self) -> fmpq_poly:
-        return fmpq_poly([exact(value) for value in self.coefficients])
-
-    @cached_property
-    def _c(self) -> fmpq_poly:
-        return self.P + fmpq_poly([0, 0, fmpq(1, 2)])
 
     def increment(self, x: Fraction) -> fmpq_poly:
         """c(x + u) − c(x), as a polynomial in u."""
@@ -75,12 +61,8 @@ class Polynomial(Candidate):
         terms = self.increment(x).coeffs()
         return fmpq_poly([term * (1, 0, -1, 0)[k % 4] for k, term in enumerate(terms)])
 
-    def characteristic(
-        self, x: Fraction = Fraction(0), weight: acb_poly | None = None
-    ) -> Callable[[acb], acb]:
-        exponent = self.exponent(x)
-        if weight is not None:
-            exponent += weight
+    def characteristic(self, x: Fraction, weight: acb_poly = 0) -> Callable[[acb], acb]:
+        exponent = self.exponent(x) + weight
         return lambda t: exponent(t).exp()
 
     def log_modulus(self, x: Fraction, t: Fraction) -> arb:

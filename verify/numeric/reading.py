@@ -40,11 +40,11 @@ def from_coefficients(text: str) -> Polynomial:
         raise BadInput("the list of coefficients is empty")
     if len(entries) > MAX_DEGREE + 1:
         raise BadInput(f"there are {len(entries)} coefficients; the degree goes up to {MAX_DEGREE}")
-    values = [number(entry, f"the coefficient of y^{k}") for k, entry in enumerate(entries)]
+    values = [read_rational(entry, f"the coefficient of y^{k}") for k, entry in enumerate(entries)]
     return Polynomial([0, *values[1:]])
 
 
-def number(text: str, name: str) -> Fraction:
+def read_rational(text: str, name: str) -> Fraction:
     """Read one rational number, such as −0.25, 1/3, 1e-30 or 10^100."""
     refusal = f"{name} must be one rational number, not {shorten(text, 40)!r}"
     try:

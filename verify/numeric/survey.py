@@ -2,9 +2,8 @@
 
 from fractions import Fraction
 
-from flint import ctx
-
 from verify.errors import BadInput
+from verify.kernel.balls import precision
 from verify.numeric.bochner import bochner
 from verify.numeric.extension import NAME, no_extension
 from verify.numeric.finding import PREC, ZERO, Finding
@@ -41,5 +40,5 @@ def _leaves_room(quadratic: Polynomial, s: Fraction, B: Fraction, prec: int) -> 
         peak -= slope * slope / (4 * curve)
     elif slope or curve:
         return False
-    with ctx.workprec(prec):
+    with precision(prec):
         return bool(real(peak) - real(1 - 2 * s).log() / 2 < real(B).log())

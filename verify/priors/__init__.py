@@ -17,18 +17,3 @@ from verify.priors.families import (
 )
 from verify.priors.prior import Prior
 from verify.priors.quadrature import integral
-
-__all__ = [
-    "Atom",
-    "Candidate",
-    "Cauchy",
-    "Gaussian",
-    "Laplace",
-    "Mixture",
-    "Prior",
-    "Student3",
-    "Undersmoothed",
-    "Uniform",
-    "atoms",
-    "integral",
-]

@@ -6,25 +6,15 @@ Nothing here knows Bayes' rule, or whether m has a prior at all.
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import fields
+from dataclasses import FrozenInstanceError
 from fractions import Fraction
 from math import factorial
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from flint import acb, acb_poly, acb_series, arb, ctx, fmpq_poly
 
-from verify.kernel.balls import precision
-from verify.priors.exact import (
-    PREC,
-    Number,
-    Point,
-    point,
-    positive,
-    rational,
-    real,
-    tighten,
-    written,
-)
+from verify.kernel.balls import CONTEXT_LOCK, precision
+from verify.priors.exact import PREC, Number, Point, literal, noise_variance, point, real, tighten
 
 # A closed form is written once, and read both at a complex ball and as a power series.
 Argument: TypeAlias = acb | acb_series
@@ -39,7 +29,8 @@ def normal(z: Argument, variance: Fraction) -> Argument:
 class Candidate(ABC):
     """An entire function, positive on the line, that may or may not be a Bayes marginal.
 
-    Every method returns rigorous balls, good to about `prec` bits.
+    Every method returns rigorous balls, good to about `prec` bits. A candidate is a value: its
+    attributes are its parameters, which are set once.
     """
 
     @abstractmethod
@@ -79,9 +70,7 @@ class Candidate(ABC):
 
         return tighten(derivatives, prec, floor=1)
 
-    def characteristic(
-        self, x: Fraction = Fraction(0), weight: acb_poly | None = None
-    ) -> Callable[[acb], acb]:
+    def characteristic(self, x: Fraction, weight: acb_poly = 0) -> Callable[[acb], acb]:
         """t ↦ M(x + it)/M(x) for unit noise, at the working precision.
 
         For a prior it is E(exp(itμ) | y = x), the posterior's characteristic function.
@@ -89,9 +78,7 @@ class Candidate(ABC):
         """
         centre, unit = point(x), Fraction(1)
         height, i = self.closed_form(centre, unit), acb(0, 1)
-        exponent = acb_poly([0, i * centre, -0.5])  # log φ(x) − log φ(x + it)
-        if weight is not None:
-            exponent += weight
+        exponent = acb_poly([0, i * centre, -0.5]) + weight  # log φ(x) − log φ(x + it) + weight
         return lambda t: self.closed_form(centre + i * t, unit) / height * exponent(t).exp()
 
     def log_modulus(self, x: Fraction, t: Fraction) -> arb:
@@ -100,26 +87,23 @@ class Candidate(ABC):
 
     def __repr__(self) -> str:
         """Python that rebuilds the value, so that a shrunk counterexample can be pasted."""
-        this: Any = self
-        parts = (f"{f.name}={literal(getattr(self, f.name))}" for f in fields(this))
+        parts = (f"{name}={literal(value)}" for name, value in vars(self).items())
         return f"{type(self).__name__}({', '.join(parts)})"
 
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and vars(other) == vars(self)
 
-def literal(value: object) -> str:
-    """Python for a parameter. A number is quoted unless a bare literal gives it exactly."""
-    if not isinstance(value, Fraction):
-        return repr(value)
-    text = written(value)
-    bare = "/" not in text and abs(value) < 10**308 and rational(float(text)) == value
-    return text if bare else repr(text)
+    def __hash__(self) -> int:
+        return hash(repr(self))
 
-
-def noise_variance(sigma: Number) -> Fraction:
-    return positive("noise's standard deviation", sigma) ** 2
+    def __setattr__(self, name: str, value: object) -> None:
+        if name in vars(self):
+            raise FrozenInstanceError(f"cannot change {name}: make a new {type(self).__name__}")
+        vars(self)[name] = value
 
 
 def _evaluate(function: Callable[[acb], acb], z: Point, prec: int) -> acb:
     if isinstance(z, arb | acb) and not z.is_exact():  # more bits would not narrow the result
-        with ctx.workprec(max(prec, ctx.prec)):
+        with CONTEXT_LOCK, precision(max(prec, ctx.prec)):
             return function(point(z))
     return tighten(lambda: [function(point(z))], prec)[0]

@@ -5,10 +5,10 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any, TypeAlias
 
-from flint import acb, arb, ctx
+from flint import acb, arb
 
 from verify.errors import BadInput
-from verify.kernel.balls import ball, exact
+from verify.kernel.balls import ball, exact, precision
 
 PREC = 128
 GUARD = 32
@@ -32,6 +32,19 @@ def positive(name: str, value: Number) -> Fraction:
     if number <= 0:
         raise BadInput(f"the {name} must be positive, and is {written(number)}")
     return number
+
+
+def noise_variance(sigma: Number) -> Fraction:
+    return positive("noise's standard deviation", sigma) ** 2
+
+
+def literal(value: object) -> str:
+    """Python for a parameter. A number is quoted unless a bare literal gives it exactly."""
+    if not isinstance(value, Fraction):
+        return repr(value)
+    text = written(value)
+    bare = "/" not in text and abs(value) < 10**308 and rational(float(text)) == value
+    return text if bare else repr(text)
 
 
 def written(value: Fraction) -> str:
@@ -68,7 +81,7 @@ def tighten(compute: Callable[[], Sequence[Any]], prec: int, floor: int = 0) -> 
     value that is exactly zero has no relative accuracy to reach.
     """
     for attempt in range(5):
-        with ctx.workprec((prec + GUARD) << attempt):
+        with precision((prec + GUARD) << attempt):
             balls = tuple(compute())
             if all(b.rad() * 2**prec <= b.abs_lower().max(floor) for b in balls):
                 break

@@ -2,32 +2,23 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 
 from flint import acb, acb_series, arb, fmpq_poly
 
 from verify.errors import BadInput
 from verify.kernel.balls import exact
-from verify.priors.candidate import Argument, Candidate, literal, normal
-from verify.priors.exact import Number, point, positive, rational, real, written
+from verify.priors.candidate import Argument, Candidate, normal
+from verify.priors.exact import Number, literal, point, positive, rational, real, written
 from verify.priors.prior import Prior
 from verify.priors.quadrature import Piece
 
 
-def _store(instance: object, **values: object) -> None:
-    """Set the fields of a frozen dataclass, from its constructor."""
-    vars(instance).update(values)
-
-
-@dataclass(frozen=True, repr=False)
 class Atom(Prior):
     """All mass at one point."""
 
-    at: Fraction
-
     def __init__(self, at: Number = 0) -> None:
-        _store(self, at=rational(at))
+        self.at = rational(at)
 
     def closed_form(self, z: Argument, noise: Fraction) -> Argument:
         return normal(z - real(self.at), noise)
@@ -37,16 +28,13 @@ class Atom(Prior):
         return [real(self.at**k) * likelihood for k in range(order + 1)]
 
 
-@dataclass(frozen=True, repr=False)
 class Mixture(Prior):
     """Mixture((weight, prior), …). Weights count in proportion to their sum."""
-
-    components: tuple[tuple[Fraction, Prior], ...]
 
     def __init__(self, *components: tuple[Number, Prior]) -> None:
         if not components:
             raise BadInput("a mixture needs at least one component")
-        _store(self, components=tuple((positive("weight", w), p) for w, p in components))
+        self.components = tuple((positive("weight", w), p) for w, p in components)
 
     def closed_form(self, z: Argument, noise: Fraction) -> Argument:
         return sum(prior.closed_form(z, noise) * share for share, prior in self._shares())
@@ -84,15 +72,11 @@ class Continuous(Prior):
         return [sum(column) for column in zip(*parts, strict=True)]
 
 
-@dataclass(frozen=True, repr=False)
 class Gaussian(Continuous):
     """N(mean, variance)."""
 
-    mean: Fraction
-    variance: Fraction
-
     def __init__(self, mean: Number = 0, variance: Number = 1) -> None:
-        _store(self, mean=rational(mean), variance=positive("variance", variance))
+        self.mean, self.variance = rational(mean), positive("variance", variance)
 
     def pieces(self) -> list[Piece]:
         exponent = -(_from(self.mean) ** 2) / exact(2 * self.variance)
@@ -102,15 +86,11 @@ class Gaussian(Continuous):
         return normal(z - real(self.mean), self.variance + noise)
 
 
-@dataclass(frozen=True, repr=False)
 class Uniform(Continuous):
     """Uniform on [lower, upper]."""
 
-    lower: Fraction
-    upper: Fraction
-
     def __init__(self, lower: Number = -1, upper: Number = 1) -> None:
-        _store(self, lower=rational(lower), upper=rational(upper))
+        self.lower, self.upper = rational(lower), rational(upper)
         positive("length of the interval", self.upper - self.lower)
 
     def pieces(self) -> list[Piece]:
@@ -125,13 +105,9 @@ class Uniform(Continuous):
         return (((u - half) / unit).erfc() - ((u + half) / unit).erfc()) / (4 * half)
 
 
-@dataclass(frozen=True, repr=False)
 class _LocationScale(Continuous):
-    location: Fraction
-    scale: Fraction
-
     def __init__(self, location: Number = 0, scale: Number = 1) -> None:
-        _store(self, location=rational(location), scale=positive("scale", scale))
+        self.location, self.scale = rational(location), positive("scale", scale)
 
 
 class Laplace(_LocationScale):
@@ -174,18 +150,14 @@ class Student3(_LocationScale):
         return sum(terms) / (2 * root_pi * unit)
 
 
-@dataclass(frozen=True, repr=False)
 class Undersmoothed(Candidate):
     """A prior blurred by only a fraction of the noise's variance, and passed off as a marginal.
 
     If the prior has an atom, a component is narrower than the noise, and no prior gives this.
     """
 
-    prior: Prior
-    fraction: Fraction
-
     def __init__(self, prior: Prior, fraction: Number) -> None:
-        _store(self, prior=prior, fraction=positive("fraction", fraction))
+        self.prior, self.fraction = prior, positive("fraction", fraction)
         if self.fraction >= 1:
             raise BadInput(f"the fraction must be below 1, and is {written(self.fraction)}")
 

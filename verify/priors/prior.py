@@ -9,8 +9,8 @@ from fractions import Fraction
 
 from flint import arb, fmpq_poly
 
-from verify.priors.candidate import Candidate, noise_variance
-from verify.priors.exact import PREC, Number, rational, real, tighten
+from verify.priors.candidate import Candidate
+from verify.priors.exact import PREC, Number, noise_variance, rational, real, tighten
 
 # An absolute error below the smallest double, 2^-1074, leaves even a tiny float right.
 FLOAT_PREC = 1130

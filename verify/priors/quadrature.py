@@ -1,15 +1,15 @@
 """Certified integrals. flint encloses each bounded stretch, and an inequality covers the tails."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
 from math import inf
+from typing import NamedTuple
 
 from flint import acb, arb, arb_poly, ctx, fmpq, fmpq_poly
 
 from verify.errors import BadInput
-from verify.kernel.balls import exact
+from verify.kernel.balls import exact, precision
 from verify.priors.exact import GUARD, PREC, Number, rational, real
 
 Integrand = Callable[[acb, bool], acb]
@@ -37,13 +37,9 @@ def integral(
     ends = [rational(end) for end in (lower, upper) if end not in (-inf, inf)]
     if lower == inf or upper == -inf or ends != sorted(ends):
         raise BadInput(f"the integral's lower end {lower} is not below its upper end {upper}")
-    knots = [
-        knot
-        for knot in map(rational, splits)
-        if (lower == -inf or knot > ends[0]) and (upper == inf or knot < ends[-1])
-    ]
-    knots += ends
-    with ctx.workprec(prec + GUARD):
+    low, high = -inf if lower == -inf else ends[0], inf if upper == inf else ends[-1]
+    knots = ends + [knot for knot in map(rational, splits) if low < knot < high]
+    with precision(prec + GUARD):
         goal, left_out = real(scale) / 2**prec, arb(0)
         if len(ends) < 2:
             if tail is None:
@@ -57,20 +53,13 @@ def integral(
                     break
                 reach *= 2
         total = acb(arb(0, left_out.abs_upper()), arb(0, left_out.abs_upper()))
+        limits = {"rel_tol": arb(2) ** -prec, "abs_tol": goal / 16, "eval_limit": evaluations}
         for a, b in pairwise(sorted(set(knots))):
-            total += acb.integral(
-                f,
-                real(a),
-                real(b),
-                rel_tol=arb(2) ** -prec,
-                abs_tol=goal / 16,
-                eval_limit=evaluations,
-            )
+            total += acb.integral(f, real(a), real(b), **limits)
         return total
 
 
-@dataclass(frozen=True)
-class Piece:
+class Piece(NamedTuple):
     """The density height · exp(exponent(μ)) · factor(μ) on [lower, upper]; None is no end.
 
     The exponent is concave, of degree at most 2. The factor is meromorphic, and in [0, 1] on ℝ.
@@ -85,15 +74,16 @@ class Piece:
     def joint_moments(self, y: Fraction, noise: Fraction, order: int) -> list[arb]:
         """∫ μ^k φ(y − μ) · density over the piece, for k = 0 … order."""
         exponent = self.exponent - fmpq_poly([-exact(y), 1]) ** 2 / exact(2 * noise)
-        peak = -exponent[1] / (2 * exponent[2])
-        if self.lower is not None:
-            peak = max(peak, exact(self.lower))
-        if self.upper is not None:
-            peak = min(peak, exact(self.upper))
+        peak = self._nearest(-exponent[1] / (2 * exponent[2]))
         # Expanded exactly about its peak, the exponent has nothing to cancel, however far y is.
         local = exponent(fmpq_poly([peak, 1]))
         height = self.height * arb(local[0]).exp() / (2 * arb.pi() * real(noise)).sqrt()
         return [height * self._about(peak, local - local[0], k) for k in range(order + 1)]
+
+    def _nearest(self, mu: fmpq) -> fmpq:
+        """The point of the piece that is nearest to μ."""
+        mu = mu if self.lower is None else max(mu, exact(self.lower))
+        return mu if self.upper is None else min(mu, exact(self.upper))
 
     def _about(self, peak: fmpq, exponent: fmpq_poly, k: int) -> arb:
         """∫ μ^k exp(exponent(u)) factor(μ) over the piece, where μ = peak + u."""
@@ -107,12 +97,7 @@ class Piece:
         # Beyond it the integrand's bound is log-concave, so it lies below its tangent exponential.
         rate = slope + 2 * curve * reach - k / reach
         tails = 2 * largest * (-reach * (slope + curve * reach)).exp() / rate
-
-        start, stop = -reach.fmpq(), reach.fmpq()
-        if self.lower is not None:
-            start = max(start, exact(self.lower) - peak)
-        if self.upper is not None:
-            stop = min(stop, exact(self.upper) - peak)
+        start, stop = (self._nearest(peak + side * reach.fmpq()) - peak for side in (-1, 1))
 
         def integrand(u: acb, _: bool) -> acb:
             mu = centre + u

@@ -8,16 +8,8 @@ from fractions import Fraction
 from hypothesis import strategies as st
 from hypothesis.strategies import SearchStrategy
 
-from verify.priors.families import (
-    Atom,
-    Cauchy,
-    Gaussian,
-    Laplace,
-    Mixture,
-    Student3,
-    Undersmoothed,
-    Uniform,
-)
+from verify.priors import families
+from verify.priors.families import Atom, Gaussian, Laplace, Mixture, Undersmoothed, Uniform
 from verify.priors.prior import Prior
 
 
@@ -28,9 +20,8 @@ def _decimals(limit: int, places: int) -> SearchStrategy[Fraction]:
 
 def _magnitudes(least: int, most: int) -> SearchStrategy[Fraction]:
     """d · 10^k for a digit d, and k in the given range."""
-    return st.builds(
-        lambda d, k: d * Fraction(10) ** k, st.integers(1, 9), st.integers(least, most)
-    )
+    digits, powers = st.integers(1, 9), st.integers(least, most)
+    return st.builds(lambda d, k: d * Fraction(10) ** k, digits, powers)
 
 
 _locations = _decimals(10, 0) | _decimals(10, 2) | _decimals(100, 0)
@@ -69,7 +60,8 @@ def laplace_priors() -> SearchStrategy[Prior]:
 
 def heavy_tailed_priors() -> SearchStrategy[Prior]:
     """Cauchy priors, and Student's t with 3 degrees of freedom."""
-    return st.builds(Cauchy, _locations, _scales) | st.builds(Student3, _locations, _scales)
+    cauchy = st.builds(families.Cauchy, _locations, _scales)
+    return cauchy | st.builds(families.Student3, _locations, _scales)
 
 
 def separated_priors() -> SearchStrategy[Prior]:

@@ -3,14 +3,3 @@
 from verify.symbolic.measure import AnyMeasure, AnyPrior, Measure, PointMasses
 from verify.symbolic.models import NormalMeans, Posterior, normal_density
 from verify.symbolic.quadrature import normal_expectation
-
-__all__ = [
-    "AnyMeasure",
-    "AnyPrior",
-    "Measure",
-    "NormalMeans",
-    "PointMasses",
-    "Posterior",
-    "normal_density",
-    "normal_expectation",
-]

@@ -1,22 +1,20 @@
 """A constant's value: rigorous where balls reach, and otherwise approximate and marked so."""
 
-from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import mpmath
-from flint import acb, arb, ctx
+from flint import acb, arb
 from sympy import Expr, Integral, Limit, lambdify
 
-from verify.symbolic.values import NoEnclosure, ball
+from verify.kernel.balls import precision
+from verify.symbolic.values import NoEnclosure, enclosure
 
 DIGITS = 15
-TRUSTED = 1e-7
-"""The relative error allowed to a value that is not rigorous."""
+TRUSTED = 1e-7  # the relative error allowed to a value that is not rigorous
 
 
-@dataclass(frozen=True)
-class Value:
+class Value(NamedTuple):
     """A constant's value. It is `rigorous` if the ball is proved to contain it."""
 
     ball: acb
@@ -27,14 +25,15 @@ class Value:
         return "0" if self.ball.contains(0) else shown.str(10, radius=False)
 
 
+@precision()
 def value(constant: Expr) -> Value | None:
     """The value, with more bits if that may tell it from 0; None if it is undefined."""
     guesses: dict[Expr, acb] = {}
     precisions = [2048, 256]
     while True:
         try:
-            with ctx.workprec(precisions[-1]):
-                found = ball(constant, guesses)
+            with precision(precisions[-1]):
+                found = enclosure(constant, guesses)
         except NoEnclosure as gap:
             guesses[gap.args[0]] = _guess(gap.args[0])
             continue

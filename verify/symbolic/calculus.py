@@ -8,12 +8,9 @@ from sympy import Expr, Integral, Limit, Product, Sum
 from verify.symbolic.approximation import value
 from verify.symbolic.points import cases
 
+CALCULUS = (Integral, Limit, Product, Sum)
 CASES = 8
 AGREEMENT = 1e-4
-
-
-def has_calculus(expression: Expr) -> bool:
-    return expression.has(Integral, Limit, Product, Sum)
 
 
 def closed_form(expression: Expr) -> Expr | None:
@@ -30,7 +27,7 @@ def closed_form(expression: Expr) -> Expr | None:
 
 
 def _outermost(node: Expr) -> set[Expr]:
-    if isinstance(node, Integral | Limit | Product | Sum):
+    if isinstance(node, CALCULUS):
         return {node}
     return set().union(*map(_outermost, node.args))
 

@@ -1,6 +1,7 @@
 """Plausible slips in a formula: a sign flipped, a term dropped, a constant changed."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import chain
 
 from sympy import Add, Expr, preorder_traversal
 
@@ -11,14 +12,18 @@ from verify.symbolic.points import cases
 
 def slips(formula: Expr) -> Iterator[tuple[str, Expr]]:
     """One slip of each kind that the formula admits, with its name."""
-    for name, candidates in (
-        ("a sign flipped", _flipped(formula)),
-        ("a term dropped", _dropped(formula)),
-        ("a constant changed", _changed(formula)),
-    ):
+
+    def edited(edit: Callable[[Add], Expr]) -> Iterator[Expr]:
+        return (formula.xreplace({total: edit(total)}) for total in _sums(formula))
+
+    kinds = {
+        "a sign flipped": chain(edited(lambda s: s - 2 * s.args[-1]), [-formula]),
+        "a term dropped": edited(lambda s: Add(*s.args[1:])),
+        "a constant changed": chain(edited(lambda s: s + s.args[0]), [2 * formula, formula + 1]),
+    }
+    for name, candidates in kinds.items():
         # An edit that changes no value is no slip. Numbers tell, apart from the algebra on trial.
-        slip = next((x for x in candidates if _differs(x, formula)), None)
-        if slip is not None:
+        if (slip := next((x for x in candidates if _differs(x, formula)), None)) is not None:
             yield name, slip
 
 
@@ -30,24 +35,6 @@ def _sums(formula: Expr) -> Iterator[Add]:
             nodes.skip()
         elif node.is_Add:
             yield node
-
-
-def _flipped(formula: Expr) -> Iterator[Expr]:
-    for total in _sums(formula):
-        yield formula.xreplace({total: total - 2 * total.args[-1]})
-    yield -formula
-
-
-def _dropped(formula: Expr) -> Iterator[Expr]:
-    for total in _sums(formula):
-        yield formula.xreplace({total: Add(*total.args[1:])})
-
-
-def _changed(formula: Expr) -> Iterator[Expr]:
-    for total in _sums(formula):
-        yield formula.xreplace({total: total + total.args[0]})
-    yield 2 * formula
-    yield formula + 1
 
 
 def _differs(one: Expr, other: Expr) -> bool:

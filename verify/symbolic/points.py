@@ -3,22 +3,10 @@
 import random
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from typing import NamedTuple
 
-from sympy import (
-    Add,
-    Derivative,
-    Dummy,
-    Expr,
-    Function,
-    Lambda,
-    Limit,
-    Rational,
-    Subs,
-    Symbol,
-    exp,
-    solve,
-)
+import sympy
+from sympy import Add, Dummy, Expr, Function, Lambda, Rational, Symbol, exp
 from sympy.concrete.expr_with_limits import ExprWithLimits
 from sympy.core.function import AppliedUndef
 
@@ -29,8 +17,7 @@ _SIMPLE = [Rational(text) for text in ("1", "2", "-1", "1/2", "0", "3", "-3/2", 
 _FAR = [Rational(text) for text in ("1/10", "12", "-12", "1/1000", "-1/1000", "101", "-101", "1e4")]
 
 
-@dataclass(frozen=True)
-class Case:
+class Case(NamedTuple):
     """A value for each symbol, a formula for each unknown function, atoms for each measure."""
 
     numbers: dict[Symbol, Rational]
@@ -41,7 +28,7 @@ class Case:
         for function, formula in self.functions.items():
             expression = expression.subs(function, formula).doit(integrals=False)
         expression = expression.replace(lambda node: isinstance(node, Against), self._average)
-        binds = expression.has(Derivative, ExprWithLimits, Limit, Subs)
+        binds = expression.has(sympy.Derivative, ExprWithLimits, sympy.Limit, sympy.Subs)
         return expression.subs(self.numbers) if binds else expression.xreplace(self.numbers)
 
     def _average(self, integral: Against) -> Expr:
@@ -110,7 +97,7 @@ def _zeros(symbol: Symbol, point: dict[Symbol, Expr], expressions: Iterable[Expr
     for part in parts:
         if part.free_symbols == {symbol}:
             with suppress(NotImplementedError):
-                zeros.update(solve(part, symbol))
+                zeros.update(sympy.solve(part, symbol))
     return _allowed(symbol, sorted(zeros, key=str))
 
 

@@ -4,6 +4,8 @@ from sympy import Basic, Integral, Symbol
 from sympy.printing.pretty.pretty_symbology import greek_unicode
 from sympy.printing.str import StrPrinter
 
+_CONSTANTS = {"Pi": "π", "Infinity": "∞", "NegativeInfinity": "-∞", "ImaginaryUnit": "i"}
+
 
 class _Printer(StrPrinter):
     def _print_Symbol(self, symbol: Symbol) -> str:
@@ -12,17 +14,8 @@ class _Printer(StrPrinter):
 
     _print_Dummy = _print_Symbol
 
-    def _print_Pi(self, _: Basic) -> str:
-        return "π"
-
-    def _print_Infinity(self, _: Basic) -> str:
-        return "∞"
-
-    def _print_NegativeInfinity(self, _: Basic) -> str:
-        return "-∞"
-
-    def _print_ImaginaryUnit(self, _: Basic) -> str:
-        return "i"
+    def _print(self, node: object, **settings: object) -> str:
+        return _CONSTANTS.get(type(node).__name__) or super()._print(node, **settings)
 
     def _print_Integral(self, integral: Integral) -> str:
         text = self._print(integral.function)

@@ -7,13 +7,13 @@ import sympy
 from sympy import Dummy, Expr, Poly, Symbol
 
 from verify.symbolic.approximation import value
-from verify.symbolic.calculus import closed_form, has_calculus
+from verify.symbolic.calculus import CALCULUS, closed_form
 from verify.symbolic.measure import Against, linearise
 
 
 def is_zero(expression: Expr) -> bool:
     """Whether the expression reduces to 0, wherever it is defined."""
-    if has_calculus(expression):
+    if expression.has(*CALCULUS):
         if _numerator(expression) == 0:
             return True
         if (worked := closed_form(expression)) is None:

@@ -8,7 +8,7 @@ from sympy import Expr, Symbol
 
 from verify.priors import integral
 from verify.symbolic.models import normal_density
-from verify.symbolic.values import ball, exact
+from verify.symbolic.values import enclosure, exact
 
 _MEROMORPHIC = (sympy.exp, sympy.sin, sympy.cos, sympy.sinh, sympy.cosh, sympy.tanh)
 
@@ -31,4 +31,4 @@ def normal_expectation(
     def tail(reach: arb) -> arb:  # (1 + |z|)^d ≤ e^(d|z|)
         return size * (arb(degree**2) / 2).exp() * ((reach - degree) / arb(2).sqrt()).erfc()
 
-    return integral(lambda w, _: ball(integrand, {z: w}), lower, tail=tail, prec=bits).real
+    return integral(lambda w, _: enclosure(integrand, {z: w}), lower, tail=tail, prec=bits).real

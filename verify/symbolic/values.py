@@ -7,7 +7,7 @@ from operator import add, attrgetter, mul
 from typing import Any
 
 import sympy
-from flint import acb, arb, ctx, fmpq
+from flint import acb, arb, fmpq
 from sympy import Expr, Float, Rational
 
 # Functions that sympy and flint call by one name. Their principal branches agree.
@@ -57,13 +57,7 @@ def refuse_namesakes(symbols: Iterable[Expr], *expressions: Expr) -> None:
             )
 
 
-def enclose(constant: Expr, bits: int) -> acb:
-    """A ball that contains the constant. It is not finite where the constant is undefined."""
-    with ctx.workprec(bits):
-        return ball(constant, {})
-
-
-def ball(node: Expr, symbols: Mapping[Expr, acb]) -> acb:
+def enclosure(node: Expr, symbols: Mapping[Expr, acb]) -> acb:
     """An expression's value at the working precision, for all values of its symbols in balls."""
     if node.is_Rational:
         return acb(fmpq(node.p, node.q))
@@ -74,7 +68,7 @@ def ball(node: Expr, symbols: Mapping[Expr, acb]) -> acb:
     name = type(node).__name__
     if not node.args or type(node) is not getattr(sympy, name, None) or name not in _KNOWN:
         raise NoEnclosure(node)
-    first, *rest = (ball(argument, symbols) for argument in node.args)
+    first, *rest = (enclosure(argument, symbols) for argument in node.args)
     if name in ("Add", "Mul"):
         return reduce(add if name == "Add" else mul, rest, first)
     if name == "Pow":

@@ -2,5 +2,3 @@
 
 from verify.report.site.building import Plan, Site, build, plan
 from verify.report.site.folder import check_folder, publish
-
-__all__ = ["Plan", "Site", "build", "check_folder", "plan", "publish"]
