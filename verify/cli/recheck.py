@@ -1,5 +1,6 @@
 """`verify recheck`: check a saved certificate with the kernel alone."""
 
+import gc
 import sys
 
 import click
@@ -18,6 +19,7 @@ def command(path: str, as_json: bool) -> None:
     from verify.kernel.certificate import Certificate
     from verify.kernel.recheck import recheck
 
+    gc.disable()  # on a large file, looking for garbage would double the time
     certificate = Certificate.load(path)
     result = recheck(certificate)
     if as_json:

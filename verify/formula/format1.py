@@ -10,11 +10,21 @@ from verify.errors import BadInput
 from verify.formula.grammar import parse
 from verify.formula.text import to_text
 from verify.kernel.certificate import Certificate
+from verify.kernel.recheck import recheck
+
+SLOW_TO_READ = 10_000  # characters
 
 
 def converted(certificate: Certificate) -> Certificate:
-    subject = _strict(certificate.subject, "formula", "sigma")
-    return Certificate(subject, _strict(certificate.witness, "part", "marginal"), format=2)
+    subject = _strict(certificate.subject, "sigma")
+    witness = _strict(certificate.witness, "part", "marginal")
+    if isinstance(text := subject.get("formula"), str) and len(text) > SLOW_TO_READ:
+        try:  # without the formula, a check gets as far as to read its witness
+            recheck(Certificate({**subject, "formula": None}, witness, format=2))
+        except BadInput as error:
+            if '"formula"' not in str(error):
+                raise
+    return Certificate(_strict(subject, "formula"), witness, format=2)
 
 
 def _strict(fields: Mapping[str, Any], *names: str) -> dict[str, Any]:
@@ -24,5 +34,6 @@ def _strict(fields: Mapping[str, Any], *names: str) -> dict[str, Any]:
             try:
                 found[name] = to_text(parse(fields[name], format1=True))
             except BadInput as error:
-                raise BadInput(f'in the certificate\'s "{name}": {error}') from None
+                cause = str(error).partition("\n")[0]
+                raise BadInput(f'in the certificate\'s "{name}": {cause}') from None
     return found

@@ -16,6 +16,7 @@ MAX_CHARACTERS = 1_000_000
 MAX_SYMBOLS = 100_000
 MAX_DEPTH = 500
 MAX_SIZE = 250_000
+MAX_ALL_DIGITS = 8_000_000
 MAX_EXPONENT = 10_000
 MAX_TOWER = 6
 MAX_CONSTANT_ARGUMENT = 1_000_000
@@ -36,15 +37,18 @@ def collector_paused() -> Iterator[None]:
 
 
 class Growth:
-    """For each node seen: the product of its nested exponents, and its height in exponentials."""
+    """For each node seen: the product of its nested exponents, its height in exponentials, and the
+    digits of its numbers."""
 
     def __init__(self) -> None:
-        self._seen: dict[int, tuple[float, int, t.Node]] = {}  # holding the node keeps its id taken
+        self._seen: dict[int, tuple[float, int, float, t.Node]] = {}  # the node keeps its id taken
         self._links = 0  # ((a + b) + c) + d copies its terms at each bracket
+        self._copied = 0.0  # digits, which are copied at each level when it is written
 
-    def check(self, node: t.Node) -> tuple[float, int, t.Node]:
+    def check(self, node: t.Node) -> tuple[float, int, float, t.Node]:
         if node.size == 1:
-            return 1.0, 0, node
+            above, below = node.value.as_integer_ratio() if isinstance(node, t.Number) else (0, 0)
+            return 1.0, 0, (above.bit_length() + below.bit_length()) * 0.302, node
         if id(node) in self._seen:
             return self._seen[id(node)]
         if node.depth > MAX_DEPTH:
@@ -52,8 +56,11 @@ class Growth:
         self._links += len(node.children)
         if node.size > MAX_SIZE or self._links > 2 * MAX_SIZE:
             raise BadInput(f"written out, the formula has more than {MAX_SIZE:,} parts")
-        exponents, towers, _ = zip(*map(self.check, node.children), strict=True)
-        exponent, tower = max(exponents), max(towers)
+        exponents, towers, lengths, _ = zip(*map(self.check, node.children), strict=True)
+        exponent, tower, digits = max(exponents), max(towers), sum(lengths)
+        self._copied += digits
+        if digits > MAX_ALL_DIGITS or self._copied > 50 * MAX_ALL_DIGITS:
+            raise BadInput(f"written out, the formula has more than {MAX_ALL_DIGITS:,} digits")
         if isinstance(node, t.Power) and not node.exponent.varies:
             exponent *= max(1.0, _magnitude(node.exponent))
         elif isinstance(node, t.Power):
@@ -66,7 +73,7 @@ class Growth:
             raise BadInput(f"an exponent, or a product of nested ones, is over {MAX_EXPONENT:,}")
         if tower > MAX_TOWER:
             raise BadInput(f"exponentials are nested more than {MAX_TOWER} deep")
-        self._seen[id(node)] = exponent, tower, node
+        self._seen[id(node)] = exponent, tower, digits, node
         return self._seen[id(node)]
 
 

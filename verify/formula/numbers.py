@@ -12,9 +12,11 @@ from verify.kernel.expr.tree import MAX_DIGITS
 def rational_text(value: Fraction | int) -> str:
     """The number exactly: as a decimal, if that is about as short as the fraction."""
     fraction = str(exact(value))
+    if value.denominator == 1 and len(fraction) < 8:
+        return fraction
     places = value.denominator.bit_length()
     scaled, remainder = divmod(value.numerator * fmpz(10) ** places, value.denominator)
-    if remainder or not value:
+    if remainder:
         return fraction
     digits = (padded := str(scaled)).rstrip("0")
     number = Decimal(f"{digits}e{len(padded) - len(digits) - places}")

@@ -5,7 +5,9 @@ from typing import TypeVar
 
 from verify.errors import BadInput
 from verify.formula.grammar import parse
+from verify.formula.limits import collector_paused
 from verify.formula.text import to_text
+from verify.kernel.expr import strict
 from verify.kernel.expr.tree import Node
 from verify.kernel.noise import Normal
 from verify.kernel.subject import KINDS, Subject
@@ -34,12 +36,21 @@ def read_noise(sigma: object = 1) -> Normal:
         raise BadInput(f"sigma must be a positive number: {error}") from None
     if tree.varies:
         raise BadInput(f"sigma must be a positive number, not {to_text(tree)[:40]}")
-    return Normal(to_text(tree))
+    return Normal(_strict_text(tree))
 
 
 def read_subject(kind: str, formula: object, sigma: object = 1) -> Subject:
     noise = read_noise(sigma)
-    return Subject(kind, to_text(as_tree(formula)), noise)
+    return Subject(kind, _strict_text(as_tree(formula)), noise)
+
+
+@collector_paused()
+def _strict_text(tree: Node) -> str:
+    try:
+        strict.read(text := to_text(tree), "y")
+    except BadInput as error:
+        raise BadInput(f"the formula is too long: once it is written out, {error}") from None
+    return text
 
 
 def the_only(density: T | None, log_density: T | None, rule: T | None) -> tuple[str, T]:

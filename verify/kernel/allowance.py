@@ -1,5 +1,6 @@
 """The limit on a check's work. It can only refuse a certificate, so no proof rests on it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from flint import ctx
@@ -21,9 +22,13 @@ class Allowance:
     """A meter that stops a check after so much work, the same on every machine."""
 
     units: float = MAX_WORK
+    reserve: Callable[[], float] = float  # more, which is asked for only once the units are spent
 
     def __call__(self, work: Work) -> None:
         self.units -= _cost(*work) if isinstance(work, tuple) else work
+        if self.units < 0:
+            reserve, self.reserve = self.reserve, float
+            self.units += reserve()
         if self.units < 0:
             raise TooMuchWork("the certificate asks for more arithmetic than the limit allows")
 

@@ -21,7 +21,7 @@ def misshapen(name: str, wanted: str) -> BadInput:
 
 def rational(text: object, name: str) -> Fraction:
     """An exact number, written as text: "-3", "0.25", "1e-30" or "2/3"."""
-    if not isinstance(text, str) or not (match := RATIONAL.fullmatch(text)):
+    if not isinstance(text, str) or len(text) > 10_000 or not (match := RATIONAL.fullmatch(text)):
         raise misshapen(name, 'a rational in quotes, such as "-2/3"')
     return decimal(match[1]) / decimal(match[2] or "1")
 

@@ -63,19 +63,19 @@ def recheck(certificate: Certificate) -> Recheck:
     if certificate.format < FORMAT:
         from verify.formula.format1 import converted
 
-        return recheck(converted(certificate))
+        with metered(Allowance()):
+            certificate = converted(certificate)
     bits = witness.integer("bits", 32, MAX_PRECISION) if "bits" in witness.document else None
     with metered(allowance := Allowance()):
         subject = _subject(Fields(certificate.subject))
         if not isinstance(subject, test.subjects):
             raise BadInput(f"the test {certificate.test} is not for this kind of subject")
-        allowance.units += test.work_per_part * (
-            subject.tree.size if isinstance(subject, Subject) else len(subject.rows)
-        )
+        allowance.reserve = lambda: test.work_per_part and test.work_per_part * _size(subject)
         try:
             with precision(bits):
                 finding = resolve_name(f"verify.kernel.checks.{test.check}")(subject, witness)
         except NotShown as error:
+            _size(subject)  # a malformed formula is bad input, even if the check never read it
             return Recheck(False, f"The certificate proves nothing: {error}.")
         except RecursionError:
             raise TooMuchWork("the certificate is nested past the limit") from None
@@ -89,5 +89,9 @@ def _subject(fields: Fields) -> Subject | Tabulated:
     formula(sigma, "sigma")
     if kind == "table":
         return Tabulated.read(fields, Normal(str(sigma)))
-    fields.formula("formula", "y")
-    return Subject(kind, fields.document["formula"], Normal(str(sigma)))
+    # The formula is read when it is needed, so that a malformed witness is refused at once.
+    return Subject(kind, fields.document.get("formula", ""), Normal(str(sigma)))
+
+
+def _size(subject: Subject | Tabulated) -> int:
+    return subject.tree.size if isinstance(subject, Subject) else len(subject.rows)

@@ -5,8 +5,8 @@ from fractions import Fraction
 from functools import cached_property
 
 from verify.kernel.expr.pieces import piece_near
-from verify.kernel.expr.strict import read
 from verify.kernel.expr.tree import Node
+from verify.kernel.fields import formula
 from verify.kernel.noise import Normal, Transform
 
 KINDS = ("density", "log-density", "rule")
@@ -22,7 +22,7 @@ class Subject:
 
     @cached_property
     def tree(self) -> Node:
-        return read(self.formula, "y")
+        return formula(self.formula, "formula", "y")
 
     def near(self, x: Fraction) -> Transform:
         """M near a real point, without switches. A prior's M is its continuation."""

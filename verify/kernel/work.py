@@ -3,11 +3,10 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-
-from verify.kernel.expr.tree import Node
+from typing import Any
 
 # Units of about a microsecond; or one evaluation of a formula, on series of that length.
-Work = float | tuple[Node, int]
+Work = float | tuple[Any, int]
 
 METERS: ContextVar[tuple[Callable[[Work], None], ...]] = ContextVar("meters", default=())
 

@@ -1,18 +1,20 @@
 """The strict text of a formula, which has one reading. docs/certificates.md specifies it.
 
-Each closing bracket turns what it holds into one operand, so that no recursion is needed.
+The syntax is checked first, so that bad text is refused at once. Then each pair of brackets, from
+the inside out, becomes one operand, so that no recursion is needed.
 """
 
 import re
 from fractions import Fraction
 from functools import lru_cache
+from itertools import islice
 from typing import Any
 
 from verify.errors import BadInput
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.functions import FUNCTIONS, SWITCHES
 
-MAX_TOKENS, MAX_DEPTH = 400_000, 1000
+MAX_CHARACTERS, MAX_TOKENS, MAX_DEPTH = 8_000_000, 400_000, 1000
 
 TOKEN = re.compile(r"[0-9]+(?:\.[0-9]+)?(?:e-?[0-9]+)?|[a-z]+\(?|[<>=!]=|\S")
 # In the shape of a phrase, n is an integer above 1, b a formula in brackets, x any other value, and
@@ -24,8 +26,10 @@ TEST = rf"(c|{SUM}<{SUM})"
 PHRASE = re.compile(rf"{SUM}|{TEST}((&{TEST})*|(\|{TEST})*)")
 SHAPES = {**dict.fromkeys(t.RELATIONS, "<"), "and": "&", "or": "|", **{c: c for c in "+-*/^,"}}
 LEVELS = ("&|", "<", "+-", "*/", "^")  # the loosest first
+ARGUMENTS = dict.fromkeys((*FUNCTIONS, *SWITCHES, "sqrt"), "x")
+ARGUMENTS |= {"min": "xx+", "max": "xx+", "piecewise": "(cx)+x?"}
 
-Items = list[tuple[str, Any]]  # a shape, with its operator or its operand
+Items = list[Any]  # each is a shape, with its operator or its operand
 
 
 def decimal(text: str) -> Fraction:
@@ -39,15 +43,25 @@ def decimal(text: str) -> Fraction:
 @lru_cache(maxsize=64)
 def read(text: str, *variables: str) -> t.Node:
     """The tree of a formula or a condition in these variables, or BadInput."""
-    if (
-        len(tokens := TOKEN.findall(text[: 20 * MAX_TOKENS])) > MAX_TOKENS
-        or text[20 * MAX_TOKENS :]
-    ):
-        raise BadInput(f"it is longer than {MAX_TOKENS:,} symbols, the limit")
+    tokens = [match[0] for match in islice(TOKEN.finditer(text), MAX_TOKENS + 1)]
+    if len(tokens) > MAX_TOKENS or len(text) > MAX_CHARACTERS:
+        raise BadInput(
+            f"it is past the limit of {MAX_TOKENS:,} symbols or {MAX_CHARACTERS:,} bytes"
+        )
+    links = 0  # ((a + b) + c) + d copies its terms at each bracket
+    for item, name, phrases in _brackets(["(", *tokens, ")"], variables):
+        item[1] = node = _apply(name, [_build(items) for items in phrases])
+        if (links := links + len(node.children)) > 2 * MAX_TOKENS:
+            raise BadInput("its brackets are nested past the limit")
+    return node
+
+
+def _brackets(tokens: list[str], variables: tuple[str, ...]) -> list[tuple[Any, str, list[Items]]]:
+    """Each pair, inner ones first: the operand that it becomes, its function and its arguments."""
     known: dict[str, tuple[str, Any]] = {word: (shape, word) for word, shape in SHAPES.items()}
     known |= {"pi": ("x", t.Pi())} | {name: ("x", t.Variable(name)) for name in variables}
-    opened: list[tuple[str, list[Items]]] = [("", [[]])]  # a function's name, and its arguments
-    links = 0  # ((a + b) + c) + d copies its terms at each bracket
+    opened: list[tuple[str, list[Items]]] = [("", [[]])]
+    closed = []
     for token in tokens:
         if token[0] in "0123456789" and token not in known:
             known[token] = "n" if token.isdigit() and token > "1" else "x", t.number(decimal(token))
@@ -57,40 +71,44 @@ def read(text: str, *variables: str) -> t.Node:
             opened[-1][1][-1].append(known[token])
         elif token[-1] == "(":
             opened.append((token[:-1], [[]]))
+            if len(opened) > MAX_DEPTH:
+                raise BadInput("its brackets are nested past the limit")
         elif token == ")" and len(opened) > 1:
-            name, node = opened[-1][0], _close(*opened.pop())
-            opened[-1][1][-1].append(("c" if is_condition(node) else "x" if name else "b", node))
-            links += len(node.children)
+            name, phrases = opened.pop()
+            item = [_shape(name, *["".join([s for s, _ in items]) for items in phrases]), None]
+            opened[-1][1][-1].append(item)
+            closed.append((item, name, phrases))
         else:
             raise BadInput(f"{token[:30]!r} has no place in it")
-        if len(opened) > MAX_DEPTH or links > 2 * MAX_TOKENS:
-            raise BadInput("its brackets are nested past the limit")
-    if len(opened) > 1:
-        raise BadInput("a bracket is never closed")
-    return _close(*opened[0])
+    if len(opened) > 1 or opened[0][1] != [[item]]:
+        raise BadInput("its brackets are unbalanced")
+    return closed
 
 
 def is_condition(node: t.Node) -> bool:
     return isinstance(node, t.Comparison | t.Logic)
 
 
-def _close(name: str, phrases: list[Items]) -> t.Node:
-    if not all(PHRASE.fullmatch("".join([shape for shape, _ in items])) for items in phrases):
+@lru_cache(maxsize=64)
+def _shape(name: str, *phrases: str) -> str:
+    """The shape of a pair of brackets, from those of the phrases in it; or BadInput."""
+    if not all(map(PHRASE.fullmatch, phrases)):
         raise BadInput("an operator or a bracket is missing, or is out of place")
-    parts = [_build(items) for items in phrases]
-    shape = "".join("c" if is_condition(part) else "x" for part in parts)
-    if not name and len(parts) == 1:
-        return parts[0]
-    if name == "piecewise" and re.fullmatch("(cx)+x?", shape):
+    shape = "".join("c" if "c" in phrase or "<" in phrase else "x" for phrase in phrases)
+    if not name and len(phrases) == 1:
+        return shape.replace("x", "b")
+    if name not in ARGUMENTS or not re.fullmatch(ARGUMENTS[name], shape):
+        raise BadInput(f"{name[:30]}(...) is no function, or has the wrong arguments")
+    return "x"
+
+
+def _apply(name: str, parts: list[t.Node]) -> t.Node:
+    if name == "piecewise":
         parts += [t.UNDEFINED] * (1 - len(parts) % 2)
         return t.Piecewise(tuple(parts[:-1:2]), (*parts[1::2], parts[-1]))
-    if name == "sqrt" and shape == "x":
+    if name == "sqrt":
         return t.power(parts[0], t.HALF)
-    if name in (*FUNCTIONS, *SWITCHES) and re.fullmatch(
-        "xx+" if name in ("min", "max") else "x", shape
-    ):
-        return t.call(name, *parts)
-    raise BadInput(f"{name[:30]}(...) is no function, or has the wrong arguments")
+    return t.call(name, *parts) if name else parts[0]
 
 
 def _build(items: Items) -> t.Node:

@@ -12,6 +12,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from verify.errors import BadInput
+from verify.kernel.work import spend
 
 T = TypeVar("T")
 
@@ -29,7 +30,7 @@ class Node:
         children: list[Node] = []
         self.label: object = type(self)
         for field in tuple(vars(self).values())[:-1]:
-            if isinstance(field, tuple | Node):
+            if isinstance(field, (tuple, Node)):
                 children += field if isinstance(field, tuple) else [field]
             else:
                 self.label = type(self), field
@@ -138,8 +139,10 @@ def nodes(tree: Node) -> list[Node]:
 
 
 def number(value: Fraction | int) -> Number:
-    if max(value.numerator.bit_length(), value.denominator.bit_length()) > MAX_BITS:
+    if (bits := max(value.numerator.bit_length(), value.denominator.bit_length())) > MAX_BITS:
         raise BadInput(TOO_LONG)
+    if bits > 1000:
+        spend((bits / 1000) ** 2)
     return Number(value if isinstance(value, Fraction) else Fraction(value))
 
 
