@@ -147,7 +147,7 @@ def _check_juxtaposition(before: tuple[Phrase, ...], right: Phrase) -> None:
 
 
 def _neighbours(phrase: Phrase) -> Iterator[tuple[Phrase, str, Phrase, tuple[Phrase, ...]]]:
-    """In a product: a factor, its sign (*, / or none), the next, and the three parts before that."""
+    """In a product: a factor, its sign (*, / or none), the next, and three parts before that."""
     parts = phrase.inner if phrase.kind == "product" else ()
     for k, right in enumerate(parts[1:], 1):
         if right.kind not in ("TIMES", "OVER"):

@@ -58,13 +58,13 @@ def recheck(certificate: Certificate) -> Recheck:
     """Check a certificate from its text alone. A malformed one raises BadInput."""
     from verify.explain.statement import statement
 
-    witness = Fields(certificate.witness)
-    test = TESTS[witness.choice("test", *TESTS)]
+    test = TESTS[Fields(certificate.witness).choice("test", *TESTS)]
     if certificate.format < FORMAT:
         from verify.formula.format1 import converted
 
         with metered(Allowance()):
             certificate = converted(certificate)
+    witness = Fields(certificate.witness)
     bits = witness.integer("bits", 32, MAX_PRECISION) if "bits" in witness.document else None
     with metered(allowance := Allowance()):
         subject = _subject(Fields(certificate.subject))
