@@ -3,6 +3,7 @@
 A proof is built from exact sums and trees, which are written as text only when it is complete.
 """
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
@@ -158,7 +159,8 @@ def _turning_points(goal: Goal) -> Proof | None:
         if (end := piece.low if side > 0 else piece.high) is None:
             return None
         if sign_at(f, end) < 0:
-            return goal.interval.refute(f, end)
+            goal.interval.refute(f, end)
+            return None
         proofs.append(_monotone(side, _prove(slope * side, piece)))
     return _split(pieces, proofs)
 
@@ -170,7 +172,8 @@ def _zero_at_an_end(goal: Goal) -> Proof | None:
         while end is not None and sign_at(slopes[-1], end) == 0 and len(slopes) <= MAX_ORDER:
             slopes.append(derivative(slopes[-1]) * side)
         if end is not None and sign_at(slopes[-1], end) < 0:
-            return goal.interval.refute(goal.f, end)
+            goal.interval.refute(goal.f, end)
+            return None
         if end is not None and slopes[1:]:
             pieces, proof = _beside(slopes[-1], goal.interval, end, side)
             for slope in reversed(slopes[1:]):
@@ -207,37 +210,31 @@ def _balls(goal: Goal, bits: int = BITS) -> Proof | None:
 def _simple_zero(goal: Goal) -> Proof | None:
     """Cut at a zero that is a simple fraction."""
     if goal.stuck is not None:
-        for x in dict.fromkeys(goal.stuck.limit_denominator(10**k) for k in range(0, 19, 2)):
-            if goal.interval.holds(constant(x)) and sign_at(goal.f, constant(x)) == 0:
-                pieces = goal.interval.cut([constant(x)])
+        for x in dict.fromkeys(constant(goal.stuck.limit_denominator(100**k)) for k in range(10)):
+            if (pieces := goal.interval.cut([x]))[1:] and sign_at(goal.f, x) == 0:
                 return _split(pieces, [_prove(goal.f, piece) for piece in pieces])
     return None
 
 
 def _near_miss(goal: Goal) -> Proof | None:
     """Near a minimum just above 0, f is a positive parabola plus a function that touches 0."""
-    if goal.stuck is None:
+    f, slope, x = goal.f, derivative(goal.f), constant(goal.stuck or 0)
+    if goal.stuck is None or sign(bend := substitute(derivative(slope), x)) <= 0:
         return None
-    f, slope, x = goal.f, derivative(goal.f), constant(goal.stuck)
-    if (bend := substitute(derivative(slope), x)).terms and sign(bend) > 0:
-        for digits in (60, 120, 240, 480, 960):  # Newton's method doubles them
-            step = substitute(slope, x) * reciprocal(substitute(derivative(slope), x))
-            x = constant(rounded(x - step, digits))
-            value, tilt = substitute(f, x), substitute(slope, x)
-            if sign(value) < 0:
-                return goal.interval.refute(f, x)
-            if goal.interval.holds(x) and sign(value * bend - tilt * tilt) > 0:
-                parabola = value + tilt * (Y - x) + bend * (Y - x) ** 2 * HALF * HALF
-                pieces = goal.interval.cut([x + constant(Fraction(s, 10**9)) for s in (-1, 1)])
-                return _split(
-                    pieces,
-                    [
-                        _sum(_part(parabola, p), _part(f - parabola, p))
-                        if p.holds(x)
-                        else _prove(f, p)
-                        for p in pieces
-                    ],
-                )
+    for digits in (60, 120, 240, 480, 960):  # Newton's method doubles them
+        step = substitute(slope, x) * reciprocal(substitute(derivative(slope), x))
+        x = constant(rounded(x - step, digits))
+        if sign(value := substitute(f, x)) < 0:
+            goal.interval.refute(f, x)
+        tilt = substitute(slope, x)
+        if goal.interval.holds(x) and sign(value * bend - tilt * tilt) > 0:
+            parabola = value + tilt * (Y - x) + bend * ((Y - x) * HALF) ** 2
+            pieces = goal.interval.cut([x + constant(Fraction(side, 10**9)) for side in (-1, 1)])
+            proofs = [
+                _sum(_part(parabola, p), _part(f - parabola, p)) if p.holds(x) else _prove(f, p)
+                for p in pieces
+            ]
+            return _split(pieces, proofs)
     return None
 
 
@@ -252,7 +249,7 @@ def _families(goal: Goal) -> Proof | None:
 
 
 def _least_values(goal: Goal) -> Proof | None:
-    """Each wave, and each staircase of error functions, is its least value plus squares or steps."""
+    """A wave is its least value plus squares; and a staircase of erfc's, plus steps."""
     waves = [term for term in goal.terms if _turn(term)]
     edged = [term for term in goal.terms if term.edge is not None]
     if not waves + edged or any(len(s.polynomial) > 1 or _growth(s).terms for s in waves + edged):
@@ -313,45 +310,51 @@ def _one_period(goal: Goal) -> Proof | None:
     return {"rule": "periodic", "from": start, "period": period, "proof": proof}
 
 
-def _samples(goal: Goal) -> None:
-    """Look for a negative value ever further from each end, each error function's edge, and 0."""
+def _samples(goal: Goal, powers: Iterable[int] = range(-1, 12)) -> None:
+    """Look for a negative value ever further from each error function's edge, each end, and 0."""
     edges = [coefficients(term.edge) for term in goal.terms if term.edge is not None]
     centres = [(-b * reciprocal(a), reciprocal(a)) for b, a in edges]
-    centres += [(x, ONE) for x in (ZERO, *goal.interval) if x is not None]
-    powers = (*range(-1, 12), *(2**k for k in range(4, 14)))
+    centres += [(x, ONE) for x in (*goal.interval, ZERO) if x is not None]
     for step in (0, *(side * Fraction(2) ** k for k in powers for side in (1, -1))):
         for centre, scale in centres:
-            x = centre + scale * constant(step)
-            if goal.interval.holds(x) and sign_at(goal.f, x) < 0:
+            if goal.interval.holds(x := centre + scale * constant(step)) and sign_at(goal.f, x) < 0:
                 goal.interval.refute(goal.f, x)
 
 
-def _square(goal: Goal) -> Proof | None:
-    """Balls cannot pass a double zero, but a square factor does not change the sign."""
-    if len(goal.f.terms) <= 100 and (r := root(goal.f, 2)) is not None and r == conjugate(r):
-        return _sum(_plain(t.power(_tree(r), TWO)))
-    if goal.stuck is None or len(goal.terms) > 1 or not (found := square_factor(goal.f))[0].varies:
+def _perfect_square(goal: Goal) -> Proof | None:
+    r = root(goal.f, 2) if len(goal.f.terms) <= 100 else None
+    return _sum(_square(r)) if r is not None and r == conjugate(r) else None
+
+
+def _square_factor(goal: Goal) -> Proof | None:
+    """Balls cannot pass a double zero, but a polynomial's square factor can be taken out."""
+    if goal.stuck is None:
         return None
-    return _product(_plain(t.power(_tree(found[0]), TWO)), _part(found[1], goal.interval))
+    r, rest = square_factor(goal.f)
+    return _product(_square(r), _part(rest, goal.interval)) if r.varies else None
 
 
-def _more_bits(goal: Goal) -> Proof | None:
-    return None if goal.stuck is None else _balls(goal, 4 * BITS) or _balls(goal, 16 * BITS)
+def _square(r: Sum) -> Proof:
+    signs(tree := _tree(r), "y")  # a formal root of a constant may have no real value
+    return _plain(t.power(tree, TWO))
 
 
-def _windows(goal: Goal) -> None:
-    """Where a tail cannot be settled, balls may still find a negative value."""
-    if None in goal.interval and goal.stuck is None:
-        for piece in goal.interval.cut([constant(-WINDOW), constant(WINDOW)]):
-            try:
-                _balls(Goal(goal.f, piece, goal.terms))
-            except Negative:
+def _last_resort(goal: Goal) -> Proof | None:
+    """More bits. Or, where a tail was not settled, a wider search for a negative value."""
+    if goal.stuck is not None:
+        return _balls(goal, 4 * BITS) or _balls(goal, 16 * BITS)
+    for piece in goal.interval.cut([constant(-WINDOW), constant(WINDOW)]):
+        try:
+            _balls(Goal(goal.f, piece, goal.terms))
+        except NotShown as failure:
+            if isinstance(failure, Negative):
                 raise
-            except NotShown:
-                continue
+    _samples(goal, (2**k for k in range(4, 14)))
+    return None
 
 
 TACTICS = (
     *(_constant, _common_factor, _turning_points, _zero_at_an_end, _balls, _least_values),
-    *(_families, _simple_zero, _one_period, _samples, _near_miss, _square, _more_bits, _windows),
+    *(_families, _simple_zero, _one_period, _samples, _perfect_square, _near_miss),
+    *(_square_factor, _last_resort),
 )
