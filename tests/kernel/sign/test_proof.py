@@ -153,8 +153,8 @@ def nested(wrap, times):
     ("text", "proof", "ends"),
     [
         ("y^2", nested(lambda proof: split(["0"], proof, proof), 60), ()),
-        ("exp(exp(exp(y)))", nested(monotone, 90), ("0", None)),
-        ("1.1 + cos(1e9*y) + y^2", ENCLOSE, ()),
+        ("exp(exp(exp(y)))", nested(lambda proof: monotone("low", proof), 90), ("0", None)),
+        ("1.2 + cos(1e9*y) + cos(2e9*y)", ENCLOSE, ("0", "1")),
     ],
 )
 def test_a_huge_proof_runs_out_of_work(text, proof, ends):
