@@ -2,4 +2,5 @@
 
 Every rewriting here is an identity, so an expression that comes out as the empty sum is zero.
 The converse is never relied on: that something is *not* zero is always shown by a ball.
+Sums may be complex, as cos y is (e^(iy) + e^(−iy))/2, so only a sum shown real is given a sign.
 """

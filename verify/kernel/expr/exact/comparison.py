@@ -1,6 +1,7 @@
 """Sums in lowest terms, the tests for zero and for being real, and the sign of a constant."""
 
 from collections.abc import Iterable
+from math import lcm
 
 from flint import acb, fmpq
 
@@ -16,6 +17,7 @@ from verify.kernel.expr.exact.ring import (
     VARIABLE,
     Monomial,
     Sum,
+    Symbol,
     by_shape,
     conjugate,
     exponent,
@@ -24,7 +26,7 @@ from verify.kernel.expr.exact.ring import (
     term,
     total,
 )
-from verify.kernel.expr.exact.values import PRECISIONS, ball
+from verify.kernel.expr.exact.values import PRECISIONS, ball, is_nonzero
 
 # Sums are told apart quickly by their values here. No proof rests on those values.
 SAMPLE = {VARIABLE: acb(0.6180339887498949)}
@@ -60,7 +62,26 @@ def is_zero(f: Sum) -> bool:
         numerator = times(f, {g: k for g, k in denominators(f).items() if g.varies})
         return all(map(is_zero, by_shape(_written_alike(numerator)).values()))
     numerator = _written_alike(together(f)[0])
-    return not numerator.terms or ((other := expanded(numerator)) != numerator and is_zero(other))
+    if (other := _expanded(numerator)) != numerator:
+        return is_zero(other)
+    return not numerator.terms or _is_zero_when_squared(numerator)
+
+
+def _is_zero_when_squared(f: Sum) -> bool:
+    """A constant a + b√g is zero if a² − b²g is and a − b√g is not, or if a and b are."""
+    roots = [s for m in f.terms for s, k in m.powers.items() if s.kind == "base" and k.q % 2 == 0]
+    if not roots or is_nonzero(f, PRECISIONS[:3]):
+        return False
+    outermost = max(roots, key=_depth)
+    order = lcm(*(int(m.powers[outermost].q) for m in f.terms if outermost in m.powers))
+    odd = Sum({m: c for m, c in f.terms.items() if int(m.powers.get(outermost, 0) * order) % 2})
+    if is_nonzero(mirror := f - odd * 2, PRECISIONS[:3]):
+        return is_zero(f * mirror)
+    return is_zero(odd * term(1, {outermost: fmpq(-1, order)})) and is_zero(f - odd)
+
+
+def _depth(s: Symbol) -> int:
+    return 1 + max(map(_depth, s.of.symbols()), default=0) if s.kind == "base" else 0
 
 
 def representatives(sums: Iterable[Sum]) -> dict[Sum, Sum]:
@@ -102,7 +123,7 @@ def _varying_and_constant(f: Sum) -> list[Sum]:
     return [Sum({m: c for m, c in f.terms.items() if m.varies == v}) for v in (True, False)]
 
 
-def expanded(f: Sum) -> Sum:
+def _expanded(f: Sum) -> Sum:
     """f with factors such as cos(1) in complex exponentials, and with e^(iπ/12) in square roots."""
     parts = []
     for monomial, c in f.terms.items():

@@ -9,12 +9,10 @@ from flint import fmpq
 from verify.errors import NotShown
 from verify.kernel.expr.exact.factors import constant_factors, rational_power
 from verify.kernel.expr.exact.ring import (
-    COMPLEX,
     DISGUISED,
     HALF,
     MINUS_ONE,
     ONE,
-    UNIT,
     ZERO,
     Monomial,
     Sum,
@@ -59,6 +57,8 @@ def times(f: Sum, factors: dict[Sum, int]) -> Sum:
 
 def reduced(f: Sum) -> Sum:
     """f as one fraction, without the denominators that divide its numerator."""
+    if len(f.terms) == 1:
+        return f
     numerator, below = together(f)
     for g in below:
         while below[g] and (exact := quotient(numerator, g)) is not None:
@@ -106,9 +106,8 @@ def _inverse(f: Sum) -> Sum:
 
 
 def content(f: Sum) -> fmpq:
-    """The greatest rational that divides each coefficient, with e^(ix) + e^(−ix) as 2·cos x."""
-    sizes = (c * 2 if monomial.traits & COMPLEX else c for monomial, c in f.terms.items())
-    return abs(reduce(fmpq.gcd, sizes))
+    """The positive rational that leaves f with whole coefficients, with no common factor."""
+    return abs(reduce(fmpq.gcd, f.terms.values()))
 
 
 def _rationalising(f: Sum) -> Sum | None:
@@ -149,8 +148,6 @@ def root(f: Sum, n: int) -> Sum | None:
     """An r with rⁿ = f, if one is found term by term from the leading one."""
     if not f.terms:
         return ZERO
-    if n == 2 and (r := _root_of_surd(f)) is not None:
-        return r
     degree = _ordering(f)
     lead = _leading(f, degree)
     (monomial, c), *others = lead.terms.items()
@@ -176,17 +173,6 @@ def root(f: Sum, n: int) -> Sum | None:
 def _has_roots(s: Symbol, k: fmpq) -> bool:
     """Whether s may take any rational power, given that it appears to the power k."""
     return s.kind in ("exp", "pi", "root") or (s.kind == "base" and k.q != 1)
-
-
-def _root_of_surd(f: Sum) -> Sum | None:
-    """√(a ± √b) = √((a + d)/2) ± √((a − d)/2), where d = √(a² − b) is rational."""
-    a = f.terms.get(UNIT, fmpq(0))
-    if len(f.terms) != 2 or (b := ((f - a) ** 2).rational) is None or not (a > 0 and 0 < b < a * a):
-        return None
-    if (d := rational_power(a * a - b, HALF).rational) is None:
-        return None
-    large, small = (rational_power((a + side * d) / 2, HALF) for side in (1, -1))
-    return next((r for r in (large + small, large - small) if r * r == f), None)
 
 
 def _ordering(*sums: Sum) -> Callable[[Monomial], Degree]:

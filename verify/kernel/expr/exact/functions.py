@@ -7,22 +7,8 @@ from operator import mul
 from flint import fmpq
 
 from verify.errors import NotShown
-from verify.kernel.expr.exact.comparison import (
-    expanded,
-    is_real,
-    is_zero,
-    lowest_terms,
-    shown_real,
-    sign,
-)
-from verify.kernel.expr.exact.division import (
-    cancel,
-    content,
-    denominators,
-    reciprocal,
-    root,
-    together,
-)
+from verify.kernel.expr.exact.comparison import is_real, is_zero, lowest_terms, shown_real, sign
+from verify.kernel.expr.exact.division import cancel, content, reciprocal, root, together
 from verify.kernel.expr.exact.factors import constant_factors, factors, rational_power
 from verify.kernel.expr.exact.ring import (
     HALF,
@@ -97,8 +83,6 @@ def power(f: Sum, k: fmpq | int, sign: Sign = sign) -> Sum:
         if len(f.terms) == 1:
             ((monomial, c),) = f.terms.items()
             return term(whole_power(c, int(k)), {s: k * j for s, j in monomial.powers.items()})
-        if k.height_bits() > 20:
-            raise NotShown("a power is too high to multiply out")
         return f ** int(k) if k >= 0 else reciprocal(f) ** int(-k)
     f = lowest_terms(cancel(shown_real(f)))
     if k > 0 and is_zero(f):
@@ -128,16 +112,11 @@ def _absolute_power(f: Sum, k: fmpq, sign: Sign) -> Sum:
     parts = [(g, times) for g, times in constant_factors(f) if g != ONE]
     if parts != [(f, 1)]:
         return reduce(mul, (_absolute_power(g, k * times, sign) for g, times in parts))
-    for form in dict.fromkeys([f, expanded(f)]):  # √(1 − sin²1) is seen only when expanded
-        for n in (2, 3, 5, 7):
-            if k.q % n == 0 and (r := root(form, n)) is not None and _is_real_numerator(r):
-                return _absolute_power(r, k * n, sign)
+    for n in (2, 3, 5, 7):
+        if k.q % n == 0 and (r := root(f, n)) is not None and is_real(r):
+            return _absolute_power(r, k * n, sign)
     scale = content(f)
     return rational_power(scale, k) * symbol("base", f * (1 / scale), k)
-
-
-def _is_real_numerator(f: Sum) -> bool:
-    return not denominators(f) and is_real(f)
 
 
 def _is_positive(s: Symbol, k: fmpq) -> bool:

@@ -6,6 +6,8 @@ Convolving with N(0, s) is the operator exp(s·D²/2), and its inverse is the sa
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+from flint import fmpq
+
 from verify.errors import NotShown
 from verify.kernel.expr.exact.comparison import (
     is_real,
@@ -104,23 +106,13 @@ def coefficients(f: Sum) -> tuple[Sum, ...]:
 @remembered  # a long mixture is asked about several times
 def collect(f: Sum) -> tuple[Term, ...]:
     """f as a sum of terms, like ones together."""
+    split = [_split(monomial, c) for monomial, c in lowest_terms(cancel(f)).terms.items()]
+    same = representatives(g for quadratic, edge, _ in split for g in (quadratic, edge) if g)
     groups: dict[tuple[Sum, Sum | None], list[Sum]] = {}
-    for monomial, c in lowest_terms(cancel(f)).terms.items():
-        exponent, edge, rest = {}, None, {}
-        for s, k in monomial.powers.items():
-            if s.kind == "exp" and s.varies:
-                exponent[s.of] = k
-            elif s.kind == "erfc" and s.varies and k == 1 and edge is None:
-                edge = s.of
-            else:
-                rest[s] = k
-        groups.setdefault((Sum(exponent), edge), []).append(term(c, rest))
-    same = representatives(g for key in groups for g in key if g is not None)
-    alike: dict[tuple[Sum, Sum | None], list[Sum]] = {}
-    for (quadratic, edge), parts in groups.items():
-        alike.setdefault((same[quadratic], edge and same[edge]), []).extend(parts)
+    for quadratic, edge, rest in split:
+        groups.setdefault((same[quadratic], edge and same[edge]), []).append(rest)
     terms = []
-    for (quadratic, edge), parts in alike.items():
+    for (quadratic, edge), parts in groups.items():
         if polynomial := coefficients(total(parts)):
             _, b, a, *higher = (*coefficients(quadratic), ZERO, ZERO, ZERO)
             if any(c.terms for c in higher) or (edge is not None and len(coefficients(edge)) != 2):
@@ -129,6 +121,19 @@ def collect(f: Sum) -> tuple[Term, ...]:
             if edge is not None and terms[-1].is_wave:
                 raise NotShown("a wave multiplies an error function")
     return tuple(terms)
+
+
+def _split(monomial: Monomial, c: fmpq) -> tuple[Sum, Sum | None, Sum]:
+    """A product's exponent in y, the argument of its erfc in y if it has one, and the rest."""
+    exponent, edge, rest = {}, None, {}
+    for s, k in monomial.powers.items():
+        if s.kind == "exp" and s.varies:
+            exponent[s.of] = k
+        elif s.kind == "erfc" and s.varies and k == 1 and edge is None:
+            edge = s.of
+        else:
+            rest[s] = k
+    return Sum(exponent), edge, term(c, rest)
 
 
 def flow(t: Term, s: Sum, step: bool = False) -> Sum:
@@ -186,19 +191,17 @@ def _convolve_step(t: Sum, f: Sum, s: Sum) -> Sum:
 def deconvolve(marginal: Sum, s: Sum) -> tuple[Measure, list[Term]]:
     """A signed measure G, and the terms of  marginal − G∗N(0, s):  those too narrow to have one."""
     steps: dict[Sum, Sum] = {}
-    smooth, terms = [], collect(marginal)
-    edged = [t for t in terms if t.edge is not None]
-    for t in edged:
-        location = _step_location(t, s)
-        if location is None:
+    smooth, explained, terms = [], [], collect(marginal)
+    for t in (t for t in terms if t.edge is not None):
+        if (location := _step_location(t, s)) is None:
             smooth.append(flow(t, -s))
-            marginal -= t.whole()
+            explained.append(t.whole())
         else:
             f = flow(replace(t, edge=None), -s) * 2
             steps[location] = steps.get(location, ZERO) + f
-            marginal -= _convolve_step(location, f, s)
+            explained.append(_convolve_step(location, f, s))
     atoms, narrow, width = [], [], power(PI * s * 2, HALF)
-    for t in collect(marginal) if edged else terms:
+    for t in collect(marginal - total(explained)) if explained else terms:
         if t.edge is not None:
             raise NotShown("an error function is left over")
         real, chirp = real_and_imaginary(t.a * s * 2 + 1)

@@ -128,6 +128,11 @@ class Sum:
     def __mul__(self, other: Sum | fmpq | int) -> Sum:
         if not isinstance(other, Sum):
             return Sum({m: _counted(c * other) for m, c in self.terms.items()} if other else {})
+        if self is ONE or other is ONE:
+            return other if self is ONE else self
+        if len(self.terms) == 1 == len(other.terms):
+            ((a, c),), ((b, d),) = self.terms.items(), other.terms.items()
+            return _product(a, b, c * d)
         if len(self.terms) * len(other.terms) > MAX_PRODUCTS:
             raise NotShown("multiplying out gives too many terms")
         return total(
@@ -138,6 +143,8 @@ class Sum:
         """A power k ≥ 0, by squaring."""
         if k <= 1:
             return self if k else ONE
+        if k.bit_length() > 20:
+            raise NotShown("a power is too high to multiply out")
         half = self ** (k // 2)
         return half * half * self if k % 2 else half * half
 

@@ -17,10 +17,10 @@ def ball(f: Sum, bits: int, known: dict[Symbol, acb] | None = None) -> acb:
         return _sum(f, dict(known or {}))
 
 
-def is_nonzero(constant: Sum) -> bool:
+def is_nonzero(constant: Sum, precisions: tuple[int, ...] = PRECISIONS) -> bool:
     """True only if a ball shows it. The constant may be complex."""
     return bool(constant.terms) and any(
-        (value := ball(constant, bits)).is_finite() and not value.contains(0) for bits in PRECISIONS
+        (value := ball(constant, bits)).is_finite() and not value.contains(0) for bits in precisions
     )
 
 

@@ -8,14 +8,15 @@ from hypothesis import strategies as st
 from verify.errors import NotShown
 from verify.formula.grammar import parse
 from verify.kernel.balls import exact, precision
-from verify.kernel.expr.exact.comparison import is_zero
-from verify.kernel.expr.exact.division import quotient
-from verify.kernel.expr.exact.functions import derivative, substitute
+from verify.kernel.expr.exact.comparison import is_zero, sign
+from verify.kernel.expr.exact.division import quotient, root
+from verify.kernel.expr.exact.functions import derivative, erfc, exp, log, power, substitute
 from verify.kernel.expr.exact.germ import Near, germ
-from verify.kernel.expr.exact.heat import convolve, deconvolve
-from verify.kernel.expr.exact.ring import number
+from verify.kernel.expr.exact.heat import collect, convolve, deconvolve
+from verify.kernel.expr.exact.ring import HALF, I, Y, number
 from verify.kernel.expr.exact.values import ball
 from verify.kernel.expr.real import enclose
+from verify.kernel.expr.strict import read
 from verify.kernel.recheck import Allowance, TooMuchWork
 from verify.kernel.work import metered
 
@@ -42,6 +43,19 @@ def form(text):
         ("((y - 1)^6)^(1/6)", "1 - y"),
         ("sqrt(2*cosh(2*y) - 2)", "-2*sinh(y)"),
         ("Phi(y) + Phi(-y)", "1"),
+        ("sin(1)^2 + cos(1)^2", "1"),
+        ("tan(1)", "sin(2)/(1 + cos(2))"),
+        ("cos(pi/8)^2", "(1 + sqrt(1/2))/2"),
+        ("cos(y + pi/8)^2", "(1 + cos(2*y + pi/4))/2"),
+        ("exp(y*sin(2))", "exp(2*y*sin(1)*cos(1))"),
+        ("exp(y/(1 + pi))*exp(pi*y/(1 + pi))", "exp(y)"),
+        ("erfc(y*sin(1)^2 + y*cos(1)^2)", "erfc(y)"),
+        ("log(sin(1)^2 + cos(1)^2)", "0"),
+        ("sqrt(1 - sin(2)^2)", "-cos(2)"),
+        ("sqrt(1 + tan(1)^2)", "1/cos(1)"),
+        ("sqrt(3 + 2*sqrt(2))", "1 + sqrt(2)"),
+        ("sqrt(2*sqrt(2) - 1)*sqrt(2*sqrt(2) + 1)", "sqrt(7)"),
+        ("acos(1/3) + asin(1/3)", "pi/2"),
     ],
 )
 def test_equal_things_have_one_form_and_others_do_not(left, right):
@@ -49,7 +63,70 @@ def test_equal_things_have_one_form_and_others_do_not(left, right):
     assert not is_zero(form(left) - form(f"{right} + 1e-40"))
 
 
-leaves = st.sampled_from(["y", "(y - 2)", "(3*y)", "2", "0.9", "(-1/3)", "pi", "e", "atan(2)"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "sqrt(1 - sin(2)^2) - cos(2)",
+        "sqrt(3 - 2*sqrt(2)) - 1 + sqrt(2)",
+        "sqrt(2*sqrt(2) - 1)*sqrt(2*sqrt(2) + 1) + sqrt(7)",
+        "(sqrt(3 + 2*sqrt(2)) + 1 + sqrt(2))*(1 - cos(1e-400))",
+        "exp(y*sin(2)) - exp(2*y*sin(1)*cos(1) + 1e-400*y)",
+        "(1 - cos(1e-400))*sqrt(1 + pi) + sin(1)^2 + cos(1)^2 - 1",
+    ],
+)
+def test_a_wrong_root_or_a_tiny_difference_is_not_zero(text):
+    assert not is_zero(form(text))
+
+
+@pytest.mark.parametrize("text", ["tan(1)^2", "cos(2)", "1/(2 + sin(1))", "cos(pi/5)", "atan(2)"])
+def test_a_real_constant_stays_plainly_real(text):
+    assert form(text).plainly_real
+    assert sign(form(text)) == (-1 if text == "cos(2)" else 1)
+
+
+@pytest.mark.parametrize("take", [sign, log, erfc, lambda f: power(f, HALF), Near().sign])
+@pytest.mark.parametrize("f", [I + 1, exp(I * 2) + 1, I * form("1e-400") + 1, exp(I * Y)])
+def test_nothing_complex_has_a_sign_a_logarithm_a_root_or_an_erfc(take, f):
+    with pytest.raises(NotShown, match="real"):
+        take(f)
+
+
+@pytest.mark.parametrize("text", ["1/(y - 3)", "1/(y - 3)^3", "cos(2)", "log(1/3)*y^2", "y"])
+def test_no_root_is_taken_of_a_symbol_that_may_be_negative(text):
+    r = root(form(text), 2)
+    assert r is None or not r.plainly_real
+    assert is_zero(root(form(text) ** 2, 2) ** 2 - form(text) ** 2)
+
+
+@pytest.mark.parametrize(
+    "text", ["tan(pi/2)", "asin(2)", "acosh(1/2)", "gamma(-1)", "atan(y)", "1/(cos(1) - cos(-1))"]
+)
+def test_what_has_no_value_or_no_exact_form_is_not_shown(text):
+    with pytest.raises(NotShown):
+        germ(read(text, "y"))
+
+
+def test_terms_with_equal_exponents_are_collected():
+    f = form("exp(y*sin(2)) + 2*exp(2*y*sin(1)*cos(1)) + exp(y*sin(2) + 1e-40*y)")
+    assert [part.polynomial for part in collect(f)] == [(number(3),), (number(1),)]
+
+
+def test_the_zero_test_is_linear_in_a_mixture_whose_constants_are_disguised():
+    def work(n):
+        left = form(" + ".join(f"exp(y/({k} + pi))/({k} + pi)" for k in range(1, n)))
+        right = form(
+            " + ".join(f"exp(y/{k} - y*pi/({k}*({k} + pi)))/({k} + pi)" for k in range(1, n))
+        )
+        spent = []
+        with metered(spent.append):
+            assert is_zero(left - right)
+        return sum(spent)
+
+    assert work(120) < 5 * work(30)
+
+
+CONSTANTS = ["2", "0.9", "(-1/3)", "pi", "e", "atan(2)", "sqrt(2)", "tan(1)", "cos(2)", "sin(pi/5)"]
+leaves = st.sampled_from(["y", "(y - 2)", "(3*y)", "y", "(y + pi/8)", *CONSTANTS])
 UNARY = ["exp", "log", "sqrt", "abs", "sign", "cos", "sin", "tan", "tanh", "cosh", "erf", "asinh"]
 formulas = st.recursive(
     leaves,
@@ -73,6 +150,9 @@ def test_the_exact_form_has_the_value_of_the_formula(text):
     typed = enclose(parse(text), POINT, 256)
     with precision(256):
         assert not typed.is_finite() or (value - typed).contains(0)
+        if typed.is_finite() and not typed.contains(0):
+            assert not is_zero(form(text))
+            assert Near(number(exact(POINT))).sign(form(text)) == (1 if typed > 0 else -1)
 
 
 @pytest.mark.parametrize("text", ["y^3*exp(-y^2)*cos(y)", "log(cosh(y))/sqrt(1 + y^2)", "Phi(y)/y"])
@@ -113,5 +193,5 @@ def test_a_division_that_cannot_cancel_is_given_up_at_once():
 
 
 def test_the_algebra_stops_when_its_meter_does():
-    with pytest.raises(TooMuchWork), metered(Allowance(100)):
-        form("cosh(y)^2")
+    with pytest.raises(TooMuchWork), metered(Allowance(1000)):
+        form("cosh(y)^20")
