@@ -25,7 +25,7 @@ from verify.claims import (
     verdict,
 )
 from verify.estimators import Fit, fit
-from verify.estimators.rules.steps import StepRule
+from verify.estimators.methods.convex_mle import StepRule
 from verify.estimators.sample import Array
 
 y, b0, b1, b2 = symbols("y beta_0 beta_1 beta_2", real=True)

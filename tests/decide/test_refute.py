@@ -7,17 +7,20 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from verify.decide import moments
+from verify.decide.bayes import first_accepted
 from verify.decide.deadline import Deadline
 from verify.decide.domain import check_domain
 from verify.decide.polynomial_ridge import ridge_witness
-from verify.decide.refute import refute
+from verify.decide.refute import refutations
 from verify.errors import BadInput
 from verify.formula.reading import read_subject
 from verify.kernel.recheck import recheck
 
 
-def convict(*subject, deep=True):
-    return refute(read_subject(*subject), Deadline.after(300), deep)
+def convict(*question):
+    subject = read_subject(*question)
+    answer = first_accepted(subject, refutations(subject, Deadline.after(300), deep=True))
+    return answer and answer.certificate
 
 
 CONVICTED = {
@@ -189,12 +192,12 @@ def test_a_step_rule_and_a_narrow_kernel_estimate_are_convicted():
 @pytest.mark.parametrize(("epsilon", "order"), [("1e-2", 3), ("1e-3", 8), ("1e-4", 42)])
 def test_the_moments_first_fail_at_the_known_order(epsilon, order):
     subject = read_subject("log-density", f"-y^2/4 - {epsilon} y^4")
-    certificate = moments.certify_at(subject, Fraction(0), 60, 2048, Deadline.after(300))
-    assert len(certificate.witness["vector"]) == order + 1
+    answer = first_accepted(subject, moments.proposals_at(subject, Fraction(0), 60, 2048))
+    assert len(answer.certificate.witness["vector"]) == order + 1
 
 
 def test_no_search_starts_after_the_deadline():
-    assert refute(read_subject("rule", "y^3"), Deadline.after(0), deep=True) is None
+    assert not list(refutations(read_subject("rule", "y^3"), Deadline.after(0), deep=True))
 
 
 @pytest.mark.parametrize(

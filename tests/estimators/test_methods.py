@@ -8,7 +8,7 @@ from scipy.stats import norm
 from verify.errors import BadInput
 from verify.estimators import compare, fit, simulate
 from verify.estimators.catalogue import NORMAL
-from verify.estimators.histogram import histogram
+from verify.estimators.methods.lindsey import histogram
 from verify.kernel.expr.real import enclose
 from verify.kernel.fields import rational
 

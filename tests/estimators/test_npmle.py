@@ -63,14 +63,14 @@ def test_the_gap_is_that_of_the_raw_data_however_early_the_solver_stops(spread, 
 
 def test_the_gap_sees_a_narrow_peak_between_any_grid_points():
     y, se = np.array([-1, 0.123456, 1]), np.array([1, 1e-5, 1])
-    prior = NormalMixture(np.array([0.12343]), np.ones(1), None, 1)
+    prior = NormalMixture(np.array([0.12343]), np.ones(1), 1)
     gap = normal_gap(fit(y, se=se).data, prior.log_marginal)
     assert gap == pytest.approx(true_gap(y, se, prior), rel=1e-6)
     assert gap > 5
 
 
 def test_a_prior_that_misses_an_observation_has_an_infinite_gap():
-    prior = NormalMixture(np.zeros(1), np.ones(1), None, 1)
+    prior = NormalMixture(np.zeros(1), np.ones(1), 1)
     assert normal_gap(fit([0, 400]).data, prior.log_marginal) == np.inf
     assert poisson_gap(fit([0, 400], counts=True).data, np.ones(1), np.ones(1)) == np.inf
 
@@ -111,7 +111,7 @@ def test_nothing_assumes_that_most_effects_are_zero():
 
 @pytest.mark.parametrize("y", [45, 1000, 1e11])
 def test_a_far_observation_goes_to_the_nearest_atom(y):
-    prior = NormalMixture(np.array([0.0, 2.0]), np.array([0.5, 0.5]), None, 1)
+    prior = NormalMixture(np.array([0.0, 2.0]), np.array([0.5, 0.5]), 1)
     log_m, mean, variance = prior.posterior(np.array([-y, y], float), np.ones(2))
     assert mean == pytest.approx([0, 2], abs=1e-16)
     assert np.isfinite(log_m).all()

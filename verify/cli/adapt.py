@@ -41,11 +41,13 @@ def command(
 
     Data are Y_j = θ_j + ε_j/√n, and the prior is θ_j ~ N(0, j^(−1−2α)) with α unknown.
     """
+    from verify.cli.number_list import read_numbers
     from verify.sequence import adapt, read_truth
     from verify.sequence.sources import names_a_file
     from verify.sequence.study import BATCH
 
-    ns, ends = _numbers(sizes, "--n"), _numbers(alpha_range, "--alpha-range")
+    ns = read_numbers(sizes.split(","), "--n")
+    ends = read_numbers(alpha_range.split(","), "--alpha-range")
     if len(ends) != 2:
         raise BadInput("--alpha-range takes two numbers, as in 0.25,5")
     check_destinations(truth if names_a_file(truth) else None, plot=plot)
@@ -61,25 +63,6 @@ def command(
         print_json(study.as_json())
     else:
         _print(study)
-
-
-def _numbers(text: str, option: str) -> list[float]:
-    """Constants with commas between them, each by the formula grammar: 1e4, 5*10^6."""
-    from verify.formula.grammar import parse
-    from verify.kernel.expr.real import enclose
-
-    values = []
-    for word in (word.strip() for word in text.split(",")):
-        if len(word) == 3 and word.isdigit() and word.startswith("0"):
-            raise BadInput(f"{option}: commas separate values, so write 10000 or 1e4, not 10,000")
-        try:
-            tree = parse(word)
-        except BadInput:
-            tree = None
-        if tree is None or tree.varies or math.isnan(value := float(enclose(tree, 0, 128))):
-            raise BadInput(f"{option} takes numbers separated by commas, and {word!r} is not one")
-        values.append(value)
-    return values
 
 
 def _size(n: float) -> str:

@@ -1,8 +1,7 @@
 """verify fit: fit empirical Bayes estimators to a file or a simulation, and judge each."""
 
-import math
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -10,10 +9,6 @@ from verify.cli.destinations import check_destinations
 from verify.cli.output import json_option, print_json, progress
 from verify.errors import BadInput
 from verify.files import check_destination
-
-if TYPE_CHECKING:
-    from verify.estimators import Comparison
-    from verify.estimators.columns import Observations
 
 
 @click.command("fit")
@@ -71,16 +66,19 @@ def command(
     a simulation whose truth is known, and are compared with the oracle.
     """
     from verify.cli import fit_output
+    from verify.cli.number_list import read_numbers
     from verify.estimators import Simulation, compare, simulate
     from verify.estimators.catalogue import method_name
     from verify.estimators.columns import observations
+    from verify.formula.reading import read_noise
     from verify.tables import read_table
 
     _check_outputs(file, output, plot, certificates)
     names = [method_name(name) for text in methods for name in text.split(",")]
     counts = counts or "robbins" in names
-    noise, points = _sigma(sigma), _points(at)
-    source: Observations | Simulation
+    noise = None if sigma is None else float(read_noise(sigma).sd(128))
+    points = read_numbers([word for word in ",".join(at).split(",") if word.strip()], "--at")
+    source: fit_output.Source
     with progress(2) as done:
         if file is None:
             _refuse_unless("a FILE", column=column, se=se, frequency=frequency)
@@ -92,7 +90,10 @@ def command(
             options["row_name"] = source.column.place
         done(f"fitting {len(source.y):,} rows")
         comparison = compare(source.y, names, sigma=noise, counts=counts, **options)
-    _check_points(comparison, points)
+    try:
+        comparison.fits[0].posterior(points)
+    except BadInput as error:
+        raise BadInput(f"--at: {str(error).partition(': ')[2]}") from None
     with progress(len(comparison.fits)) as done:
         for fit in comparison.fits:
             done(f"judging {fit.method}")
@@ -110,7 +111,7 @@ def command(
     if as_json:
         print_json(fit_output.document(comparison, source, points))
     else:
-        fit_output.show(comparison, source, points)
+        fit_output.print_report(comparison, source, points)
 
 
 def _check_outputs(
@@ -129,29 +130,3 @@ def _refuse_unless(needed: str, **given: object) -> None:
     for name, value in given.items():
         if value is not None:
             raise BadInput(f"--{name} needs {needed}")
-
-
-def _sigma(text: str | None) -> float | None:
-    """σ as in the other commands: any positive constant, such as 0.5, 1/3 or sqrt(2)."""
-    from verify.formula.reading import read_noise
-
-    return None if text is None else float(read_noise(text).sd(128))
-
-
-def _points(texts: tuple[str, ...]) -> list[float]:
-    cells = [cell.strip() for text in texts for cell in text.replace("−", "-").split(",")]
-    try:
-        points = [float(cell) for cell in cells if cell]
-    except ValueError:
-        points = [math.nan]
-    if any(math.isnan(point) for point in points):
-        raise BadInput(f"--at takes numbers with commas between, not {','.join(texts)!r}")
-    return points
-
-
-def _check_points(comparison: "Comparison", points: list[float]) -> None:
-    for point in points:
-        try:
-            comparison.fits[0].posterior(point)
-        except BadInput as error:
-            raise BadInput(f"--at: {str(error).partition(': ')[2]}") from None

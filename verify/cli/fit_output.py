@@ -11,7 +11,7 @@ from verify.cli.output import VERDICT_COLOURS, print_paragraph, print_table
 from verify.errors import BadInput
 from verify.estimators import Comparison, Fit, Simulation
 from verify.estimators.columns import Observations
-from verify.estimators.display import HEADER, cells, decimals, describe, number
+from verify.estimators.display import HEADER, cells, decimals, describe, number_cell
 from verify.estimators.result import finite
 from verify.estimators.sample import Array, Counts
 from verify.files import check_destination, write_whole
@@ -34,7 +34,7 @@ def document(comparison: Comparison, source: Source, at: list[float]) -> dict[st
     return result | {"oracle": oracle}
 
 
-def show(comparison: Comparison, source: Source, at: list[float]) -> None:
+def print_report(comparison: Comparison, source: Source, at: list[float]) -> None:
     print_paragraph(f"{describe(comparison.data)}. {' '.join(_provenance(source))}")
     click.echo()
     _show_comparison(comparison)
@@ -63,9 +63,8 @@ def _show_grounds(fit: Fit) -> None:
 def _provenance(source: Source) -> list[str]:
     if isinstance(source, Simulation):
         pairs = zip(source.oracle.weights, source.oracle.atoms, strict=True)
-        return [
-            f"They are simulated from the prior {', '.join(f'{w:g} at {a:g}' for w, a in pairs)}."
-        ]
+        prior = ", ".join(f"{weight:g} at {atom:g}" for weight, atom in pairs)
+        return [f"They are simulated from the prior {prior}."]
     said = [f"They are column {source.column.name} of {source.table.source}."]
     if source.frequency_name is not None:
         said.append(f"Column {source.frequency_name} gives their frequencies.")
@@ -94,8 +93,8 @@ def _show_risks(comparison: Comparison, simulation: Simulation) -> None:
     rows = []
     for fit in [*comparison.fits, None]:
         loss, risk = simulation.loss(fit), simulation.risk(fit)
-        ratio = number(risk / simulation.risk(), ".2f")
-        rows.append([fit.method if fit else "oracle", number(loss), number(risk), ratio])
+        ratio = number_cell(risk / simulation.risk(), ".2f")
+        rows.append([fit.method if fit else "oracle", number_cell(loss), number_cell(risk), ratio])
     print_table(
         ["method", "on these data", "risk on new data", "risk over oracle's"], rows, right=3
     )
@@ -129,10 +128,8 @@ def write_rows(path: str, comparison: Comparison, source: Source) -> None:
     for fit in comparison.fits:
         suffix = "" if len(comparison.results) == 1 else f"_{fit.method.replace('-', '_')}"
         posterior = fit.posterior(source.y, source.se if isinstance(source, Observations) else None)
-        columns |= {
-            f"posterior_mean{suffix}": posterior.mean,
-            f"posterior_sd{suffix}": posterior.sd,
-        }
+        columns[f"posterior_mean{suffix}"] = posterior.mean
+        columns[f"posterior_sd{suffix}"] = posterior.sd
     if isinstance(source, Observations):
         write_results(path, source.table, columns)
     else:

@@ -15,6 +15,7 @@ from verify.formula.numbers import rational_text
 from verify.formula.text import shorten, to_text
 from verify.kernel.balls import precision
 from verify.kernel.expr import tree as t
+from verify.kernel.expr.calculus import applied
 from verify.kernel.expr.evaluate import evaluate
 from verify.kernel.expr.functions import FUNCTIONS
 from verify.kernel.expr.pieces import Piece, Pieces, around
@@ -123,11 +124,12 @@ class _Defined(Pieces):
                 return "divides by zero"
             case t.Power() if u < 0 and not parts[1][1].contains_integer():
                 return "is a root or a fractional power of a negative number"
-            case t.Call("tan") if u.cos().contains(0) and _vanishes(t.call("cos", piece), x):
-                return "is infinite"
             case t.Call("log") if u < 0 or (not u > 0 and _vanishes(piece, x)):
                 return "is the logarithm of a number that is not positive"
             case t.Call(name) if name in FUNCTIONS and (needed := FUNCTIONS[name].defined):
                 if evaluate(read(needed, "u"), Real({"u": u})) is False:
                     return f"has an argument outside its domain: {name}(u) needs {needed}"
+            case t.Call(name) if name in FUNCTIONS:
+                if any(_vanishes(applied(text, piece), x) for text in FUNCTIONS[name].singular):
+                    return "is infinite"
         return None

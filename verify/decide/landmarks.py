@@ -25,6 +25,9 @@ class Stretch:
     low: Fraction | None
     high: Fraction | None
 
+    def __contains__(self, x: Fraction) -> bool:
+        return (self.low is None or self.low < x) and (self.high is None or x < self.high)
+
     @property
     def margin(self) -> Fraction:
         if self.low is None or self.high is None:
@@ -101,11 +104,7 @@ def landmarks(tree: t.Node, deadline: Deadline) -> set[Fraction]:
 def zeros(tree: t.Node, marks: set[Fraction], deadline: Deadline) -> Iterator[Fraction]:
     """The real zeros found of each piece of a formula whose knots are among `marks`."""
     for stretch, piece in pieces(tree, marks, deadline):
-        for x in real_zeros(piece, deadline):
-            if (stretch.low is None or stretch.low < x) and (
-                stretch.high is None or x < stretch.high
-            ):
-                yield x
+        yield from (x for x in real_zeros(piece, deadline) if x in stretch)
 
 
 def pieces(

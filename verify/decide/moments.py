@@ -6,6 +6,7 @@ implies. The first whose square has a negative mean is the witness.
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import partial
 
 from flint import arb, arb_poly
 
@@ -23,32 +24,21 @@ from verify.kernel.recheck import MAX_PRECISION
 from verify.kernel.subject import Subject
 from verify.kernel.work import metered
 
-# The order, the precision, and at how many points to try them.
+Ladder = list[tuple[int, int, int]]  # the order, the precision, and at how many points to try them
+
 LADDER = [(1, 1200, 400), (4, 512, 200), (12, 1024, 80), (48, 1536, 12)]
-HIGH_LADDER = [(150, 3072, 2)]
 OFFSETS = [Fraction(1, 10**k) for k in (1, 2, 4, 8, 14, 40, 160)]
 
 
-def convexity(subject: Subject, deadline: Deadline) -> Iterator[Witness]:
-    """Order 1: a negative posterior variance."""
-    return _climb(subject, [(1, 128, 100)], deadline)
-
-
-def search(subject: Subject, deadline: Deadline) -> Iterator[Witness]:
-    return _climb(subject, LADDER, deadline)
-
-
-def high_orders(subject: Subject, deadline: Deadline) -> Iterator[Witness]:
-    return _climb(subject, HIGH_LADDER, deadline)
-
-
-def _climb(
-    subject: Subject, ladder: list[tuple[int, int, int]], deadline: Deadline
-) -> Iterator[Witness]:
+def search(subject: Subject, deadline: Deadline, ladder: Ladder = LADDER) -> Iterator[Witness]:
     points = list(dict.fromkeys(_points(subject, deadline.share(0.3))))
     for order, bits, count in ladder:
         for x in deadline.during(points[:count]):
             yield from proposals_at(subject, x, order, bits + bits_for(x) - 128)
+
+
+convexity = partial(search, ladder=[(1, 128, 100)])  # order 1: a negative posterior variance
+high_orders = partial(search, ladder=[(150, 3072, 2)])
 
 
 def _points(subject: Subject, deadline: Deadline) -> Iterator[Fraction]:

@@ -1,9 +1,10 @@
 """The search for a pole or a branch point, real or complex, that no prior allows."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from itertools import islice, product
+from typing import NamedTuple
 
 from flint import acb, arb
 
@@ -19,8 +20,7 @@ from verify.kernel.expr.analytic import any_logarithm, continued, is_many_valued
 from verify.kernel.subject import Subject
 
 
-@dataclass(frozen=True)
-class Effort:
+class Effort(NamedTuple):
     starts: int  # of Newton's method, for each denominator
     suspects: int  # for the integrals; the order test, which is cheap, takes four times as many
     digits: tuple[int, ...]  # to which a suspect is located for the order test
@@ -34,17 +34,12 @@ QUICK = Effort(2, 6, (12,), 2, 128, (0,), (128, 512))
 THOROUGH = Effort(15, 30, (12, 120, 700), 4, 1200, (0, -1, 2, 8, 40), (128, 512, 2304))
 
 
-@dataclass(frozen=True)
-class Suspect:
+class Suspect(NamedTuple):
     """A zero of a denominator, or of the argument of a logarithm or a root."""
 
     factor: t.Node
     zero: acb
     centre: Point
-
-
-def quick(subject: Subject, deadline: Deadline) -> Iterator[Witness]:
-    return search(subject, deadline, QUICK)
 
 
 def search(subject: Subject, deadline: Deadline, effort: Effort = THOROUGH) -> Iterator[Witness]:
@@ -55,6 +50,9 @@ def search(subject: Subject, deadline: Deadline, effort: Effort = THOROUGH) -> I
         if stretch.low is None and stretch.high is None:
             stretch = min(stretches(marks)[::-1], key=lambda s: abs(s.point))
         yield from _proposals(subject, piece, stretch.point, effort, deadline)
+
+
+quick = partial(search, effort=QUICK)
 
 
 def _proposals(

@@ -5,9 +5,9 @@ For K ≥ 3 the bracket is positive at the angle 2π/K and negative at π/K, so 
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from math import cos, pi, sin
+from typing import NamedTuple
 
 from flint import acb, arb, arb_poly, fmpq_poly
 
@@ -27,8 +27,7 @@ from verify.kernel.subject import Subject
 SHORT_DIRECTIONS = [(0, 1), (1, 1), (-1, 1), (1, 2), (-1, 2), (2, 1), (-2, 1)]
 
 
-@dataclass(frozen=True)
-class RidgeWitness:
+class RidgeWitness(NamedTuple):
     """Re c(x + it) − c(x) = excess > 0, exactly."""
 
     x: Fraction
@@ -66,20 +65,16 @@ def search(subject: Subject, deadline: Deadline) -> Iterator[Witness]:
 
 def _expansions(subject: Subject, piece: t.Node) -> Iterator[list[arb]]:
     """The coefficients of log M, more and more precisely. Rational ones cancel exactly."""
-    p, bound = polynomial(piece), degree(piece)
-    if p is None and (bound is None or bound > MAX_DEGREE):
+    p = polynomial(piece)
+    if (bound := degree(piece) if p is None else p.degree()) is None or bound > MAX_DEGREE:
         return
     for bits in PRECISIONS:
         with precision(bits):
             try:
-                c = (
-                    arb_poly(p).coeffs()
-                    if p is not None
-                    else taylor(piece, 0, (bound or 0) + 1, bits)
-                )
+                c = taylor(piece, 0, bound + 1) if p is None else arb_poly(p).coeffs()
             except NotShown:
                 return
-            variance = subject.noise.sd(bits) ** 2
+            variance = subject.noise.sd() ** 2
             if subject.kind == "rule":
                 c = [arb(0)] + [term / ((k + 1) * variance) for k, term in enumerate(c)]
             else:

@@ -10,13 +10,14 @@ from flint import arb
 from verify.decide.accept import Witness
 from verify.decide.deadline import Deadline
 from verify.decide.decimals import to_digits
-from verify.decide.landmarks import bits_for, piece_at
+from verify.decide.landmarks import bits_for
 from verify.decide.roots import grid, noise_unit
 from verify.errors import NotShown
 from verify.kernel.balls import Point, ball, complex_ball, precision
-from verify.kernel.expr import tree as t
 from verify.kernel.expr.analytic import any_logarithm, continued
 from verify.kernel.subject import Subject
+
+Rises = Iterator[tuple[Point, arb]]  # points x + it, each with a multiple of log |M(x + it)/M(x)|
 
 HEIGHTS = [to_digits(Fraction(5, 4) ** k, 2) for k in range(-4, 45)]
 RADII = [Fraction(10) ** k for k in (1, 2, 3, 4, 6, 9, 15, 31, 62, 151, 302, 610)]
@@ -43,17 +44,9 @@ def _on_line(
     subject: Subject, x: Fraction, heights: list[Fraction], deadline: Deadline
 ) -> list[Point]:
     """The first few points above x at which the rise seems positive."""
-    bits = max(bits_for(x), bits_for(heights[-1]))
-    piece = piece_at(subject.tree, x, bits)
     found: list[Point] = []
-    with precision(bits), suppress(NotShown):
-        if piece is None:
-            raise NotShown
-        rises = (
-            _rule_rises(piece, x, heights)
-            if subject.kind == "rule"
-            else _density_rises(subject, piece, x, heights, bits)
-        )
+    with precision(max(bits_for(x), bits_for(heights[-1]))), suppress(NotShown):
+        rises = (_rule_rises if subject.kind == "rule" else _density_rises)(subject, x, heights)
         for point, rise in deadline.during(rises):
             found += [point] if rise > 0 else []
             if len(found) == PER_LINE:
@@ -61,28 +54,24 @@ def _on_line(
     return found
 
 
-def _density_rises(
-    subject: Subject, piece: t.Node, x: Fraction, heights: list[Fraction], bits: int
-) -> Iterator[tuple[Point, arb]]:
-    factor, exponent, _ = subject.noise.transform(subject.kind, piece)
+def _density_rises(subject: Subject, x: Fraction, heights: list[Fraction]) -> Rises:
+    (factor, exponent, _), sigma = subject.near(x), subject.noise.sd()
 
     def log_modulus(height: Fraction) -> arb:
         z = complex_ball((x, height))
         parts = continued(exponent, z, any_logarithm), continued(factor, z, any_logarithm)
-        return (
-            parts[0].real + abs(parts[1]).log() - (ball(height) / subject.noise.sd(bits)) ** 2 / 2
-        )
+        return parts[0].real + abs(parts[1]).log() - (ball(height) / sigma) ** 2 / 2
 
     on_line = log_modulus(Fraction(0))
     for height in heights:
         yield (x, height), log_modulus(height) - on_line
 
 
-def _rule_rises(piece: t.Node, x: Fraction, heights: list[Fraction]) -> Iterator[tuple[Point, arb]]:
+def _rule_rises(subject: Subject, x: Fraction, heights: list[Fraction]) -> Rises:
     """σ² times the rise is −∫ Im δ(x + is) ds, here by the midpoint rule."""
-    rise, below = arb(0), Fraction(0)
+    rule, rise, below = subject.near(x).rule, arb(0), Fraction(0)
     steps = heights if len(heights) > 1 else [heights[0] * k / 4 for k in range(1, 5)]
     for height in steps:
-        value = continued(piece, complex_ball((x, (below + height) / 2)), any_logarithm)
+        value = continued(rule, complex_ball((x, (below + height) / 2)), any_logarithm)
         rise, below = rise - value.imag * ball(height - below), height
         yield (x, height), rise

@@ -5,7 +5,7 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import pairwise
 
-from flint import acb, acb_series, arb, arb_poly, fmpq_poly
+from flint import acb, acb_series, arb, arb_poly
 
 from verify.decide.deadline import Deadline
 from verify.decide.decimals import approximate, decade, to_digits, to_multiple
@@ -18,6 +18,9 @@ from verify.kernel.expr.functions import FUNCTIONS
 from verify.kernel.expr.polynomial import SMALL, polynomial, rational_function
 from verify.kernel.expr.real import enclose
 from verify.kernel.subject import Subject
+
+Anchor = tuple[Fraction, Fraction]  # a centre and a scale
+RealFunction = Callable[[Fraction], arb]
 
 BITS = 256
 NEAR = [Fraction(k, 2) for k in range(17)] + [Fraction(k) for k in (10, 13, 16, 20, 30, 50, 100)]
@@ -54,9 +57,7 @@ def fineness(tree: t.Node) -> int:
     return min(max((x.denominator.bit_length() for x in numbers), default=0), 4096)
 
 
-def anchors(
-    tree: t.Node, most: int = 6, unit: Fraction = Fraction(1)
-) -> list[tuple[Fraction, Fraction]]:
+def anchors(tree: t.Node, most: int = 6, unit: Fraction = Fraction(1)) -> list[Anchor]:
     """Centres and scales at which things happen: (0, unit), and each line's or parabola's."""
     found = {(Fraction(0), unit): None}
     for node in t.nodes(tree):
@@ -127,14 +128,11 @@ def _polynomial_roots(tree: t.Node) -> list[acb] | None:
             c = arb_poly(ratio[0]).coeffs() if ratio else taylor(tree, 0, n + 1, 8 * BITS)
             if c[n] != 0:
                 return [acb(-c[0] / c[1])] if n == 1 else _quadratic_roots(c[1] / c[2], c[0] / c[2])
-    if ratio is None or not _is_small(ratio[0]):
+    p = ratio[0].numer() if ratio else None
+    if p is None or p.degree() > 40 or p.degree() ** 2 * p.height_bits() > 50_000:
         return None
     with precision(BITS):
-        return [root for root, _ in ratio[0].numer().complex_roots()]
-
-
-def _is_small(p: fmpq_poly) -> bool:
-    return bool(p.degree() <= 40 and p.degree() ** 2 * p.numer().height_bits() <= 50_000)
+        return [root for root, _ in p.complex_roots()]
 
 
 def _quadratic_roots(b: arb, c: arb) -> list[acb]:
@@ -169,7 +167,7 @@ def _scan(tree: t.Node, deadline: Deadline) -> Iterator[Fraction]:
     values = {x: f(x) for x in deadline.during(grid(tree))}
     for a, x, b in deadline.during(_triples(sorted(values))):
         if all(values[x] * (values[end] - values[x]) > 0 for end in (a, b)):
-            least = _extremum(f, a, b, values[x] < 0, deadline)
+            least = _dip(f, a, b, values[x] < 0, deadline)
             values[least] = f(least)
             if abs(values[least]) < abs(values[x]) / 10**20:
                 yield least
@@ -188,17 +186,12 @@ def _triples(points: list[Fraction]) -> Iterator[tuple[Fraction, Fraction, Fract
 def _middle(a: Fraction, b: Fraction) -> Fraction:
     """The mean; of the exponents, if the two are orders of magnitude apart."""
     if a * b > 0 and max(a / b, b / a) > 1000:
-        return (1 if a > 0 else -1) * decade(a) * Fraction(10) ** (_decades(b / a) // 2)
+        decades = ((b / a).numerator.bit_length() - (b / a).denominator.bit_length()) * 3 // 10
+        return (1 if a > 0 else -1) * decade(a) * Fraction(10) ** (decades // 2)
     return (a + b) / 2
 
 
-def _decades(x: Fraction) -> int:
-    return (x.numerator.bit_length() - x.denominator.bit_length()) * 3 // 10
-
-
-def _crossing(
-    f: Callable[[Fraction], arb], a: Fraction, b: Fraction, deadline: Deadline
-) -> Fraction:
+def _crossing(f: RealFunction, a: Fraction, b: Fraction, deadline: Deadline) -> Fraction:
     first = f(a)
     for _ in deadline.during(range(90)):
         middle = _middle(a, b)
@@ -206,13 +199,12 @@ def _crossing(
     return to_digits(b, 25)
 
 
-def _extremum(
-    f: Callable[[Fraction], arb], a: Fraction, b: Fraction, greatest: bool, deadline: Deadline
-) -> Fraction:
+def _dip(f: RealFunction, a: Fraction, b: Fraction, negative: bool, deadline: Deadline) -> Fraction:
+    """Where f is least between a and b; or greatest, if it is negative there."""
     for _ in deadline.during(range(60)):
         middle, step = (a + b) / 2, (b - a) / 64
         rising = f(middle - step) < f(middle + step)
-        a, b = (a, middle + step) if rising != greatest else (middle - step, b)
+        a, b = (a, middle + step) if rising != negative else (middle - step, b)
     return to_digits(a, 25)
 
 
@@ -226,7 +218,7 @@ def complex_zeros(tree: t.Node, starts: int, deadline: Deadline) -> Iterator[tup
             with precision(BITS):
                 guesses = [acb(ball(x)) for x in real_zeros(factor, deadline)][:starts]
                 guesses += [
-                    _balance(factor, ball(centre) + ball(scale) * acb(*start))
+                    _balanced(factor, ball(centre) + ball(scale) * acb(*start))
                     for start in deadline.during(STARTS[:starts])
                     for centre, scale in anchors(factor, 3)[::-1]
                 ]
@@ -241,7 +233,7 @@ def _derivatives(tree: t.Node, z: acb, length: int, bits: int) -> list[acb]:
         return [series[k] for k in range(length)]
 
 
-def _balance(tree: t.Node, z: acb) -> acb:
+def _balanced(tree: t.Node, z: acb) -> acb:
     """For a sum A + B, Newton's method on log(−A/B), which crosses orders of magnitude at once."""
     if not isinstance(tree, t.Sum):
         return z

@@ -4,17 +4,16 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from inspect import signature
 from numbers import Integral, Real
-from typing import Any, TypedDict
+from typing import Annotated, Any, TypedDict
 
 from verify.errors import BadInput
 from verify.estimators.methods.convex_mle import convex_mle
 from verify.estimators.methods.james_stein import james_stein
 from verify.estimators.methods.kde import kde
-from verify.estimators.methods.lindsey import lindsey
+from verify.estimators.methods.lindsey import lindsey, spline
 from verify.estimators.methods.npmle import npmle, poisson_npmle
-from verify.estimators.methods.robbins import robbins
-from verify.estimators.methods.score_matching import score_matching, score_matching_convex
-from verify.estimators.methods.spline import spline
+from verify.estimators.methods.robbins import RobbinsRule
+from verify.estimators.methods.score_matching import score_matching
 from verify.estimators.rules.rule import Rule
 from verify.estimators.sample import Counts, Sample
 
@@ -27,34 +26,23 @@ NORMAL: dict[str, Estimator] = {
     "npmle": npmle,
     "convex-mle": convex_mle,
     "score-matching": score_matching,
-    "score-matching-convex": score_matching_convex,
+    "score-matching-convex": partial(score_matching, convex=True),
     "james-stein": james_stein,
 }
-POISSON: dict[str, Estimator] = {"robbins": robbins, "npmle": poisson_npmle}
+POISSON: dict[str, Estimator] = {"robbins": RobbinsRule, "npmle": poisson_npmle}
 METHODS = tuple(NORMAL | POISSON)
 
 
 class Options(TypedDict, total=False):
-    """Settings of single methods. The default of each is in that method's file."""
+    """Settings of single methods, with their kinds and limits. Each method has its defaults."""
 
-    degree: int | None
-    bins: int | None
-    df: int | None
-    bandwidth: float | None
-    penalty: float | None
+    degree: Annotated[int | None, Integral, 1, 20]
+    bins: Annotated[int | None, Integral, 2, 100_000]
+    df: Annotated[int | None, Integral, 1, 50]
+    bandwidth: Annotated[float | None, Real, 1e-100, 1e100]
+    penalty: Annotated[float | None, Real, 1e-8, 1e6]
     toward_mean: bool | None
-    max_steps: int | None
-
-
-# Whether it is a whole number, and its least and greatest value.
-LIMITS = {
-    "degree": (True, 1, 20),
-    "bins": (True, 2, 100_000),
-    "df": (True, 1, 50),
-    "bandwidth": (False, 1e-100, 1e100),
-    "penalty": (False, 1e-8, 1e6),
-    "max_steps": (True, 0, 100_000),
-}
+    max_steps: Annotated[int | None, Integral, 0, 100_000]
 
 
 def method_name(text: str) -> str:
@@ -82,13 +70,11 @@ def checked_options(options: Mapping[str, Any], methods: Iterable[str]) -> dict[
             raise BadInput(
                 f"{name} is an option of {' and '.join(users)}, which is not being fitted"
             )
-        if name in LIMITS:
-            whole, least, most = LIMITS[name]
-            if not (
-                isinstance(value, Integral if whole else Real) and least <= float(value) <= most
-            ):
-                kind = "a whole number" if whole else "a number"
-                raise BadInput(f"{name} must be {kind} from {least:g} to {most:g}, not {value!r}")
+        if limits := getattr(Options.__annotations__[name], "__metadata__", None):
+            kind, least, most = limits
+            if not (isinstance(value, kind) and least <= float(value) <= most):
+                noun = "a whole number" if kind is Integral else "a number"
+                raise BadInput(f"{name} must be {noun} from {least:g} to {most:g}, not {value!r}")
     return given
 
 

@@ -1,6 +1,6 @@
 """Which columns of a table hold the data."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,16 +12,15 @@ FREQUENCIES = ("frequency", "frequencies", "freq", "count", "counts", "n")
 IDENTIFIERS = ("id", "row", "no", "number", "obs")
 
 
-@dataclass(frozen=True, eq=False)
-class Observations:
+class Observations(NamedTuple):
     """A table's values, with their standard errors and frequencies if it has them."""
 
     table: Table
     column: Column
     y: Array
     se: Array | None
-    frequency: Array | None
-    frequency_name: str | None
+    frequency: Array | None = None
+    frequency_name: str | None = None
 
     @property
     def missing(self) -> int:
@@ -45,14 +44,10 @@ def observations(
     values = table.column(column, besides=[errors, times])
     if values in (errors, times):
         raise BadInput(f"the column {values.name!r} cannot hold the values and something else too")
-    return Observations(
-        table,
-        values,
-        values.numbers(),
-        None if errors is None else errors.numbers(infinite=True),
-        None if times is None else times.numbers(),
-        None if times is None else times.name,
-    )
+    y, noise = values.numbers(), None if errors is None else errors.numbers(infinite=True)
+    if times is None:
+        return Observations(table, values, y, noise)
+    return Observations(table, values, y, noise, times.numbers(), times.name)
 
 
 def _frequency_column(table: Table, column: str | None) -> Column | None:

@@ -25,6 +25,14 @@ def condense(sample: Sample, width: float) -> tuple[Array, Array, Array]:
     return y[order], se[order], mass[order]
 
 
+def linear_binning(x: Array, mass: Array, nodes: Array) -> Array:
+    """Each point's mass shared between the two nodes about it, so that its mean is kept."""
+    left = np.minimum(np.searchsorted(nodes, x, side="right"), len(nodes) - 1) - 1
+    along, size = (x - nodes[left]) / np.diff(nodes)[left], len(nodes)
+    shares = np.bincount(left, mass * (1 - along), size), np.bincount(left + 1, mass * along, size)
+    return np.add(*shares)
+
+
 def _gauss_rules(y: Array, se: Array, cell: Array) -> Array:
     starts = run_starts(cell)
     size = np.diff(starts, append=len(y))

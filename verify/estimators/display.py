@@ -28,7 +28,7 @@ def describe(data: Sample | Counts) -> str:
     return f"{text}, with standard errors from {data.se.min():g} to {data.se.max():g}"
 
 
-def number(value: float | None, form: str = "#.4g") -> str:
+def number_cell(value: float | None, form: str = "#.4g") -> str:
     if value is None:
         return "-"
     return "undefined" if math.isnan(value) else format(value + 0.0, form).removesuffix(".")
@@ -36,11 +36,10 @@ def number(value: float | None, form: str = "#.4g") -> str:
 
 def decimals(data: Sample | Counts) -> str:
     """A format that shows a thousandth of the noise, wherever the values lie."""
-    unit = 1 if isinstance(data, Counts) else data.sigma
-    return f"z.{max(0, 3 - math.floor(math.log10(unit)))}f"
+    return f"z.{max(0, 3 - math.floor(math.log10(data.sigma)))}f"
 
 
-def atomic(prior: AtomicPrior, data: Sample | Counts) -> str:
+def _atoms_in_words(prior: AtomicPrior, data: Sample | Counts) -> str:
     places = [format(atom, decimals(data)) for atom in prior.atoms]
     if len(places) > 8:
         return f"on {len(places):,} atoms from {places[0]} to {places[-1]}"
@@ -53,9 +52,9 @@ def cells(fit: "Fit") -> list[str]:
         fit.method,
         fit.verdict or "-",
         "-" if fit.bounds is None else _interval(*fit.bounds),
-        number(fit.mean_log_likelihood, ".5f" if fit.mean_log_likelihood > -1e4 else ".3g"),
-        number(fit.sure),
-        number(fit.least_variance[1], ".3g"),
+        number_cell(fit.mean_log_likelihood, ".5f" if fit.mean_log_likelihood > -1e4 else ".3g"),
+        number_cell(fit.sure),
+        number_cell(fit.least_variance[1], ".3g"),
     ]
 
 
@@ -88,11 +87,9 @@ def cautions(fit: "Fit") -> list[str]:
     said = []
     if fit.negative_variance:
         where, variance = fit.least_variance
-        place = (
-            f"{where:.0f}" if isinstance(fit.data, Counts) else format(where, decimals(fit.data))
-        )
-        effect = "" if isinstance(fit.data, Counts) else ", where the rule decreases"
-        said.append(f"The posterior variance is negative: {variance:.3g} at y = {place}{effect}.")
+        place = f"{where:{decimals(fit.data)}}, where the rule decreases"
+        place = f"{where:.0f}" if isinstance(fit.data, Counts) else place
+        said.append(f"The posterior variance is negative: {variance:.3g} at y = {place}.")
     if fit.prior is not None:
         gap = f"{fit.kkt_gap:.1e}"
         said.append(
@@ -100,7 +97,7 @@ def cautions(fit: "Fit") -> list[str]:
             if fit.optimal
             else f"The solver stopped short of the maximum: the gap is {gap}."
         )
-        said.append(f"The prior is {atomic(fit.prior, fit.data)}.")
+        said.append(f"The prior is {_atoms_in_words(fit.prior, fit.data)}.")
     elif isinstance(fit.data, Counts):
         said.append(
             "The raw formula gives 0 just below a count that never occurs, as at the largest "
@@ -122,10 +119,6 @@ def _about_the_verdict(fit: "Fit") -> list[str]:
     if fit.distance is None:
         return [*said, "There is no distance: the range is one point, or is too wide to bound."]
     return [*said, *fit.distance.notes]
-
-
-def notes(fit: "Fit") -> list[str]:
-    return warnings(fit.data) + cautions(fit)
 
 
 def html(data: Sample | Counts, fits: Sequence["Fit"], sentences: Sequence[str]) -> str:

@@ -7,24 +7,11 @@ from numpy.typing import ArrayLike
 
 from verify.decide.deadline import seconds
 from verify.errors import BadInput
-from verify.estimators.catalogue import (
-    Options,
-    checked_options,
-    default_methods,
-    estimator,
-    method_name,
-)
+from verify.estimators import catalogue
+from verify.estimators.catalogue import Options, checked_options, method_name
 from verify.estimators.comparison import Comparison, Failure
 from verify.estimators.result import Fit
-from verify.estimators.sample import (
-    Counts,
-    RowName,
-    Sample,
-    as_numbers,
-    count_sample,
-    normal_sample,
-    position,
-)
+from verify.estimators.sample import Counts, RowName, Sample, checked_data, position
 
 BUDGET = 10.0
 
@@ -47,7 +34,7 @@ def fit(
     verdict may take, and again the distance; both are computed when first asked for.
     """
     name = method_name(method)
-    data = _data(y, sigma, se, counts or name == "robbins", frequency, position)
+    data = checked_data(y, sigma, se, counts or name == "robbins", frequency, position)
     return _fit(name, data, checked_options(options, [name]), seconds(budget))
 
 
@@ -70,8 +57,8 @@ def compare(
     names = [method_name(m) for m in ([methods] if isinstance(methods, str) else methods or [])]
     if "robbins" in names:  # the raw formula is erratic, so it is shown beside the NPMLE
         counts, names = True, [*names, "npmle"]
-    data = _data(y, sigma, se, counts, frequency, row_name)
-    names = list(dict.fromkeys(names)) or default_methods(data)
+    data = checked_data(y, sigma, se, counts, frequency, row_name)
+    names = list(dict.fromkeys(names)) or catalogue.default_methods(data)
     given, budget = checked_options(options, names), seconds(budget)
     results: list[Fit | Failure] = []
     for name in names:
@@ -84,23 +71,6 @@ def compare(
     return Comparison(data, tuple(results))
 
 
-def _data(
-    y: ArrayLike,
-    sigma: float | None,
-    se: ArrayLike | None,
-    counts: bool,
-    frequency: ArrayLike | None,
-    row_name: RowName,
-) -> Sample | Counts:
-    values = as_numbers(y, "values", row_name)
-    times = None if frequency is None else as_numbers(frequency, "frequencies", row_name)
-    if not counts:
-        return normal_sample(values, se, sigma, times, row_name)
-    if sigma is not None or se is not None:
-        raise BadInput("counts have Poisson noise, so they take neither σ nor standard errors")
-    return count_sample(values, times, row_name)
-
-
 def _fit(name: str, data: Sample | Counts, options: dict[str, Any], budget: float) -> Fit:
-    method = estimator(name, data, options)
+    method = catalogue.estimator(name, data, options)
     return Fit(name, data, method(data), method, budget)

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 
 from verify.errors import BadInput
 from verify.estimators.rules.mixture import KernelRule, NormalMixture
-from verify.estimators.rules.rule import NormalRule, exact
+from verify.estimators.rules.rule import NormalRule, exactly
 from verify.estimators.sample import Sample
+from verify.kernel.balls import precision
 from verify.kernel.subject import Subject
 
 if TYPE_CHECKING:
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from verify.decide.nearest import Distance
 
 
+@precision(53, 10)  # time spent waiting for another thread is not taken from the budget
 def verdict(rule: NormalRule, budget: float) -> "Answer":
     """Is the fit Bayes, with its coefficients taken as exact?"""
     from verify.decide.answer import Answer
@@ -34,13 +36,13 @@ def _from_its_form(rule: NormalRule, subject: Subject) -> Iterator["Witness"]:
     from verify.decide.moments import proposals_at
 
     if isinstance(rule, NormalMixture):
-        pairs = zip(map(exact, rule.atoms), map(exact, rule.weights), strict=True)
+        pairs = zip(map(exactly, rule.atoms), map(exactly, rule.weights), strict=True)
         prior = [{"family": "atom", "at": at, "weight": weight} for at, weight in pairs]
         multiple = f"sqrt(2*pi)*({subject.noise.sigma})"
         yield {"test": "prior", "verdict": "bayes", "prior": prior, "multiple": multiple}
     elif isinstance(rule, KernelRule) and rule.kernels.sigma < rule.sigma:
         # Far to the right only the last kernel counts, and there c″ tends to 1/σ² − 1/h².
-        place = exact(rule.kernels.atoms[-1] + 100 * rule.kernels.sigma)
+        place = exactly(rule.kernels.atoms[-1] + 100 * rule.kernels.sigma)
         yield from proposals_at(subject, place.value, 1, 256)
 
 
@@ -48,8 +50,8 @@ def distance(rule: NormalRule, sample: Sample, budget: float) -> "Distance | Non
     """Bounds on the least, over priors, of max |δ − δ_F| on the data's range."""
     from verify.decide import nearest
 
-    question = {rule.kind.replace("-", "_"): rule.formula(), "sigma": exact(rule.sigma)}
-    interval = exact(sample.low).value, exact(sample.high).value
+    question = {rule.kind.replace("-", "_"): rule.formula(), "sigma": exactly(rule.sigma)}
+    interval = exactly(sample.low).value, exactly(sample.high).value
     try:
         return nearest.distance(**question, interval=interval, budget=budget)  # type: ignore[arg-type]
     except BadInput:  # the formula is too long, or the range is a point or is too wide

@@ -14,15 +14,7 @@ from verify.estimators import display, judgement, risk
 from verify.estimators.methods.npmle import OPTIMAL_GAP
 from verify.estimators.rules.mixture import AtomicPrior
 from verify.estimators.rules.rule import NormalRule, Posterior, Rule
-from verify.estimators.sample import (
-    CHUNK,
-    Array,
-    Counts,
-    Sample,
-    as_numbers,
-    check_counts,
-    checked_noise,
-)
+from verify.estimators.sample import CHUNK, Array, Counts, Sample, as_numbers
 
 if TYPE_CHECKING:
     from verify.decide.answer import Answer
@@ -45,16 +37,16 @@ class Fit:
         The noise is the data's σ (their median standard error), unless `se` gives another.
         """
         values = as_numbers(y, "values")
-        noise = self._noise(values, se)
+        noise = self.data.noise_at(values, se)
+        if self.prior is None and np.any(np.isfinite(noise) & (noise != self.data.sigma)):
+            raise BadInput(f"{self.method} gives a rule for noise {self.data.sigma:g} only")
         result = np.full((3, len(values)), np.nan)
         rows = np.flatnonzero(~np.isnan(values) & np.isfinite(noise))
         for run in np.split(rows, range(CHUNK, len(rows), CHUNK)):
             ordered = run[np.argsort(values[run])]
             result[:, ordered] = self.rule.posterior(values[ordered], noise[ordered])
         if self.prior is not None:  # infinite noise leaves the prior as it was
-            result[1:, ~np.isnan(values) & np.isinf(noise)] = np.array(self.prior.moments())[
-                :, None
-            ]
+            result[1:, ~np.isnan(values) & np.isinf(noise)] = np.vstack(self.prior.moments())
         return Posterior(*result.reshape(3, *(np.shape(y) and (-1,))))
 
     def posterior_mean(self, y: ArrayLike, se: ArrayLike | None = None) -> Array:
@@ -67,17 +59,6 @@ class Fit:
     def posterior_sd(self, y: ArrayLike, se: ArrayLike | None = None) -> Array:
         """The root of the variance, or NaN where that is negative."""
         return self.posterior(y, se).sd
-
-    def _noise(self, y: Array, se: ArrayLike | None) -> Array:
-        if isinstance(self.data, Counts):
-            if se is not None:
-                raise BadInput("counts have Poisson noise, so they take no standard errors")
-            check_counts(y)
-            return np.ones(len(y))
-        noise = checked_noise(y, self.data.sigma if se is None else se)
-        if self.prior is None and np.any(np.isfinite(noise) & (noise != self.data.sigma)):
-            raise BadInput(f"{self.method} gives a rule for noise {self.data.sigma:g} only")
-        return noise
 
     @property
     def prior(self) -> AtomicPrior | None:
@@ -96,9 +77,8 @@ class Fit:
     @cached_property
     def mean_log_likelihood(self) -> float:
         if isinstance(self.data, Counts):
-            return (
-                float(self.data.frequency @ self.posterior(self.data.y).log_marginal) / self.data.n
-            )
+            logs = self.posterior(self.data.y).log_marginal
+            return float(self.data.frequency @ logs) / self.data.n
         runs = (self.rule.posterior(y, se).log_marginal for y, se in self.data.chunks())
         return sum(float(run.sum()) for run in runs) / self.data.n
 
@@ -170,7 +150,7 @@ class Fit:
     @property
     def notes(self) -> list[str]:
         """What a user of this fit should know, in sentences."""
-        return display.notes(self)
+        return display.warnings(self.data) + display.cautions(self)
 
     def as_json(self, at: ArrayLike = ()) -> dict[str, Any]:
         """The fit as strict JSON, with the posterior at the points `at`."""

@@ -69,6 +69,10 @@ class Sample:
         """The sample with `shift` added to its values."""
         return _in_order(self.y + shift, self.se)
 
+    def noise_at(self, y: Array, se: ArrayLike | None) -> Array:
+        """The noise of new values, once they are checked: `se`, or else σ."""
+        return _checked_noise(y, self.sigma if se is None else se)
+
     def require_spread(self) -> None:
         if self.low == self.high:
             raise BadInput(f"this method needs values with some spread, and all are {self.low:g}")
@@ -81,9 +85,17 @@ class Counts:
     y: Array
     frequency: Array
 
+    sigma = 1.0  # the unit of the values, as σ is under normal noise
+
     @property
     def n(self) -> int:
         return int(self.frequency.sum())
+
+    def noise_at(self, y: Array, se: ArrayLike | None) -> Array:
+        if se is not None:
+            raise BadInput("counts have Poisson noise, so they take no standard errors")
+        _check_counts(y)
+        return np.ones(len(y))
 
 
 def run_starts(keys: NDArray[np.generic]) -> Indices:
@@ -103,7 +115,9 @@ def as_numbers(values: ArrayLike, what: str, row_name: RowName = position) -> Ar
         numbers = np.atleast_1d(np.asarray(values, dtype=float))
     except (TypeError, ValueError, OverflowError) as error:
         for index, cell in enumerate(np.asarray(values, dtype=object).flat):
-            if isinstance(cell, str) and not _is_number(cell):
+            try:
+                float(cell if isinstance(cell, str) else 0)
+            except ValueError:
                 raise BadInput(f"{row_name(index)}: {cell!r} is not a number") from error
         raise BadInput(f"the {what} must be real numbers: {error}") from error
     if isinstance(values, np.ma.MaskedArray):
@@ -124,7 +138,7 @@ def checked_sigma(sigma: float | None) -> float:
     return value
 
 
-def checked_noise(y: Array, se: ArrayLike, row_name: RowName = position) -> Array:
+def _checked_noise(y: Array, se: ArrayLike, row_name: RowName = position) -> Array:
     """One standard error for each value. NaN (missing) and infinity (no information) may stay."""
     noise = as_numbers(se, "standard errors", row_name)
     if len(noise) not in (1, len(y)):
@@ -140,13 +154,24 @@ def checked_noise(y: Array, se: ArrayLike, row_name: RowName = position) -> Arra
     return np.broadcast_to(noise, y.shape)
 
 
-def normal_sample(
-    y: Array, se: ArrayLike | None, sigma: float | None, frequency: Array | None, row_name: RowName
-) -> Sample:
+def checked_data(
+    given: ArrayLike,
+    sigma: float | None,
+    se: ArrayLike | None,
+    counts: bool,
+    times: ArrayLike | None,
+    row_name: RowName,
+) -> Sample | Counts:
     """The rows that carry information: those with a value and a finite standard error."""
+    y = as_numbers(given, "values", row_name)
+    frequency = None if times is None else as_numbers(times, "frequencies", row_name)
+    if counts:
+        if sigma is not None or se is not None:
+            raise BadInput("counts have Poisson noise, so they take neither σ nor standard errors")
+        return _counts(y, frequency, row_name)
     if se is not None and sigma is not None:
         raise BadInput("give the noise once: either one σ, or a standard error for each value")
-    noise = checked_noise(y, checked_sigma(sigma) if se is None else se, row_name)
+    noise = _checked_noise(y, checked_sigma(sigma) if se is None else se, row_name)
     kept = ~np.isnan(y) & np.isfinite(noise)
     if frequency is not None:
         repeats = np.where(kept, _frequencies(frequency, y, row_name), 0).astype(np.intp)
@@ -161,14 +186,14 @@ def normal_sample(
     return _in_order(y, noise)
 
 
-def check_counts(y: Array, row_name: RowName = position, what: str = "count") -> None:
+def _check_counts(y: Array, row_name: RowName = position, what: str = "count") -> None:
     bad = ~np.isnan(y) & ((y < 0) | (y != np.floor(y)) | (y > LARGEST))
     _refuse(bad, y, f"{{:.15g}} is not a {what}: a whole number from 0 to 1e12", row_name)
 
 
-def count_sample(y: Array, frequency: Array | None, row_name: RowName) -> Counts:
+def _counts(y: Array, frequency: Array | None, row_name: RowName) -> Counts:
     """Counts, given one by one or with their frequencies."""
-    check_counts(y, row_name)
+    _check_counts(y, row_name)
     times = np.ones(len(y)) if frequency is None else _frequencies(frequency, y, row_name)
     kept = ~np.isnan(y) & (times > 0)
     if not kept.any():
@@ -180,7 +205,7 @@ def count_sample(y: Array, frequency: Array | None, row_name: RowName) -> Counts
 def _frequencies(frequency: Array, y: Array, row_name: RowName) -> Array:
     if len(frequency) != len(y):
         raise BadInput(f"there are {len(y)} values but {len(frequency)} frequencies")
-    check_counts(frequency, row_name, "frequency")
+    _check_counts(frequency, row_name, "frequency")
     _refuse(np.isnan(frequency) & ~np.isnan(y), y, "the value {:g} has no frequency", row_name)
     return frequency
 
@@ -196,11 +221,3 @@ def _refuse(bad: NDArray[np.bool_], values: Array, message: str, row_name: RowNa
     if bad.any():
         index = int(bad.argmax())
         raise BadInput(f"{row_name(index)}: {message.format(values[index])}")
-
-
-def _is_number(text: str) -> bool:
-    try:
-        float(text)
-    except ValueError:
-        return False
-    return True

@@ -21,6 +21,7 @@ class Simulation:
     y: Array
     truth: Array
     oracle: AtomicPrior
+    sigma: float = 1.0  # of normal noise
 
     def loss(self, fit: Fit | None = None) -> float:
         """The mean squared error on these data, of a fit or of the oracle. SURE estimates it."""
@@ -30,19 +31,15 @@ class Simulation:
     def risk(self, fit: Fit | None = None) -> float:
         """The expected squared error on a new draw: ∫m·[Var(μ | y) + (δ − δ_F)²], by quadrature."""
         if isinstance(self.oracle, NormalMixture):
-            y, step = np.linspace(-12 * self._sigma, 12 * self._sigma, 24_001, retstep=True)
+            y, step = np.linspace(-12 * self.sigma, 12 * self.sigma, 24_001, retstep=True)
         else:
             y, step = np.arange(60.0), np.float64(1)
-        log_m, mean, variance = self.oracle.posterior(y, np.full(len(y), self._sigma))
+        log_m, mean, variance = self.oracle.posterior(y, np.full(len(y), self.sigma))
         return float(step * np.exp(log_m) @ (variance + (self._mean(fit, y) - mean) ** 2))
-
-    @property
-    def _sigma(self) -> float:
-        return self.oracle.sigma if isinstance(self.oracle, NormalMixture) else 1.0
 
     def _mean(self, fit: Fit | None, y: Array) -> Array:
         rule = self.oracle if fit is None else fit.rule
-        return rule.posterior(y, np.full(len(y), self._sigma)).mean
+        return rule.posterior(y, np.full(len(y), self.sigma)).mean
 
 
 def simulate(n: int = 2000, seed: int = 0, sigma: float = 1, counts: bool = False) -> Simulation:
@@ -54,8 +51,8 @@ def simulate(n: int = 2000, seed: int = 0, sigma: float = 1, counts: bool = Fals
     random = np.random.default_rng(seed)
     if counts:
         truth = random.choice(RATES, n, p=WEIGHTS)
-        return Simulation(random.poisson(truth) * 1.0, truth, PoissonMixture(RATES, WEIGHTS, None))
+        return Simulation(random.poisson(truth) * 1.0, truth, PoissonMixture(RATES, WEIGHTS))
     sigma = checked_sigma(sigma)
     truth = sigma * random.choice(MEANS, n, p=WEIGHTS)
-    oracle = NormalMixture(sigma * MEANS, WEIGHTS, None, sigma)
-    return Simulation(random.normal(truth, sigma), truth, oracle)
+    oracle = NormalMixture(sigma * MEANS, WEIGHTS, sigma)
+    return Simulation(random.normal(truth, sigma), truth, oracle, sigma)

@@ -1,1 +1,1 @@
-"""One file for each estimator: a function from a checked sample to a rule."""
+"""The estimators: each is a function from a checked sample to a rule."""

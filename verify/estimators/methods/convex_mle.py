@@ -9,20 +9,47 @@ Knots lie on a lattice of step σ/256.
 import math
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.polynomial.legendre import leggauss
 from scipy.linalg import solveh_banded
 
 from verify.errors import BadInput
-from verify.estimators.rules.steps import StepRule
+from verify.estimators.condense import linear_binning
+from verify.estimators.rules.rule import NormalRule, Posterior, exactly, spliced
 from verify.estimators.sample import Array, Sample
+from verify.kernel.expr import tree as t
 
 LATTICE = 256
 MARGIN = 8  # noise widths beyond the data, past which m has no mass that a float would see
 WIDEST = 2000
 TOLERANCE = 1e-10
 COARSE, FINE = leggauss(64), leggauss(2)
+
+
+@dataclass(frozen=True, eq=False)
+class StepRule(NormalRule):
+    """Between knots j − 1 and j the rule is levels[j], and m is weight·N(levels[j], σ²)."""
+
+    knots: Array
+    levels: Array
+    log_weights: Array
+    sigma: float
+
+    kind, continuous = "rule", False
+
+    def posterior(self, y: Array, se: Array) -> Posterior:
+        piece = np.searchsorted(self.knots, y, side="right")
+        z = (y - self.levels[piece]) / self.sigma
+        log_m = self.log_weights[piece] - z * z / 2 - math.log(self.sigma * math.tau**0.5)
+        return Posterior(log_m, self.levels[piece], np.zeros(len(y)))
+
+    def formula(self) -> t.Node:
+        return spliced(self.knots, [exactly(level) for level in self.levels])
+
+    def parameters(self) -> dict[str, object]:
+        return {"knots": self.knots.tolist(), "levels": self.levels.tolist()}
 
 
 def convex_mle(sample: Sample) -> StepRule:
@@ -39,8 +66,7 @@ def convex_mle(sample: Sample) -> StepRule:
     return StepRule(knots, a, b, sample.sigma)
 
 
-@dataclass(frozen=True, eq=False)
-class _Shape:
+class _Shape(NamedTuple):
     """log m at the `nodes`, with c linear between them. The inner nodes are the knots."""
 
     nodes: Array
@@ -102,22 +128,19 @@ def _without_flat_knots(shape: _Shape) -> _Shape:
 
 def _newton(shape: _Shape, x: Array, share: Array) -> _Shape:
     """The best convex c on these nodes, or on fewer."""
-    piece = np.searchsorted(shape.nodes, x, side="right") - 1
-    along = (x - shape.nodes[piece]) / np.diff(shape.nodes)[piece]
-    data = np.bincount(piece, share * (1 - along), len(shape.nodes))
-    data += np.bincount(piece + 1, share * along, len(shape.nodes))
+    data = linear_binning(x, share, shape.nodes)
     for _ in range(200 + 20 * len(shape.nodes)):
-        t, mass = shape.masses()
-        gradient = data - np.append(mass @ (1 - t), 0) - np.insert(mass @ t, 0, 0)
-        diagonal = np.append(mass @ (1 - t) ** 2, 0) + np.insert(mass @ t**2, 0, 0)
-        step = solveh_banded([np.insert(mass @ (t - t * t), 0, 0), diagonal], gradient)
+        along, mass = shape.masses()
+        gradient = data - np.append(mass @ (1 - along), 0) - np.insert(mass @ along, 0, 0)
+        diagonal = np.append(mass @ (1 - along) ** 2, 0) + np.insert(mass @ along**2, 0, 0)
+        step = solveh_banded([np.insert(mass @ (along - along**2), 0, 0), diagonal], gradient)
         if gradient @ step < 1e-22:
             break
         kinks = np.maximum(np.diff(shape.levels()), 0)
         closing = -np.diff(np.diff(step) / np.diff(shape.nodes))
         room = np.where(closing > 0, kinks / np.maximum(closing, 1e-100), np.inf)
         length = min(1.0, room.min(initial=np.inf))
-        change = step[:-1, None] + t * np.diff(step)[:, None]
+        change = step[:-1, None] + along * np.diff(step)[:, None]
         while length > 1e-12:
             # The objective's gain, computed from the change so that a tiny one is still seen.
             scaled = np.minimum(length * change, 200)

@@ -14,4 +14,4 @@ def kde(sample: Sample, bandwidth: float | None = None) -> KernelRule:
     """
     h = bandwidth or sample.sigma / math.sqrt(max(math.log(sample.n), 1))
     centres, _, mass = condense(sample, h / sample.sigma / 2)
-    return KernelRule(NormalMixture(centres, mass / sample.n, None, h), sample.sigma)
+    return KernelRule(NormalMixture(centres, mass / sample.n, h), sample.sigma)

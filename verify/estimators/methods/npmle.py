@@ -26,7 +26,7 @@ def npmle(sample: Sample, max_steps: int = 300) -> NormalMixture:
         # Far from zero, two atoms may round to one float.
         atoms, group = np.unique(sample.median + sample.sigma * measure.atoms, return_inverse=True)
         weights = np.bincount(group, measure.weights) / measure.weights.sum()
-        prior = NormalMixture(atoms, weights, None, sample.sigma)
+        prior = NormalMixture(atoms, weights, sample.sigma)
         gap = normal_gap(sample, prior.log_marginal)
         if gap <= OPTIMAL_GAP / 2 or gap > 1e-2 or len(bumps.mass) == sample.n:
             break
@@ -39,7 +39,7 @@ def poisson_npmle(counts: Counts, max_steps: int = 300) -> PoissonMixture:
     rates = np.where(np.abs(measure.atoms) < 1e-5, 0, measure.atoms**2 / 4)
     rates, group = np.unique(np.clip(rates, counts.y[0], counts.y[-1]), return_inverse=True)
     weights = np.bincount(group, measure.weights) / measure.weights.sum()
-    return PoissonMixture(rates, weights, poisson_gap(counts, rates, weights))
+    return PoissonMixture(rates, weights, gap=poisson_gap(counts, rates, weights))
 
 
 def _bumps(sample: Sample, width: float) -> NormalBumps:

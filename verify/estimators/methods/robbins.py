@@ -27,7 +27,3 @@ class RobbinsRule(Rule):
 
     def parameters(self) -> dict[str, object]:
         return {"counts": self.counts.y.tolist(), "frequencies": self.counts.frequency.tolist()}
-
-
-def robbins(counts: Counts) -> RobbinsRule:
-    return RobbinsRule(counts)

@@ -12,7 +12,7 @@ from scipy.linalg import LinAlgError, cholesky, solve_triangular
 from scipy.optimize import nnls
 
 from verify.errors import BadInput
-from verify.estimators.condense import condense
+from verify.estimators.condense import condense, linear_binning
 from verify.estimators.rules.spline import SplineRule
 from verify.estimators.sample import Array, Sample
 
@@ -33,10 +33,7 @@ def score_matching(
     basis = BSpline(padded, np.eye(len(knots) + 1), 2)
     value = BSpline.design_matrix(x, padded, 2)
     slope_at_knots = basis(knots, 1)
-    piece = np.minimum(np.searchsorted(knots, x, side="right"), len(knots) - 1) - 1
-    along = (x - knots[piece]) / np.diff(knots)[piece]
-    hats = np.bincount(piece, share * (1 - along), len(knots))
-    hats += np.bincount(piece + 1, share * along, len(knots))
+    mean_slope = linear_binning(x, share, knots) @ slope_at_knots
     bend = np.diff(slope_at_knots, axis=0) / np.sqrt(np.diff(knots))[:, None]
     # The objective is θ′Gθ + 2·mean_slope·θ = |Rθ − target|² + a constant.
     gram = (value.T @ (value * share[:, None])).toarray() + rho * bend.T @ bend
@@ -44,7 +41,7 @@ def score_matching(
         root = cholesky(gram)
     except LinAlgError:
         raise BadInput("this method needs values with more spread, for their noise") from None
-    target = -solve_triangular(root, hats @ slope_at_knots, trans="T")
+    target = -solve_triangular(root, mean_slope, trans="T")
     if convex:
         first, slopes = _convex(root, target, basis, knots)
     else:
@@ -77,7 +74,3 @@ def _convex(root: Array, target: Array, basis: BSpline, knots: Array) -> tuple[f
     centred = design - np.outer(constant, dual @ design)
     slopes = nnls(centred, goal - constant * (dual @ goal), maxiter=100 * len(knots))[0]
     return float(dual @ (goal - design @ slopes)), slopes
-
-
-def score_matching_convex(sample: Sample, penalty: float | None = None) -> SplineRule:
-    return score_matching(sample, penalty, convex=True)

@@ -24,23 +24,23 @@ MOST_GRID_POINTS = 500_000
 
 
 @dataclass(frozen=True, eq=False)
-class Measure:
+class Atoms:
     """Positive weights on increasing atoms."""
 
     atoms: Array
     weights: Array
 
-    @classmethod
-    def of(cls, atoms: Array, weights: Array) -> "Measure":
+    @staticmethod
+    def of(atoms: Array, weights: Array) -> "Atoms":
         order = np.argsort(atoms)
         order = order[weights[order] > 0]
-        return cls(atoms[order], weights[order])
+        return Atoms(atoms[order], weights[order])
 
 
-def maximise(bumps: Bumps, start: Measure | None, tolerance: float, steps: int) -> Measure:
+def maximise(bumps: Bumps, start: Atoms | None, tolerance: float, steps: int) -> Atoms:
     """The best mixing measure, or where `steps` Newton steps in each window lead."""
     windows = _windows(_grid(bumps))
-    measure = start or _rough(bumps)
+    measure = start or _first_guess(bumps)
     m = bumps.mixed(measure.atoms, measure.weights)
     budget = [steps] * len(windows)
     left, right = bumps.support
@@ -49,13 +49,13 @@ def maximise(bumps: Bumps, start: Measure | None, tolerance: float, steps: int) 
         for index, window in enumerate(windows):
             rows = np.flatnonzero((right >= window[0]) & (left <= window[-1]))
             inside = (measure.atoms >= window[0]) & (measure.atoms <= window[-1])
-            local = Measure(measure.atoms[inside], measure.weights[inside])
+            local = Atoms(measure.atoms[inside], measure.weights[inside])
             local, m[rows], used = _climb(
                 bumps.take(rows), m[rows], local, window, tolerance, budget[index]
             )
             budget[index] -= used
             if used:
-                measure = Measure.of(
+                measure = Atoms.of(
                     np.concatenate([measure.atoms[~inside], local.atoms]),
                     np.concatenate([measure.weights[~inside], local.weights]),
                 )
@@ -92,18 +92,18 @@ def _windows(grid: Array) -> list[Array]:
     return [grid[slice(*np.searchsorted(along, [a, a + WINDOW], side="right"))] for a in starts]
 
 
-def _rough(bumps: Bumps) -> Measure:
+def _first_guess(bumps: Bumps) -> Atoms:
     """A start that has an atom within one scale of every observation."""
     octave = _octave(bumps)
     _, group = np.unique(np.rint(bumps.centre / octave) * octave, return_inverse=True)
     precision = bumps.mass / bumps.scale**2
     atoms = np.bincount(group, precision * bumps.centre) / np.bincount(group, precision)
-    return Measure.of(atoms, np.bincount(group, bumps.mass).astype(float))
+    return Atoms.of(atoms, np.bincount(group, bumps.mass).astype(float))
 
 
 def _climb(
-    bumps: Bumps, m: Array, measure: Measure, grid: Array, tolerance: float, steps: int
-) -> tuple[Measure, Array, int]:
+    bumps: Bumps, m: Array, measure: Atoms, grid: Array, tolerance: float, steps: int
+) -> tuple[Atoms, Array, int]:
     """Improve the atoms in one window. `m` includes what the atoms outside it contribute."""
     gaps = np.diff(grid)
     spacing = np.minimum(np.append(gaps, np.inf), np.insert(gaps, 0, np.inf))
@@ -143,7 +143,7 @@ def _peaks(bumps: Bumps, heights: Array, grid: Array, spacing: Array, atoms: Arr
     return np.clip(peaks[order][distinct], grid[0], grid[-1])
 
 
-def _newton(bumps: Bumps, m: Array, measure: Measure, candidates: Array) -> Measure:
+def _newton(bumps: Bumps, m: Array, measure: Atoms, candidates: Array) -> Atoms:
     """One damped Newton step on the weights, which non-negative least squares keeps feasible."""
     atoms = np.concatenate([measure.atoms, np.setdiff1d(candidates, measure.atoms)])
     weights = np.pad(measure.weights, (0, len(atoms) - len(measure.atoms)))
@@ -158,12 +158,13 @@ def _newton(bumps: Bumps, m: Array, measure: Measure, candidates: Array) -> Meas
     change = direction @ ratio
     # No observation loses more than nine tenths of its likelihood in one step.
     step = 0.9 / max(-change.min(), 0.9)
-    while step > 1e-10 and _gain(bumps, step * change, step * direction.sum()) < -_noise(weights):
+    floor = -_rounding(weights)
+    while step > 1e-10 and _gain(bumps, step * change, step * direction.sum()) < floor:
         step /= 2
-    return Measure.of(atoms, weights + step * direction)
+    return Atoms.of(atoms, weights + step * direction)
 
 
-def _merge(bumps: Bumps, m: Array, measure: Measure, spacing: Array) -> tuple[Measure, Array]:
+def _merge(bumps: Bumps, m: Array, measure: Atoms, spacing: Array) -> tuple[Atoms, Array]:
     """Join close atoms at their centre of mass, where the likelihood does not suffer.
 
     A pair of atoms is how a step on the weights says that one atom should move between them.
@@ -174,13 +175,13 @@ def _merge(bumps: Bumps, m: Array, measure: Measure, spacing: Array) -> tuple[Me
         atom = atoms[j] + (atoms[j + 1] - atoms[j]) * weights[j + 1] / weight
         kernels = bumps.at(np.array([atom, atoms[j], atoms[j + 1]]))
         change = weights[j : j + 2] @ (kernels[0] - kernels[1:]) / m
-        if change.min() > -0.5 and _gain(bumps, change, 0) >= -_noise(weights[j : j + 2]):
+        if change.min() > -0.5 and _gain(bumps, change, 0) >= -_rounding(weights[j : j + 2]):
             atoms[j + 1], weights[j], weights[j + 1] = atom, 0, weight
             m = m * (1 + change)
-    return Measure.of(atoms, weights), m
+    return Atoms.of(atoms, weights), m
 
 
-def _slide(bumps: Bumps, m: Array, measure: Measure, spacing: Array) -> tuple[Measure, Array]:
+def _slide(bumps: Bumps, m: Array, measure: Atoms, spacing: Array) -> tuple[Atoms, Array]:
     """One damped Newton step on the weights and the atoms' places together."""
     atoms, weights, h = measure.atoms, measure.weights, spacing / 1024
     below, here, above = (bumps.at(atoms + side * h) / m for side in (-1, 0, 1))
@@ -199,8 +200,8 @@ def _slide(bumps: Bumps, m: Array, measure: Measure, spacing: Array) -> tuple[Me
     for _ in range(6):
         moved = bumps.at(atoms + step * shift) / m
         change = weights @ (moved - here) + step * gain @ moved
-        if change.min() > -0.9 and _gain(bumps, change, step * gain.sum()) >= -_noise(weights):
-            return Measure.of(atoms + step * shift, weights + step * gain), m * (1 + change)
+        if change.min() > -0.9 and _gain(bumps, change, step * gain.sum()) >= -_rounding(weights):
+            return Atoms.of(atoms + step * shift, weights + step * gain), m * (1 + change)
         step /= 3
     return measure, m
 
@@ -210,5 +211,6 @@ def _gain(bumps: Bumps, relative_change: Array, added_weight: float) -> float:
     return float(bumps.mass @ np.log1p(relative_change) - added_weight)
 
 
-def _noise(weights: Array) -> float:
+def _rounding(weights: Array) -> float:
+    """A loss in the objective that is this small may be rounding error."""
     return 1e-15 * float(weights.sum())

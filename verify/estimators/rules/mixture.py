@@ -1,25 +1,24 @@
 """Marginals that are finite mixtures: of the noise itself, or of a kernel of another width."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from scipy.special import gammaln, xlogy
 
 from verify.estimators.blocks import blocks
 from verify.estimators.mixing.likelihood import PoissonBumps
-from verify.estimators.rules.rule import NormalRule, Posterior, Rule, exact, offset, tweedie
+from verify.estimators.mixing.solver import Atoms
+from verify.estimators.rules.rule import NormalRule, Posterior, Rule, exactly, offset, tweedie
 from verify.estimators.sample import Array
 from verify.kernel.expr import tree as t
 
 
 @dataclass(frozen=True, eq=False)
-class AtomicPrior(Rule):
-    """A prior with `weights` on increasing `atoms`, and its optimality gap on the fitted data."""
+class AtomicPrior(Atoms, Rule):
+    """Atoms whose weights add up to 1, with their optimality gap if they were fitted to data."""
 
-    atoms: Array
-    weights: Array
-    gap: float | None
+    gap: float | None = field(default=None, kw_only=True)
 
     def moments(self) -> tuple[float, float]:
         mean = float(self.weights @ self.atoms)
@@ -62,8 +61,8 @@ class NormalMixture(AtomicPrior, NormalRule):
 
     def formula(self) -> t.Node:
         squares = (t.power(offset(atom, self.sigma), t.number(2)) for atom in self.atoms)
-        bumps = (t.call("exp", t.multiply(exact(-0.5), square)) for square in squares)
-        return t.add(*map(t.multiply, map(exact, self.weights), bumps))
+        bumps = (t.call("exp", t.multiply(exactly(-0.5), square)) for square in squares)
+        return t.add(*map(t.multiply, map(exactly, self.weights), bumps))
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,7 +98,7 @@ class PoissonMixture(AtomicPrior):
         for run, _ in blocks(y, -everywhere, everywhere):
             # A prior that is all at rate 0 stays there, even given a count that it rules out.
             log_likelihood = np.maximum(PoissonBumps.of(y[run], se[run]).log_at(theta), -1e300)
-            result[:, run] = bayes_rule(np.log(self.weights)[:, None] + log_likelihood, self.atoms)
+            result[:, run] = bayes_rule(log_likelihood + np.log(self.weights)[:, None], self.atoms)
         result[0] += xlogy(y, y) - y - gammaln(y + 1)  # the likelihood at its peak
         return Posterior(*result)
 

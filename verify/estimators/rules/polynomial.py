@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.polynomial import Polynomial
 
-from verify.estimators.rules.rule import NormalRule, Posterior, exact, offset, tweedie
+from verify.estimators.rules.rule import NormalRule, Posterior, exactly, offset, tweedie
 from verify.estimators.sample import Array
 from verify.kernel.expr import tree as t
 
@@ -28,7 +28,9 @@ class PolynomialRule(NormalRule):
 
     def formula(self) -> t.Node:
         x, terms = offset(self.centre, self.scale), enumerate(self.p.coef.astype(float))
-        return t.add(*(t.multiply(exact(b), t.power(x, t.number(k))) for k, b in terms if k and b))
+        return t.add(
+            *(t.multiply(exactly(b), t.power(x, t.number(k))) for k, b in terms if k and b)
+        )
 
     def turning_points(self) -> Array:
         return self.centre + self.scale * np.real(self.p.deriv(3).trim().roots())

@@ -53,7 +53,7 @@ class NormalRule(Rule):
         """The fit, with its coefficients taken as exact."""
 
     def subject(self) -> Subject:
-        return read_subject(self.kind, self.formula(), exact(self.sigma))
+        return read_subject(self.kind, self.formula(), exactly(self.sigma))
 
     def turning_points(self) -> Array:
         """Places where the variance may be least, beyond what the data and a grid would find."""
@@ -79,17 +79,17 @@ def log_normaliser(log_density: Callable[[Array], Array], sample: Sample) -> flo
     return float(log_mass - np.log((sample.n - 1) / (sample.n + 1)))
 
 
-def exact(value: float) -> t.Number:
+def exactly(value: float) -> t.Number:
     """The shortest decimal that reads back as this float. A certificate takes it as exact."""
     return t.number(Fraction(repr(float(value))))
 
 
 def offset(centre: float, scale: float = 1) -> t.Node:
     """(y − centre)/scale."""
-    return t.divide(t.subtract(t.Y, exact(centre)), exact(scale))
+    return t.divide(t.subtract(t.Y, exactly(centre)), exactly(scale))
 
 
 def spliced(knots: Array, pieces: list[t.Node]) -> t.Node:
     """The pieces from left to right, with a knot between each two."""
-    conditions = tuple(t.Comparison(t.Y, "<", exact(knot)) for knot in knots)
+    conditions = tuple(t.Comparison(t.Y, "<", exactly(knot)) for knot in knots)
     return t.Piecewise(conditions, tuple(pieces)) if conditions else pieces[0]

@@ -11,7 +11,7 @@ from scipy.interpolate import PPoly
 from verify.estimators.rules.rule import (
     NormalRule,
     Posterior,
-    exact,
+    exactly,
     log_normaliser,
     offset,
     spliced,
@@ -63,8 +63,8 @@ class SplineRule(NormalRule):
 
     def formula(self) -> t.Node:
         # The pieces are joined in exact arithmetic, so that no verdict can rest on a rounded seam.
-        knots, slopes = ([exact(v).value for v in row] for row in (self.knots, self.slopes))
-        value = exact(self.start).value
+        knots, slopes = ([exactly(v).value for v in row] for row in (self.knots, self.slopes))
+        value = exactly(self.start).value
         pieces = [_piece(self.knots[0], value, slopes[0])]
         for k in range(len(knots) - 1):
             width = knots[k + 1] - knots[k]
