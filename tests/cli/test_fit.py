@@ -36,9 +36,9 @@ def test_the_simulation_compares_every_method_with_the_oracle(cli, tmp_path):
         assert entry["risk"] > document["oracle"]["risk"]
         assert len(entry["posterior_mean"]) == 2
         assert entry["distance"]["lower"] <= entry["distance"]["upper"]
-        assert (tmp_path / "proofs" / f"{method}.json").exists() != ("prior" in entry)
+        assert (tmp_path / "proofs" / f"{method}.json").exists()
         assert f"{method} ({entry['verdict']})" in (tmp_path / "fits.svg").read_text()
-    assert len(list((tmp_path / "proofs").iterdir())) == 12
+    assert len(list((tmp_path / "proofs").iterdir())) == 14
     assert all(recheck(Certificate.load(path)).valid for path in (tmp_path / "proofs").iterdir())
 
 
