@@ -52,8 +52,8 @@ def test_a_certificate_written_by_hand_is_valid(kind, formula, prior, more):
 @pytest.mark.parametrize(
     ("kind", "formula", "prior", "more", "cause"),
     [
-        ("rule", "y/2 + 1e-300", [NORMAL], {}, "every branch"),
-        ("rule", "y/2", [NORMAL], {"sigma": "2"}, "every branch"),
+        ("rule", "y/2 + 1e-300", [NORMAL], {}, "to give"),
+        ("rule", "y/2", [NORMAL], {"sigma": "2"}, "to give"),
         ("rule", "y/2", [NORMAL], {"verdict": "generalized-bayes"}, "is finite"),
         ("rule", "y", [density("1")], {}, "is infinite"),
         ("rule", "y/2", [NORMAL], {"mass": "2"}, "one stated"),
@@ -68,13 +68,13 @@ def test_a_certificate_written_by_hand_is_valid(kind, formula, prior, more):
         ("rule", "y^3", [density("0")], {}, ""),
         ("rule", "y/2", [NORMAL, density("1", **{"from": "1", "to": "0"})], {}, ""),
         # These give one branch.
-        ("rule", "min(y/2, 1e30)", [NORMAL], {}, "every branch"),
+        ("rule", "min(y/2, 1e30)", [NORMAL], {}, "to give"),
         (
             "rule",
             "y/2 + piecewise(0 < y and y < 1, 1, 0)",
             [NORMAL],
             {"stretches": [{"to": "0"}, {"to": "1"}, {}]},
-            "every branch",
+            "to give",
         ),
         (
             "rule",
@@ -88,7 +88,7 @@ def test_a_certificate_written_by_hand_is_valid(kind, formula, prior, more):
             "y/2 + piecewise(y > 0, 1, 0)",
             [NORMAL],
             {"stretches": [{"to": "0"}]},
-            "every branch",
+            "to give",
         ),
         (
             "rule",
@@ -102,7 +102,7 @@ def test_a_certificate_written_by_hand_is_valid(kind, formula, prior, more):
             "y/2 + piecewise(tan(1)^2 < y and y < 2*tan(1)^2, 1, 0)",
             [NORMAL],
             {},
-            "every branch",
+            "to give",
         ),
         ("rule", "piecewise(y > -1e6, y/2)", [NORMAL], {}, ""),
         ("rule", "y/2 + 0*log(y)", [NORMAL], {}, ""),

@@ -137,7 +137,11 @@ def entry(part: Component) -> dict[str, object]:
 
 
 def _hints(subject: Subject, factors: Factors, marginal: Sum | None) -> Witness:
-    stretches = [each.hint for each in followed(partial(exact_form, subject), marginal)]
+    form, branches = exact_form(subject, near := Near(Case.ORDINARY)), []
+    if near.asked:
+        positive = marginal if subject.kind == "rule" else form
+        branches = followed(partial(exact_form, subject), positive)
+    stretches = [each.hint for each in branches]
     hints: dict[str, object] = {"stretches": stretches} if any(stretches) else {}
     if factors and all(n > 0 and g == conjugate(g) for g, n in factors):
         hints["factors"] = [{"formula": spell_terms(_upright(g)), "power": n} for g, n in factors]

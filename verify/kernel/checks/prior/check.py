@@ -3,7 +3,7 @@
 A Laplace transform determines its measure, so no other prior gives the subject.
 """
 
-from functools import reduce
+from functools import partial, reduce
 from operator import mul
 from typing import NamedTuple
 
@@ -50,10 +50,14 @@ def check(subject: Subject, witness: Fields) -> ThePrior:
         if factors and not is_zero(reduce(mul, (g**n for g, n in factors)) - scaled):
             raise NotShown("its factors are not shown to be those of the prior's marginal")
 
-    for stretch in stretches:
-        for form in forms(lambda near: exact_form(subject, near), stretch, scaled):
-            if not is_zero(_gap(subject.kind, form, scaled, factors, s)):
-                raise NotShown("the prior is not shown to give the formula on every branch")
+    form = exact_form(subject, near := Near(Case.ORDINARY))
+    if not is_zero(_gap(subject.kind, form, scaled, factors, s)):
+        raise NotShown("the prior is not shown to give the formula")
+    positive = scaled if subject.kind == "rule" else form
+    for stretch in stretches if near.asked else ():
+        others = forms(partial(exact_form, subject), stretch, positive)
+        if not all(is_zero(other - form) for other in others):
+            raise NotShown("the prior is not shown to give the formula on every branch")
 
     densities = [cell(part) for part in prior if isinstance(part, Density)]
     if all(map(is_finite, densities)) != (verdict == "bayes"):

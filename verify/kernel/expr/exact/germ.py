@@ -23,7 +23,7 @@ from verify.kernel.expr.strict import read
 
 @dataclass(frozen=True)
 class Near:
-    """The real numbers close to a point. `asked` keeps what a choice of branch has rested on."""
+    """The real numbers close to a point. `asked` keeps each sum whose sign or zeros mattered."""
 
     point: Sum = ZERO
     asked: list[Sum] = field(default_factory=list)
@@ -43,6 +43,7 @@ class Near:
         raise NotShown("the point is a knot or a zero")
 
     def divisor(self, f: Sum) -> Sum:
+        self.asked.extend([f] * f.varies)
         if not is_nonzero(substitute(together(f)[0], self.point)):
             raise NotShown("a denominator vanishes")
         return f
