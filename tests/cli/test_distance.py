@@ -12,7 +12,8 @@ def test_bounds_certificate_prior_and_figure(cli, tmp_path):
     result = json.loads(cli("distance", *CUBIC, *files, "--json").stdout)
     assert result["lower"] <= 0.1694 <= result["upper"] <= 1.05 * result["lower"]
     checked = json.loads(cli("recheck", "c.json", "--json").stdout)
-    assert checked["valid"] and str(result["lower"]) in checked["statement"]
+    assert checked["valid"] and checked["verdict"] is None
+    assert all(f"within {result[bound]} " in checked["statement"] for bound in ("lower", "upper"))
     prior = np.genfromtxt(tmp_path / "prior.csv", delimiter=",", names=True)
     assert prior["atom"].tolist() == result["prior"]["atoms"]
     assert "<svg" in (tmp_path / "d.svg").read_text(encoding="utf-8")
@@ -23,9 +24,15 @@ def test_a_table_on_standard_input_needs_no_interval(cli):
     assert result.stdout.startswith("Distance from Bayes on [-1, 1]: at least 0.499")
 
 
-def test_a_lower_bound_of_zero_writes_no_certificate(cli, tmp_path):
+def test_an_upper_bound_alone_has_a_certificate(cli):
     result = cli("distance", "--rule", "3", "--from", 0, "--to", 1, "--certificate", "c", "--latex")
-    assert r"0 \le \inf_F" in result.stdout and "not written" in result.stderr
+    assert r"0 \le \inf_F" in result.stdout and cli("recheck", "c").returncode == 0
+
+
+def test_with_neither_bound_no_certificate_is_written(cli, tmp_path):
+    jump = "--log-density", "-y^2/4 + 1e-200 sign(y)", "--from", -1, "--to", 1
+    result = cli("distance", *jump, "--certificate", "c")
+    assert "no upper bound shown" in result.stdout and "not written" in result.stderr
     assert not (tmp_path / "c").exists()
 
 

@@ -20,7 +20,7 @@ MOST_ATOMS = 30  # printed; --output and --json have them all
 @subject_options
 @click.option("--from", "start", metavar="A", help="The interval's left end [a table's first y].")
 @click.option("--to", "end", metavar="B", help="Its right end [a table's last y].")
-@click.option("--certificate", metavar="OUT.json", help="Save the proof of the lower bound.")
+@click.option("--certificate", metavar="OUT.json", help="Save the proof of both bounds.")
 @click.option("--output", metavar="FILE.csv", help="Save the nearest prior, with all its digits.")
 @click.option("--plot", metavar="FILE", help="Draw the two rules, their difference and the prior.")
 @click.option("--latex", is_flag=True, help="Print a paragraph to paste into a paper.")
@@ -46,7 +46,7 @@ def command(
     if certificate is not None and found.certificate is not None:
         found.certificate.save(certificate)
     elif certificate is not None:
-        click.echo(f"{certificate} is not written: a lower bound of 0 needs no proof.", err=True)
+        click.echo(f"{certificate} is not written: neither bound says anything.", err=True)
     if output is not None:
         write_whole(output, found.prior.as_csv())
     if plot is not None:
@@ -75,6 +75,8 @@ def _distance(given: Given, start: str | None, end: str | None, budget: float) -
 def _print(found: "Distance") -> None:
     click.secho(found.headline(), bold=True)
     print_paragraph(found.explanation())
+    if found.bounds.upper is None:
+        return
     click.echo()
     if len(found.prior.atoms) > MOST_ATOMS:
         click.echo("For the prior's atoms and weights, use --output or --json.")

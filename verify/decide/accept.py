@@ -39,7 +39,7 @@ def at_precisions(witness: Witness, precisions: Iterable[int] = PRECISIONS) -> I
 def subject_json(subject: Subject | Tabulated) -> dict[str, object]:
     if isinstance(subject, Subject):
         return {"kind": subject.kind, "formula": subject.formula, "sigma": subject.noise.sigma}
-    rows = as_json(subject.rows)
+    rows = [list(map(rational_text, row)) for row in subject.rows]
     return {"kind": "table", "of": subject.kind, "sigma": subject.noise.sigma, "rows": rows}
 
 

@@ -16,12 +16,15 @@ REFUTATIONS = {
     "NotPositive": "negatives:zero",
     "NoDeconvolution": "negatives:deconvolution",
 }
-OTHERS = {"ThePrior": "prior:statement"}
+OTHERS = {
+    "ThePrior": "prior:statement",
+    "Bounds": "separation:bounds",
+    "Separation": "separation:separation",
+    "Reproduction": "separation:reproduction",
+}
 
 
 def statement(subject: Any, finding: Any) -> str:
-    if isinstance(finding, str):
-        return finding
     kind = type(finding).__name__
     words = resolve_name(f"verify.explain.{(REFUTATIONS | OTHERS)[kind]}")(subject, finding)
     return f"{words} {conclusion(subject)}" if kind in REFUTATIONS else words

@@ -19,6 +19,7 @@ from verify.kernel.tabulated import Tabulated
 from verify.kernel.work import metered
 
 MAX_PRECISION = 16_384
+MAX_ATOMS = 2_000
 
 
 class Test(NamedTuple):
@@ -26,6 +27,7 @@ class Test(NamedTuple):
     verdict: str | None  # what a valid witness proves, unless its finding has a verdict of its own
     subjects: tuple[type, ...] = (Subject,)
     work_per_part: int = 0  # of the formula, beyond MAX_WORK: a long mixture is no abuse
+    work_per_atom: int = 0  # of the witness's prior
 
 
 TESTS = {
@@ -38,8 +40,9 @@ TESTS = {
     "zero": Test("zero:check", "not-bayes"),
     "deconvolution": Test("deconvolution:check", "not-bayes", work_per_part=45),
     "prior": Test("prior.check:check", None, work_per_part=300),
-    "distance": Test("distance:check", None, (Subject, Tabulated)),
+    "distance": Test("distance:check", None, (Subject, Tabulated), 60, 1000),
     "table": Test("table:check", "not-bayes", (Tabulated,)),
+    "consistent": Test("table:consistent", None, (Tabulated,), 120, 500),
 }
 
 
@@ -71,6 +74,8 @@ def recheck(certificate: Certificate) -> Recheck:
         if not isinstance(subject, test.subjects):
             raise BadInput(f"the test {certificate.test} is not for this kind of subject")
         allowance.reserve = lambda: test.work_per_part and test.work_per_part * _size(subject)
+        if test.work_per_atom and "prior" in witness.document:
+            allowance.units += test.work_per_atom * len(witness.items("prior", MAX_ATOMS))
         try:
             with precision(bits):
                 finding = resolve_name(f"verify.kernel.checks.{test.check}")(subject, witness)

@@ -46,8 +46,8 @@ def test_a_rule_that_is_not_bayes_can_be_very_near():
 )
 def test_a_bayes_rule_is_at_distance_zero(subject):
     found = distance(**subject, interval=(-3, 4), budget=PLENTY)
-    assert (found.lower, found.certificate) == (0, None)
-    assert found.upper < 1e-6
+    assert found.lower == 0 and found.upper < 1e-6
+    assert "weights" not in found.certificate.witness and recheck(found.certificate).valid
 
 
 @pytest.mark.parametrize(
@@ -59,7 +59,11 @@ def test_a_bayes_rule_is_at_distance_zero(subject):
         ({"rule": "sign(y^2 - 2)"}, (0, 3), 1),  # a jump at an irrational point
         ({"rule": "sign(2 - y^2)/7"}, (0, 3), 1 / 7),
         ({"rule": "hard(y, sqrt(2))"}, (-3, 3), 2**-0.5),
-        ({"rule": "sign(y)"}, (0, 3), 0.5),  # a jump at the end, which no finite grid shows
+        ({"rule": "sign(cos(y) - y)"}, (0, 3), 1),  # and at one that no constant names
+        ({"log_density": "log(laplace(y - 1/pi))"}, (-3, 3), 1),
+        ({"density": "laplace(y - 1/pi)"}, (-3, 3), 1),
+        ({"density": "piecewise(y < pi/4, exp(y - pi/4), exp(pi/4 - y))"}, (-3, 3), 1),
+        ({"log_density": "-sign(y - 1/3) (y - 1/3)"}, (-3, 3), 1),
         ({"rule": "piecewise(y < 0.3, 0.7, 3.1)"}, (0.1, 2.5), 1.2),
         ({"rule": "sqrt(1 - y)"}, (-3, 1), 1),
         ({"rule": "exp(-1e10*(y - 0.1234)^2)"}, (-3, 3), 0.5),  # a spike between any grid's points
@@ -115,9 +119,57 @@ def test_a_long_flat_stretch_is_watched_to_its_end():
     assert found.lower <= 0.05 and found.upper <= 1.05 * found.lower  # the rule −0.05 is 0.05 away
 
 
-def test_a_value_at_the_edge_of_a_root_counts():
-    found = distance(rule="piecewise(y <= 0.1, sqrt(0.1 - y) - 5, 1)", interval=(0.1, 3))
-    assert found.lower <= 3 <= found.upper < 3.1
+@pytest.mark.parametrize(
+    ("subject", "interval"),
+    [
+        ({"rule": "piecewise(y == 0, 5, y/2)"}, (-1, 1)),
+        ({"rule": "piecewise(y == 1, 5, y/2)"}, (-1, 1)),
+        ({"rule": "piecewise(cos(y) != y, y/2, 5)"}, (-1, 1)),
+        ({"rule": "piecewise(y >= 1/pi and y <= 1/pi, 5, y/2)"}, (-1, 1)),
+        ({"rule": "piecewise((y - 1/e)^2 > 0, y/2, 5)"}, (-1, 1)),
+        ({"rule": "sign(y)"}, (0, 3)),
+        ({"rule": "sign(y^2 - 2)^2"}, (0, 3)),
+        ({"rule": "piecewise(y <= 0.1, sqrt(0.1 - y) - 5, 1)"}, (0.1, 3)),
+        ({"density": "piecewise(y == 1/3, 0, exp(-y^2/4))"}, (-1, 1)),
+        ({"density": "piecewise(y == 0, 7, (1 - exp(-y^2/2))/y^2)"}, (-1, 1)),
+        ({"log_density": "-y^2/4 + sign(y)"}, (0, 1)),
+    ],
+    ids=str,
+)
+def test_values_at_isolated_points_do_not_count(subject, interval):
+    found = distance(**subject, interval=interval, budget=PLENTY)
+    assert found.lower == 0 and found.upper < 1e-6
+
+
+@pytest.mark.parametrize(
+    ("subject", "shown"),
+    [
+        ({"density": "exp(-y^2/4)(1+99(abs(y-1/pi)<1e-12))"}, True),
+        ({"log_density": "-y^2/4 + 1e-5 sign(y)"}, True),
+        ({"log_density": "-y^2/4 + 1e-15 sign(y^2 - 1/2)"}, True),
+        ({"log_density": "-y^2/4 + 1e-9 sign(cos(y) - y)"}, True),
+        ({"log_density": "-y^2/4 + 1e-9 y/sqrt(y^2)"}, True),
+        ({"log_density": "-y^2/4 + 1e-9 atan(1/y)"}, True),
+        ({"log_density": "-y^2/4 + 1e-200 sign(y)"}, False),
+        ({"log_density": "-y^2/4 + 1e-200 sign(y - 1/pi)"}, False),
+        ({"log_density": "-y^2/4 + (abs(y - 1/pi) < 1e-200)"}, False),
+        ({"log_density": "-y^2/4 + (abs(cos(y) - y) < 1e-50)"}, False),
+    ],
+    ids=str,
+)
+def test_there_is_no_upper_bound_across_a_jump_of_a_density(subject, shown):
+    if shown:
+        with pytest.raises(BadInput, match="jumps at"):
+            distance(**subject, interval=(-1, 1), budget=PLENTY)
+    else:
+        assert distance(**subject, interval=(-1, 1), budget=PLENTY).upper == np.inf
+
+
+def test_a_density_whose_pieces_meet_at_irrational_knots_keeps_its_bound():
+    huber = "piecewise(abs(y) < sqrt(2), -y^2/2, 1 - sqrt(2) abs(y))"
+    found = distance(log_density=huber, interval=(-3, 3), budget=PLENTY)
+    worst = worst_on_grid(found, lambda y: y - np.clip(y, -(2**0.5), 2**0.5))
+    assert 0.05 < found.lower <= worst <= found.upper <= 1.05 * found.lower
 
 
 def test_the_bounds_meet_across_a_gap_of_hundreds_of_sigmas():

@@ -261,7 +261,7 @@ def test_only_the_rows_in_the_interval_count():
 def test_rounding_alone_gives_no_lower_bound():
     y = np.linspace(-8, 8, 81)
     found = table_distance(tabulate(y, density=STORAGE["4 decimals"](np.exp(-y * y / 4) / 3.545)))
-    assert (found.lower, found.certificate) == (0, None)
+    assert found.lower == 0 and "lower" not in found.certificate.witness
     assert "consistent with a prior" in str(found) and "left out" in str(found)
 
 

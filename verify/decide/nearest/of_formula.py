@@ -2,28 +2,24 @@
 
 import math
 import statistics
-from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
 from flint import arb_poly
 
-from verify.decide.accept import subject_json
+from verify.decide.accept import Witness
 from verify.decide.deadline import Deadline, seconds
-from verify.decide.nearest.arguments import Number, exact_interval
-from verify.decide.nearest.exchange import minimax
-from verify.decide.nearest.lower import Weights, certified_lower, rounded_up, weight
-from verify.decide.nearest.mixture import Array
-from verify.decide.nearest.outline import Cell, outline
-from verify.decide.nearest.prior import BITS, Frame
+from verify.decide.nearest.certify import certify, lower_claims, upper_claims
+from verify.decide.nearest.frame import BITS, Frame, Measure, Number, exact_interval
+from verify.decide.nearest.minimax import minimax
+from verify.decide.nearest.outline import Cell, outline, stretches
+from verify.decide.nearest.programme import Array, dips
 from verify.decide.nearest.result import Distance
-from verify.decide.nearest.rule import Rule
-from verify.decide.nearest.tube import Multipliers, Tube
-from verify.decide.nearest.upper import largest_error
+from verify.decide.nearest.rule_constraints import Multipliers, RuleConstraints
 from verify.errors import BadInput
-from verify.formula.numbers import rational_text
 from verify.formula.reading import read_subject, the_only
 from verify.kernel.balls import ball, precision
+from verify.kernel.checks.rule import ORDER, Rule
 
 
 @precision(53, 10)
@@ -48,23 +44,27 @@ def distance(
     subject = read_subject(kind, formula, sigma)
     deadline = Deadline.after(seconds(budget))
     start, end = exact_interval(interval)
-    with precision(BITS, 32):
-        noise, y0 = subject.noise.sd(BITS), (start + end) / 2
-        unit = float(noise)
-        cells = outline(
-            Rule.of(subject, y0), start, end, unit, Deadline.after(max(budget, 2) * 0.4)
-        )
-        bounded = _reliable(cells, unit)
-        frame = Frame.around(y0, [cell.polynomial[0] for cell in bounded], noise)
-        sites = _Sites.of(bounded, frame)
-        bracket = minimax(Tube.around(sites.u, sites.x), deadline.share(0.6))
-        prior = frame.prior(bracket.measure)
-        rest = Deadline.after(max(deadline.remaining * 0.7, 0.3))
-        upper = largest_error(cells, prior.marginal(noise, y0), bracket.upper * unit, rest)
-    ends = {"from": rational_text(start), "to": rational_text(end)}
-    lower, certificate = certified_lower(subject_json(subject), ends, bracket, unit, sites.weights)
-    curves = frame.curves(sites.u, sites.x, bracket.measure.at(sites.u)[1])
-    return Distance(lower, rounded_up(upper), prior, certificate, subject, (start, end), *curves)
+    with precision(BITS):
+        noise, early = subject.noise.sd(), Deadline.after(max(budget, 2) * 0.4)
+        parts = stretches(Rule.of(subject, start, end), early)
+        cells = outline(parts, unit := float(noise), early)
+        reliable = _reliable(cells, unit)
+        frame = Frame.around((start + end) / 2, [cell.polynomial[0] for cell in reliable], noise)
+        sites = _Sites(reliable, frame)
+        u, x = sites.at(sites.grid)
+        bracket = minimax(RuleConstraints.around(u, x), deadline.share(0.6))
+        error = math.inf
+        if all(cell.error < math.inf for cell in cells):
+            error = _Sites(cells, frame).largest_error(bracket.measure)
+    prior, knots = frame.prior(bracket.measure), [part.low for part in parts[1:]]
+    accepted = certify(
+        subject,
+        {"from": start, "to": end},
+        lower_claims(bracket.lower, unit, sites.weights),
+        (claim | {"knots": knots} for claim in upper_claims(prior, error, deadline)),
+    )
+    curves = frame.curves(u, x, bracket.measure.at(u)[1])
+    return Distance.of(subject, (start, end), accepted, prior, curves)
 
 
 def _reliable(cells: list[Cell], sigma: float) -> list[Cell]:
@@ -77,46 +77,52 @@ def _reliable(cells: list[Cell], sigma: float) -> list[Cell]:
     return [cell for cell in finite if cell.error < limits[cell.smooth]] or finite
 
 
-@dataclass(frozen=True, eq=False)
 class _Sites:
-    """Points of an outline: the cell of each, how far along it is, and its coordinates."""
+    """An outline in a frame, with a grid on it. The site 2k + a is a fraction a along cell k."""
 
-    frame: Frame
-    cells: list[Cell]
-    along: Array
-    u: Array
-    x: Array
-
-    @classmethod
-    def of(cls, cells: list[Cell], frame: Frame) -> "_Sites":
-        ends = np.array([[frame.u(cell.low), frame.u(cell.high)] for cell in cells])
-        polynomials = []
-        for cell in cells:  # in the frame, as polynomials on [−1, 1]
-            stretched = cell.polynomial(arb_poly([0, ball(cell.high - cell.middle)]))
-            higher = [c + ball(frame.mu0) for c in stretched.coeffs()[1:]]
-            polynomials.append(frame.xs([stretched[0], *higher]))
-        widths = ends[:, 1] - ends[:, 0]
-        variations = np.array([abs(terms[1:]).sum() for terms in polynomials])
+    def __init__(self, cells: list[Cell], frame: Frame) -> None:
+        self.cells, self.frame = cells, frame
+        self.ends = np.array([[frame.u(cell.low), frame.u(cell.high)] for cell in cells])
+        self.polynomials = np.zeros((len(cells), ORDER))  # on [−1, 1]
+        for row, cell in zip(self.polynomials, cells, strict=True):
+            stretched = cell.polynomial(arb_poly([0, ball((cell.high - cell.low) / 2)]))
+            terms = (stretched - ball(frame.mu0)).coeffs()
+            row[: len(terms)] = [float(term / ball(frame.sigma)) for term in terms]
+        widths = self.ends[:, 1] - self.ends[:, 0]
+        variations = np.minimum(abs(self.polynomials[:, 1:]).sum(axis=1), 1e300 / len(cells))
         shares = widths / max(widths.sum(), 1e-300) * np.clip(20 * widths.sum(), 1000, 6000)
         shares += variations / max(variations.sum(), 1e-300) * 600
-        owners, along, u, x = [], [], [], []
-        for cell, (low, high), terms, share in zip(cells, ends, polynomials, shares, strict=True):
-            steps = np.linspace(0, 1, 2 ** math.ceil(math.log2(share + 2)) + 1)
-            if not cell.smooth and high - low < 0.01:  # at a knot; a wide one is a flat stretch
-                steps = np.array([0.5])
-            owners += [cell] * len(steps)
-            along.append(steps)
-            u.append(low * (1 - steps) + high * steps)
-            x.append(np.polyval(terms[::-1], 2 * steps - 1))
-        return cls(frame, owners, *map(np.concatenate, (along, u, x)))
+        grids = [  # a short cell that is not smooth is at a knot; a long one is a flat stretch
+            np.linspace(0, 1, 2 ** math.ceil(math.log2(share + 2)) + 1)
+            if cell.smooth or width >= 0.01
+            else np.array([0.5])
+            for cell, width, share in zip(cells, widths, shares, strict=True)
+        ]
+        self.grid = np.concatenate([2 * k + along for k, along in enumerate(grids)])
 
-    def weights(self, dual: Multipliers) -> Weights:
+    def at(self, sites: Array) -> tuple[Array, Array]:
+        """Their u, and the rule there."""
+        k, along = (sites // 2).astype(int), np.minimum(sites % 2, 1)
+        u = self.ends[k, 0] * (1 - along) + self.ends[k, 1] * along
+        return u, np.polynomial.polynomial.polyval(2 * along - 1, self.polynomials[k].T, False)
+
+    def largest_error(self, measure: Measure) -> float:
+        """max |δ − δ_F| in units of σ, as far as doubles show."""
+        errors = np.array([cell.error for cell in self.cells]) / float(self.frame.sigma)
+
+        def negated(sites: Array) -> Array:
+            u, x = self.at(sites)
+            return -abs(x - measure.at(u)[1]) - errors[(sites // 2).astype(int)]
+
+        grid = np.union1d(self.grid, np.arange(2 * len(self.cells)))
+        return -float(dips(negated, grid, 200)[1].min())
+
+    def weights(self, dual: Multipliers) -> list[Witness]:
         found = []
         for row, log in zip(dual.rows.tolist(), dual.logs.tolist(), strict=True):
-            half, site = divmod(row, len(self.cells))
-            cell, along = self.cells[site], Fraction(self.along[site])
-            y = cell.low + along * (cell.high - cell.low)
-            side = 0 if cell.low == cell.high else -1 if along == 1 else 1
-            place = {"y": rational_text(y), "side": side}
-            found.append(weight(place, 1 - 2 * half, self.frame.log_weight(log, y)))
+            half, site = divmod(row, len(self.grid))
+            k, along = divmod(Fraction(self.grid[site]), 2)
+            y = self.cells[k].low + along * (self.cells[k].high - self.cells[k].low)
+            side = -1 if along == 1 else 1
+            found.append({"y": y, "side": side} | self.frame.weight(1 - 2 * half, log, y))
         return found

@@ -2,26 +2,23 @@
 
 import math
 from dataclasses import replace
-from fractions import Fraction
 from itertools import pairwise
 
 import numpy as np
-from flint import arb
 
+from verify.decide.accept import Witness
 from verify.decide.deadline import Deadline, seconds
-from verify.decide.nearest.arguments import Number, exact_interval
-from verify.decide.nearest.exchange import minimax
-from verify.decide.nearest.lower import Weights, certified_lower, rounded_up, table_json, weight
-from verify.decide.nearest.mixture import Mixture
-from verify.decide.nearest.prior import BITS, Frame
+from verify.decide.nearest.certify import certify, lower_claims, upper_claims
+from verify.decide.nearest.frame import BITS, Frame, Number, exact_interval
+from verify.decide.nearest.minimax import minimax
 from verify.decide.nearest.result import Distance
-from verify.decide.nearest.rule import tweedie
-from verify.decide.nearest.tube import Multipliers, Tube
-from verify.decide.nearest.verdict import judge
-from verify.errors import BadInput, NotShown
+from verify.decide.nearest.rule_constraints import Multipliers, RuleConstraints
+from verify.decide.nearest.verdict import is_consistent
+from verify.errors import BadInput
 from verify.explain.subjects import omissions
 from verify.formula.numbers import show
-from verify.kernel.balls import ball, precision
+from verify.kernel.balls import precision
+from verify.kernel.checks.upper_bound import printed_rule
 from verify.kernel.tabulated import Tabulated
 
 
@@ -40,46 +37,44 @@ def table_distance(
     table = _within(table, interval)
     y = [row.y for row in table.rows]
     with precision(BITS):
-        noise = table.noise.sd(BITS)
-        target = _printed_rule(table, noise**2)
+        noise, target = table.noise.sd(), printed_rule(table)
         frame = Frame.around((y[0] + y[-1]) / 2, target, noise)
         u = np.array([frame.u(at) for at in y])
         x = frame.xs(target)
         if table.kind == "rule":
-            tube, sites = Tube.around(u, x), u
+            system, sites = RuleConstraints.around(u, x), u
         else:
             steps = np.array([float((after - at) / frame.sigma) for at, after in pairwise(y)])
-            tube = Tube(np.concatenate([u[:-1], u[1:]]), np.tile(x, 2), np.tile(steps, 2))
+            system = RuleConstraints(
+                np.concatenate([u[:-1], u[1:]]), np.tile(x, 2), np.tile(steps, 2)
+            )
             sites = u[:-1] + steps / 2
-        bracket = minimax(tube, deadline.share(0.5))
-        prior = frame.prior(bracket.measure)
-        upper = _largest_error(table, target, prior.marginal(noise, frame.y0))
+        bracket = minimax(system, deadline.share(0.5))
 
-    def weights(dual: Multipliers) -> Weights:
+    def weights(dual: Multipliers) -> list[Witness]:
         found = []
         for row, log in zip(dual.rows.tolist(), dual.logs.tolist(), strict=True):
-            half, site = divmod(row, tube.sites)
-            log -= math.log(tube.step[row] or 1)
-            base = y[site + half] if tube.step[row] else y[site]
-            found.append(weight({"row": site}, 1 - 2 * half, frame.log_weight(log, base)))
+            half, site = divmod(row, system.sites)
+            log -= math.log(system.step[row] or 1)
+            base = y[site + half] if system.step[row] else y[site]
+            found.append({"row": site} | frame.weight(1 - 2 * half, log, base))
         return found
 
-    unit = float(noise)
-    lower, certificate = certified_lower(table_json(table), {}, bracket, unit, weights)
-    notes = omissions(table)
-    if certificate is not None and judge(table, deadline)[0] is not None:
-        lower, certificate = 0.0, None
+    prior, notes = frame.prior(bracket.measure), omissions(table)
+    lowers = list(lower_claims(bracket.lower, prior.sigma, weights))
+    if lowers and is_consistent(table, deadline):
+        lowers = []
         notes += (
             "Within its tolerances the table is consistent with a prior, so the lower bound is 0.",
         )
-    elif lower > 0 and (rounding := _rounding(table, unit)) > lower / 10:
+    accepted = certify(table, {}, lowers, upper_claims(prior, bracket.upper, deadline))
+    curves = frame.curves(sites, x, x + system.excess(bracket.measure)[: system.sites])
+    found = Distance.of(table, (y[0], y[-1]), accepted, prior, curves)
+    if found.lower > 0 and (rounding := _rounding(table, prior.sigma)) > found.lower / 10:
         notes += (
             f"Values count as printed; their rounding moves the rule by up to {rounding:.2g}.",
         )
-    curves = frame.curves(sites, x, x + tube.excess(bracket.measure)[: tube.sites])
-    return Distance(
-        lower, rounded_up(upper), prior, certificate, table, (y[0], y[-1]), *curves, notes
-    )
+    return replace(found, notes=notes)
 
 
 def _rounding(table: Tabulated, sigma: float) -> float:
@@ -87,11 +82,13 @@ def _rounding(table: Tabulated, sigma: float) -> float:
     if table.kind == "rule":
         return max(float(row.tolerance) for row in table.rows)
     if table.kind == "density":
-        play = np.array([float(min(row.tolerance, row.value) / row.value) for row in table.rows])
+        tolerance = np.array(
+            [float(min(row.tolerance, row.value) / row.value) for row in table.rows]
+        )
     else:
-        play = np.array([float(row.tolerance) for row in table.rows])
+        tolerance = np.array([float(row.tolerance) for row in table.rows])
     steps = np.array([float(after.y - row.y) for row, after in pairwise(table.rows)])
-    return sigma**2 * float(((play[1:] + play[:-1]) / steps).max())
+    return sigma**2 * float(((tolerance[1:] + tolerance[:-1]) / steps).max())
 
 
 def _within(table: Tabulated, interval: tuple[Number | None, Number | None]) -> Tabulated:
@@ -110,32 +107,3 @@ def _within(table: Tabulated, interval: tuple[Number | None, Number | None]) -> 
         needs = "a row" if table.kind == "rule" else "two rows of positive density"
         raise BadInput(f"a distance needs {needs} with y from {show(start)} to {show(end)}")
     return replace(table, rows=rows, left_out=table.left_out + len(inside) - len(rows))
-
-
-def _printed_rule(table: Tabulated, variance: arb) -> list[arb]:
-    values = [ball(row.value) for row in table.rows]
-    if table.kind == "rule":
-        return values
-    logs = [value.log() for value in values] if table.kind == "density" else values
-    return _mean_rule([row.y for row in table.rows], logs, variance)
-
-
-def _mean_rule(y: list[Fraction], log_m: list[arb], variance: arb) -> list[arb]:
-    """The mean of δ = y + σ²(log m)′ from each y to the next."""
-    return [
-        ball((a + b) / 2) + variance * (after - before) / ball(b - a)
-        for (a, before), (b, after) in pairwise(zip(y, log_m, strict=True))
-    ]
-
-
-def _largest_error(table: Tabulated, target: list[arb], marginal: Mixture) -> float:
-    y, variance = [row.y for row in table.rows], marginal.h**2
-    try:
-        series = [marginal.log_series(ball(at), 2) for at in y]
-    except NotShown:
-        return math.inf
-    if table.kind == "rule":
-        bayes = [tweedie(terms, ball(at), variance)[0] for at, terms in zip(y, series, strict=True)]
-    else:
-        bayes = _mean_rule(y, [terms[0] for terms in series], variance)
-    return max(float((a - b).abs_upper()) for a, b in zip(bayes, target, strict=True))

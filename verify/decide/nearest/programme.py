@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from scipy.optimize import linprog
 
 from verify.decide.deadline import Deadline
-from verify.decide.nearest.mixture import Array
 
+Array = NDArray[np.float64]
 Indices = NDArray[np.intp]
 
 # The columns are nearly parallel. Where the solver stalls on that, it is asked for less.

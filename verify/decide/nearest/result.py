@@ -5,13 +5,16 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
-from verify.decide.nearest.mixture import Array
-from verify.decide.nearest.prior import AtomicPrior
+from verify.decide.accept import Accepted
+from verify.decide.nearest.frame import AtomicPrior
+from verify.decide.nearest.programme import Array
+from verify.explain.separation import bound_sentences
 from verify.explain.subjects import LONGEST_FORMULA, NOUNS
 from verify.explain.typesetting import plain_to_latex, prose_to_latex, prose_to_markdown
 from verify.formula.latex import to_latex
 from verify.formula.numbers import rational_text
 from verify.kernel.certificate import Certificate
+from verify.kernel.checks.distance import Bounds
 from verify.kernel.subject import Subject
 from verify.kernel.tabulated import Tabulated
 
@@ -21,9 +24,10 @@ SMALL = 1e-4  # unless the upper one is below this many σ
 
 @dataclass(frozen=True, eq=False)
 class Distance:
-    """lower ≤ the least possible max |δ − δ_F| over priors F ≤ upper. Both bounds are proved.
+    """lower ≤ the least possible max |δ − δ_F| over priors F ≤ upper.
 
-    `certificate` proves a positive lower bound, and `prior` is within `upper` of the rule.
+    `certificate` proves both, and states the `prior` that is within `upper` of the rule. If `upper`
+    is infinite, the prior is only the search's best, and nothing is claimed of it.
     For drawing, `rule` and `nearest` are δ and δ_F at the points `y`, or their means between rows.
     """
 
@@ -36,7 +40,23 @@ class Distance:
     y: Array = field(repr=False)
     rule: Array = field(repr=False)
     nearest: Array = field(repr=False)
+    bounds: Bounds = field(repr=False)  # the kernel's finding
     notes: tuple[str, ...] = field(default=(), repr=False)
+
+    @classmethod
+    def of(
+        cls,
+        subject: Subject | Tabulated,
+        interval: tuple[Fraction, Fraction],
+        accepted: Accepted | None,
+        guess: AtomicPrior,
+        curves: tuple[Array, Array, Array],
+    ) -> "Distance":
+        found: Any = accepted.checked.finding if accepted else Bounds(interval)
+        lower, upper = float(found.lower), math.inf if found.upper is None else float(found.upper)
+        prior = AtomicPrior.of(found.prior, guess.sigma) if found.prior else guess
+        certificate = accepted.certificate if accepted else None
+        return cls(lower, upper, prior, certificate, subject, found.interval, *curves, found)
 
     def headline(self) -> str:
         start, end = map(_end, self.interval)
@@ -45,26 +65,9 @@ class Distance:
 
     def explanation(self) -> str:
         """What each bound rests on."""
-        where = "everywhere in the interval"
-        if isinstance(self.subject, Tabulated):
-            where = "at every row"
-            if self.subject.kind != "rule":
-                where = "on average from each row to the next"
-        sentences = []
-        if self.certificate is not None:
-            count = len(self.certificate.witness["weights"])
-            sentences.append(
-                f"No prior, proper or improper, comes within {self.lower:g} of the rule {where}: "
-                f"a weighted sum of {count} bounds on the posterior mean is impossible for every μ."
-            )
-        if self.upper < math.inf:
-            atoms = len(self.prior.atoms)
-            sentences.append(
-                f"A prior with {atoms} atom{'s' * (atoms > 1)} is within {self.upper:g} of the "
-                f"rule {where}."
-            )
-        else:
-            sentences.append("The formula could not be bounded near some point of the interval.")
+        sentences = bound_sentences(self.subject, self.bounds)
+        if self.upper == math.inf:
+            sentences.append("The rule could not be bounded near some point of the interval.")
         wide = math.inf > self.upper > max(CLOSE * self.lower, SMALL * self.prior.sigma)
         if wide and not self.notes:
             sentences.append("The search stopped before the bounds met.")

@@ -1,14 +1,16 @@
-"""The `table` checker: no prior reproduces a table within its tolerances."""
+"""A table within its tolerances: `consistent` if a prior reproduces it, and `table` if none can."""
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import reduce
 from itertools import pairwise
+from typing import NamedTuple
 
 from flint import arb
 
 from verify.errors import NotShown
-from verify.explain.subjects import described, tolerances
 from verify.kernel.balls import ball, midpoint
+from verify.kernel.checks.mixture import Mixture
 from verify.kernel.checks.weights import (
     Stretch,
     Term,
@@ -17,30 +19,67 @@ from verify.kernel.checks.weights import (
     require_positive,
     rule_bound,
 )
-from verify.kernel.fields import Fields
+from verify.kernel.fields import Fields, misshapen, point
+from verify.kernel.measure import Component, read_prior
 from verify.kernel.tabulated import Row, Tabulated
 
 Weighted = list[tuple[Weight, Row]]
 
 
-def check(table: Tabulated, witness: Fields) -> str:
+class Reproduction(NamedTuple):
+    prior: list[Component]
+    verdict: str = "consistent"
+
+
+class Separation(NamedTuple):
+    weights: int  # how many
+
+
+def consistent(table: Tabulated, witness: Fields) -> Reproduction:
+    """A continuous function meets a row if it is low enough at one y and high enough at another."""
+    prior, rows = read_prior(witness), table.rows
+    shifts = [(Fraction(-1), Fraction(1))] * len(rows)  # the best for a rule, which increases
+    if "shifts" in witness.document:
+        shifts = [point(pair, "shifts") for pair in witness.items("shifts", len(rows))]
+        if len(shifts) < len(rows) or any(abs(shift) > 1 for pair in shifts for shift in pair):
+            raise misshapen("shifts", "two numbers from -1 to 1 for each row")
+    bounds = [
+        (sign, row.y + shift * row.y_tolerance, row.value + sign * row.tolerance)
+        for row, pair in zip(rows, shifts, strict=True)
+        for sign, shift in zip((1, -1), pair, strict=True)
+    ]
+    marginal = Mixture.of_prior(prior, table.noise, [y for _, y, _ in bounds])
+    if table.kind == "rule":
+        met = all(sign * (ball(v) - marginal.rule(ball(y))[0]) >= 0 for sign, y, v in bounds)
+    else:  # each bound on m is a bound on the logarithm of its free factor
+        factors: dict[int, list[arb]] = {1: [], -1: []}
+        for sign, y, v in bounds:
+            if (log := log_bound(table.kind, v)) is not None:
+                factors[sign].append(log - marginal.log_series(ball(y), 1)[0])
+            elif sign > 0:
+                raise NotShown("a marginal is positive, and a row of the table is not")
+        most = reduce(arb.min, factors[1])
+        met = all(factor <= most for factor in factors[-1])
+    if not met:
+        raise NotShown("its prior is not shown to reproduce every row")
+    return Reproduction(prior)
+
+
+def log_bound(kind: str, value: Fraction) -> arb | None:
+    """A bound in a density's or a log density's table, as one on log m. None if it has no log."""
+    return ball(value) if kind == "log-density" else ball(value).log() if value > 0 else None
+
+
+def check(table: Tabulated, witness: Fields) -> Separation:
     variance, last = table.noise.variance(), len(table.rows) - 1
     used = [(w, table.rows[w.place.integer("row", 0, last)]) for w in read_weights(witness)]
     if table.kind == "rule":
         require_positive([(_rule_terms(used, variance), None, None)])
-        argument = "bounds on the posterior mean is impossible for every μ"
-    else:
-        if not _largest_sum(used, table.kind) < 0:
-            raise NotShown("the weighted sum of the table's values is not negative")
+    elif _largest_sum(used, table.kind) < 0:
         require_positive(_noise_stretches(used, variance))
-        argument = (
-            "values is negative, while the same sum of the noise's density about μ is "
-            "positive for every μ"
-        )
-    return (
-        f"No prior, proper or not, gives {described(table)}. {tolerances(table)} "
-        f"Even so, a weighted sum of {len(used)} of its {argument}."
-    )
+    else:
+        raise NotShown("the weighted sum of the table's values is not negative")
+    return Separation(len(used))
 
 
 def _rule_terms(used: Weighted, variance: arb) -> list[Term]:
@@ -90,6 +129,4 @@ def _outer(mu: Fraction | None, variance: arb, direction: int) -> Fraction | Non
     if mu is None:
         return None
     nu = ball(mu) / variance
-    if not nu.is_finite():
-        raise NotShown("σ is not known to be positive at this precision")
     return midpoint(nu.upper() if direction > 0 else nu.lower())

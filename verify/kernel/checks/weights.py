@@ -6,8 +6,8 @@ positive combination of such f is positive for every ν, no prior meets all the 
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from fractions import Fraction
+from typing import NamedTuple
 
 from flint import arb, arb_poly, ctx
 
@@ -20,8 +20,7 @@ from verify.kernel.work import spend
 MAX_TERMS = 2_000
 
 
-@dataclass(frozen=True)
-class Term:
+class Term(NamedTuple):
     """(a + bν)·exp(log + tν)."""
 
     t: Fraction
@@ -33,8 +32,7 @@ class Term:
 Stretch = tuple[list[Term], Fraction | None, Fraction | None]  # a sum, and its ends or None
 
 
-@dataclass(frozen=True)
-class Weight:
+class Weight(NamedTuple):
     """The weight e^log on an upper bound (sign 1) or a lower bound (sign −1), at a `place`."""
 
     sign: int
@@ -57,11 +55,6 @@ def read_weights(witness: Fields) -> list[Weight]:
 def rule_bound(weight: Weight, y: Fraction, bound: arb, variance: arb) -> Term:
     """sign·(δ_F(y) − bound) ≤ 0 is ∫sign·(ν − bound/σ²)·e^(yν) dH ≤ 0, by Bayes' rule."""
     return Term(y, weight.log, -weight.sign * bound / variance, arb(weight.sign))
-
-
-def ratio_bound(weight: Weight, y: Fraction, base: Fraction, bound: arb) -> list[Term]:
-    """log M(y) − log M(base) ≤ bound is ∫(e^(yν − bound) − e^(base·ν)) dH ≤ 0."""
-    return [Term(y, weight.log - bound, arb(1), arb(0)), Term(base, weight.log, arb(-1), arb(0))]
 
 
 def require_positive(stretches: Iterable[Stretch]) -> None:

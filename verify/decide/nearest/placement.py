@@ -1,25 +1,25 @@
-"""What can be said of a tube at once: a first prior, and the bounds that two rows give."""
+"""Placing atoms without a linear programme: a first guess, and a local search."""
 
 import numpy as np
+from scipy.optimize import minimize
 
-from verify.decide.nearest.mixture import Array
-from verify.decide.nearest.prior import Measure
-from verify.decide.nearest.programme import Indices, scan
-from verify.decide.nearest.tube import Bound, Multipliers, Tube
+from verify.decide.nearest.frame import Measure
+from verify.decide.nearest.programme import Array, Indices
+from verify.decide.nearest.rule_constraints import RuleConstraints
 
 MAX_ATOMS = 250
 
 
-def first_guess(tube: Tube) -> tuple[Measure, Indices]:
+def first_guess(system: RuleConstraints) -> tuple[Measure, Indices]:
     """A prior whose rule is near the nearest increasing function g, and sites that resolve it.
 
     M is about exp ∫g. Tangents to ∫g give atoms, about one for each standard deviation of the
     posterior, over which Δu·Δg = 1. Of a few ways to place them, the best is kept.
     """
-    n = tube.sites
-    u = np.maximum.accumulate((tube.u[:n] + tube.u[n:]) / 2)
-    floor = np.maximum.accumulate(tube.value[n:])
-    ceiling = np.minimum.accumulate(tube.value[n - 1 :: -1])[::-1]
+    n = system.sites
+    u = np.maximum.accumulate((system.u[:n] + system.u[n:]) / 2)
+    floor = np.maximum.accumulate(system.value[n:])
+    ceiling = np.minimum.accumulate(system.value[n - 1 :: -1])[::-1]
     g = (floor + ceiling) / 2
     c = np.concatenate([[0], np.cumsum(np.diff(u) * (g[1:] + g[:-1]) / 2)])
     sites = _by_steps(u, g, max(0.7, (u[-1] - u[0]) * (g[-1] - g[0]) / MAX_ATOMS**2))
@@ -39,7 +39,7 @@ def first_guess(tube: Tube) -> tuple[Measure, Indices]:
             np.hstack([smooth, _continued(*smooth.T[:2]), _continued(*smooth.T[:-3:-1])])
         )
     guesses = [Measure(g, c - g * u) for u, g, c in placings]
-    return min(guesses, key=lambda guess: tube.excess(guess).max()), sites
+    return min(guesses, key=lambda guess: system.excess(guess).max()), sites
 
 
 def _by_steps(u: Array, g: Array, unit: float) -> Indices:
@@ -57,24 +57,29 @@ def _continued(end: Array, inner: Array) -> Array:
     return end[:, None] + np.array([du, dg, (end[1] + dg / 2) * du])
 
 
-def two_row_bounds(tube: Tube) -> list[Bound]:
-    """A Bayes rule increases and is continuous, so it misses by half of any drop or jump."""
-    n = tube.sites
-    ceiling, floor = tube.value[:n], tube.value[n:]
-    right = int(np.argmax(np.maximum.accumulate(floor) - ceiling))
-    pairs = [(int(np.argmax(floor[: right + 1])), right)]
-    if len(knots := np.flatnonzero(tube.u[n + 1 :] == tube.u[: n - 1])):
-        left = int(knots[np.argmax(floor[knots + 1] - ceiling[knots])])
-        pairs.append((left + 1, left))
-    found = []
-    for high, low in pairs:
-        rows = np.array([n + high, low])
-        if (drop := floor[high] - ceiling[low]) > 0:
-            # Both terms change sign at the x between the two values; equal sizes there suffice.
-            logs = -(floor[high] + ceiling[low]) / 2 * (tube.u[rows] - tube.u[rows[0]])
-            found.append(Bound(float(drop / 2), Multipliers(rows, logs)))
-            if low < high:  # at an irrational jump the two sites differ, and the tails need guards
-                grid = scan(tube.value.min(), tube.value.max(), tube.value[rows])
-                guarded = found[-1].multipliers.guarded(tube, grid, drop / 2)
-                found.append(Bound(0.999 * found[-1].value, guarded))
-    return found
+def relocated(system: RuleConstraints, sites: Indices, measure: Measure) -> Measure:
+    """A measure with as many atoms, which are moved to lower the largest excess at these sites.
+
+    Moving an atom by d changes M by e^(d·u). Over a wide range of u a linear programme, whose rows
+    are scaled by the present M, can therefore take only tiny steps.
+    """
+    part = system.at(sites)
+    x, order = np.unique(measure.x, return_index=True)
+    logs = measure.logs[order]
+    size, gaps = abs(part.excess(measure).max()), np.diff(x)
+    handovers = -np.diff(logs) / gaps  # the u at which one atom takes over from the last
+
+    def moved(unknowns: Array) -> Measure:
+        places = x + size * unknowns[: len(x)]
+        steps = -np.diff(places) * (handovers + unknowns[len(x) : -1] / gaps)
+        return Measure(places, np.append(0, np.cumsum(steps)))
+
+    found = minimize(
+        lambda unknowns: unknowns[-1],
+        np.append(np.zeros(2 * len(x) - 1), 1),
+        method="SLSQP",
+        bounds=[(-1, 1)] * (2 * len(x)),
+        constraints={"type": "ineq", "fun": lambda z: z[-1] - part.excess(moved(z)) / size},
+        options={"maxiter": 25, "ftol": 1e-4},
+    )
+    return moved(found.x)

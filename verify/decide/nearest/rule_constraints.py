@@ -5,13 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from verify.decide.nearest.mixture import Array
-from verify.decide.nearest.prior import Measure
-from verify.decide.nearest.programme import Indices, dips
+from verify.decide.nearest.frame import Measure
+from verify.decide.nearest.programme import Array, Indices, dips, scan
 
 
 @dataclass(frozen=True, eq=False)
-class Tube:
+class RuleConstraints:
     """Rows sign·(δ_F − value) ≤ ε in a frame: an upper bound for each site, then a lower bound.
 
     With step 0, δ_F is taken at u. Otherwise it is averaged from u to u + sign·step. Either way a
@@ -23,7 +22,7 @@ class Tube:
     step: Array
 
     @classmethod
-    def around(cls, u: Array, value: Array) -> "Tube":
+    def around(cls, u: Array, value: Array) -> "RuleConstraints":
         return cls(np.tile(u, 2), np.tile(value, 2), np.zeros(2 * len(u)))
 
     @property
@@ -33,9 +32,9 @@ class Tube:
     def rows(self, sites: Indices) -> Indices:
         return np.concatenate([sites, sites + self.sites])
 
-    def at(self, sites: Indices) -> "Tube":
+    def at(self, sites: Indices) -> "RuleConstraints":
         rows = self.rows(sites)
-        return Tube(self.u[rows], self.value[rows], self.step[rows])
+        return RuleConstraints(self.u[rows], self.value[rows], self.step[rows])
 
     def sign(self, rows: Indices) -> Array:
         return np.where(rows < self.sites, 1.0, -1.0)
@@ -61,34 +60,34 @@ class Tube:
 
 @dataclass(frozen=True, eq=False)
 class Multipliers:
-    """Weights e^logs on some rows of a tube."""
+    """Dual multipliers e^logs on some of the constraints."""
 
     rows: Indices
     logs: Array
 
-    def margin(self, tube: Tube, x: Array, level: float) -> Array:
+    def margin(self, system: RuleConstraints, x: Array, level: float) -> Array:
         """g/|∂g/∂ε| for the weighted sum g at ε = level.
 
         g is convex and decreasing in ε, so it is positive for every ε below level + margin.
         """
-        factors, logs = tube.integrands(self.rows, x, level)
+        factors, logs = system.integrands(self.rows, x, level)
         logs += self.logs[:, None]
         sizes = np.exp(np.maximum(logs - logs.max(axis=0), -600))
-        slopes = 1 + tube.step[self.rows, None] * np.minimum(factors, 0)
+        slopes = 1 + system.step[self.rows, None] * np.minimum(factors, 0)
         return (factors * sizes).sum(axis=0) / ((slopes * sizes).sum(axis=0) + 1e-30)
 
-    def bound(self, tube: Tube, grid: Array, level: float) -> float:
+    def bound(self, system: RuleConstraints, grid: Array, level: float) -> float:
         """The ε that these weights rule out, as far as doubles show."""
-        return level + float(dips(lambda x: self.margin(tube, x, level), grid, 20)[1].min())
+        return level + float(dips(lambda x: self.margin(system, x, level), grid, 20)[1].min())
 
-    def guarded(self, tube: Tube, grid: Array, level: float) -> "Multipliers":
-        """With light weights on the two rows that outgrow all others as |x| grows.
+    def guarded(self, system: RuleConstraints, grid: Array, level: float) -> "Multipliers":
+        """Add small multipliers on the two outermost constraints, which decide the sum's tails.
 
-        Where such a row counts against the sum, its weight keeps it below a small slack.
+        Each is so small that, where its term is negative, it stays below a small slack.
         """
-        guards = np.setdiff1d([tube.sites - 1, tube.sites], self.rows)
-        factors, logs = tube.integrands(guards, grid, level)
-        total = (np.outer(tube.u[self.rows], grid) + self.logs[:, None]).max(axis=0)
+        guards = np.setdiff1d([system.sites - 1, system.sites], self.rows)
+        factors, logs = system.integrands(guards, grid, level)
+        total = (np.outer(system.u[self.rows], grid) + self.logs[:, None]).max(axis=0)
         slack = 1e-4 * abs(level) + 1e-13
         room = total - logs + np.log(slack / np.maximum(-factors, slack))
         weights = np.where(factors < 1, room, np.inf).min(axis=1)
@@ -100,3 +99,26 @@ class Bound(NamedTuple):
 
     value: float
     multipliers: Multipliers
+
+
+def two_row_bounds(system: RuleConstraints) -> list[Bound]:
+    """A Bayes rule increases and is continuous, so it misses by half of any drop or jump."""
+    n = system.sites
+    ceiling, floor = system.value[:n], system.value[n:]
+    right = int(np.argmax(np.maximum.accumulate(floor) - ceiling))
+    pairs = [(int(np.argmax(floor[: right + 1])), right)]
+    if len(knots := np.flatnonzero(system.u[n + 1 :] == system.u[: n - 1])):
+        left = int(knots[np.argmax(floor[knots + 1] - ceiling[knots])])
+        pairs.append((left + 1, left))
+    found = []
+    for high, low in pairs:
+        rows = np.array([n + high, low])
+        if (drop := floor[high] - ceiling[low]) > 0:
+            # Both terms change sign at the x between the two values; equal sizes there suffice.
+            logs = -(floor[high] + ceiling[low]) / 2 * (system.u[rows] - system.u[rows[0]])
+            found.append(Bound(float(drop / 2), Multipliers(rows, logs)))
+            if low < high:  # at an irrational jump the two sites differ, and the tails need guards
+                grid = scan(system.value.min(), system.value.max(), system.value[rows])
+                guarded = found[-1].multipliers.guarded(system, grid, drop / 2)
+                found.append(Bound(0.999 * found[-1].value, guarded))
+    return found

@@ -9,17 +9,22 @@ import numpy as np
 from flint import arb
 from numpy.typing import ArrayLike
 
-from verify.decide.nearest.mixture import Array, Mixture
+from verify.decide.accept import Witness
+from verify.decide.nearest.programme import Array
 from verify.errors import BadInput
+from verify.formula.grammar import parse
 from verify.formula.numbers import show
 from verify.kernel.balls import ball, midpoint, precision
+from verify.kernel.expr import tree as t
+from verify.kernel.expr.real import enclose
+from verify.kernel.measure import Named
+
+Number = str | int | float | Fraction
 
 BITS = 256
 MAX_TIDIED = 50  # atoms
-
-# In units of σ. Beyond these, doubles cannot describe the nearest prior.
-MAX_SPAN = 1e12
-MAX_WIDTH = 1_000_000
+MAX_WIDTH = 1_000_000  # in units of σ; beyond it, doubles cannot describe the nearest prior
+LARGEST = 1e100  # of an end of the interval
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,20 @@ class AtomicPrior:
     log_weights: tuple[float, ...]
     sigma: float
 
+    @classmethod
+    @precision(BITS)
+    def of(cls, atoms: Sequence[Named], sigma: float) -> "AtomicPrior":
+        places = (float(enclose(atom.parameters[0])) for atom in atoms)
+        logs = (float(enclose(atom.weight).log()) for atom in atoms)
+        return cls(tuple(places), tuple(logs), sigma)
+
+    def components(self) -> list[Witness]:
+        """As a certificate states it, with the digits that are printed."""
+        return [
+            {"family": "atom", "at": _printed(atom), "weight": t.call("exp", _printed(log))}
+            for atom, log in zip(self.atoms, self.log_weights, strict=True)
+        ]
+
     @property
     def weights(self) -> tuple[float, ...]:
         return tuple(np.exp(self.log_weights).tolist())
@@ -44,11 +63,6 @@ class AtomicPrior:
         logs = self.log_weights - z * z / 2
         posterior = np.exp(logs - logs.max(axis=-1, keepdims=True))
         return posterior @ atoms / posterior.sum(axis=-1)
-
-    def marginal(self, sigma: arb, origin: Fraction) -> Mixture:
-        """The marginal of exactly these doubles, up to a constant factor."""
-        atoms, logs = list(map(arb, self.atoms)), list(map(arb, self.log_weights))
-        return Mixture.of(atoms, logs, sigma, origin)
 
     def shown(self) -> tuple[list[str], list[str]]:
         """The atoms to a thousandth of σ, and the weights to four digits."""
@@ -64,6 +78,10 @@ class AtomicPrior:
     def as_csv(self) -> str:
         rows = zip(self.atoms, self.weights, self.log_weights, strict=True)
         return "atom,weight,log_weight\n" + "".join(f"{a},{w},{log}\n" for a, w, log in rows)
+
+
+def _printed(value: float) -> t.Number:
+    return t.number(Fraction(repr(value)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,25 +137,20 @@ class Frame:
             raise BadInput(f"the range of y is over {MAX_WIDTH:,} σ wide, the limit")
         return float(u)
 
-    def y(self, u: float) -> Fraction:
-        return self.y0 + self.sigma * Fraction(u)
-
     def xs(self, values: Sequence[arb]) -> Array:
         """Values of a rule, in this frame."""
         mu0, sigma = ball(self.mu0), ball(self.sigma)
-        x = np.array([float((value - mu0) / sigma) for value in values])
-        if not abs(x).max() < MAX_SPAN:
-            raise BadInput(f"the rule varies by over {MAX_SPAN:.0e} σ here, the limit")
-        return x
+        return np.array([float((value - mu0) / sigma) for value in values])
 
     def curves(self, u: Array, rule: Array, nearest: Array) -> tuple[Array, Array, Array]:
         """Points of two rules, in the user's coordinates."""
         y0, mu0, sigma = float(self.y0), float(self.mu0), float(self.sigma)
         return y0 + sigma * u, mu0 + sigma * rule, mu0 + sigma * nearest
 
-    def log_weight(self, log: float, y: Fraction) -> Fraction:
-        """A weight on e^(x·u), as one on e^(μy/σ²): up to a factor that is the same for every y."""
-        return round(Fraction(log) - (y - self.y0) * self.mu0 / self.sigma**2, 15)
+    def weight(self, sign: int, log: float, y: Fraction) -> Witness:
+        """A multiplier of e^(x·u), as one of e^(μy/σ²): up to a factor that all y share."""
+        exponent = Fraction(log) - (y - self.y0) * self.mu0 / self.sigma**2
+        return {"sign": sign, "log_weight": round(exponent, 15)}
 
     def prior(self, measure: Measure) -> AtomicPrior:
         """The prior with this M: φ(y − μ) ∝ e^(x·u)·exp(−(μ − y0)²/2σ²) as a function of μ."""
@@ -150,5 +163,24 @@ class Frame:
                 for log, mu in zip(measure.logs[order].tolist(), atoms, strict=True)
             ]
             total = sum((log.exp() for log in logs), arb(0)).log()
-            weights = tuple(float(log - total) for log in logs)
+            weights = tuple(round(float(log - total), 20) for log in logs)
         return AtomicPrior(tuple(atoms), weights, float(self.sigma))
+
+
+def exact_interval(interval: tuple[Number, Number]) -> tuple[Fraction, Fraction]:
+    start, end = map(exact_end, interval, ("from", "to"))
+    if not start < end:
+        raise BadInput(f"--from ({show(start)}) must be below --to ({show(end)})")
+    return start, end
+
+
+def exact_end(given: Number, name: str) -> Fraction:
+    """A decimal as it is written; a constant such as pi, to 17 digits."""
+    try:
+        tree = parse(str(given))
+    except BadInput as error:
+        raise BadInput(f"--{name} must be a finite number: {error}") from None
+    value = enclose(tree, 0, 128)
+    if tree.varies or not abs(value) < LARGEST:
+        raise BadInput(f"--{name} must be a number within ±{LARGEST:g}, not {str(given)[:40]}")
+    return tree.value if isinstance(tree, t.Number) else Fraction(repr(float(midpoint(value))))

@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 
 from verify.errors import BadInput
+from verify.kernel.allowance import TooMuchWork
 from verify.kernel.certificate import Certificate
 from verify.kernel.recheck import recheck
-from verify.kernel.work import TooMuchWork
 
-FIXTURES = Path(__file__).parents[1] / "fixtures" / "certificates"
+FIXTURES = Path(__file__).parents[2] / "fixtures" / "certificates"
 DISTANCES = ["distance-formula", "distance-jump", "distance-rule-table", "distance-density-table"]
 TABLES = ["table-density", "table-log-density", "table-rule"]
 
@@ -86,8 +86,8 @@ def test_a_malformed_certificate_is_bad_input(name, part, changes):
 
 def test_the_checkers_load_no_search():
     code = (
-        "import sys, verify.kernel.distance, verify.kernel.table;"
-        "print(*sorted({'numpy', 'scipy', 'sympy', 'verify.decide'} & set(sys.modules)))"
+        "import sys, verify.kernel.checks.distance;"
+        "print(*sorted({'numpy', 'sympy', 'verify.decide', 'verify.explain'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""
 
@@ -116,7 +116,7 @@ def long_table(digits):
     "make",
     [
         lambda: about_a_rule("+".join(f"sin({k}y)/y" for k in range(1, 300)), [("0", 1, 1)] * 2000),
-        lambda: about_a_rule("abs((y + 1)^900 - (y + 1)^900)", [("0", 1, 1)] * 2000),
+        lambda: about_a_rule("abs((y + 1)^900 - (1 - y)^900)", [("0", 1, 1)] * 2000),
         lambda: long_table(3),
         lambda: long_table(500),
     ],

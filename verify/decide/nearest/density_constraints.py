@@ -1,4 +1,4 @@
-"""The marginal that keeps best within a band about a table's density, or weights against all.
+"""A marginal within the tolerances of a tabulated density, or dual multipliers against all.
 
 Everything here is in doubles, and only proposes.
 """
@@ -12,9 +12,9 @@ from scipy.optimize import nnls
 from scipy.special import logsumexp
 
 from verify.decide.deadline import Deadline
-from verify.decide.nearest.mixture import Array
-from verify.decide.nearest.prior import Measure
+from verify.decide.nearest.frame import Measure
 from verify.decide.nearest.programme import (
+    Array,
     Indices,
     Solution,
     dips,
@@ -23,26 +23,26 @@ from verify.decide.nearest.programme import (
     scan,
     spread,
 )
-from verify.decide.nearest.tube import Multipliers
+from verify.decide.nearest.rule_constraints import Multipliers
 
 
 @dataclass(frozen=True, eq=False)
-class Band:
-    """Rows sign·(m/e^log − 1) ≤ 0, each to hold somewhere within `play` of u.
+class DensityConstraints:
+    """Rows sign·(m/e^log − 1) ≤ 0, each to hold somewhere within `tolerance` of u.
 
     A row's violation is measured in units of `unit`, which is about its relative tolerance.
     """
 
     u: Array
-    play: Array
+    tolerance: Array
     sign: Array
     log: Array
     unit: Array
 
     def kernel(self, rows: Indices, x: Array) -> Array:
-        """log(φ(u − x)/bound), with u moved within its play to suit each atom on its own."""
-        away = abs(self.u[rows, None] - x) + (self.sign * self.play)[rows, None]
-        cover = np.where(self.sign[rows] < 0, self.play[rows] ** 2, 0)
+        """log(φ(u − x)/bound), with u moved within its tolerance to suit each atom on its own."""
+        away = abs(self.u[rows, None] - x) + (self.sign * self.tolerance)[rows, None]
+        cover = np.where(self.sign[rows] < 0, self.tolerance[rows] ** 2, 0)
         return (cover / 2 - self.log[rows])[:, None] - away * away / 2
 
     def violation(self, measure: Measure) -> Array:
@@ -63,29 +63,30 @@ class Band:
         places = np.concatenate([self.u, np.clip(rule, self.u.min() - 50, self.u.max() + 50)])
         return places.min(), places.max()
 
-    def pinned(self, measure: Measure) -> "Band":
-        """The band with each u fixed where it suits this measure's marginal best."""
-        choices = self.u + np.linspace(-1, 1, 9)[:, None] * self.play
-        log_m = np.array([measure.at(u)[0] - u * u / 2 for u in choices])
-        u = np.take_along_axis(choices, (self.sign * log_m).argmin(axis=0)[None], axis=0)[0]
-        return Band(u, np.zeros(len(u)), self.sign, self.log, self.unit)
+    def best_shifts(self, measure: Measure) -> Array:
+        """The multiple of its tolerance by which each u should move, to suit this measure."""
+        shifts = np.linspace(-1, 1, 9)
+        log_m = [measure.at(u)[0] - u * u / 2 for u in self.u + shifts[:, None] * self.tolerance]
+        return shifts[(self.sign * np.array(log_m)).argmin(axis=0)]
 
 
-def fit_band(band: Band, deadline: Deadline) -> tuple[Measure | None, Multipliers | None]:
-    """The best measure found, and multipliers if they seem to show that none is within the band."""
-    low, high = band.span()
-    ceilings = np.flatnonzero(band.sign > 0)
-    floors = np.flatnonzero(band.sign < 0)
+def fit_density(
+    system: DensityConstraints, deadline: Deadline
+) -> tuple[Measure | None, Multipliers | None]:
+    """The best measure found, and multipliers if they seem to show that no measure will do."""
+    low, high = system.span()
+    ceilings = np.flatnonzero(system.sign > 0)
+    floors = np.flatnonzero(system.sign < 0)
     count = int(np.clip(2 * (high - low), 30, 200))
     rows = np.concatenate([side[spread(len(side), count)] for side in (ceilings, floors)])
     atoms, reach = np.linspace(low - 1, high + 1, count + 10), 1.0
     best, least, idle = None, np.inf, 0
     while not deadline.expired and idle < 15:
-        logs = band.kernel(rows, atoms)
+        logs = system.kernel(rows, atoms)
         # A mass of 1 reaches some ceiling. Entries for floors far below that are capped.
-        tops = logs[band.sign[rows] > 0].max(axis=0)
+        tops = logs[system.sign[rows] > 0].max(axis=0)
         ratios = np.exp(np.minimum(logs - tops, 8))
-        gains = band.sign[rows] / band.unit[rows]
+        gains = system.sign[rows] / system.unit[rows]
         matrix = gains[:, None] * ratios
         if (solution := least_violation(matrix, gains, None, deadline)) is None:
             if best is not None or len(atoms) < 10:
@@ -95,21 +96,23 @@ def fit_band(band: Band, deadline: Deadline) -> tuple[Measure | None, Multiplier
         masses = _feasible(matrix, gains, solution)
         used, tight = masses > 0, solution.multipliers > 0
         trial = Measure(atoms[used], np.log(masses[used]) - (tops + atoms**2 / 2)[used])
-        violation = band.violation(trial)
+        violation = system.violation(trial)
         idle += 1
         if violation.max() < least:
             idle *= violation.max() > 0.99 * least
             best, least = trial, violation.max()
         if best is not None and least < -1e-5:
-            return best.tidied(band.u, lambda merged: band.violation(merged).max() < -1e-5), None
-        if len(np.unique(band.sign[rows[tight]])) == 2:
+            return best.tidied(
+                system.u, lambda merged: system.violation(merged).max() < -1e-5
+            ), None
+        if len(np.unique(system.sign[rows[tight]])) == 2:
             dual = Multipliers(rows[tight], np.log((solution.multipliers * abs(gains))[tight]))
             grid = scan(low - 1, high + 1, atoms)
-            if solution.t > 0 and (witness := _witness(band, dual, grid)) is not None:
+            if solution.t > 0 and (witness := _witness(system, dual, grid)) is not None:
                 return best, witness
             near = grid[(grid >= low - reach) & (grid <= high + reach)]
-            places, balances = dips(partial(_balance, band, dual), near)
-            if solution.t > 0 and balances.min() > _needed(band, dual) / 2:
+            places, balances = dips(partial(_balance, system, dual), near)
+            if solution.t > 0 and balances.min() > _needed(system, dual) / 2:
                 reach *= 2
             atoms = np.union1d(atoms, places[balances < 0])
         for side in ceilings, floors:
@@ -120,7 +123,7 @@ def fit_band(band: Band, deadline: Deadline) -> tuple[Measure | None, Multiplier
 def _feasible(matrix: Array, bounds: Array, solution: Solution) -> Array:
     """The programme's masses, solved for again if they fit only by being slightly negative.
 
-    In a band as narrow as one part in 10⁶, the solver's own tolerance matters.
+    With tolerances as narrow as one part in 10⁶, the solver's own tolerance matters.
     """
     masses = np.maximum(solution.masses, 0)
     if solution.t < 0 and (matrix @ masses - bounds).max() > solution.t / 2:
@@ -131,28 +134,34 @@ def _feasible(matrix: Array, bounds: Array, solution: Solution) -> Array:
     return masses
 
 
-def _balance(band: Band, dual: Multipliers, x: Array) -> Array:
+def _balance(system: DensityConstraints, dual: Multipliers, x: Array) -> Array:
     """The logarithm of the weighted sum's positive part over its negative part, for atoms at x."""
-    terms, above = band.kernel(dual.rows, x) + dual.logs[:, None], band.sign[dual.rows] > 0
+    terms, above = (
+        system.kernel(dual.rows, x) + dual.logs[:, None],
+        system.sign[dual.rows] > 0,
+    )
     return np.logaddexp.reduce(terms[above]) - np.logaddexp.reduce(terms[~above])
 
 
-def _needed(band: Band, dual: Multipliers) -> float:
+def _needed(system: DensityConstraints, dual: Multipliers) -> float:
     """The same for the bounds themselves. No prior fits if every atom's balance is greater."""
-    above = band.sign[dual.rows] > 0
+    above = system.sign[dual.rows] > 0
     return float(logsumexp(dual.logs[above]) - logsumexp(dual.logs[~above]))
 
 
-def _witness(band: Band, dual: Multipliers, grid: Array) -> Multipliers | None:
+def _witness(system: DensityConstraints, dual: Multipliers, grid: Array) -> Multipliers | None:
     """Weights on m itself whose sum is positive for every atom and negative for the table."""
-    if (needed := _needed(band, dual)) >= 0:
+    if (needed := _needed(system, dual)) >= 0:
         return None
     # Light weights on the outermost upper bounds keep the sum positive for distant atoms.
-    guards = np.setdiff1d(np.flatnonzero(band.sign > 0)[[0, -1]], dual.rows)
+    guards = np.setdiff1d(np.flatnonzero(system.sign > 0)[[0, -1]], dual.rows)
     light = logsumexp(dual.logs) + np.log(-np.expm1(needed) / 50)
     dual = Multipliers(np.append(dual.rows, guards), np.append(dual.logs, [light] * len(guards)))
-    needed, worst = _needed(band, dual), dips(partial(_balance, band, dual), grid)[1].min()
+    needed, worst = (
+        _needed(system, dual),
+        dips(partial(_balance, system, dual), grid)[1].min(),
+    )
     if worst < 0.9 * needed:
         return None
-    shift = (band.sign[dual.rows] < 0) * (min(worst, 0) + needed) / 2
-    return Multipliers(dual.rows, dual.logs + shift - band.log[dual.rows])
+    shift = (system.sign[dual.rows] < 0) * (min(worst, 0) + needed) / 2
+    return Multipliers(dual.rows, dual.logs + shift - system.log[dual.rows])
