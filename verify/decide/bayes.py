@@ -12,6 +12,7 @@ from verify.decide.deadline import Deadline, OutOfTime, seconds
 from verify.decide.domain import check_domain
 from verify.decide.prior import proposal, search
 from verify.decide.refute import TRIED, refutations
+from verify.decide.rounding import Floats
 from verify.errors import BadInput, NotShown
 from verify.explain.subjects import described
 from verify.formula.limits import collector_paused
@@ -47,21 +48,26 @@ def is_bayes(
     confirmed. After `budget` seconds the verdict is `undecided`. Bad input raises BadInput.
     """
     deadline = Deadline.after(seconds(budget))
-    subject = read_subject(*the_only(density, log_density, rule), sigma)
+    floats = Floats()
+    subject = read_subject(*the_only(density, log_density, rule), sigma, floats.simplest)
     proposed = None if prior is None else read_prior(prior)
     check_domain(subject)
+
+    def decided() -> Answer:
+        return floats.upheld(decide(subject, deadline, budget), deadline)
+
     if proposed is None:
-        return decide(subject, deadline, budget)
+        return decided()
     try:
         with metered(deadline.share(0.5)), collector_paused():
             return _confirmed(subject, proposed)
     except (proposal.Mismatch, *OBSTACLES) as failure:
-        return _without_proposal(decide(subject, deadline, budget), proposed, failure)
+        return _without_proposal(decided(), proposed, failure)
 
 
 def read_prior(prior: Formula) -> Node:
     try:
-        proposal.split_atoms(tree := as_tree(prior, "mu"))
+        proposal.split_atoms(tree := as_tree(prior, "mu", Floats().simplest))
     except BadInput as error:
         raise BadInput(f"in the prior: {error}") from None
     return tree

@@ -1,12 +1,20 @@
 """A number as text: exactly, or rounded for people."""
 
+from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
 
 from flint import acb, arb, fmpz
 
 from verify.kernel.balls import Point, ball, exact, precision
-from verify.kernel.expr.tree import MAX_DIGITS
+from verify.kernel.expr.strict import decimal
+from verify.kernel.expr.tree import MAX_DIGITS, Node, number
+
+ReadFloat = Callable[[str, int], Node]  # from how a float prints, and how many bits it has
+
+
+def as_printed(text: str, bits: int) -> Node:
+    return number(decimal(text))
 
 
 def rational_text(value: Fraction | int) -> str:
@@ -19,9 +27,9 @@ def rational_text(value: Fraction | int) -> str:
     if remainder:
         return fraction
     digits = (padded := str(scaled)).rstrip("0")
-    number = Decimal(f"{digits}e{len(padded) - len(digits) - places}")
-    text = f"{number:f}" if -7 < number.adjusted() < 7 else f"{number:e}".replace("+", "")
-    readable = len(text) + abs(number.adjusted()) <= MAX_DIGITS or len(digits) == 1
+    written = Decimal(f"{digits}e{len(padded) - len(digits) - places}")
+    text = f"{written:f}" if -7 < written.adjusted() < 7 else f"{written:e}".replace("+", "")
+    readable = len(text) + abs(written.adjusted()) <= MAX_DIGITS or len(digits) == 1
     return text if readable and len(text) <= len(fraction) + 1 else fraction
 
 

@@ -1,11 +1,13 @@
 """From whatever a caller passes to the kernel's subject, whose formula is in strict text."""
 
-from numbers import Real
+from math import isfinite
+from numbers import Rational, Real
 from typing import TypeVar
 
 from verify.errors import BadInput
 from verify.formula.grammar import parse
 from verify.formula.limits import collector_paused
+from verify.formula.numbers import ReadFloat, as_printed
 from verify.formula.text import to_text
 from verify.kernel.expr import strict
 from verify.kernel.expr.tree import Node
@@ -15,23 +17,26 @@ from verify.kernel.subject import KINDS, Subject
 T = TypeVar("T")
 
 
-def as_tree(formula: object, variable: str = "y") -> Node:
-    """Text, a number or a sympy expression. A float stands for the decimal that it prints as."""
+def as_tree(formula: object, variable: str = "y", read_float: ReadFloat = as_printed) -> Node:
+    """Text, a number or a sympy expression."""
     if isinstance(formula, Node):
         return formula
     if hasattr(formula, "free_symbols"):
         from verify.formula.symbolic import from_sympy  # the caller has loaded sympy already
 
-        return parse(to_text(from_sympy(formula, variable)), variable)  # for the grammar's limits
+        tree = from_sympy(formula, variable, read_float)
+        return parse(to_text(tree), variable)  # for the grammar's limits
+    if isinstance(formula, Real) and not isinstance(formula, Rational) and isfinite(formula):
+        return read_float(str(formula), {2: 11, 4: 24}.get(getattr(formula, "itemsize", 8), 53))
     if isinstance(formula, str | Real) and not isinstance(formula, bool):
         return parse(str(formula), variable)
     kind = type(formula).__name__
     raise BadInput(f"a formula is text, a number or a sympy expression, not a {kind}")
 
 
-def read_noise(sigma: object = 1) -> Normal:
+def read_noise(sigma: object = 1, read_float: ReadFloat = as_printed) -> Normal:
     try:
-        tree = as_tree(sigma)
+        tree = as_tree(sigma, "y", read_float)
     except BadInput as error:
         raise BadInput(f"sigma must be a positive number: {error}") from None
     if tree.varies:
@@ -39,9 +44,11 @@ def read_noise(sigma: object = 1) -> Normal:
     return Normal(_strict_text(tree))
 
 
-def read_subject(kind: str, formula: object, sigma: object = 1) -> Subject:
-    noise = read_noise(sigma)
-    return Subject(kind, _strict_text(as_tree(formula)), noise)
+def read_subject(
+    kind: str, formula: object, sigma: object = 1, read_float: ReadFloat = as_printed
+) -> Subject:
+    noise = read_noise(sigma, read_float)
+    return Subject(kind, _strict_text(as_tree(formula, "y", read_float)), noise)
 
 
 @collector_paused()

@@ -1,14 +1,15 @@
 """To and from sympy, node by node. No text is ever handed to sympy, which would run it."""
 
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import sympy
 
 from verify.errors import BadInput
 from verify.formula.names import NAMES, expand
+from verify.formula.numbers import ReadFloat, as_printed
 from verify.kernel.expr import tree as t
-from verify.kernel.expr.strict import decimal
 
 CAPITALISED = {"abs": "Abs", "min": "Min", "max": "Max", "atom": "DiracDelta"}
 CONNECTIVES = {"and": sympy.And, "or": sympy.Or}
@@ -42,49 +43,49 @@ def to_sympy(tree: t.Node, variable: sympy.Symbol | str = "y") -> sympy.Expr:
     return t.fold(tree, combine)
 
 
-def from_sympy(expression: sympy.Expr, variable: str = "y") -> t.Node:
+def from_sympy(
+    expression: sympy.Expr, variable: str = "y", read_float: ReadFloat = as_printed
+) -> t.Node:
     """The tree of an expression in one symbol, which must be called `variable`."""
     try:
         names = {str(s).replace("μ", "mu") for s in expression.free_symbols}
         if strangers := sorted(names - {variable}):
             raise BadInput(f"the formula must be in {variable} alone, but it has {strangers[0]}")
-        return _tree(expression)
+        return _tree(read_float, expression)
     except RecursionError:
         raise BadInput("the expression is nested too deeply") from None
 
 
-def _tree(e: Any) -> t.Node:
+def _tree(read_float: ReadFloat, e: Any) -> t.Node:
+    tree = partial(_tree, read_float)
+    name = {"diracdelta": "atom"}.get(kind := type(e).__name__.lower(), kind)
     if e.is_Symbol:
         return t.Variable(str(e).replace("μ", "mu"))
     if e.is_Rational:
         return t.number(Fraction(int(e.p), int(e.q)))
-    if e.is_Float:  # as typed: 0.1 is 1/10
-        return t.number(decimal(repr(float(e)) if e == sympy.Float(float(e)) else str(e)))
-    if e is sympy.pi:
-        return t.Pi()
-    if e is sympy.E:
-        return t.call("exp", t.ONE)
+    if e.is_Float:
+        return read_float(repr(float(e)) if e == sympy.Float(float(e)) else str(e), e._prec)
+    if e is sympy.pi or e is sympy.E:
+        return t.Pi() if e is sympy.pi else t.call("exp", t.ONE)
     if isinstance(e, sympy.Heaviside):
-        return _tree(e.rewrite(sympy.Piecewise))
+        return tree(e.rewrite(sympy.Piecewise))
     if isinstance(e, sympy.Piecewise):
-        total = e.args[-1].cond is sympy.true
-        cases = e.args[:-1] if total else e.args
-        last = e.args[-1].expr if total else sympy.nan
-        otherwise = t.UNDEFINED if last is sympy.nan else _tree(last)
-        values = (*(_tree(case.expr) for case in cases), otherwise)
-        return t.Piecewise(tuple(_tree(case.cond) for case in cases), values)
-    if isinstance(e, sympy.DiracDelta) and len(e.args) == 1:  # a second argument is a derivative
-        return t.call("atom", _tree(e.args[0]))
-    name = type(e).__name__.lower()
+        *cases, (last, _) = e.args if e.args[-1].cond is sympy.true else (*e.args, (sympy.nan, 1))
+        values = (
+            *(tree(case.expr) for case in cases),
+            t.UNDEFINED if last is sympy.nan else tree(last),
+        )
+        return t.Piecewise(tuple(tree(case.cond) for case in cases), values)
     if e.is_Add or e.is_Mul:
-        ordered = e.as_ordered_terms() if e.is_Add else e.args
-        return (t.add if e.is_Add else t.multiply)(*map(_tree, ordered))
+        return (
+            t.add(*map(tree, e.as_ordered_terms())) if e.is_Add else t.multiply(*map(tree, e.args))
+        )
     if e.is_Pow:
-        return t.power(_tree(e.base), _tree(e.exp))
+        return t.power(tree(e.base), tree(e.exp))
     if e.is_Relational:
-        return t.Comparison(_tree(e.lhs), e.rel_op, _tree(e.rhs))
+        return t.Comparison(tree(e.lhs), e.rel_op, tree(e.rhs))
     if isinstance(e, sympy.And | sympy.Or):
-        return t.Logic(name, tuple(map(_tree, e.args)))
+        return t.Logic(name, tuple(map(tree, e.args)))
     if name in NAMES and type(e) is getattr(sympy, type(e).__name__, None):
-        return expand(name, [_tree(argument) for argument in e.args])
+        return expand(name, list(map(tree, e.args)))
     raise BadInput(f"sympy's {type(e).__name__} has no place in a formula")
