@@ -5,5 +5,3 @@ from verify.estimators.comparison import Comparison, Failure
 from verify.estimators.fitting import compare, fit
 from verify.estimators.result import Fit
 from verify.estimators.simulation import Simulation, simulate
-
-__all__ = ["METHODS", "Comparison", "Failure", "Fit", "Simulation", "compare", "fit", "simulate"]

@@ -116,7 +116,7 @@ def as_numbers(values: ArrayLike, what: str, row_name: RowName = position) -> Ar
     except (TypeError, ValueError, OverflowError) as error:
         for index, cell in enumerate(np.asarray(values, dtype=object).flat):
             try:
-                float(cell if isinstance(cell, str) else 0)
+                float(cell if isinstance(cell, str) else 0)  # only a word is named
             except ValueError:
                 raise BadInput(f"{row_name(index)}: {cell!r} is not a number") from error
         raise BadInput(f"the {what} must be real numbers: {error}") from error

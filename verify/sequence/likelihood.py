@@ -93,8 +93,8 @@ def _unresolved(alphas: Array, values: Array) -> np.ndarray:
 def truncation_log_likelihood(data: Data) -> tuple[Array, Array]:
     """The sizes k, which are 0 and the end of each block, and each repetition's ℓ(k) − ℓ(0).
 
-    The truncation prior has θ_j ~ N(0, 1) for j ≤ k, and θ_j = 0 after.
-    A coordinate that is let in earns n²Y²/2(n + 1) for its fit, and pays ½ log(1 + n).
+    The truncation prior has θ_j ~ N(0, 1) for j ≤ k, and θ_j = 0 after. A coordinate that is let in
+    earns n²Y²/2(n + 1) for its fit, and pays ½ log(1 + n).
     """
     n = data.model.n
     terms = (data.squares * n / (n + 1) - data.model.sizes * np.log1p(n)) / 2

@@ -4,5 +4,3 @@ from verify.tables.function import read_tabulated, tabulate
 from verify.tables.read import read_table
 from verify.tables.table import Column, Table
 from verify.tables.write import write_results
-
-__all__ = ["Column", "Table", "read_table", "read_tabulated", "tabulate", "write_results"]
