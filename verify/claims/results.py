@@ -29,20 +29,18 @@ class Attempt(NamedTuple):
         return next((step for step in self.steps if not step.shown), None)
 
 
-@dataclass(frozen=True)
 class Result:
-    claim: Claim
-    attempt: Attempt
-    mutants: tuple[MutantResult, ...] | None = None
-    """None if mutants were not asked for."""
+    """How a claim fared. `mutants` is None if they were not asked for."""
 
-    @property
-    def steps(self) -> tuple[Evidence, ...]:
-        return self.attempt.steps
-
-    @property
-    def seconds(self) -> float:
-        return self.attempt.seconds
+    def __init__(
+        self, claim: Claim, attempt: Attempt, mutants: tuple[MutantResult, ...] | None = None
+    ) -> None:
+        self.claim, self.attempt, self.mutants = claim, attempt, mutants
+        self.steps, self.seconds = attempt.steps, attempt.seconds
+        self.status = Status.FAILED if self.failure else claim.status
+        self.survivors = [mutant for mutant in mutants or () if not mutant.caught]
+        self.problem = self.failure or self.mutant_failure
+        self._main = [step for step in self.steps if step.role is Role.MAIN]
 
     @property
     def failure(self) -> str:
@@ -54,10 +52,6 @@ class Result:
         if self.claim.status is Status.REFUTED and step.outcome is Outcome.FALSE:
             return f"{failure}. If this is the counterexample, wrap the step in fails(...)"
         return failure
-
-    @property
-    def status(self) -> Status:
-        return Status.FAILED if self.failure else self.claim.status
 
     @property
     def evidence(self) -> str | None:
@@ -78,10 +72,6 @@ class Result:
         return "instances" if any(step.instance for step in self._main) else "general"
 
     @property
-    def survivors(self) -> list[MutantResult]:
-        return [mutant for mutant in self.mutants or () if not mutant.caught]
-
-    @property
     def mutant_failure(self) -> str:
         """Why the mutants do not show that this check can fail; empty if they do."""
         if self.mutants is None or self.status in (Status.CITED, Status.FAILED):
@@ -89,10 +79,6 @@ class Result:
         if not self.mutants:
             return "no mutant: nothing shows that this check can fail. Give it a @mutant"
         return "\n".join(f"mutant not caught, {m.description}: {m.found}" for m in self.survivors)
-
-    @property
-    def problem(self) -> str:
-        return self.failure or self.mutant_failure
 
     def __repr__(self) -> str:
         return f"<{self.claim.id}: {self.status}>"
@@ -102,10 +88,6 @@ class Result:
         fate = self.failure or ", ".join(filter(None, [self.evidence, self.scope]))
         text = f"**{self.claim.id}** {self.status} ({fate}). {self.claim.statement}"
         return html.escape(text, quote=False).replace("](", "] (")
-
-    @property
-    def _main(self) -> list[Evidence]:
-        return [step for step in self.steps if step.role is Role.MAIN]
 
 
 @dataclass(frozen=True)
@@ -118,6 +100,10 @@ class Run:
     @property
     def passed(self) -> bool:
         return not any(result.problem for result in self.results.values())
+
+    @property
+    def mutants(self) -> list[MutantResult]:
+        return [mutant for result in self.results.values() for mutant in result.mutants or ()]
 
     def having(self, status: Status) -> list[Result]:
         return [result for result in self.results.values() if result.status is status]

@@ -8,6 +8,7 @@ import click
 from verify.cli.output import json_option, print_json, print_paragraph
 from verify.cli.suite import check, coloured, load, run_options
 from verify.errors import BadInput
+from verify.report.prose import plain
 
 if TYPE_CHECKING:
     from verify.claims import Result, Run
@@ -42,7 +43,6 @@ def command(names: tuple[str, ...], as_json: bool, **options: Any) -> None:
 
 
 def _print_claim(run: "Run", result: "Result") -> None:
-    from verify.report.prose import plain
     from verify.report.summary import SIMULATION
 
     claim = result.claim
@@ -66,8 +66,6 @@ def _print_claim(run: "Run", result: "Result") -> None:
 
 
 def _print_steps(result: "Result") -> None:
-    from verify.report.prose import plain
-
     for number, step in enumerate(result.steps, 1):
         click.echo()
         note = f"[{step.outcome}, {step.level}{ROLES[step.role]}]"

@@ -4,6 +4,7 @@ import click
 
 from verify.cli.output import json_option, print_json, print_paragraph
 from verify.cli.suite import coloured, load
+from verify.report.prose import plain
 
 
 @click.command()
@@ -15,18 +16,15 @@ def command(names: tuple[str, ...], as_errata: bool, as_json: bool) -> None:
     catalogue, claims = load(names)
 
     from verify.report.errata import errata
-    from verify.report.prose import plain
     from verify.report.summary import describe
 
     if as_json:
         listed = [describe(c) for c in claims if not as_errata or c.needs or c.status == "refuted"]
         print_json({"claims": listed})
-        return
-    if as_errata:
+    elif as_errata:
         click.echo(errata(catalogue, claims), nl=False)
-        return
-    for claim in claims:
-        click.echo(
-            f"{click.style(claim.id, bold=True)}  {coloured(claim.status)}  {claim.source}".rstrip()
-        )
-        print_paragraph(plain(claim.statement), "    ")
+    else:
+        for claim in claims:
+            name = click.style(claim.id, bold=True)
+            click.echo(f"{name}  {coloured(claim.status)}  {claim.source}".rstrip())
+            print_paragraph(plain(claim.statement), "    ")

@@ -28,26 +28,17 @@ def print_json(document: Mapping[str, object]) -> None:
 def print_paragraph(text: str, indent: str = "") -> None:
     """Print prose, wrapped to the terminal. Formulas are never broken inside a word."""
     width = min(shutil.get_terminal_size((100, 24)).columns, 100)
+    wrapper = textwrap.TextWrapper(width, indent, break_long_words=False, break_on_hyphens=False)
+    wrapper.subsequent_indent = " " * len(indent)
     for line in text.split("\n"):
-        click.echo(
-            textwrap.fill(
-                line,
-                width,
-                initial_indent=indent,
-                subsequent_indent=" " * len(indent),
-                break_long_words=False,
-                break_on_hyphens=False,
-            )
-        )
-        indent = " " * len(indent)
+        click.echo(wrapper.fill(line))
+        wrapper.initial_indent = wrapper.subsequent_indent
 
 
 def print_table(header: Sequence[str], rows: Sequence[Sequence[str]], right: int = 0) -> None:
     """Print aligned columns, the last `right` of them flush right. Cells may be `click.style`d."""
     lines = [[click.style(name, bold=True) for name in header], *rows]
-    widths = [
-        max(len(click.unstyle(cell)) for cell in column) for column in zip(*lines, strict=True)
-    ]
+    widths = [max(map(len, map(click.unstyle, column))) for column in zip(*lines, strict=True)]
     for line in lines:
         cells = []
         for index, (cell, width) in enumerate(zip(line, widths, strict=True)):

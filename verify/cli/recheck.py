@@ -20,8 +20,7 @@ def command(path: str, as_json: bool) -> None:
     from verify.kernel.recheck import recheck
 
     gc.disable()  # on a large file, looking for garbage would double the time
-    certificate = Certificate.load(path)
-    result = recheck(certificate)
+    result = recheck(Certificate.load(path))
     if as_json:
         print_json(
             {"valid": result.valid, "statement": result.statement, "verdict": result.verdict}

@@ -35,7 +35,7 @@ def command(folder: str, names: tuple[str, ...], as_json: bool, **options: Any) 
     site.publish(Path(folder), built.files)
 
     index, size = Path(folder, "index.html"), sum(map(len, built.files.values()))
-    sentences = [summary.counts(run), *summary.headlines(run)]
+    found = summary.document(run)
     if as_json:
         print_json(
             {
@@ -43,12 +43,12 @@ def command(folder: str, names: tuple[str, ...], as_json: bool, **options: Any) 
                 "index": str(index),
                 "files": sorted(built.files),
                 "bytes": size,
-                "summary": sentences,
+                "summary": found["summary"],
                 "problems": built.problems,
-                "claims": [summary.record(run, result) for result in run.results.values()],
+                "claims": found["claims"],
             }
         )
     else:
-        print_paragraph("\n".join([*(f"FAILED {each}" for each in built.problems), *sentences]))
+        print_paragraph("\n".join([f"FAILED {each}" for each in built.problems] + found["summary"]))
         click.echo(f"Open {index} in a browser.")
     sys.exit(1 if built.problems else 0)

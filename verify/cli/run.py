@@ -9,6 +9,7 @@ from verify.cli.output import json_option, print_json, print_paragraph, print_ta
 from verify.cli.suite import check, coloured, load, run_options
 from verify.errors import BadInput
 from verify.files import check_destination, write_whole
+from verify.report.prose import plain
 
 if TYPE_CHECKING:
     from verify.claims import Run
@@ -32,20 +33,13 @@ def command(names: tuple[str, ...], junit_file: str | None, as_json: bool, **opt
     if junit_file:
         write_whole(junit_file, junit.junit(run))
     if as_json:
-        claims = [summary.record(run, result) for result in run.results.values()]
-        print_json(
-            {
-                "passed": run.passed,
-                "summary": [summary.counts(run), *summary.headlines(run)],
-                "seed": run.draws.seed,
-                "examples": run.draws.examples,
-                "seconds": round(run.seconds, 3),
-                "claims": claims,
-            }
-        )
+        print_json(summary.document(run))
     else:
         _print_results(run, options["mutants"])
-        _print_summary(run, options["mutants"])
+        _print_problems(run)
+        lines = [summary.counts(run), summary.levels(run)]
+        lines += _mutant_lines(run) if options["mutants"] else []
+        print_paragraph("\n".join(["", *filter(None, lines), *summary.headlines(run).values()]))
     sys.exit(0 if run.passed else 1)
 
 
@@ -61,12 +55,8 @@ def _print_results(run: "Run", mutants: bool) -> None:
     print_table(["claim", "status", "evidence", "checked", *["mutants"] * mutants], rows, mutants)
 
 
-def _print_summary(run: "Run", mutants: bool) -> None:
-    from verify.claims import Status
-    from verify.report import summary
-    from verify.report.prose import plain
-
-    if refuted := run.having(Status.REFUTED):
+def _print_problems(run: "Run") -> None:
+    if refuted := [result for result in run.results.values() if result.status == "refuted"]:
         click.secho("\nFalse as written (`verify explain ID` shows the counterexample):", bold=True)
     for result in refuted:
         print_paragraph(f"{result.claim.id}: {plain(result.claim.statement)}", "- ")
@@ -78,11 +68,10 @@ def _print_summary(run: "Run", mutants: bool) -> None:
             print_paragraph(f"{plain(result.claim.statement)}\n{result.problem}", "  ")
             if resting := [other for other in run.results if id in run.failed_foundations(other)]:
                 print_paragraph(f"Resting on it, and so in doubt: {', '.join(resting)}", "  ")
-    click.echo()
-    lines = [summary.counts(run), summary.levels(run)]
-    if mutants:
-        tried = [mutant for result in run.results.values() for mutant in result.mutants or ()]
-        lines.append(f"Mutants: {sum(mutant.caught for mutant in tried)} of {len(tried)} caught.")
-        if weak := [id for id, result in run.results.items() if result.mutant_failure]:
-            lines.append(f"Not shown to be able to fail: {', '.join(weak)}.")
-    print_paragraph("\n".join(filter(None, [*lines, *summary.headlines(run)])))
+
+
+def _mutant_lines(run: "Run") -> list[str]:
+    lines = [f"Mutants: {sum(m.caught for m in run.mutants)} of {len(run.mutants)} caught."]
+    if weak := [id for id, result in run.results.items() if result.mutant_failure]:
+        lines.append(f"Not shown to be able to fail: {', '.join(weak)}.")
+    return lines

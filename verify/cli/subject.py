@@ -1,9 +1,8 @@
 """The options that say what `verify bayes` and `verify distance` are about."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import wraps
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
@@ -27,8 +26,7 @@ OPTIONS = (
 )
 
 
-@dataclass(frozen=True)
-class Given:
+class Given(NamedTuple):
     """A formula under its keyword, or else a table with the names given for its columns."""
 
     formula: dict[str, str]

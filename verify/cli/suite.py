@@ -3,6 +3,7 @@
 import math
 import os
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
@@ -21,26 +22,15 @@ COLOURS = {"holds": "green", "refuted": "yellow", "cited": "bright_black", "fail
 
 def run_options(command: Command) -> Command:
     """--seed, --examples, --timeout and --processes, which `check` takes."""
+    count = partial(click.option, metavar="N")
+    seconds = click.FloatRange(0, min_open=True)
+    limit = "Time limit of each claim.  [default: 60 for each 100 examples]"
+    draws = "How many priors a property test draws.  [default: 100]"
     for option in (
-        click.option(
-            "--processes", type=click.IntRange(1, 64), metavar="N", help="Worker processes."
-        ),
-        click.option(
-            "--timeout",
-            type=click.FloatRange(0, min_open=True),
-            metavar="SECONDS",
-            help="Time limit of each claim.  [default: 60 for each 100 examples]",
-        ),
-        click.option(
-            "--examples",
-            type=click.IntRange(1, MOST_EXAMPLES),
-            metavar="N",
-            default=100,
-            help="How many priors a property test draws.  [default: 100]",
-        ),
-        click.option(
-            "--seed", type=click.IntRange(0), metavar="N", default=0, help="Seed.  [default: 0]"
-        ),
+        count("--processes", type=click.IntRange(1, 64), help="Worker processes."),
+        click.option("--timeout", type=seconds, metavar="SECONDS", help=limit),
+        count("--examples", type=click.IntRange(1, MOST_EXAMPLES), default=100, help=draws),
+        count("--seed", type=click.IntRange(0), default=0, help="Seed.  [default: 0]"),
     ):
         command = option(command)
     return command

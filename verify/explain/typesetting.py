@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from itertools import groupby
 
+from verify.explain.symbols import CHARACTERS
 from verify.formula.tokens import RAISED
 
 WORD = re.compile(r"\(?([A-Za-z][a-z]+|[aA]|[A-Z]{2,})([-'’–][A-Za-z]+)*\)?[.,;:]?")
@@ -13,29 +14,10 @@ SYMBOLS = {
     **{c: rf"\{c}" for c in "#$%&_{}"},
     **dict.fromkeys('\\~^`"', "?"),
     **dict.fromkeys("−–", "-"),
-    **dict.fromkeys("*·", r"\cdot "),
-    "μ": r"\mu ",
-    "σ": r"\sigma ",
-    "δ": r"\delta ",
-    "π": r"\pi ",
-    "φ": r"\varphi ",
-    "Φ": r"\Phi ",
-    "ε": r"\varepsilon ",
-    "Σ": r"\sum ",
-    "∫": r"\int ",
-    "∞": r"\infty ",
-    "≤": r"\le ",
-    "≥": r"\ge ",
-    "≠": r"\ne ",
-    "≈": r"\approx ",
-    "±": r"\pm ",
-    "×": r"\times ",
+    **{character: rf"\{command} " for command, character in CHARACTERS.items()},
+    "*": r"\cdot ",
     "′": "'",
     "″": "''",
-    "√": r"\surd ",
-    "→": r"\to ",
-    "∗": r"\ast ",
-    "…": r"\ldots ",
     "<": r"<{}",
     ">": r">{}",
     "ᵀ": r"{}^\top ",
@@ -75,12 +57,8 @@ def _typeset(text: str, plain: Callable[[str], str]) -> str:
 
 
 def _is_word(token: str) -> bool:
-    return WORD.fullmatch(token) is not None and token.strip(".,;:") not in (
-        "mu",
-        "pi",
-        "it)",
-        "it)|",
-    )
+    is_symbol = token.strip(".,;:") in ("mu", "pi", "it)")
+    return WORD.fullmatch(token) is not None and not is_symbol
 
 
 def _piece(match: re.Match[str]) -> str:

@@ -4,15 +4,13 @@ import re
 import unicodedata
 from collections.abc import Callable
 
-_SYMBOLS = {
-    "le": "≤", "leq": "≤", "ge": "≥", "geq": "≥", "ne": "≠", "neq": "≠", "approx": "≈", "sim": "~",
-    "to": "→", "mapsto": "↦", "in": "∈", "mid": "|", "pm": "±", "times": "×", "cdot": "·",
-    "ast": "∗", "star": "⋆", "infty": "∞", "int": "∫", "sum": "Σ", "prod": "Π", "partial": "∂",
-    "nabla": "∇", "propto": "∝", "equiv": "≡", "ell": "ℓ", "dots": "…", "ldots": "…", "top": "T",
-    "asymp": "≍", "lesssim": "≲", "sqrt": "√", "lambda": "λ", "Lambda": "Λ", "varepsilon": "ε",
-    "varphi": "φ", "|": "‖", "lVert": "‖", "rVert": "‖", "lvert": "|", "rvert": "|",
-    ",": " ", ";": " ", " ": " ", "quad": " ", "!": "", "left": "", "right": "", "big": "",
-    "{": "❴", "}": "❵",
+from verify.explain.symbols import CHARACTERS
+
+_SYMBOLS = CHARACTERS | {
+    "leq": "≤", "geq": "≥", "neq": "≠", "sim": "~", "mid": "|", "dots": "…", "top": "T",
+    "sqrt": "√", "|": "‖", "lVert": "‖", "rVert": "‖", "lvert": "|", "rvert": "|", "{": "❴",
+    "}": "❵", ",": " ", ";": " ", " ": " ", "quad": " ", "!": "", "left": "", "right": "",
+    "big": "",
 }  # fmt: skip
 _OPERATORS = {"log", "exp", "cos", "sin", "cosh", "tanh", "min", "max", "sup", "inf"}
 _ACCENTS = {"hat": "\u0302", "widehat": "\u0302", "bar": "\u0304", "tilde": "\u0303"}
@@ -52,14 +50,11 @@ def _formula(latex: str) -> str:
 
 
 def _symbol(found: re.Match[str]) -> str:
-    name = found[1]
+    if (name := found[1]) in _SYMBOLS:
+        return _SYMBOLS[name]
     try:
         case = "CAPITAL" if name[0].isupper() else "SMALL"
-        return (
-            _SYMBOLS[name]
-            if name in _SYMBOLS
-            else unicodedata.lookup(f"GREEK {case} LETTER {name}")
-        )
+        return unicodedata.lookup(f"GREEK {case} LETTER {name}")
     except KeyError:
         return f" {name} " if name in _OPERATORS else found[0]
 

@@ -17,16 +17,13 @@ def counts(run: Run) -> str:
 def levels(run: Run) -> str:
     found = Counter(r.evidence for r in run.having(Status.HOLDS) + run.having(Status.REFUTED))
     text = ", ".join(f"{found[level]} {level}" for level in Level if found[level])
-    return (
-        f"Evidence: {text}." + (f" {SIMULATION}" if found[Level.STATISTICAL] else "")
-        if text
-        else ""
-    )
+    caution = f" {SIMULATION}" if found[Level.STATISTICAL] else ""
+    return f"Evidence: {text}.{caution}" if text else ""
 
 
-def headlines(run: Run) -> list[str]:
-    """The fate of each claim that has a headline, such as the main theorem."""
-    return [_headline(run, result) for result in run.results.values() if result.claim.headline]
+def headlines(run: Run) -> dict[str, str]:
+    """The fate of each claim that has a headline, such as the main theorem, by id."""
+    return {id: _headline(run, r) for id, r in run.results.items() if r.claim.headline}
 
 
 def _headline(run: Run, result: Result) -> str:
@@ -42,19 +39,22 @@ def _headline(run: Run, result: Result) -> str:
     return f"{name} stands: it holds, and it rests on nothing that is refuted."
 
 
+def document(run: Run) -> dict[str, Any]:
+    """A run, for JSON."""
+    return {
+        "passed": run.passed,
+        "summary": [counts(run), *headlines(run).values()],
+        "seed": run.draws.seed,
+        "examples": run.draws.examples,
+        "seconds": round(run.seconds, 3),
+        "claims": [record(run, result) for result in run.results.values()],
+    }
+
+
 def describe(claim: Claim) -> dict[str, Any]:
     """A claim as catalogued, for JSON."""
-    return {
-        "id": claim.id,
-        "topic": claim.topic,
-        "status": claim.status,
-        "statement": claim.statement,
-        "hypotheses": claim.hypotheses,
-        "needs": claim.needs,
-        "source": claim.source,
-        "uses": claim.uses,
-        "location": claim.location,
-    }
+    fields = "id topic status statement hypotheses needs source uses location"
+    return {name: getattr(claim, name) for name in fields.split()}
 
 
 def record(run: Run, result: Result) -> dict[str, Any]:
@@ -72,11 +72,7 @@ def record(run: Run, result: Result) -> dict[str, Any]:
         ],
     }
     if result.mutants is not None:
-        survivors = [mutant.description for mutant in result.mutants if not mutant.caught]
-        tried = len(result.mutants)
-        entry["mutants"] = {
-            "tried": tried,
-            "caught": tried - len(survivors),
-            "survivors": survivors,
-        }
+        survivors, tried = [mutant.description for mutant in result.survivors], len(result.mutants)
+        caught = tried - len(survivors)
+        entry["mutants"] = {"tried": tried, "caught": caught, "survivors": survivors}
     return entry

@@ -1,7 +1,7 @@
 """The density, rule and curvature that a formula or a table implies, as floats to be drawn."""
 
-from dataclasses import dataclass
 from fractions import Fraction
+from typing import NamedTuple
 
 import numpy as np
 from flint import arb
@@ -16,8 +16,7 @@ Array = NDArray[np.float64]
 BITS = 256
 
 
-@dataclass(frozen=True)
-class Curves:
+class Curves(NamedTuple):
     """The density is scaled to a largest value of 1. The curvature is c″: c = y²/2σ² + log m."""
 
     y: Array

@@ -28,21 +28,21 @@ LOOKS = {
 
 def draw_fits(comparison: Comparison, oracle: Rule | None = None) -> Figure:
     """Three panels over the data's range. The oracle, if known, is drawn under the fits."""
-    data = comparison.data
+    data, counts = comparison.data, isinstance(comparison.data, Counts)
     figure, (marginal, rule, variance) = panels(1, 3, size=(4.4, 4.2))
     y = _grid(data)
     sigma = data.sigma if isinstance(data, Sample) else 1.0
     _histogram(marginal, data)
-    curves = (
-        [] if oracle is None else [(oracle, {"color": GREY, "lw": 5, "alpha": 0.45, "ls": "-"})]
-    )
-    labels = ["oracle"] * len(curves)
+    under = {"color": GREY, "lw": 5, "alpha": 0.45, "ls": "-"}
+    curves = [] if oracle is None else [(oracle, under, "oracle")]
     for fit in comparison.fits:
-        curves.append((fit.rule, _look(fit.method, isinstance(data, Counts))))
-        labels.append(fit.method if fit.verdict is None else f"{fit.method} ({fit.verdict})")
+        colour, dash = LOOKS[fit.method]
+        look = {"color": colour, "ls": dash, "lw": 1.5, "marker": "o" * counts, "ms": 4}
+        label = fit.method if fit.verdict is None else f"{fit.method} ({fit.verdict})"
+        curves.append((fit.rule, look, label))
 
     spans = []
-    for (fitted, look), label in zip(curves, labels, strict=True):
+    for fitted, look, label in curves:
         posterior = fitted.posterior(y, np.full(len(y), sigma))
         marginal.plot(y, _marginal(fitted, data, y), **look)
         rule.plot(y, posterior.mean, label=label, **look)
@@ -55,12 +55,9 @@ def draw_fits(comparison: Comparison, oracle: Rule | None = None) -> Figure:
     at = f", at se = {sigma:.3g}" if unequal else ""
     marginal.set(title="Data and fitted marginal m")
     rule.set(title=f"Rule: the posterior mean{at}")
-    if isinstance(data, Counts):
-        variance.set(title="Posterior variance")
-    else:
-        variance.set(title=f"c″: posterior variance / σ²{at}")
+    variance.set(title="Posterior variance" if counts else f"c″: posterior variance / σ²{at}")
     for panel in (marginal, rule, variance):
-        panel.set_xlabel("count" if isinstance(data, Counts) else "y")
+        panel.set_xlabel("count" if counts else "y")
         panel.xaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10], integer=y[1] - y[0] == 1))
     figure.legend(loc="outside lower center", ncols=4, frameon=False, handlelength=3.5)
     return figure
@@ -74,11 +71,6 @@ def _grid(data: Sample | Counts) -> Array:
     even = np.linspace(data.low - margin, data.high + margin, 1200)
     near = data.y[:: 1 + data.n // 200, None] + data.sigma * np.linspace(-3, 3, 7)
     return np.union1d(even, np.clip(near, even[0], even[-1]))
-
-
-def _look(method: str, dotted: bool) -> dict[str, Any]:
-    colour, dash = LOOKS[method]
-    return {"color": colour, "ls": dash, "lw": 1.5, "marker": "o" * dotted, "ms": 4}
 
 
 def _histogram(panel: Any, data: Sample | Counts) -> None:

@@ -1,8 +1,8 @@
 """Heat flowing backward: a true marginal nears its prior, and an impostor blows up."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from fractions import Fraction
+from typing import NamedTuple
 
 import numpy as np
 from flint import arb
@@ -19,8 +19,7 @@ X = np.array([*(-x for x in HALF[:0:-1]), *HALF], float)
 PREC = 32
 
 
-@dataclass(frozen=True)
-class Flow:
+class Flow(NamedTuple):
     """Both flows at one backward time, on the grid HALF, each in units of its own m(0)."""
 
     time: Fraction

@@ -1,8 +1,8 @@
 """The inverse transform h of ψ(t) = exp(−t²/4 − εt⁴), which dips below zero for every ε > 0."""
 
 import math
-from dataclasses import dataclass
 from fractions import Fraction
+from typing import NamedTuple
 
 import numpy as np
 from flint import arb
@@ -16,8 +16,7 @@ PREC = 200  # the error is absolute, and h is drawn down to 10^FLOOR
 FLOOR = -42
 
 
-@dataclass(frozen=True)
-class Transform:
+class Transform(NamedTuple):
     """h on the grid X, and the proof that it is negative somewhere."""
 
     epsilon: str

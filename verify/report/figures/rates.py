@@ -38,14 +38,11 @@ def deception(honest: Study, deceptive: Study, n: float) -> Figure:
     j = np.arange(1, 1001)
     truths.axhspan(1e-5, n**-0.5, color=GREY, alpha=0.15, lw=0)
     truths.text(1.1, 1.6e-5, f"below the noise\nat n = $10^{{{np.log10(n):g}}}$", color="#555555")
-    truths.loglog(
-        j, honest.truth.head[: len(j)], color=GREEN, ls="--", lw=2.5, label="self-similar"
-    )
-    hidden = np.maximum(deceptive.truth.head[: len(j)], 1e-9)
+    steady, hidden = honest.truth.head[: len(j)], np.maximum(deceptive.truth.head[: len(j)], 1e-9)
+    truths.loglog(j, steady, color=GREEN, ls="--", lw=2.5, label="self-similar")
     truths.loglog(j, hidden, color=INK, ls="", marker="o", ms=3, markevery=0.012, label="deceptive")
-    truths.set(
-        title="Two truths of one smoothness", xlabel="j", ylabel="coefficient", ylim=(1e-5, 2)
-    )
+    truths.set(title="Two truths of one smoothness", xlabel="j", ylabel="coefficient")
+    truths.set_ylim(1e-5, 2)
     truths.legend(frameon=False, fontsize="small")
 
     error_against_n(error, deceptive)

@@ -3,12 +3,12 @@
 from fractions import Fraction
 
 import numpy as np
-from flint import ctx
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 
 from verify.decide.polynomial_ridge import RidgeWitness, ridge_witness
+from verify.kernel.balls import precision
 from verify.priors import Candidate, Gaussian, Mixture
 from verify.report.figures.shrinkage import IMPOSTOR, IMPOSTOR_NAME
 from verify.report.figures.style import BLUE, GREY, INK, VERMILION, panels
@@ -45,10 +45,8 @@ def ridge() -> Figure:
         panel.axvline(x, color=INK, lw=0.8, ls=":")
 
     heights = [k * STEP / 2 for k in range(-int(2 * REACH / STEP), int(2 * REACH / STEP) + 1)]
-    for name, candidate, colour, dash in (
-        ("prior", PRIOR, BLUE, "--"),
-        ("impostor", IMPOSTOR, VERMILION, "-"),
-    ):
+    looks = ("prior", PRIOR, BLUE, "--"), ("impostor", IMPOSTOR, VERMILION, "-")
+    for name, candidate, colour, dash in looks:
         rises = [_rise(candidate, point.x, height) for height in heights]
         cut.plot(np.array(heights, float), rises, color=colour, ls=dash, lw=2, label=name)
     cut.axhline(0, color=GREY, lw=0.8, ls="-")
@@ -62,12 +60,10 @@ def ridge() -> Figure:
     return figure
 
 
+@precision(64)
 def _rise(candidate: Candidate, x: Fraction, t: Fraction) -> float:
     """log |M(x + it)/M(x)|, where M = m/φ."""
-    with ctx.workprec(64):
-        return float(candidate.log_modulus(x, t) - candidate.log_modulus(x, 0 * t)) - float(
-            t * t / 2
-        )
+    return float(candidate.log_modulus(x, t) - candidate.log_modulus(x, 0 * t)) - float(t * t / 2)
 
 
 def _map(panel: Axes, candidate: Candidate) -> None:

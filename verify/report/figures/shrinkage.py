@@ -40,10 +40,8 @@ def shrinkage() -> Figure:
 def convexity() -> Figure:
     """c and c″ for the same priors, and for a density that has none."""
     figure, (height, curvature) = panels(1, 2, size=(5.5, 3.5))
-    for name, (candidate, colour, dash) in {
-        **PRIORS,
-        f"{IMPOSTOR_NAME}, which has no prior": (IMPOSTOR, VERMILION, "-"),
-    }.items():
+    impostor = {f"{IMPOSTOR_NAME}, which has no prior": (IMPOSTOR, VERMILION, "-")}
+    for name, (candidate, colour, dash) in {**PRIORS, **impostor}.items():
         c, _, second = _c(candidate)
         look = {"color": colour, "ls": dash, "lw": 2.6 if candidate is IMPOSTOR else 1.5}
         height.plot(Y, c - c[len(Y) // 2], label=name, **look)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
 from importlib.resources import files
+from typing import NamedTuple
 
 import jinja2
 from markupsafe import Markup
@@ -46,8 +47,7 @@ class Plan:
         return [*self.frame, *(page(claim.id) for claim in self.claims), *figures]
 
 
-@dataclass(frozen=True)
-class Site:
+class Site(NamedTuple):
     files: dict[str, bytes]
     problems: list[str]
     """Failed claims, surviving mutants and figures that could not be drawn."""
@@ -70,8 +70,8 @@ def build(plan: Plan, run: Run, processes: int | None = None) -> Site:
         "plan": plan,
         "run": run,
         "entries": entries,
-        "overview": Overview(run, entries),
-        "graph": graph.proof_graph(entries),
+        "overview": Overview(run, entries.values()),
+        "graph": graph.Graph(entries),
         "drawings": drawings,
         "story": {FORMULA, THEOREM} <= set(plan.chosen),
     }
@@ -81,9 +81,7 @@ def build(plan: Plan, run: Run, processes: int | None = None) -> Site:
         text = environment.get_template(template).render(context, here=name, root=root)
         return writable(text).encode()
 
-    content = {
-        entry.page: render("claim.html", entry.page, entry=entry) for entry in entries.values()
-    }
+    content = {e.page: render("claim.html", e.page, entry=e) for e in entries.values()}
     for name in plan.frame:
         if name.startswith("static/"):
             content[name] = (files(__package__) / name).read_bytes()
@@ -92,11 +90,8 @@ def build(plan: Plan, run: Run, processes: int | None = None) -> Site:
     for step in plan.steps:
         if drawing := drawings.get(step.name):
             content |= zip(step.files, (drawing.wide, drawing.narrow), strict=True)
-    problems = [
-        f"{id}: {entry.result.problem}"
-        for id, entry in entries.items()
-        if entry.state == "failed" or entry.survivors
-    ]
+    faulty = [entry for entry in entries.values() if entry.state == "failed" or entry.survivors]
+    problems = [f"{entry.id}: {entry.result.problem}" for entry in faulty]
     problems += [f"figure {name}: {d.reason}" for name, d in drawn.items() if isinstance(d, Lost)]
     return Site(content, problems)
 
@@ -114,7 +109,7 @@ def _environment() -> jinja2.Environment:
         "typeset": mathml.typeset,
         "plain": plain,
         "latex": latex.statement,
-        "python": _python,
+        "python": lambda code: Markup(highlight(code, PythonLexer(), HtmlFormatter(nowrap=True))),
         "slug": slug,
     }
     environment.globals |= {
@@ -128,7 +123,3 @@ def _environment() -> jinja2.Environment:
         "version": version("tweedie-verify"),
     }
     return environment
-
-
-def _python(source: str) -> Markup:
-    return Markup(highlight(source, PythonLexer(), HtmlFormatter(nowrap=True)))

@@ -5,9 +5,7 @@ import inspect
 import re
 import sys
 import textwrap
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from types import CodeType, FunctionType
 
@@ -28,10 +26,17 @@ _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)")  # no file on Windo
 def with_foundations(catalogue: Catalogue, chosen: Sequence[Claim]) -> list[Claim]:
     """The chosen claims, then all that they rest on. A refuted claim brings its repair."""
     ids = [claim.id for claim in chosen]
-    repairs = [f"{claim.id}.repair" for claim in chosen if claim.status is Status.REFUTED]
-    ids += [id for id in repairs if id in catalogue.claims]
+    repairs = _repairs(catalogue.claims.values())
+    ids += [repairs[id] for id in ids if id in repairs]
     ids += [used for id in ids for used in catalogue.foundations(id)]
     return [catalogue[id] for id in dict.fromkeys(ids)]
+
+
+def _repairs(claims: Collection[Claim]) -> dict[str, str]:
+    """The id of each refuted claim's repair, where both are among these claims."""
+    ids = {claim.id for claim in claims}
+    pairs = {c.id: f"{c.id}.repair" for c in claims if c.status is Status.REFUTED}
+    return {id: repair for id, repair in pairs.items() if repair in ids}
 
 
 def slug(id: str) -> str:
@@ -46,65 +51,21 @@ def page(id: str) -> str:
     return f"claims/{slug(id)}.html"
 
 
-@dataclass(frozen=True)
 class Entry:
-    run: Run
-    result: Result
+    """Its `state` is one of STATES: the status, unless it passed and rests on one that did not."""
 
-    @property
-    def claim(self) -> Claim:
-        return self.result.claim
-
-    @property
-    def id(self) -> str:
-        return self.claim.id
-
-    @property
-    def page(self) -> str:
-        return page(self.id)
-
-    @cached_property
-    def failed_foundations(self) -> list[str]:
-        return self.run.failed_foundations(self.id)
-
-    @property
-    def state(self) -> str:
-        """One of STATES: the status, unless the claim passed and rests on one that did not."""
-        passed = self.result.status is not Status.FAILED
-        return "doubt" if passed and self.failed_foundations else str(self.result.status)
-
-    @property
-    def sign(self) -> str:
-        return STATES[self.state][0]
-
-    @property
-    def label(self) -> str:
-        return STATES[self.state][1]
-
-    @property
-    def survivors(self) -> int:
-        return sum(not mutant.caught for mutant in self.result.mutants or ())
-
-    @property
-    def used_by(self) -> list[str]:
-        return [id for id, result in self.run.results.items() if self.id in result.claim.uses]
-
-    @property
-    def repair(self) -> str | None:
-        id = f"{self.id}.repair"
-        return id if self.claim.status is Status.REFUTED and id in self.run.results else None
-
-    @property
-    def repairs(self) -> str | None:
-        """The refuted claim that this one repairs."""
-        original = self.run.results.get(self.id.removesuffix(".repair"))
-        return (
-            original.claim.id if original and Entry(self.run, original).repair == self.id else None
-        )
-
-    @property
-    def code(self) -> str:
-        return _source(self.claim.check) if self.claim.check else ""
+    def __init__(self, run: Run, result: Result) -> None:
+        self.result, self.claim, self.id = result, result.claim, result.claim.id
+        self.page, self.survivors = page(self.id), len(result.survivors)
+        self.failed_foundations = run.failed_foundations(self.id)
+        in_doubt = self.failed_foundations and result.status is not Status.FAILED
+        self.state = "doubt" if in_doubt else str(result.status)
+        self.sign, self.label = STATES[self.state]
+        self.used_by = [id for id, other in run.results.items() if self.id in other.claim.uses]
+        repairs = _repairs([other.claim for other in run.results.values()])
+        self.repair = repairs.get(self.id)
+        self.repairs = next((id for id, repair in repairs.items() if repair == self.id), None)
+        self.code = _source(self.claim.check) if self.claim.check else ""
 
     @property
     def helpers(self) -> str:

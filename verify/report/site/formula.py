@@ -61,10 +61,6 @@ _BY_CHARACTER = {
 } | {"−": "-", "′": "'", "″": "''", "‴": "'''", "∗": r"\ast", "√": r"\surd", "ℝ": r"\mathbb{R}"}
 
 
-class _Malformed(Exception):
-    pass
-
-
 def spelt(character: str) -> str | None:
     """LaTeX for a mathematical character that is not ASCII, such as μ, ≤, ² or ½."""
     form, *codes = unicodedata.decomposition(character).split() or [""]
@@ -83,7 +79,7 @@ def well_formed(latex: str) -> str | None:
         return None
     try:
         return _row(deque([*_TOKEN.findall(latex), ""]), "", 0) or None
-    except (_Malformed, IndexError):
+    except (SyntaxError, IndexError):
         return None
 
 
@@ -96,12 +92,12 @@ def _row(tokens: deque[str], end: str, depth: int) -> str:
             # Primes are a superscript, which more primes or one ^ may continue.
             raised = "^" in scripts or ("'" in scripts and parts[-1] != "'")
             if "_" in scripts if token == "_" else raised:
-                raise _Malformed
+                raise SyntaxError
             scripts += token
             parts.append(token if token == "'" else token + _argument(tokens, depth))
         elif token in ("&", "\\\\") and end.startswith(r"\end"):
             if tokens[0] in ("[", "*") or (token == "&" and _row_is_full(parts, end)):
-                raise _Malformed
+                raise SyntaxError
             parts.append(token)
             scripts = ""
         elif token == r"\limits" and parts and parts[-1] in OPERATORS:
@@ -126,7 +122,7 @@ def _row_is_full(parts: list[str], end: str) -> bool:
 
 def _atom(token: str, tokens: deque[str], depth: int) -> str:
     if depth > DEEPEST:
-        raise _Malformed
+        raise SyntaxError
     if token.isalnum() or token in _ATOMS or token in OPERATORS or token in SPACES:
         return token
     if token.partition("{")[0] in WORDS and token.endswith("}"):
@@ -146,7 +142,7 @@ def _atom(token: str, tokens: deque[str], depth: int) -> str:
     if token in (rf"\begin{{{name}}}" for name in ENVIRONMENTS):
         end = token.replace("begin", "end")
         return token + _row(tokens, end, depth + 1) + end
-    raise _Malformed
+    raise SyntaxError
 
 
 def _argument(tokens: deque[str], depth: int) -> str:
@@ -156,5 +152,5 @@ def _argument(tokens: deque[str], depth: int) -> str:
 
 def _delimiter(tokens: deque[str]) -> str:
     if tokens[0] not in DELIMITERS:
-        raise _Malformed
+        raise SyntaxError
     return tokens.popleft()

@@ -1,8 +1,8 @@
 """The proof graph as boxes and curves, in pixels."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 from verify.report.site.entries import Entry
 from verify.report.site.layout import Edge, Place, components, layout
@@ -13,8 +13,7 @@ LEAST_COLUMNS, LETTERS = 6, 25
 HEADING = 1.0  # the rows that a heading takes
 
 
-@dataclass(frozen=True)
-class Box:
+class Box(NamedTuple):
     entry: Entry
     x: float
     y: float
@@ -29,8 +28,7 @@ class Box:
         return _cut(self.entry.claim.topic + " · repair" * self.entry.id.endswith(".repair"))
 
 
-@dataclass(frozen=True)
-class Curve:
+class Curve(NamedTuple):
     start: Entry
     end: Entry
     path: str
@@ -42,44 +40,36 @@ class Curve:
         return "broken" if self.start.state in ("failed", "doubt") else "uses"
 
 
-@dataclass(frozen=True)
 class Graph:
-    boxes: list[Box]
-    curves: list[Curve]
-    grounds: list[tuple[int, float, int, float]]
-    """The x, y, width and height of the rectangle behind each connected part."""
-    headings: list[tuple[str, float]]
-    width: float
-    height: float
-
-
-def proof_graph(entries: Mapping[str, Entry]) -> Graph:
     """The connected parts on shelves, largest first, and below them the claims that stand alone."""
-    edges = _edges(entries)
-    parts = components(list(entries), edges)
-    layouts = [layout(part, [edge for edge in edges if edge[0] in part]) for part in parts]
-    columns = max(LEAST_COLUMNS, *(part.columns for part in layouts))
-    boxes: list[Box] = []
-    curves, grounds, headings = [], [], []
-    left, top, bottom, section = 0, 0.0, 0.0, ""
-    for part in sorted(layouts, key=lambda part: bool(_section(part.places, entries))):
-        heading = _section(part.places, entries)
-        if heading != section or left + part.columns > columns:
-            left, top = 0, bottom + (0.6 if part.routes and boxes else 0)
-        if heading != section and boxes:
-            headings.append((heading, ROW * (top + HEADING - 0.2)))
-            top += HEADING
-        for id, (column, row) in part.places.items():
-            boxes.append(Box(entries[id], COLUMN * (left + column), ROW * (top + row) - HEIGHT / 2))
-        for (a, b), route in part.routes.items():
-            curves.append(Curve(entries[a], entries[b], _path(route, left, top)))
-        if part.routes:
-            width, height = COLUMN * (part.columns - 1) + WIDTH, ROW * part.rows
-            grounds.append((COLUMN * left - 10, ROW * top - 5, width + 20, height + 10))
-        left, bottom, section = left + part.columns, max(bottom, top + part.rows), heading
-    return Graph(
-        boxes, curves, grounds, headings, max(box.x for box in boxes) + WIDTH, ROW * bottom
-    )
+
+    def __init__(self, entries: Mapping[str, Entry]) -> None:
+        edges = _edges(entries)
+        parts = components(list(entries), edges)
+        layouts = [layout(part, [edge for edge in edges if edge[0] in part]) for part in parts]
+        columns = max(LEAST_COLUMNS, *(part.columns for part in layouts))
+        self.boxes: list[Box] = []
+        self.curves: list[Curve] = []
+        self.grounds = []  # the x, y, width and height of the rectangle behind each connected part
+        self.headings = []
+        left, top, bottom, section = 0, 0.0, 0.0, ""
+        for part in sorted(layouts, key=lambda part: bool(_section(part.places, entries))):
+            heading = _section(part.places, entries)
+            if heading != section or left + part.columns > columns:
+                left, top = 0, bottom + (0.6 if part.routes and self.boxes else 0)
+            if heading != section and self.boxes:
+                self.headings.append((heading, ROW * (top + HEADING - 0.2)))
+                top += HEADING
+            for id, (column, row) in part.places.items():
+                x, y = COLUMN * (left + column), ROW * (top + row) - HEIGHT / 2
+                self.boxes.append(Box(entries[id], x, y))
+            for (a, b), route in part.routes.items():
+                self.curves.append(Curve(entries[a], entries[b], _path(route, left, top)))
+            if part.routes:
+                width, height = COLUMN * (part.columns - 1) + WIDTH, ROW * part.rows
+                self.grounds.append((COLUMN * left - 10, ROW * top - 5, width + 20, height + 10))
+            left, bottom, section = left + part.columns, max(bottom, top + part.rows), heading
+        self.width, self.height = max(box.x for box in self.boxes) + WIDTH, ROW * bottom
 
 
 def _section(part: Mapping[str, Place], entries: Mapping[str, Entry]) -> str:

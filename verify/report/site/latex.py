@@ -23,10 +23,8 @@ _TEXT = {
     "…": r"\dots{}",
 }
 # The accents and letters of TeX's own fonts.
-_ACCENTS, _LETTERS = (
-    set("\u0300\u0301\u0302\u0303\u0306\u0307\u0308\u030b\u030c\u0327"),
-    "ßæÆøØłŁåÅ§",
-)
+_ACCENTS = set("\u0300\u0301\u0302\u0303\u0306\u0307\u0308\u030b\u030c\u0327")
+_LETTERS = "ßæÆøØłŁåÅ§"
 
 
 def statement(entry: Entry) -> str:

@@ -6,11 +6,12 @@ crosses, order each column to cut crossings, and draw each node toward its neigh
 
 import graphlib
 from bisect import bisect_right, insort
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate, pairwise
 from statistics import fmean
+from typing import NamedTuple
 
+from scipy.cluster.hierarchy import DisjointSet
 from scipy.optimize import isotonic_regression
 
 SWEEPS = 12
@@ -19,10 +20,11 @@ WAYPOINT = 0.3  # its height, where a node's is 1
 Edge = tuple[str, str]
 Place = tuple[int, float]  # a column, and a height in rows
 _Slot = tuple[str, int]  # a node in its own column, or its edges' waypoint in a later one
+_Layers = list[list[_Slot]]
+_Neighbours = dict[_Slot, list[_Slot]]
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(NamedTuple):
     places: dict[str, Place]
     routes: dict[Edge, list[Place]]
     columns: int
@@ -31,16 +33,10 @@ class Layout:
 
 def components(nodes: Sequence[str], edges: Sequence[Edge]) -> list[list[str]]:
     """The connected parts, largest first, each in the order of `nodes`."""
-    part = {node: {node} for node in nodes}
+    parts = DisjointSet(nodes)
     for a, b in edges:
-        if part[a] is not part[b]:
-            small, large = sorted((part[a], part[b]), key=len)
-            large |= small
-            part.update(dict.fromkeys(small, large))
-    found: dict[int, list[str]] = {}
-    for node in nodes:
-        found.setdefault(id(part[node]), []).append(node)
-    return sorted(found.values(), key=len, reverse=True)
+        parts.merge(a, b)
+    return sorted((sorted(p, key=nodes.index) for p in parts.subsets()), key=len, reverse=True)
 
 
 def layout(nodes: Sequence[str], edges: Sequence[Edge]) -> Layout:
@@ -51,7 +47,7 @@ def layout(nodes: Sequence[str], edges: Sequence[Edge]) -> Layout:
     }
     slots = [(node, column[node]) for node in nodes]
     slots = list(dict.fromkeys([*slots, *(slot for route in routes.values() for slot in route)]))
-    near: dict[_Slot, list[_Slot]] = {slot: [] for slot in slots}
+    near: _Neighbours = {slot: [] for slot in slots}
     for a, b in dict.fromkeys(link for route in routes.values() for link in pairwise(route)):
         near[a].append(b)
         near[b].append(a)
@@ -84,17 +80,15 @@ def _columns(nodes: Sequence[str], edges: Sequence[Edge]) -> dict[str, int]:
     return column
 
 
-def _ordered(slots: Sequence[_Slot], near: Mapping[_Slot, list[_Slot]]) -> list[list[_Slot]]:
-    """Of several orders to start from, the one that ends with the fewest crossings."""
+def _ordered(slots: Sequence[_Slot], near: _Neighbours) -> _Layers:
+    """The order with the fewest crossings, of those that sweeps reach from several starts."""
     starts = slots[:: 1 + len(slots) // max(1, 4000 // len(slots))]
-    return min(
-        (_untangled(_depth_first(start, near), near) for start in starts),
-        key=lambda layers: _crossings(layers, near),
-    )
+    tried = (layers for start in starts for layers in _sweeps(_depth_first(start, near), near))
+    return min(tried, key=lambda layers: _crossings(layers, near))
 
 
-def _depth_first(start: _Slot, near: Mapping[_Slot, list[_Slot]]) -> list[list[_Slot]]:
-    layers: list[list[_Slot]] = [[] for _ in range(1 + max(k for _, k in near))]
+def _depth_first(start: _Slot, near: _Neighbours) -> _Layers:
+    layers: _Layers = [[] for _ in range(1 + max(k for _, k in near))]
     waiting, seen = [start], set()
     while waiting:
         if (slot := waiting.pop()) not in seen:
@@ -104,9 +98,9 @@ def _depth_first(start: _Slot, near: Mapping[_Slot, list[_Slot]]) -> list[list[_
     return layers
 
 
-def _untangled(layers: list[list[_Slot]], near: Mapping[_Slot, list[_Slot]]) -> list[list[_Slot]]:
+def _sweeps(layers: _Layers, near: _Neighbours) -> Iterator[_Layers]:
     """Sweep to and fro, sorting each column by its neighbours' mean rank in the one before."""
-    tried = [layers]
+    yield layers
     for sweep in range(SWEEPS):
         layers = list(layers)
         for fixed, free in pairwise(range(len(layers))[:: -1 if sweep % 2 else 1]):
@@ -116,11 +110,10 @@ def _untangled(layers: list[list[_Slot]], near: Mapping[_Slot, list[_Slot]]) -> 
                 ranks = [rank[other] for other in near[slot] if other in rank]
                 key[slot] = mean = fmean(ranks) if ranks else mean
             layers[free] = sorted(key, key=key.__getitem__)
-        tried.append(layers)
-    return min(tried, key=lambda layers: _crossings(layers, near))
+        yield layers
 
 
-def _crossings(layers: list[list[_Slot]], near: Mapping[_Slot, list[_Slot]]) -> int:
+def _crossings(layers: _Layers, near: _Neighbours) -> int:
     count = 0
     for left, right in pairwise(layers):
         rank, ends = {slot: index for index, slot in enumerate(right)}, list[int]()
@@ -131,9 +124,7 @@ def _crossings(layers: list[list[_Slot]], near: Mapping[_Slot, list[_Slot]]) -> 
     return count
 
 
-def _heights(
-    layers: list[list[_Slot]], near: Mapping[_Slot, list[_Slot]], size: Mapping[_Slot, float]
-) -> dict[_Slot, float]:
+def _heights(layers: _Layers, near: _Neighbours, size: Mapping[_Slot, float]) -> dict[_Slot, float]:
     """Least squares toward the neighbours, with no overlap: less the room taken, it is isotonic."""
     packed: dict[_Slot, float] = {}
     for layer in layers:

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterator
 from functools import cache
-from xml.etree.ElementTree import Element
+from xml.etree.ElementTree import Element, tostring
 
 from latex2mathml.converter import convert_to_element
 from markupsafe import Markup, escape
@@ -12,16 +12,22 @@ from markupsafe import Markup, escape
 from verify.report.prose import split
 from verify.report.site.formula import well_formed
 
-RELATIONS = set("=<>:≤≥⩽⩾≠≪≫≈~∼≃≅≡≍∝≲≳≺≻⪯⪰∈∉∋⊂⊆⊃⊇∣∤∥⟂→←↔⇒⇐⇔⟶⟹⟺↦↑↓↗↘⇝")
-BINARY = set("+−±∓×÷·⋅∗⋆∘∙∩∪⧵∖∧∨⊕⊗⊙")
-LARGE, OPENING, CLOSING = set("∑∏∫∬∮⋃⋂"), set("([{⟨⌊⌈"), set(")]}⟩⌋⌉")
+CHARACTERS = {
+    "relation": "=<>:≤≥⩽⩾≠≪≫≈~∼≃≅≡≍∝≲≳≺≻⪯⪰∈∉∋⊂⊆⊃⊇∣∤∥⟂→←↔⇒⇐⇔⟶⟹⟺↦↑↓↗↘⇝",
+    "binary": "+−±∓×÷·⋅∗⋆∘∙∩∪⧵∖∧∨⊕⊗⊙",
+    "large": "∑∏∫∬∮⋃⋂",
+    "opening": "([{⟨⌊⌈",
+    "closing": ")]}⟩⌋⌉",
+    "punctuation": ",;",
+}
+KINDS = {character: kind for kind, members in CHARACTERS.items() for character in members}
 THIN, MEDIUM, THICK = "0.167em", "0.222em", "0.278em"
 
 _SCRIPTED = ("msub", "msup", "msubsup", "munder", "mover", "munderover")
 _ROWS = ("mrow", "msqrt", "mstyle", "mtd")
 _TALL = ("mfrac", "mtable")
 _GLYPHS = {"*": "∗", "·": "⋅", "~": "∼"}
-_ACCENTS = {"^": "ˆ", "~": "˜"}
+_ACCENTS = {"^": "ˆ", "∼": "˜"}
 # A piece of mathematics with the bracket before it and the punctuation or suffix after it.
 _CLINGING = re.compile(r"(\(?)(<math>.*?</math>)([.,;:)]+|-\w{1,12}|)")
 
@@ -90,9 +96,7 @@ def _tidy(element: Element, in_script: bool = False) -> None:
     element.text = text if element.tag == "mtext" else _GLYPHS.get(text, text)
     for index, child in enumerate(element):
         _tidy(child, in_script or (index > 0 and element.tag in _SCRIPTED))
-    if element.tag == "mover" and (
-        accent := _ACCENTS.get((element[-1].text or "").replace("∼", "~"))
-    ):
+    if element.tag == "mover" and (accent := _ACCENTS.get(element[-1].text or "")):
         element.set("accent", "true")
         element[-1].text = accent
     if element.tag == "mi" and re.fullmatch("[Α-Ω∂∇]", text):
@@ -101,7 +105,7 @@ def _tidy(element: Element, in_script: bool = False) -> None:
         element[:] = [part for child in element for part in _unprimed(child)]
         _space(list(element), in_script)
         # A bracket that may stretch is given the width of its largest form.
-        if not any(inner.tag in _TALL or inner.text in LARGE for inner in element.iter()):
+        if not any(e.tag in _TALL or KINDS.get(e.text or "") == "large" for e in element.iter()):
             for bracket in element.iterfind("mo[@fence='true']"):
                 bracket.set("stretchy", "false")
 
@@ -147,17 +151,7 @@ def _kind(element: Element) -> str:
         return "bracketed"
     if core.tag == "mrow" and len(core) == 1 and _kind(core[0]) == "bracketed":
         return "bracketed"
-    for kind, members in (
-        ("relation", RELATIONS),
-        ("binary", BINARY),
-        ("large", LARGE),
-        ("opening", OPENING),
-        ("closing", CLOSING),
-        ("punctuation", {",", ";"}),
-    ):
-        if text in members:
-            return kind
-    return "function" if re.match("[A-Za-z]{2}", text) else "ordinary"
+    return KINDS.get(text, "function" if re.match("[A-Za-z]{2}", text) else "ordinary")
 
 
 def _pieces(row: Element) -> Iterator[str]:
@@ -165,18 +159,12 @@ def _pieces(row: Element) -> Iterator[str]:
     piece, depth, length = "", 0, 0
     for element in row:
         core = _core(element)
-        piece += _written(element)
+        piece += tostring(element, "unicode", short_empty_elements=False)
         length += len("".join(element.itertext()))
-        depth += (core.text in OPENING) - (core.text in CLOSING)
+        depth += {"opening": 1, "closing": -1}.get(KINDS.get(core.text or "", ""), 0)
         enough = {THICK: 5, MEDIUM: 10}.get(core.get("rspace", ""), math.inf)
         if length >= enough + 8 * depth:
             yield piece
             piece, length = "", 0
     if piece:
         yield piece
-
-
-def _written(element: Element) -> str:
-    attributes = "".join(f' {name}="{escape(value)}"' for name, value in element.items())
-    inside = "".join([escape(element.text or ""), *map(_written, element)])
-    return f"<{element.tag}{attributes}>{inside}</{element.tag}>"

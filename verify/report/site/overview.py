@@ -1,7 +1,7 @@
 """What the front page and the errata say of a run as a whole."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Collection
 
 from verify.claims import Level, Run, Status
 from verify.report import summary
@@ -21,54 +21,23 @@ SCOPES = {
 }
 
 
-@dataclass(frozen=True)
 class Overview:
-    run: Run
-    entries: dict[str, Entry]
+    def __init__(self, run: Run, entries: Collection[Entry]) -> None:
+        self.run, self.entries, self.headlines = run, entries, summary.headlines(run)
+        self.topics: dict[str, list[Entry]] = {}
+        for entry in sorted(entries, key=lambda entry: entry.state == "cited"):
+            self.topics.setdefault(entry.claim.topic, []).append(entry)
+        # The errata are the claims catalogued as false, whether or not this run bore that out.
+        self.errata = [entry for entry in entries if entry.claim.status is Status.REFUTED]
+        self.incomplete = [entry for entry in entries if entry.claim.needs]
+        # These claims passed, with nothing to show that their check can fail.
+        self.unguarded = [entry for entry in entries if entry.result.mutant_failure]
+        self.levels = Counter(entry.result.evidence for entry in self.being("holds", "refuted"))
+        self.scopes = Counter(entry.result.scope for entry in self.being("holds"))
+        self.mutants = Counter(mutant.caught for mutant in run.mutants)
 
     def being(self, *states: str) -> list[Entry]:
-        return [entry for entry in self.entries.values() if entry.state in states]
-
-    @property
-    def topics(self) -> dict[str, list[Entry]]:
-        found: dict[str, list[Entry]] = {}
-        for entry in sorted(self.entries.values(), key=lambda entry: entry.state == "cited"):
-            found.setdefault(entry.claim.topic, []).append(entry)
-        return found
-
-    @property
-    def headlines(self) -> dict[str, str]:
-        """The fate of each claim that has a headline, by id."""
-        ids = [id for id, entry in self.entries.items() if entry.claim.headline]
-        return dict(zip(ids, summary.headlines(self.run), strict=True))
-
-    @property
-    def errata(self) -> list[Entry]:
-        """The claims catalogued as false, whether or not this run bore that out."""
-        return [entry for entry in self.entries.values() if entry.claim.status is Status.REFUTED]
-
-    @property
-    def incomplete(self) -> list[Entry]:
-        return [entry for entry in self.entries.values() if entry.claim.needs]
-
-    @property
-    def levels(self) -> Counter[str | None]:
-        return Counter(entry.result.evidence for entry in self.being("holds", "refuted"))
-
-    @property
-    def scopes(self) -> Counter[str]:
-        return Counter(entry.result.scope for entry in self.being("holds"))
-
-    @property
-    def mutants(self) -> Counter[bool]:
-        """How many were caught (True), and how many survived."""
-        results = self.run.results.values()
-        return Counter(mutant.caught for result in results for mutant in result.mutants or ())
-
-    @property
-    def unguarded(self) -> list[Entry]:
-        """The claims that passed, with nothing to show that their check can fail."""
-        return [entry for entry in self.entries.values() if entry.result.mutant_failure]
+        return [entry for entry in self.entries if entry.state in states]
 
     def errata_behind(self, id: str) -> list[str]:
         """The false statements whose repair this claim rests on. None may rest on one directly."""

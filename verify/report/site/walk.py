@@ -2,9 +2,8 @@
 
 from collections import deque
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from flint import arb
@@ -22,80 +21,92 @@ from verify.report.figures.style import render
 from verify.report.prose import plain
 from verify.sequence import EXAMPLES, Study, adapt, from_formula
 
-EPSILONS = [
-    f"{digit * 10.0**power:.4g}" for power in (-4, -3, -2) for digit in (1, 1.5, 2, 3, 5, 7)
-]
-EPSILONS += ["0.1"]
+DIGITS = (1, 1.5, 2, 3, 5, 7)
+EPSILONS = [*(f"{digit * 10.0**power:.4g}" for power in (-4, -3, -2) for digit in DIGITS), "0.1"]
 TIMES = [Fraction(k, 40) for k in range(19)]
 SIZES = [10 ** (k / 2) for k in range(4, 21)]
 INFLATION, REPETITIONS = 2, 100
 
 Facts = dict[str, Any]
+Draw = Callable[[int], tuple[Figure, Facts]]  # from the run's seed
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(NamedTuple):
     name: str
     """Of its anchor, its figure and its template."""
     title: str
     claims: tuple[str, ...]
     """The first is the one that the step is about."""
-    draw: Callable[[int], tuple[Figure, Facts]]
-    """Takes the run's seed."""
+    draw: Draw
 
     @property
     def files(self) -> tuple[str, str]:
         return f"figures/{self.name}.svg", f"figures/{self.name}-narrow.svg"
 
 
-@dataclass(frozen=True)
-class Drawing:
+class Drawing(NamedTuple):
     wide: bytes
     narrow: bytes
     facts: Facts
 
 
+STEPS: list[Step] = []
+
+
+def step(*claims: str) -> Callable[[Draw], None]:
+    """Add a function to the walk. It names the step, and its docstring is the title."""
+    return lambda f: STEPS.append(Step(f.__name__.lstrip("_"), str(f.__doc__), claims, f))
+
+
+@step("tweedie.mean", "risk.linear-rule", "tweedie.less-extreme")
+def _shrinkage(seed: int) -> tuple[Figure, Facts]:
+    """A prior shrinks through its marginal"""
+    return shrinkage.shrinkage(), {}
+
+
+@step("convexity.gaussian", "tweedie.variance", "convexity.not-sufficient")
+def _convexity(seed: int) -> tuple[Figure, Facts]:
+    """Every prior makes $c$ convex"""
+    return shrinkage.convexity(), {}
+
+
+@step("polynomial.theorem", "polynomial.growth", "polynomial.entire")
 def _ridge(seed: int) -> tuple[Figure, Facts]:
+    """The ridge, and the theorem"""
     witness = ridge.witness()
     return ridge.ridge(), {"x": witness.x, "t": witness.t, "excess": witness.excess}
 
 
+@step("polynomial.marcinkiewicz", "polynomial.characteristic-function")
 def _inverse(seed: int) -> tuple[Figure, Facts]:
+    """A density that dips below zero"""
     found = {epsilon: inverse.transform(epsilon) for epsilon in EPSILONS}
-    frames = [
-        {
-            "value": epsilon,
-            "h": _short(each.heights),
-            "at": float(each.dip.witness["x"]),
-            "depth": float(dip),
-            **_proved(dip),
-        }
-        for epsilon, each in found.items()
-        if (dip := each.dip.enclosure) is not None
-    ]
+    frames = []
+    for epsilon, each in found.items():
+        if (dip := each.dip.enclosure) is not None:
+            frame = {"value": epsilon, "h": _short(each.heights)}
+            frames.append(frame | {"depth": float(dip)} | _dip(each.dip.witness["x"], dip))
     figure = inverse.inverse(found["0.01"], found["0.001"], found["0.0001"])
     return figure, {"x": [float(x) for x in inverse.X], "frames": frames}
 
 
+@step("heat.polynomial-fails", "heat.necessary", "heat.local-extension.repair")
 def _heat(seed: int) -> tuple[Figure, Facts]:
+    """Heat, flowing backward"""
     flows = [heat.flow(time) for time in TIMES]
     frames = []
     for flow in flows:
-        lowest = min(range(len(heat.HALF)), key=lambda k: float(flow.impostor[k]))
-        frames.append(
-            {
-                "value": f"{float(flow.time):g}",
-                "true": _short(heat.mirrored(flow.true)),
-                "impostor": _short(heat.mirrored(flow.impostor)),
-                "at": float(heat.HALF[lowest]),
-                **_proved(flow.impostor[lowest]),
-            }
-        )
+        lowest = min(zip(heat.HALF, flow.impostor, strict=True), key=lambda pair: float(pair[1]))
+        true, impostor = (_short(heat.mirrored(u)) for u in (flow.true, flow.impostor))
+        frame = {"value": f"{float(flow.time):g}", "true": true, "impostor": impostor}
+        frames.append(frame | _dip(*lowest))
     figure = heat.heat([flows[k] for k in (0, 6, 10, 16)])
     return figure, {"x": heat.X.tolist(), "frames": frames}
 
 
+@step("estimators.lindsey", "estimators.npmle", "estimators.convex-mle")
 def _estimators(seed: int) -> tuple[Figure, Facts]:
+    """The estimators, side by side"""
     data = simulate(seed=seed)
     comparison = compare(data.y)
     rows = [[*display.cells(fit)[:3], f"{data.risk(fit):.3f}"] for fit in comparison.fits]
@@ -104,7 +115,9 @@ def _estimators(seed: int) -> tuple[Figure, Facts]:
     return draw_fits(comparison, data.oracle), facts
 
 
+@step("adaptive.empirical-rate", "adaptive.hierarchical-rate", "adaptive.fixed-prior")
 def _rates(seed: int) -> tuple[Figure, Facts]:
+    """Adapting to unknown smoothness"""
     study = _study("self-similar", seed)
     slopes = {}
     for method in ("empirical", "hierarchical"):
@@ -114,67 +127,14 @@ def _rates(seed: int) -> tuple[Figure, Facts]:
     return rates.rates(study, 1, (0.5, 1, 2, 3)), {"slopes": slopes, "repetitions": REPETITIONS}
 
 
+@step("adaptive.deceptive", "adaptive.coverage", "adaptive.inflation")
 def _deception(seed: int) -> tuple[Figure, Facts]:
+    """Coverage, and a truth that deceives"""
     honest, deceptive, n = _study("self-similar", seed), _study("deceptive", seed), 1e7
     worst = next(row for row in deceptive.results if row.n == n and row.method == "empirical")
-    facts = {
-        "radii": f"{worst.error / worst.radius:.1f}",
-        "covered": round(worst.coverage * REPETITIONS),
-        "repetitions": REPETITIONS,
-    }
+    radii, covered = f"{worst.error / worst.radius:.1f}", round(worst.coverage * REPETITIONS)
+    facts = {"radii": radii, "covered": covered, "repetitions": REPETITIONS}
     return rates.deception(honest, deceptive, n), facts
-
-
-STEPS = (
-    Step(
-        "shrinkage",
-        "A prior shrinks through its marginal",
-        ("tweedie.mean", "risk.linear-rule", "tweedie.less-extreme"),
-        lambda seed: (shrinkage.shrinkage(), {}),
-    ),
-    Step(
-        "convexity",
-        "Every prior makes $c$ convex",
-        ("convexity.gaussian", "tweedie.variance", "convexity.not-sufficient"),
-        lambda seed: (shrinkage.convexity(), {}),
-    ),
-    Step(
-        "ridge",
-        "The ridge, and the theorem",
-        ("polynomial.theorem", "polynomial.growth", "polynomial.entire"),
-        _ridge,
-    ),
-    Step(
-        "inverse",
-        "A density that dips below zero",
-        ("polynomial.marcinkiewicz", "polynomial.characteristic-function"),
-        _inverse,
-    ),
-    Step(
-        "heat",
-        "Heat, flowing backward",
-        ("heat.polynomial-fails", "heat.necessary", "heat.local-extension.repair"),
-        _heat,
-    ),
-    Step(
-        "estimators",
-        "The estimators, side by side",
-        ("estimators.lindsey", "estimators.npmle", "estimators.convex-mle"),
-        _estimators,
-    ),
-    Step(
-        "rates",
-        "Adapting to unknown smoothness",
-        ("adaptive.empirical-rate", "adaptive.hierarchical-rate", "adaptive.fixed-prior"),
-        _rates,
-    ),
-    Step(
-        "deception",
-        "Coverage, and a truth that deceives",
-        ("adaptive.deceptive", "adaptive.coverage", "adaptive.inflation"),
-        _deception,
-    ),
-)
 
 
 def draw(steps: Sequence[Step], seed: int, processes: int | None) -> dict[str, Drawing | Lost]:
@@ -199,8 +159,9 @@ def _short(values: Sequence[float]) -> list[float]:
     return [float(f"{value:.4g}") for value in values]
 
 
-def _proved(ball: arb) -> dict[str, str]:
-    """The value as LaTeX and as text, if it is certainly negative."""
+def _dip(x: Fraction, ball: arb) -> Facts:
+    """A lowest point, with its value as LaTeX and as text if that is certainly negative."""
     mantissa, _, power = show(ball, 4).partition("e")
     latex = rf"{mantissa} \times 10^{{{power}}}" if power else mantissa
-    return {"latex": latex, "text": plain(f"${latex}$")} if ball < 0 else {"latex": "", "text": ""}
+    latex, text = (latex, plain(f"${latex}$")) if ball < 0 else ("", "")
+    return {"at": float(x), "latex": latex, "text": text}
