@@ -94,7 +94,7 @@ class Floats:
 
 def _simple(x: Fraction, error: Fraction) -> t.Node | None:
     """A short decimal, or a simple p/q, √(p/q) or πp/q, within that relative error of x > 0."""
-    height = min(CHANCE / error, 10**11)  # of pq
+    height = min(int(CHANCE / error), 10**11)  # the largest pq
 
     def ratio(r: Fraction, error: Fraction) -> t.Node | None:
         near = r.limit_denominator(max(1, isqrt(int(height / r))))
@@ -103,7 +103,7 @@ def _simple(x: Fraction, error: Fraction) -> t.Node | None:
 
     if fraction := ratio(x, error):
         return fraction
-    if abs((short := to_digits(x, max(1, len(str(int(height))) - 1))) - x) <= error * x:
+    if abs((short := to_digits(x, max(1, len(str(height)) - 1))) - x) <= error * x:
         return t.number(short)
     if square := ratio(x * x, 2 * error):
         return t.power(square, t.HALF)

@@ -9,6 +9,7 @@ from verify.kernel.expr import tree as t
 
 UNCLEAR_EXPONENT = "it is unclear where the exponent ends: put it in brackets"
 UNCLEAR_ROOT = "it is unclear how far the root reaches: add brackets"
+UNCLEAR_MINUS = "this may be a power or a negative part: write x^(-a) or max(-x, 0)"
 # A number that may be a sum with e, before a factor: 2e-2cos(y) and 2e+2*y, not 1e-2y or 2e-2*y.
 E_TOUCHING, E_SET_OFF = re.compile(r"(?!1e)\d+e-\d|.*e\+\d"), re.compile(r"(?!1e).*e\+\d")
 
@@ -68,9 +69,7 @@ def check_one_reading(phrase: Phrase) -> None:
             sign, rest = exponent.inner
             factor = base.kind == "group" and rest.value.varies
             if sign.word == "-" and (factor or rest.kind == "signed" or _spaced(sign, rest)):
-                raise Misplaced(
-                    "this may be a negative part: write max(-x, 0) or ^(-a)", sign.start
-                )
+                raise Misplaced(UNCLEAR_MINUS, sign.start)
     for left, joint, right, _ in _neighbours(phrase):
         if left.kind == "power" and _may_join_exponent(left, joint, right):
             raise Misplaced(UNCLEAR_EXPONENT, left.inner[-1].start)
@@ -96,7 +95,8 @@ def _may_join_exponent(power: Phrase, joint: str, right: Phrase) -> bool:
     if not right.value.varies:  # e^-y^2*0.25 and y^-(3)/2, but not (-1)^j*2
         return (varies and base.value != t.MINUS_ONE) or (signed and joint == "/")
     head = right.inner[0] if right.kind == "power" else right
-    if head.kind in ("call", "root") or not head.value.varies:  # e^-y*cosh(y), 2^-j*3^j
+    function = head.kind == "call" and head.inner[0].word not in ("abs", "sqrt")
+    if function or not head.value.varies:  # e^-y*cosh(y), 2^-j*3^j
         return False
     if varies:  # e^-y*y, but not e^-y/(1 + y) or 2^j*j^2
         return joint != "/" and (signed or right.value == exponent.value)
@@ -118,12 +118,8 @@ def check_format1(phrase: Phrase) -> None:
         tight = not _spaced(left, before[-1] if joint else right)
         bare = exponent.unsigned.kind != "group"
         if joint == "/":  # e^-y^2/2, e^y/2, y^1/2
-            unclear = (
-                bare
-                and tight
-                and not right.value.varies
-                and (signed or varies or exponent.word == "1")
-            )
+            open_ended = signed or varies or exponent.word == "1"
+            unclear = bare and tight and open_ended and not right.value.varies
         elif base.kind == "E" and not varies:  # e^2 y, e^-0.25*y^2
             unclear = not joint or (tight and signed and right.value.varies)
         else:  # 2^3y, y^-2y

@@ -70,16 +70,15 @@ def _tree(read_float: ReadFloat, e: Any) -> t.Node:
     if isinstance(e, sympy.Heaviside):
         return tree(e.rewrite(sympy.Piecewise))
     if isinstance(e, sympy.Piecewise):
-        *cases, (last, _) = e.args if e.args[-1].cond is sympy.true else (*e.args, (sympy.nan, 1))
-        values = (
-            *(tree(case.expr) for case in cases),
-            t.UNDEFINED if last is sympy.nan else tree(last),
-        )
+        cases = [case for case in e.args if case.cond is not sympy.true]
+        last = e.args[-1].expr if len(cases) < len(e.args) else sympy.nan
+        otherwise = t.UNDEFINED if last is sympy.nan else tree(last)
+        values = (*(tree(case.expr) for case in cases), otherwise)
         return t.Piecewise(tuple(tree(case.cond) for case in cases), values)
-    if e.is_Add or e.is_Mul:
-        return (
-            t.add(*map(tree, e.as_ordered_terms())) if e.is_Add else t.multiply(*map(tree, e.args))
-        )
+    if e.is_Add:
+        return t.add(*map(tree, e.as_ordered_terms()))
+    if e.is_Mul:
+        return t.multiply(*map(tree, e.args))
     if e.is_Pow:
         return t.power(tree(e.base), tree(e.exp))
     if e.is_Relational:

@@ -14,6 +14,9 @@ class Written(NamedTuple):
     binding: int = ATOM
     reciprocal: "Written | None" = None  # of a negative power, to go below a fraction bar
 
+    def tight(self, level: int, brackets: str = "({})") -> str:
+        return self.text if self.binding >= level else brackets.format(self.text)
+
 
 def to_text(tree: t.Node) -> str:
     return t.fold(tree, _write).text
@@ -32,8 +35,12 @@ def sum_of(node: t.Sum, texts: list[str]) -> str:
     return texts[0] + "".join(f" - {s[1:]}" if s[0] == "-" else f" + {s}" for s in texts[1:])
 
 
-def _tight(part: Written, level: int) -> str:
-    return part.text if part.binding >= level else f"({part.text})"
+def split(node: t.Product, parts: list[Written]) -> tuple[Fraction, list[Written], list[Written]]:
+    """A product's coefficient, and its other factors above and below the fraction bar."""
+    numeric = isinstance(first := node.factors[0], t.Number)
+    above = [part for part in parts[numeric:] if not part.reciprocal]
+    below = [part.reciprocal for part in parts if part.reciprocal]
+    return getattr(first, "value", Fraction(1)), above, below
 
 
 def _write(node: t.Node, parts: list[Written]) -> Written:
@@ -46,23 +53,21 @@ def _write(node: t.Node, parts: list[Written]) -> Written:
             return Written(name)
         case t.Sum():
             return Written(sum_of(node, texts), SUM)
-        case t.Product((t.Number(value), *_)):
-            return _product(value, parts[1:])
         case t.Product():
-            return _product(Fraction(1), parts)
+            return _product(*split(node, parts))
         case t.Power() if t.is_reciprocal(node):
-            return Written(f"1/{_tight(parts[0], POWER)}", PRODUCT, parts[0])
+            return Written(f"1/{parts[0].tight(POWER)}", PRODUCT, parts[0])
         case t.Power(_, t.HALF):
             return Written(f"sqrt({texts[0]})")
         case t.Power():
             exponent = texts[1] if texts[1].isdigit() and texts[1] > "1" else f"({texts[1]})"
-            return Written(f"{_tight(parts[0], ATOM)}^{exponent}", POWER)
+            return Written(f"{parts[0].tight(ATOM)}^{exponent}", POWER)
         case t.Call(name):
             return Written(f"{name}({', '.join(texts)})")
         case t.Comparison(_, relation):
             return Written(f" {relation} ".join(texts), PRODUCT)
         case t.Logic(connective):
-            return Written(f" {connective} ".join(_tight(part, PRODUCT) for part in parts), SUM)
+            return Written(f" {connective} ".join(part.tight(PRODUCT) for part in parts), SUM)
         case t.Piecewise(conditions, values) if conditions:
             pairs = zip(texts[: len(conditions)], texts[len(conditions) :], strict=False)
             otherwise = [] if values[-1] == t.UNDEFINED else texts[-1:]
@@ -70,14 +75,12 @@ def _write(node: t.Node, parts: list[Written]) -> Written:
     return parts[0] if parts else Written("pi")
 
 
-def _product(coefficient: Fraction, factors: list[Written]) -> Written:
+def _product(coefficient: Fraction, above: list[Written], below: list[Written]) -> Written:
     """The coefficient is a decimal in front, or else split over the bar, whichever is shorter."""
-    above = [_tight(factor, POWER) for factor in factors if factor.reciprocal is None]
-    below = [_tight(factor.reciprocal, POWER) for factor in factors if factor.reciprocal]
     size = abs(coefficient)
     top, bottom, whole = (rational_text(Fraction(x)) for x in (*size.as_integer_ratio(), size))
     if "/" not in whole and len(whole) <= len(bottom) + (top != "1") * (len(top) + 1):
         top, bottom = whole, "1"
-    text = "*".join([top] * (top != "1" or not above) + above)
-    text = "/".join([text, *[bottom] * (bottom != "1"), *below])
+    text = "*".join([top] * (top != "1" or not above) + [f.tight(POWER) for f in above])
+    text = "/".join([text, *[bottom] * (bottom != "1"), *(f.tight(POWER) for f in below)])
     return Written(f"-{text}", SUM) if coefficient < 0 else Written(text, PRODUCT)
