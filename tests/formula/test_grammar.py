@@ -45,6 +45,16 @@ def values(text, variable="y"):
         ("EXP(-Y^2/4) + 2Y", "exp(-y^2/4) + 2*y"),
         ("(1 - 1/y^2)_+ y + (y)₊^2 + |(y)_{+}|", "js(y) (|y| > 1) + (y^2 + y) (y > 0)"),
         ("e^2*y + e^-1 * y + e^-1*2", "exp(2)*y + (y + 2)/e"),
+        ("(|y|-1)^+ sign(y) + (y)^+-(-y)^+", "soft(y, 1) + y"),
+        ("(y^2+2)^+exp(-y^2/4)", "(y^2 + 2) exp(-y^2/4)"),
+        ("(y)^{+} + [y]⁺ + (y) ^ (+) + y^+ + y_+ + sinh(y)^+", "(5y + sinh(y)) (y > 0)"),
+        ("e^+y + 2^+y + y^+3 + y⁺²", "exp(y) + 2^y + y^3 + y^2"),
+        ("e^-y^2 * 0.25 + e^-y^2 / 4", "exp(-y^2)/2"),
+        ("e^-y*cosh(y) + 2^-y*3^y + 2^y*y^2", "cosh(y)/exp(y) + 1.5^y + (2^y) y y"),
+        ("10^-3*y^3 + (2pi)^-0.5*exp(-y^2/2)", "y^3/1000 + phi(y)"),
+        ("(1 + y^2)^-2*y + exp(-2)*(2^y)/y", "y/(1 + y^2)^2 + exp(y log(2) - 2)/y"),
+        ("1e-3y + 2e-3*y + 1e-30 y^3 + 2e+02y + 1e+2*y", "300.003 y + y^3/10^30"),
+        ("√3/2 y + cosh(y)^2 + (log|y|)^2", "sqrt(3)*y/2 + cosh(y) cosh(y) + log(y^2)^2/4"),
         ("φ(y) Φ(y)", "phi(y)*pnorm(y)"),
         ("piecewise(y < -1, -1, -1 <= y ≤ 1, y, 1)", "max(-1, min(y, 1))"),
         ("Piecewise((0, (y > -1) & (y < 1)), (y, True))", "hard(y, 1)"),
@@ -124,6 +134,31 @@ def test_decimals_are_exact_and_the_variable_may_be_another():
         ("e^2y", 3, "where the exponent ends"),
         ("e^-0.25*y^2", 3, "where the exponent ends"),
         ("e^-(1/4)y^2", 3, "where the exponent ends"),
+        ("e^-(y^2)/4", 3, "where the exponent ends"),
+        ("e^-y^2*0.25", 3, "where the exponent ends"),
+        ("e ^ -y ^ 2 / 4", 5, "where the exponent ends"),
+        ("2^-0.25*y^2", 3, "where the exponent ends"),
+        ("2^-0.25 y^2", 3, "where the exponent ends"),
+        ("2^-0.5*abs(y)", 3, "where the exponent ends"),
+        ("e^-y*y", 3, "where the exponent ends"),
+        ("e^y*0.5", 3, "where the exponent ends"),
+        ("e^-1/y^2", 3, "where the exponent ends"),
+        ("e^1/y", 3, "where the exponent ends"),
+        ("(1+y^2)^-(5+1)/2", 9, "where the exponent ends"),
+        ("(y+1)^- sign(y)", 7, "negative part"),
+        ("(y+1)^-exp(y)", 7, "negative part"),
+        ("y^- + 1", 3, "negative part"),
+        ("log|cosh(y)|^2", 13, "of its argument"),
+        ("log|y|²", 7, "of its argument"),
+        ("log (y + 1)^2", 12, "of its argument"),
+        ("(2e+2cos(y))", 2, "power of ten"),
+        ("2e-2cos(y)", 1, "power of ten"),
+        ("2e+2*cos(y)", 1, "power of ten"),
+        ("1e+2y", 1, "power of ten"),
+        ("2e-y", 2, "power of ten"),
+        ("√y/2", 1, "how far the root reaches"),
+        ("√2/π", 1, "how far the root reaches"),
+        ("y + delta(y)", 5, "only a prior"),
         ("y + Y", 5, "the only variable is y"),
         ("y^1/2", 3, "where the exponent ends"),
         ("2 3", 3, "operator is missing"),
@@ -145,6 +180,7 @@ def test_decimals_are_exact_and_the_variable_may_be_another():
         pytest.param("(" * 5000 + "y" + ")" * 5000, 501, "more than 500 deep", id="brackets"),
         pytest.param("soft(" * 20 + "y" + ",1)" * 20, 26, "250,000 parts", id="expansion"),
         pytest.param("(" * 400 + "y+" * 9000 + "y" + ")+y" * 400, 346, "parts", id="copies"),
+        pytest.param("soft(" * 13 + "y" + ",3^8000)" * 13, 6, "8,000,000 digits", id="digits"),
         pytest.param("y+" * 60_000, 100_001, "100,000 symbols", id="length"),
     ],
 )
@@ -162,9 +198,18 @@ def test_sigma_must_be_a_positive_constant(sigma):
         read_subject("rule", "y", sigma)
 
 
-def test_the_variance_is_exact_where_it_can_be():
-    found = [read_subject("rule", "y", sigma).variance for sigma in ("0.1", "3/sqrt(2)", "pi")]
-    assert found == [Fraction(1, 100), Fraction(9, 2), None]
+def test_sigma_is_kept_exactly():
+    found = [read_subject("rule", "y", sigma).noise.sigma for sigma in (0.1, "3/√2", "π")]
+    assert found == ["0.1", "3/sqrt(2)", "pi"]
+
+
+@pytest.mark.parametrize("name", ["atom", "delta", "dirac", "δ", "DiracDelta"])
+def test_a_prior_may_have_atoms(name):
+    assert to_text(parse(f"0.5 {name}(mu + 1)", "mu")) == "atom(mu + 1)/2"
+
+
+def test_a_sequence_may_alternate():
+    assert parse("(-1)^j*2/j + 2^-j/j", "j") == parse("2*(-1)^(j)/j + 2^(-j)/j", "j")
 
 
 def test_long_and_deep_formulas_are_within_the_limits():
@@ -192,6 +237,5 @@ def test_any_text_is_read_or_refused_and_what_is_read_can_be_written():
         except BadInput:
             continue
         read += 1
-        value, again = (enclose(t, Fraction(5, 7), 64) for t in (tree, parse(to_text(tree))))
-        assert value.overlaps(again), text
+        assert parse(to_text(tree)) == read_subject("rule", text).tree == tree, text
     assert read > 500

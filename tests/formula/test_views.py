@@ -5,8 +5,9 @@ import pytest
 import sympy
 
 from verify.errors import BadInput
-from verify.formula import as_text, from_sympy, to_latex, to_numpy, to_sympy
+from verify.formula import from_sympy, to_latex, to_numpy, to_sympy
 from verify.formula.grammar import parse
+from verify.formula.reading import as_tree
 from verify.kernel.expr.real import enclose
 
 FORMULAS = [
@@ -28,7 +29,7 @@ def test_every_view_has_the_values_of_the_tree(text):
     expression = to_sympy(tree)
     assert to_numpy(tree)([float(x) for x in POINTS]).tolist() == expected
     assert [float(expression.subs(y, x)) for x in POINTS] == expected
-    assert [float(enclose(parse(as_text(expression)), x, 128)) for x in POINTS] == expected
+    assert [float(enclose(as_tree(expression), x, 128)) for x in POINTS] == expected
 
 
 def test_an_array_is_nan_where_the_formula_is_undefined():
@@ -41,7 +42,7 @@ def test_an_array_is_nan_where_the_formula_is_undefined():
     ("text", "latex"),
     [
         ("-y^2/4 + 1e-30*y^3", r"-\frac{y^{2}}{4} + \frac{y^{3}}{10^{30}}"),
-        ("(1 - y)^2/sqrt(pi)", r"\frac{\left(-y + 1\right)^{2}}{\sqrt{\pi}}"),
+        ("(1 - y)^2/sqrt(pi)", r"\frac{\left(1 - y\right)^{2}}{\sqrt{\pi}}"),
         ("0.37*abs(y)*2^y", r"0.37 \left|y\right| \cdot 2^{y}"),
         ("y - (y + 1)", r"y - \left(y + 1\right)"),
         ("(y^2)^(1/3)", r"\left(y^{2}\right)^{1/3}"),

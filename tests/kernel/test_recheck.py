@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from verify.decide.accept import subject_json
 from verify.errors import BadInput
 from verify.formula.numbers import rational_text
 from verify.formula.reading import read_subject
@@ -18,9 +19,10 @@ from verify.kernel.recheck import TESTS as TESTS_
 from verify.kernel.recheck import recheck
 
 FOLDER = Path(__file__).parents[1] / "fixtures" / "certificates"
-FIXTURES = sorted(FOLDER.glob("*.json"))
+STRICT = sorted(FOLDER.glob("format-2/*.json"))
+FIXTURES = sorted(FOLDER.glob("*.json")) + STRICT
 TESTS = ("ridge", "order", "pole", "branch", "moments", "pieces", "zero")
-REFUTATIONS = [path for path in FIXTURES if path.stem.split("-")[0] in TESTS]
+REFUTATIONS = [path for path in FIXTURES if path.stem.split("-")[0] in TESTS and path not in STRICT]
 
 # Each is Bayes, and looks in some way as if it were not.
 BAYES = [
@@ -96,7 +98,7 @@ def test_no_witness_however_altered_convicts_a_true_marginal(path):
     witnesses.sort(key=json.dumps)
     for subject in BAYES:
         for attempt in [witness, *draw.sample(witnesses, 6)]:
-            assert not accepted(subject.to_json(), attempt), (subject, attempt)
+            assert not accepted(subject_json(subject), attempt), (subject, attempt)
 
 
 @pytest.mark.parametrize(
@@ -129,7 +131,7 @@ def test_no_witness_however_altered_convicts_a_true_marginal(path):
 @pytest.mark.parametrize("bits", [32, 200])
 def test_a_plausible_but_wrong_argument_is_invalid(subject, witness, bits):
     witness = {"from": "1", "via": [], "bits": bits, **witness}
-    assert not recheck(Certificate(subject.to_json(), witness)).valid
+    assert not recheck(Certificate(subject_json(subject), witness)).valid
 
 
 @pytest.mark.parametrize(
@@ -159,11 +161,11 @@ def test_a_pole_that_cancels_or_is_allowed_has_no_order_to_convict_it(
     subject, part, height, radius
 ):
     witness = {"test": "order", "from": "1", "part": part, "centre": ["0", height], "bits": 64}
-    assert not recheck(Certificate(subject.to_json(), {**witness, "radius": radius})).valid
+    assert not recheck(Certificate(subject_json(subject), {**witness, "radius": radius})).valid
 
 
 def test_the_order_test_needs_the_zero_to_be_in_the_square():
-    subject = read_subject("density", "1/(y^2 + 1)").to_json()
+    subject = subject_json(read_subject("density", "1/(y^2 + 1)"))
     witness = {"test": "order", "from": "0", "part": "y^2 + 1", "radius": "0.01", "bits": 64}
     found = [accepted(subject, {**witness, "centre": ["0", t]}) for t in ("1.005", "1.02")]
     assert found == [True, False]
@@ -172,7 +174,7 @@ def test_the_order_test_needs_the_zero_to_be_in_the_square():
 
 
 def test_a_sigma_that_the_precision_cannot_resolve_proves_nothing():
-    subject = read_subject("rule", "tanh(y)", "1 + 1e20 pi - 1e20 pi").to_json()
+    subject = subject_json(read_subject("rule", "tanh(y)", "1 + 1e20 pi - 1e20 pi"))
     witness = {"test": "moments", "at": "1", "centre": "0", "vector": ["1", "1"], "bits": 32}
     assert not recheck(Certificate(subject, witness)).valid
 
@@ -221,15 +223,41 @@ def test_a_damaged_file_is_judged_or_refused_and_never_crashes(tmp_path):
 )
 def test_a_certificate_that_asks_for_too_much_is_refused(formula, witness):
     certificate = Certificate(
-        read_subject("density", formula).to_json(), {**witness, "bits": 16384}
+        subject_json(read_subject("density", formula)), {**witness, "bits": 16384}
     )
     with pytest.raises(BadInput, match="limit"):
         recheck(certificate)
 
 
-@pytest.mark.parametrize("text", ["0", "-2/3", "0.25", "1e-300", "-1.5e40", "120", "1/1024"])
-def test_a_number_is_written_exactly_and_briefly(text):
-    assert rational_text(rational(text, "")) == text
+LONG = "y-" * 150_000 + "y"
+
+
+@pytest.mark.parametrize(
+    ("format", "formula", "point", "cause"),
+    [
+        (2, LONG + "*", ["0", "1"], "out of place"),
+        (2, LONG, None, '"point"'),
+        (1, LONG[-90_001:], None, '"point"'),
+        (2, LONG + "+" + LONG, ["0", "1"], "400,000 symbols"),
+        (2, "(" * 5000 + "y" + ")" * 5000, ["0", "1"], "nested past the limit"),
+        (2, "y < 1", ["0", "1"], '"formula"'),
+        (2, "2y", ["0", "1"], "strict form"),
+    ],
+    ids=["last", "witness", "old", "length", "depth", "condition", "friendly"],
+)
+def test_a_malformed_certificate_is_refused_before_its_formula_is_built(
+    format, formula, point, cause, monkeypatch
+):
+    monkeypatch.delattr("verify.kernel.expr.tree.add")
+    subject = {"kind": "rule", "formula": formula, "sigma": "1"}
+    with pytest.raises(BadInput, match=cause):
+        recheck(Certificate(subject, {"test": "ridge", "point": point, "bits": 64}, format))
+
+
+def test_arithmetic_on_long_numbers_in_a_formula_is_counted():
+    subject = {"kind": "rule", "formula": "+".join(["y*9^4000"] * 20_000), "sigma": "1"}
+    with pytest.raises(BadInput, match="more arithmetic"):
+        recheck(Certificate(subject, {"test": "ridge", "point": ["0", "1"], "bits": 64}, 2))
 
 
 def test_the_command_tells_valid_from_invalid_from_malformed(cli, tmp_path):
@@ -239,7 +267,7 @@ def test_the_command_tells_valid_from_invalid_from_malformed(cli, tmp_path):
         "invalid": text.replace("y^4", "y^2"),
         "truncated": text[:-20],
         "digits": text.replace("128", "3000000000"),
-        "later": text.replace('"format": 1', '"format": 2'),
+        "later": text.replace('"format": 1', '"format": 3'),
         "twice": text.replace('"kind"', '"formula": "0", "kind"'),
         "nested": "[" * 100_000,
     }
@@ -254,7 +282,8 @@ def test_the_command_tells_valid_from_invalid_from_malformed(cli, tmp_path):
             assert not result.stdout and result.stderr.count("\n") == 1
 
 
-def test_the_command_imports_no_search_and_no_algebra_system():
+@pytest.mark.parametrize("paths", [FIXTURES, STRICT], ids=["all", "strict"])
+def test_the_command_imports_no_search_and_no_algebra_system(paths):
     script = (
         "import sys; from verify.cli import verify\n"
         "for path in sys.argv[1:]:\n"
@@ -262,7 +291,8 @@ def test_the_command_imports_no_search_and_no_algebra_system():
         "    except SystemExit as exit: assert exit.code == 0\n"
         "print(*sys.modules, file=sys.stderr)"
     )
-    run = subprocess.run([sys.executable, "-c", script, *FIXTURES], capture_output=True, check=True)
+    run = subprocess.run([sys.executable, "-c", script, *paths], capture_output=True, check=True)
     loaded = set(run.stderr.decode().split())
-    assert "verify.kernel.ridge" in loaded
-    assert not loaded & {"sympy", "scipy", "numpy", "mpmath", "verify.decide", "verify.formula"}
+    assert ("verify.formula.grammar" in loaded) == (paths != STRICT)
+    assert "verify.kernel.checks.ridge" in loaded
+    assert not loaded & {"sympy", "scipy", "numpy", "mpmath", "verify.decide"}

@@ -15,7 +15,6 @@ from verify.kernel.checks.continuation import Sheet
 from verify.kernel.expr.analytic import continued, taylor
 from verify.kernel.expr.pieces import piece_near
 from verify.kernel.expr.real import enclose
-from verify.kernel.work import Work
 
 ENTIRE = ["exp", "sin", "cos", "tan", "sinh", "cosh", "tanh", "erf", "erfc", "sech"]
 CUT = ["log", "sqrt", "asin", "acos", "atan", "asinh", "acosh", "atanh"]
@@ -103,15 +102,13 @@ def test_complex_enclosures_hold_the_values():
 def test_taylor_coefficients_of_the_piece_in_force_are_the_derivatives():
     checked = 0
     for text, f, x, bits in cases(2, EVERY, 400):
-        piece = piece_near(parse(text), x, bits)
         try:
-            series = taylor(piece, x, 4, bits) if piece else []
+            series = taylor(piece_near(parse(text), x, bits), x, 4, bits)
         except NotShown:
             continue
-        if series:
-            checked += 1
-            expected = mpmath.taylor(lambda y, f=f: mpmath.mpf(1) * f(y), real(x), 3)
-            assert all(map(holds, series, expected, [40] * 4)), text
+        checked += 1
+        expected = mpmath.taylor(lambda y, f=f: mpmath.mpf(1) * f(y), real(x), 3)
+        assert all(map(holds, series, expected, [40] * 4)), text
     assert checked > 150
 
 
@@ -122,7 +119,7 @@ def test_taylor_coefficients_of_the_piece_in_force_are_the_derivatives():
 def test_continuation_follows_the_branch_and_not_the_principal_value(text, expected):
     path = [(Fraction(x), Fraction(y)) for x, y in ((1, 0), (1, 5), (-2, 5), (-2, 0))]
     with precision(128):
-        value = Sheet.at(parse(text), Fraction(1), Work(128)).along(path).value
+        value = Sheet.at(parse(text), Fraction(1)).along(path).value
     assert value.rad() < 1e-30 and holds(value, mpmath.mpc(expected), 14)
 
 
@@ -130,7 +127,7 @@ def test_an_integral_follows_the_branch_too():
     """∮ √z dz, once round 0 from 1, is (2/3)·(−1 − 1)."""
     path = [(Fraction(x), Fraction(y)) for x, y in ((1, 0), (0, 1), (-1, 0), (0, -1), (1, 0))]
     with precision(128):
-        value = Sheet.at(parse("sqrt(y)"), Fraction(1), Work(128)).integral(path, path[0], 0)
+        value = Sheet.at(parse("sqrt(y)"), Fraction(1)).integral(path, path[0], 0)
     assert value.rad() < 1e-15 and holds(value, mpmath.mpf(-4) / 3)
 
 

@@ -1,0 +1,46 @@
+"""Certificates of format 1 open with the meaning that they had. Release 0.1.0 wrote these."""
+
+from pathlib import Path
+
+import pytest
+
+from verify.errors import BadInput
+from verify.formula.format1 import converted
+from verify.kernel.certificate import Certificate
+from verify.kernel.recheck import recheck
+
+FOLDER = Path(__file__).parents[1] / "fixtures" / "certificates" / "format-1"
+
+
+@pytest.mark.parametrize("path", sorted(FOLDER.glob("*.json")), ids=lambda path: path.stem)
+def test_a_released_certificate_is_valid(path):
+    certificate = Certificate.load(path)
+    assert certificate.format == 1 and recheck(certificate).verdict == "not-bayes"
+
+
+@pytest.mark.parametrize(
+    ("name", "field", "meaning"),
+    [
+        ("raised-plus-rule", "formula", "(abs(y) - 1)^(sign(y))"),
+        ("raised-plus-density", "formula", "(y^2 + 2)^(exp(-y^2/4))"),
+        ("exponent-quotient", "formula", "exp(-y^2)/4"),
+        ("exponent-product", "formula", "exp(-y^2)/4"),
+        ("exponent-of-two", "formula", "-2^(-0.25)*y^2"),
+        ("power-after-bars", "formula", "log(abs(cosh(y)))^2"),
+        ("e-in-a-number", "formula", "200*cos(y)*exp(-y^2)"),
+        ("exponent-in-sigma", "sigma", "3*2^(-0.5)"),
+    ],
+)
+def test_a_spelling_that_is_now_changed_or_refused_keeps_its_meaning(name, field, meaning):
+    certificate = Certificate.load(FOLDER / f"{name}.json")
+    assert converted(certificate).subject[field] == meaning
+    assert meaning in recheck(certificate).statement
+
+
+@pytest.mark.parametrize(
+    "text", ["1/2y", "e^-y^2/2", "e^2 y", "2^3y", "√y^2", "(y)^{+}", "atom(y)"]
+)
+def test_what_was_refused_is_still_refused_in_one_line(text):
+    subject = {"kind": "rule", "formula": text, "sigma": "1"}
+    with pytest.raises(BadInput, match=r'\Ain the certificate\'s "formula": at character .*\Z'):
+        recheck(Certificate(subject, {"test": "ridge", "point": ["0", "2"], "bits": 64}))
