@@ -12,7 +12,7 @@ from verify.formula.numbers import rational_text
 from verify.kernel.balls import fraction
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.exact.comparison import lowest_terms, representatives
-from verify.kernel.expr.exact.division import reciprocal
+from verify.kernel.expr.exact.division import denominators, reciprocal, times
 from verify.kernel.expr.exact.functions import exp, real_and_imaginary, substitute
 from verify.kernel.expr.exact.heat import Y2, collect
 from verify.kernel.expr.exact.ring import (
@@ -36,6 +36,8 @@ from verify.kernel.expr.exact.ring import (
 )
 from verify.kernel.expr.exact.values import ball
 
+FAR = {VARIABLE: acb(1009)}  # a phase is written so that it is positive far to the right
+
 
 def spell(f: Sum, variable: t.Node = t.Y) -> t.Node:
     """The real part of f, with `variable` for y."""
@@ -45,7 +47,7 @@ def spell(f: Sum, variable: t.Node = t.Y) -> t.Node:
 def spell_over(tree: t.Node, divisor: Sum) -> t.Node:
     """The tree over a positive constant."""
     if len(divisor.terms) > 1 or not divisor.plainly_real:
-        return t.divide(tree, _times(divisor, t.Y))
+        return t.divide(tree, _product(divisor, t.Y))
     ((monomial, c),) = divisor.terms.items()
     return _monomial(Monomial({s: -k for s, k in monomial.powers.items()}), 1 / c, t.Y, tree)
 
@@ -70,21 +72,24 @@ def _family(factor: Sum, a: Sum, b: Sum, edge: Sum | None, y: t.Node) -> t.Node:
     """factor·exp(ay² + by)·erfc(edge), for real a and b."""
     shape = [] if edge is None else [t.call("erfc", spell(edge, y))]
     if not a.terms:
-        return _times(factor, y, *([t.call("exp", spell(Y * b, y))] if b.terms else []), *shape)
+        return _product(factor, y, *([t.call("exp", spell(Y * b, y))] if b.terms else []), *shape)
     centre = lowest_terms(b * reciprocal(a) * -HALF)
-    factor, offset = factor * exp(b * centre * HALF), spell(Y - centre, y)
-    shape.insert(0, t.call("exp", _times(a, y, t.power(offset, t.number(2)))))
+    factor, offset = lowest_terms(factor * exp(b * centre * HALF)), spell(Y - centre, y)
+    shape.insert(0, t.call("exp", _product(a, y, t.power(offset, t.number(2)))))
     if factor.varies and len((moved := substitute(factor, Y + centre)).terms) < len(factor.terms):
-        return _times(moved, offset, *shape)
-    return _times(factor, y, *shape)
+        return _product(moved, offset, *shape)
+    return _product(factor, y, *shape)
 
 
 def _real_part(f: Sum) -> Sum:
     """The real part, in symbols for cosines and sines that serve only to be written."""
     if f.plainly_real:
         return f
+    for g, k in denominators(f).items():
+        if (mirror := conjugate(g)) != g:
+            f = times(times(f, {g: k}) * mirror**k, {g * mirror: -k})
     parts = []
-    for monomial, c in _over_real_denominators(f).terms.items():
+    for monomial, c in f.terms.items():
         size, phase = real_and_imaginary(exponent(monomial))
         rest = {s: k for s, k in monomial.powers.items() if s.kind != "exp"}
         turn = rest.pop(MINUS_ONE, fmpq(0))
@@ -92,31 +97,15 @@ def _real_part(f: Sum) -> Sum:
     return total(parts)
 
 
-def _over_real_denominators(f: Sum) -> Sum:
-    """f with each complex 1/g as conj(g)/|g|²."""
-    parts = []
-    for monomial, c in f.terms.items():
-        powers = monomial.powers.items()
-        below = {
-            s: k for s, k in powers if s.kind == "base" and k.q == 1 and s.of != conjugate(s.of)
-        }
-        part = term(c, {s: k for s, k in powers if s not in below})
-        for s, k in below.items():
-            part *= conjugate(s.of) ** int(-k) * symbol("base", s.of * conjugate(s.of), k)
-        parts.append(part)
-    return total(parts)
-
-
 def _cosine(phase: Sum, turn: fmpq) -> Sum:
     """cos(phase + π·turn), in a form that it shares with its mirror image."""
     leading = Sum({m: c for m, c in phase.terms.items() if m.varies == phase.varies})
-    if ball(leading, 64, {VARIABLE: acb(1009)}).real < 0 or (not phase.terms and turn > HALF):
+    if ball(leading, 64, FAR).real < 0 or (not phase.terms and (4 * turn).floor() % 2):
         phase, turn = -phase, -turn
-    half_turns = int((turn - HALF).ceil())
-    turn, side = turn - half_turns, -1 if half_turns % 2 else 1
-    if turn == HALF:
-        return symbol("sin", phase) * -side if phase.terms else ZERO
-    return (symbol("cos", phase + PI * turn) if phase.terms or turn else ONE) * side
+    quarters = int((2 * turn - HALF).ceil())
+    name, side = (("cos", 1), ("sin", -1), ("cos", -1), ("sin", 1))[quarters % 4]
+    angle = phase + PI * (turn - HALF * quarters)
+    return (symbol(name, angle) if angle.terms else ONE if name == "cos" else ZERO) * side
 
 
 def _sum(f: Sum, y: t.Node) -> t.Node:
@@ -144,7 +133,7 @@ def _in_order(parts: list[t.Node]) -> t.Node:
     return t.Sum(tuple(parts)) if len(parts) > 1 else parts[0] if parts else t.ZERO
 
 
-def _times(f: Sum, y: t.Node, *factors: t.Node) -> t.Node:
+def _product(f: Sum, y: t.Node, *factors: t.Node) -> t.Node:
     """The factors times the real part of f, with what its terms share taken out in front."""
     f = _real_part(f)
     if len(f.terms) < 2:

@@ -30,6 +30,7 @@ from verify.kernel.expr.exact.values import PRECISIONS, ball, is_nonzero
 
 # Sums are told apart quickly by their values here. No proof rests on those values.
 SAMPLE = {VARIABLE: acb(0.6180339887498949)}
+MAX_COMPARED = 3  # unequal sums of one value are rare, and to compare them all would be quadratic
 
 
 def lowest_terms(f: Sum) -> Sum:
@@ -93,7 +94,7 @@ def representatives(sums: Iterable[Sum]) -> dict[Sum, Sum]:
             z = ball(f, 128, SAMPLE)
             value = tuple(0.0 if x.contains(0) else float(x) for x in (z.real, z.imag))
             bucket = buckets.setdefault(value, [])
-            found[f] = next((g for g in bucket if is_zero(f - g)), f)
+            found[f] = next((g for g in bucket[:MAX_COMPARED] if is_zero(f - g)), f)
             if found[f] is f:
                 bucket.append(f)
     return found

@@ -13,6 +13,7 @@ PRECISIONS = (64, 256, 1024, 4096, 16384)
 
 def ball(f: Sum, bits: int, known: dict[Symbol, acb] | None = None) -> acb:
     """Enclose f. `known` gives y its value if f varies; for an exp it holds the exponent."""
+    spend(10)
     with precision(bits):
         return _sum(f, dict(known or {}))
 
