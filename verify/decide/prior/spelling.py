@@ -12,7 +12,7 @@ from verify.formula.numbers import rational_text
 from verify.kernel.balls import fraction
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.exact.comparison import lowest_terms, representatives
-from verify.kernel.expr.exact.division import denominators, reciprocal, times
+from verify.kernel.expr.exact.division import content, denominators, reciprocal, times
 from verify.kernel.expr.exact.functions import exp, real_and_imaginary, substitute
 from verify.kernel.expr.exact.heat import Y2, collect
 from verify.kernel.expr.exact.ring import (
@@ -27,6 +27,7 @@ from verify.kernel.expr.exact.ring import (
     Sum,
     Symbol,
     Y,
+    by_shape,
     conjugate,
     exponent,
     exponentials,
@@ -41,13 +42,13 @@ FAR = {VARIABLE: acb(1009)}  # a phase is written so that it is positive far to 
 
 def spell(f: Sum, variable: t.Node = t.Y) -> t.Node:
     """The real part of f, with `variable` for y."""
-    return _sum(_real_part(f), variable)
+    return _sum(_real_part(f), variable) if f.varies else _product(f, variable)
 
 
 def spell_over(tree: t.Node, divisor: Sum) -> t.Node:
     """The tree over a positive constant."""
     if len(divisor.terms) > 1 or not divisor.plainly_real:
-        return t.divide(tree, _product(divisor, t.Y))
+        return t.divide(tree, spell(divisor))
     ((monomial, c),) = divisor.terms.items()
     return _monomial(Monomial({s: -k for s, k in monomial.powers.items()}), 1 / c, t.Y, tree)
 
@@ -110,14 +111,16 @@ def _cosine(phase: Sum, turn: fmpq) -> Sum:
 
 def _sum(f: Sum, y: t.Node) -> t.Node:
     """By falling powers of y, with waves last, and with a positive term first if there is one."""
-
-    def rank(m: Monomial) -> tuple[bool, fmpq, bool]:
-        return any(map(_is_wave, m.powers)), -m.powers.get(VARIABLE, fmpq(0)), f.terms[m] < 0
-
-    order = sorted(f.terms, key=rank)
-    if len(order) == 2 and f.terms[order[0]] < 0 < f.terms[order[1]]:
-        order.reverse()
-    return _in_order([_monomial(m, f.terms[m], y) for m in order])
+    ranked = []
+    for shape, coefficient in by_shape(f).items():
+        (m,) = shape.terms
+        rank = any(map(_is_wave, m.powers)), -m.powers.get(VARIABLE, fmpq(0))
+        if m.varies and len(coefficient.terms) > 1:
+            ranked.append((rank, _product(coefficient, y, _monomial(m, fmpq(1), y))))
+        else:
+            ranked += [(rank, _monomial(*item, y)) for item in (shape * coefficient).terms.items()]
+    parts = [part for _, part in sorted(ranked, key=lambda pair: (pair[0], _is_negative(pair[1])))]
+    return _in_order(sorted(parts, key=_is_negative) if len(parts) == 2 else parts)
 
 
 def _is_wave(s: Symbol) -> bool:
@@ -140,14 +143,15 @@ def _product(f: Sum, y: t.Node, *factors: t.Node) -> t.Node:
         return next((_monomial(m, c, y, *factors) for m, c in f.terms.items()), t.ZERO)
     first, *rest = f.terms
     shared = {s: k for s, k in first.powers.items() if all(m.powers.get(s) == k for m in rest)}
+    scale = content(f) if content(f).q < 100 else fmpq(1)  # y + 0.37 is not (100y + 37)/100
+    scale *= -1 if max(f.terms.values()) < 0 else 1
     inner = {
-        Monomial({s: k for s, k in m.powers.items() if s not in shared}): c
+        Monomial({s: k for s, k in m.powers.items() if s not in shared}): c / scale
         for m, c in f.terms.items()
     }
     bracket = _sum(Sum(inner), y)
-    is_polynomial = not any(map(_is_wave, f.symbols()))
-    ordered = (bracket, *factors) if is_polynomial else (*factors, bracket)
-    return _monomial(Monomial(shared), fmpq(1), y, *ordered)
+    ordered = (*factors, bracket) if any(map(_is_wave, f.symbols())) else (bracket, *factors)
+    return _monomial(Monomial(shared), scale, y, *ordered)
 
 
 def _monomial(monomial: Monomial, c: fmpq, y: t.Node, *others: t.Node) -> t.Node:
