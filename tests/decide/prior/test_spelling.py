@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from verify.decide.prior.spelling import spell, spell_terms
+from verify.decide.prior.spelling import spell, spell_over, spell_terms
 from verify.formula.text import to_text
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.exact.comparison import is_zero
@@ -73,6 +73,12 @@ def test_a_deconvolution_reads_back_and_gives_its_marginal(seed):
 def test_a_prior_is_short(density, prior):
     measure, _ = deconvolve(form(f"({density})*exp(-y^2/4)"), ONE)
     assert written(spell_terms, measure.smooth) == prior
+
+
+@pytest.mark.parametrize("divisor", ["3*sqrt(2*pi)", "exp(-2)/(1 + pi)", "tan(1)", "2 + cos(1)"])
+def test_a_tree_over_a_constant_reads_back(divisor):
+    text = to_text(spell_over(t.MU, form(divisor)))
+    assert is_zero(form(text) * form(divisor) - Y)
 
 
 @pytest.mark.parametrize(

@@ -50,7 +50,8 @@ def spell_over(tree: t.Node, divisor: Sum) -> t.Node:
     if len(divisor.terms) > 1 or not divisor.plainly_real:
         return t.divide(tree, spell(divisor))
     ((monomial, c),) = divisor.terms.items()
-    return _monomial(Monomial({s: -k for s, k in monomial.powers.items()}), 1 / c, t.Y, tree)
+    inverse = Monomial({s: -k for s, k in monomial.powers.items()})  # √(2π) stays below the bar
+    return tree if divisor == ONE else _monomial(inverse, 1 / c, t.Y, tree)
 
 
 def spell_terms(f: Sum, variable: t.Node = t.Y) -> t.Node:
@@ -71,7 +72,7 @@ def spell_terms(f: Sum, variable: t.Node = t.Y) -> t.Node:
 
 def _family(factor: Sum, a: Sum, b: Sum, edge: Sum | None, y: t.Node) -> t.Node:
     """factor·exp(ay² + by)·erfc(edge), for real a and b."""
-    shape = [] if edge is None else [t.call("erfc", spell(edge, y))]
+    shape = [] if edge is None else [t.call("erfc", _product(edge, y))]
     if not a.terms:
         return _product(factor, y, *([t.call("exp", spell(Y * b, y))] if b.terms else []), *shape)
     centre = lowest_terms(b * reciprocal(a) * -HALF)
@@ -141,17 +142,23 @@ def _product(f: Sum, y: t.Node, *factors: t.Node) -> t.Node:
     f = _real_part(f)
     if len(f.terms) < 2:
         return next((_monomial(m, c, y, *factors) for m, c in f.terms.items()), t.ZERO)
-    first, *rest = f.terms
-    shared = {s: k for s, k in first.powers.items() if all(m.powers.get(s) == k for m in rest)}
+    shared, scale, rest = common_factor(f)
+    bracket = _sum(rest, y)
+    ordered = (*factors, bracket) if any(map(_is_wave, f.symbols())) else (bracket, *factors)
+    return _monomial(shared, scale, y, *ordered)
+
+
+def common_factor(f: Sum) -> tuple[Monomial, fmpq, Sum]:
+    """f as the symbols that its terms share, times a number, times the rest."""
+    first, *others = f.terms
+    shared = {s: k for s, k in first.powers.items() if all(m.powers.get(s) == k for m in others)}
     scale = content(f) if content(f).q < 100 else fmpq(1)  # y + 0.37 is not (100y + 37)/100
     scale *= -1 if max(f.terms.values()) < 0 else 1
-    inner = {
+    rest = {
         Monomial({s: k for s, k in m.powers.items() if s not in shared}): c / scale
         for m, c in f.terms.items()
     }
-    bracket = _sum(Sum(inner), y)
-    ordered = (*factors, bracket) if any(map(_is_wave, f.symbols())) else (bracket, *factors)
-    return _monomial(Monomial(shared), scale, y, *ordered)
+    return Monomial(shared), scale, Sum(rest)
 
 
 def _monomial(monomial: Monomial, c: fmpq, y: t.Node, *others: t.Node) -> t.Node:
@@ -202,4 +209,5 @@ def _symbol(s: Symbol, y: t.Node) -> t.Node:
         return y if s.kind == "y" else t.Pi()
     if s.kind == "root":
         return t.number(s.of)
-    return spell(s.of, y) if s.kind == "base" else t.call(s.kind, spell(s.of, y))
+    inner = _sum(_real_part(s.of), y)
+    return inner if s.kind == "base" else t.call(s.kind, inner)
