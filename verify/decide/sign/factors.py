@@ -2,12 +2,12 @@
 
 from contextlib import suppress
 
-from flint import fmpq_poly
+from flint import fmpq, fmpq_poly
 
 from verify.errors import NotShown
 from verify.kernel.expr.exact.comparison import lowest_terms, sign
 from verify.kernel.expr.exact.division import quotient, reciprocal
-from verify.kernel.expr.exact.functions import derivative, log, power
+from verify.kernel.expr.exact.functions import derivative, log, power, substitute
 from verify.kernel.expr.exact.heat import Y2, coefficients, collect
 from verify.kernel.expr.exact.ring import HALF, ONE, ZERO, Sum, Y, total
 from verify.kernel.expr.exact.values import is_nonzero
@@ -58,9 +58,12 @@ def square_factor(p: Sum) -> tuple[Sum, Sum]:
 
     With g = gcd(p, p′), r is the gcd of g and p/g.
     """
+    *_, below, lead = c = (ZERO, *coefficients(p))
+    centre = lowest_terms(-below * _over(lead) * fmpq(1, max(len(c) - 2, 1)))
+    p = lowest_terms(substitute(p, Y + centre))  # the coefficients are shortest about it
     g = _gcd(p, derivative(p))
     r = _gcd(g, _divide(p, g)[0]) if g.varies else ONE
-    return r, _divide(p, r * r)[0]
+    return substitute(r, Y - centre), substitute(_divide(p, r * r)[0], Y - centre)
 
 
 def _gcd(p: Sum, q: Sum) -> Sum:

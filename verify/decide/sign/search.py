@@ -35,12 +35,15 @@ from verify.kernel.expr.exact.germ import germ
 from verify.kernel.expr.exact.heat import Y2, Term, coefficients, collect
 from verify.kernel.expr.exact.ring import HALF, ONE, PI, ZERO, Sum, Y, total
 from verify.kernel.measure import Span
+from verify.kernel.recheck import Allowance, TooMuchWork
+from verify.kernel.work import metered
 
 Proof = dict[str, Any]
 
 BITS = 256
 MAX_ORDER = 12  # of a zero that is passed by derivatives
 WINDOW = 128  # a negative value is sought within this of 0, where the tails are not settled
+QUICK = 500_000  # the work that a square factor may take before balls have been tried
 TWO = t.number(2)
 
 
@@ -73,6 +76,11 @@ class Goal:
     interval: Interval
     terms: tuple[Term, ...]
     stuck: Fraction | None = None  # where balls could not tell f from 0
+
+    @property
+    def is_long(self) -> bool:
+        """Then its terms may cancel, or its zeros be of a high order, and balls need help."""
+        return any(len(term.polynomial) > 10 for term in self.terms)
 
 
 def _prove(f: Sum, interval: Interval) -> Proof:
@@ -204,7 +212,7 @@ def _balls(goal: Goal, bits: int = BITS) -> Proof | None:
         if sign_at(goal.f, point := constant(failure.point)) < 0:
             goal.interval.refute(goal.f, point)
         goal.stuck = failure.point
-    return None
+    return _balls(goal, 4 * BITS) if goal.is_long and bits == BITS else None
 
 
 def _simple_zero(goal: Goal) -> Proof | None:
@@ -328,9 +336,12 @@ def _perfect_square(goal: Goal) -> Proof | None:
 
 def _square_factor(goal: Goal) -> Proof | None:
     """Balls cannot pass a double zero, but a polynomial's square factor can be taken out."""
-    if goal.stuck is None:
-        return None
-    r, rest = square_factor(goal.f)
+    r, rest = ONE, goal.f
+    if goal.stuck is not None:
+        r, rest = square_factor(goal.f)
+    elif goal.is_long:
+        with suppress(TooMuchWork), metered(Allowance(QUICK)):
+            r, rest = square_factor(goal.f)
     return _product(_square(r), _part(rest, goal.interval)) if r.varies else None
 
 
@@ -354,7 +365,7 @@ def _last_resort(goal: Goal) -> Proof | None:
 
 
 TACTICS = (
-    *(_constant, _common_factor, _turning_points, _zero_at_an_end, _balls, _least_values),
-    *(_families, _simple_zero, _one_period, _samples, _perfect_square, _near_miss),
-    *(_square_factor, _last_resort),
+    *(_constant, _common_factor, _turning_points, _square_factor, _zero_at_an_end, _balls),
+    *(_least_values, _families, _simple_zero, _one_period, _samples, _perfect_square),
+    *(_near_miss, _square_factor, _last_resort),
 )

@@ -39,11 +39,8 @@ class ExponentialSum:
             raise NotShown("a sum that must be positive has no terms")
         self.terms = terms
         self.exponents = [arb_poly([term.log, term.rate, term.curve]) for term in terms]
-        lengths = [max(term.polynomial.length(), 2) for term in terms]
-        self.length = max(lengths)
-        weight = sum(n / 2 + (n - 2) ** 2 / 100 for n in lengths) + 6
-        weight += sum(8 * (term.phase is not None) + 2 * (term.curve is not ZERO) for term in terms)
-        self.cost = 7 * max(1.0, ctx.prec / 256) ** 1.5 * weight  # of one cell
+        self.length = max(term.polynomial.length() for term in terms)
+        self.cost = 42 + sum(map(_cost, terms))  # of one cell
 
     def is_positive_on_cell(self, centre: Fraction, radius: Fraction) -> bool:
         spend(self.cost)
@@ -122,6 +119,12 @@ class ExponentialSum:
             if leader.polynomial[n] * direction**n > swing:
                 return leader
         raise NotShown("a sum that must be positive has no positive term that outgrows the rest")
+
+
+def _cost(term: Term) -> float:
+    more = max(term.polynomial.degree() - 1, 0)
+    products = (7 + more / 2 + more**2 / 25) * (1 if term.phase is None else 6)
+    return 2 * more + (products + 7 * (term.curve is not ZERO)) * max(1.0, ctx.prec / 256) ** 1.5
 
 
 def _gap(left: arb, right: arb) -> arb:
