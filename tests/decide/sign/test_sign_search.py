@@ -68,6 +68,8 @@ def test_a_touching_zero_is_told_from_a_near_miss_on_either_side(text, z):
         ("sin(mu)", "sin(1.001*mu)", ("0", "pi")),
         ("cosh(mu)^2 - 4*cosh(mu) + 4", "cosh(mu)^2 - 4*cosh(mu) + 3.999", ()),
         ("mu^4 - 4*mu^2 + 4 + 1e-300", "mu^4 - 4*mu^2 + 4 - 1e-300", ()),
+        ("(mu^3 - mu - 1)^8*(mu^2 + mu + 1)", "(mu^3 - mu - 1)^8*(mu^2 + mu - 1)", ()),
+        ("(mu - 1000)^30 + (mu - 1000)^7 + 1", "(mu - 1000)^30 + (mu - 1000)^7 + 0.4", ()),
         ("1 - mu^2 + mu^4", "1 + mu^2 - 1e-300*mu^4", ()),
         ("2 + cos(mu) + cos(sqrt(2)*mu)", "1.9 + cos(mu) + cos(sqrt(2)*mu)", ()),
         ("1 + cos(mu^2)", "0.99 + cos(mu^2)", ()),

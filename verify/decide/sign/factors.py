@@ -54,15 +54,15 @@ def _of_polynomial(p: Sum) -> list[Sum]:
 
 
 def square_factor(p: Sum) -> tuple[Sum, Sum]:
-    """Polynomials r and q with p = r²·q, where r has each repeated zero of p once.
-
-    With g = gcd(p, p′), r is the gcd of g and p/g.
-    """
+    """Polynomials r and q with p = r²·q, where q has no repeated zero."""
     *_, below, lead = c = (ZERO, *coefficients(p))
     centre = lowest_terms(-below * _over(lead) * fmpq(1, max(len(c) - 2, 1)))
     p = lowest_terms(substitute(p, Y + centre))  # the coefficients are shortest about it
-    g = _gcd(p, derivative(p))
-    r = _gcd(g, _divide(p, g)[0]) if g.varies else ONE
+    # Each gcd with the derivative lowers the order of every zero by one.
+    r, rest = ONE, p
+    while (once := _gcd(rest, derivative(rest))).varies:
+        rest = _gcd(once, derivative(once))
+        r *= _divide(once, rest)[0]
     return substitute(r, Y - centre), substitute(_divide(p, r * r)[0], Y - centre)
 
 

@@ -28,7 +28,7 @@ def signs(f: t.Node, variable: str | None = None) -> Signs:
         known = [part for part in parts if part is not None]
         return _of_operation(node, known, variable) if len(known) == len(parts) else None
 
-    spend(sum(5 + len(node.children) for node in t.nodes(f)))
+    spend(10 + sum(5 + len(node.children) for node in t.nodes(f)))
     if (found := _refined(f, t.fold(f, combine))) is None:
         raise NotShown("a formula is not plainly analytic on the whole line")
     return found

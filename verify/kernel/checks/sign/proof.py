@@ -130,7 +130,7 @@ def _formula(proof: Fields, name: str, *variables: str) -> t.Node:
 
 def _read(text: object, name: str, *variables: str) -> t.Node:
     """A formula that is real and analytic in the variable, if there is one, or a real constant."""
-    spend(50 + 4 * len(text) if isinstance(text, str) else 0)
+    spend(50 + 6 * len(text) if isinstance(text, str) else 0)
     plain.signs(tree := formula(text, name, *variables), *variables)
     return tree
 
