@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from verify.decide.sign import Negative, prove_nonnegative, zeros
 from verify.errors import NotShown
+from verify.kernel.allowance import Allowance
 from verify.kernel.checks.sign.proof import require_nonnegative
 from verify.kernel.expr.exact.comparison import is_zero
 from verify.kernel.expr.exact.germ import germ
@@ -16,7 +17,6 @@ from verify.kernel.expr.real import enclose
 from verify.kernel.expr.strict import read
 from verify.kernel.fields import Fields
 from verify.kernel.measure import Span
-from verify.kernel.recheck import Allowance
 from verify.kernel.work import metered
 
 

@@ -70,9 +70,9 @@ def random_sums(count):
 def test_the_taylor_model_is_below_the_sum_throughout_its_cell():
     for draw, terms in random_sums(400):
         centre, r = arb(draw.gauss(0, 2)), arb(2) ** draw.randint(-5, 1)
-        _, series, slack = exponential_sum.ExponentialSum(terms)._taylor_model(centre, r)
-        exponents = [arb_poly([term.log, term.rate, term.curve]) for term in terms]
-        pivot = max(exponents, key=lambda exponent: exponent(centre).mid())
+        f = exponential_sum.ExponentialSum(terms)
+        _, series, slack = f._taylor_model(centre, r)
+        pivot = f.exponents[f._largest(centre, [exponent(centre) for exponent in f.exponents])]
         for x in (r * k / 2 for k in range(-2, 3)):
             scaled = value(terms, centre + x) / pivot(centre + x).exp()
             assert not scaled < arb_poly(series.coeffs())(x) - slack

@@ -6,11 +6,11 @@ import pytest
 
 from verify.decide.sign import prove_nonnegative
 from verify.errors import BadInput, NotShown
+from verify.kernel.allowance import Allowance, TooMuchWork
 from verify.kernel.checks.sign.proof import require_nonnegative
 from verify.kernel.expr.strict import read
 from verify.kernel.fields import Fields
 from verify.kernel.measure import Span
-from verify.kernel.recheck import Allowance, TooMuchWork
 from verify.kernel.work import metered
 
 PLAIN, ENCLOSE = {"rule": "plain"}, {"rule": "enclose", "bits": 128}

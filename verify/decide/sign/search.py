@@ -16,6 +16,7 @@ from verify.decide.sign.factors import square_factor, zeros
 from verify.decide.sign.interval import Interval, Negative, by_value, constant, rounded, sign_at
 from verify.errors import NotShown
 from verify.formula.text import to_text
+from verify.kernel.allowance import Allowance, TooMuchWork
 from verify.kernel.checks.sign.cells import NotPositive
 from verify.kernel.checks.sign.plain import signs
 from verify.kernel.checks.sign.rounding import require_positive_sum
@@ -24,7 +25,6 @@ from verify.kernel.expr import tree as t
 from verify.kernel.expr.exact.comparison import is_zero, lowest_terms, sign
 from verify.kernel.expr.exact.division import reciprocal, root
 from verify.kernel.expr.exact.functions import (
-    conjugate,
     derivative,
     exp,
     power,
@@ -33,9 +33,8 @@ from verify.kernel.expr.exact.functions import (
 )
 from verify.kernel.expr.exact.germ import germ
 from verify.kernel.expr.exact.heat import Y2, Term, coefficients, collect
-from verify.kernel.expr.exact.ring import HALF, ONE, PI, ZERO, Sum, Y, total
+from verify.kernel.expr.exact.ring import HALF, ONE, PI, ZERO, Sum, Y, conjugate, total
 from verify.kernel.measure import Span
-from verify.kernel.recheck import Allowance, TooMuchWork
 from verify.kernel.work import metered
 
 Proof = dict[str, Any]
@@ -212,7 +211,7 @@ def _balls(goal: Goal, bits: int = BITS) -> Proof | None:
         if sign_at(goal.f, point := constant(failure.point)) < 0:
             goal.interval.refute(goal.f, point)
         goal.stuck = failure.point
-    return _balls(goal, 4 * BITS) if goal.is_long and bits == BITS else None
+    return _balls(goal, 2 * BITS) if goal.is_long and bits == BITS else None
 
 
 def _simple_zero(goal: Goal) -> Proof | None:
@@ -262,7 +261,8 @@ def _least_values(goal: Goal) -> Proof | None:
     edged = [term for term in goal.terms if term.edge is not None]
     if not waves + edged or any(len(s.polynomial) > 1 or _growth(s).terms for s in waves + edged):
         return None
-    rest, parts = total(term.whole() for term in goal.terms if term not in waves + edged), []
+    rest = total(term.whole() for term in goal.terms if term not in waves + edged)
+    parts: list[Proof] = []
     stairs: dict[Sum, list[Term]] = {}
     for term in edged:
         stairs.setdefault(derivative(term.edge or ZERO), []).append(term)
@@ -323,7 +323,7 @@ def _samples(goal: Goal, powers: Iterable[int] = range(-1, 12)) -> None:
     edges = [coefficients(term.edge) for term in goal.terms if term.edge is not None]
     centres = [(-b * reciprocal(a), reciprocal(a)) for b, a in edges]
     centres += [(x, ONE) for x in (*goal.interval, ZERO) if x is not None]
-    for step in (0, *(side * Fraction(2) ** k for k in powers for side in (1, -1))):
+    for step in (Fraction(0), *(side * Fraction(2) ** k for k in powers for side in (1, -1))):
         for centre, scale in centres:
             if goal.interval.holds(x := centre + scale * constant(step)) and sign_at(goal.f, x) < 0:
                 goal.interval.refute(goal.f, x)

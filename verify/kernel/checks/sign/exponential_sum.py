@@ -55,9 +55,9 @@ class ExponentialSum:
         """For g(x) = f(centre + x) over an exponential: g(0), and g ≥ series − slack on |x| ≤ r."""
         heights = [exponent(centre) for exponent in self.exponents]
         slopes = [t.rate if t.curve is ZERO else t.rate + 2 * t.curve * centre for t in self.terms]
-        pivot = max(range(len(heights)), key=lambda index: heights[index].mid())
+        pivot = self._largest(centre, heights)
         top, top_slope, top_curve = heights[pivot], slopes[pivot], self.terms[pivot].curve
-        shift, cell = arb_poly([centre, 1]), centre + r * arb(0, 1)
+        shift, cell = arb_poly([centre, 1]), centre + (offsets := r * arb(0, 1))
         # By Lagrange, x^k·exp(...) is within r^k·reachⁿ·e^reach/n! of its series: n = ORDER − k.
         errors = [(r**k / factorial(n := max(ORDER - k, 0)), n) for k in range(self.length)]
         value, series, slack = ZERO, arb_series([0]), ZERO
@@ -76,9 +76,18 @@ class ExponentialSum:
                 for c, (scale, n) in zip(near.coeffs(), errors, strict=False):
                     error += abs(c) * scale * reach**n
                 slack += error * size * reach.exp()
-            elif (loss := _loss(p(cell), phase)) is not ZERO:
-                slack += loss * size * growth.exp()
+            else:  # Horner's rule is tight for a line, and for a longer polynomial about 0
+                values = p(cell) if self.length <= 2 else p(shift)(offsets)
+                if (loss := _loss(values, phase)) is not ZERO:
+                    slack += loss * size * growth.exp()
         return value, series, slack
+
+    def _largest(self, x: arb, heights: list[arb]) -> int:
+        """The index of about the largest term at x. Any other would be sound."""
+        if self.length > 2:
+            sizes = (term.polynomial(x).abs_upper().log() for term in self.terms)
+            heights = [height + size for height, size in zip(heights, sizes, strict=True)]
+        return max(range(len(heights)), key=lambda index: heights[index].mid())
 
     def is_positive_on_tail(self, start: Fraction, direction: int) -> bool:
         """Over the leading exponential, f is above a polynomial with no negative coefficient."""
