@@ -15,7 +15,7 @@ FOLDER = Path(__file__).parents[1] / "fixtures" / "certificates" / "format-1"
 @pytest.mark.parametrize("path", sorted(FOLDER.glob("*.json")), ids=lambda path: path.stem)
 def test_a_released_certificate_is_valid(path):
     certificate = Certificate.load(path)
-    assert certificate.format == 1 and recheck(certificate).verdict == "not-bayes"
+    assert certificate.format == 1 and recheck(certificate).valid
 
 
 @pytest.mark.parametrize(
@@ -44,3 +44,9 @@ def test_what_was_refused_is_still_refused_in_one_line(text):
     subject = {"kind": "rule", "formula": text, "sigma": "1"}
     with pytest.raises(BadInput, match=r'\Ain the certificate\'s "formula": at character .*\Z'):
         recheck(Certificate(subject, {"test": "ridge", "point": ["0", "2"], "bits": 64}))
+
+
+def test_a_field_that_the_test_does_not_read_is_ignored():
+    subject = {"kind": "rule", "formula": "y + y³", "sigma": "1"}
+    witness = {"test": "ridge", "point": ["0", "2"], "bits": 64, "part": "§2", "marginal": "?"}
+    assert recheck(Certificate(subject, witness)).valid

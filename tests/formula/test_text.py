@@ -47,10 +47,10 @@ def test_both_readers_give_back_the_tree_that_was_written():
 
 
 def test_whatever_the_strict_reader_accepts_the_grammar_reads_alike():
-    words = "y y y 2 1 0.5 2e-3 pi (y) (-y) (2) ( ) + - * * / / ^ ^ , < exp( max( e |".split()
+    words = "y y y 2 1 0.5 2e-3 pi (y) (-y) (2) ( ) + - * * / / ^ ^ , < exp( max( e |"
     draw, accepted = random.Random(1), 0
     for _ in range(30_000):
-        text = draw.choice(["", " "]).join(draw.choices(words, k=draw.randint(1, 7)))
+        text = draw.choice(["", " "]).join(draw.choices(words.split(), k=draw.randint(1, 7)))
         try:
             found = strict.read(text, "y")
         except BadInput:
@@ -95,6 +95,6 @@ def test_the_deepest_formula_is_read_back():
 
 
 def test_a_formula_whose_strict_text_is_too_long_is_refused_as_a_formula():
-    half = "cbrt(" * 14 + "y" + ")" * 14
+    text = "+".join("cbrt(" * depth + "y" + ")" * depth for depth in (14, 14, 11))
     with pytest.raises(BadInput, match=r"^the formula is too long.*400,000 symbols"):
-        read_subject("rule", f"{half} + {half}")
+        read_subject("rule", text)

@@ -16,24 +16,25 @@ SLOW_TO_READ = 10_000  # characters
 
 
 def converted(certificate: Certificate) -> Certificate:
+    """A field that the test does not read is left as it is."""
+    kind, test = certificate.subject.get("kind"), certificate.test
     subject = _strict(certificate.subject, "sigma")
-    witness = _strict(certificate.witness, "part", "marginal")
-    if isinstance(text := subject.get("formula"), str) and len(text) > SLOW_TO_READ:
+    witness = _strict(certificate.witness, "part", test == "order")
+    witness = _strict(witness, "marginal", (test, kind) == ("deconvolution", "rule"))
+    if kind != "table" and len(str(subject.get("formula"))) > SLOW_TO_READ:
         try:  # without the formula, a check gets as far as to read its witness
             recheck(Certificate({**subject, "formula": None}, witness, format=2))
         except BadInput as error:
             if '"formula"' not in str(error):
                 raise
-    return Certificate(_strict(subject, "formula"), witness, format=2)
+    return Certificate(_strict(subject, "formula", kind != "table"), witness, format=2)
 
 
-def _strict(fields: Mapping[str, Any], *names: str) -> dict[str, Any]:
-    found = dict(fields)
-    for name in names:
-        if isinstance(fields.get(name), str):
-            try:
-                found[name] = to_text(parse(fields[name], format1=True))
-            except BadInput as error:
-                cause = str(error).partition("\n")[0]
-                raise BadInput(f'in the certificate\'s "{name}": {cause}') from None
-    return found
+def _strict(fields: Mapping[str, Any], name: str, needed: bool = True) -> Mapping[str, Any]:
+    if not (needed and isinstance(fields.get(name), str)):
+        return fields
+    try:
+        return {**fields, name: to_text(parse(fields[name], format1=True))}
+    except BadInput as error:
+        cause = str(error).partition("\n")[0]
+        raise BadInput(f'in the certificate\'s "{name}": {cause}') from None
