@@ -89,6 +89,7 @@ def test_a_tree_over_a_constant_reads_back(divisor):
         reciprocal(exp(I * Y) + 3) * form("tan(1)"),
         exp(reciprocal(exp(I * 2) + 2) * Y),
         power(substitute(form("4 + 2*cos(y)"), ONE), HALF),
+        substitute(form("cos(y)^(1/3)"), ONE),
         substitute(form("tan(y) + log(2 + sin(y)) + erfc(cos(y))"), ONE),
     ],
 )

@@ -9,6 +9,7 @@ from flint import fmpq
 from verify.errors import NotShown
 from verify.kernel.expr.exact.factors import constant_factors, rational_power
 from verify.kernel.expr.exact.ring import (
+    COMPLEX,
     DISGUISED,
     HALF,
     MINUS_ONE,
@@ -106,8 +107,9 @@ def _inverse(f: Sum) -> Sum:
 
 
 def content(f: Sum) -> fmpq:
-    """The positive rational that leaves f with whole coefficients, with no common factor."""
-    return abs(reduce(fmpq.gcd, f.terms.values()))
+    """The greatest rational that divides each coefficient, with e^(ix) + e^(−ix) as 2·cos x."""
+    sizes = (c * 2 if monomial.traits & COMPLEX else c for monomial, c in f.terms.items())
+    return abs(reduce(fmpq.gcd, sizes))
 
 
 def _rationalising(f: Sum) -> Sum | None:
