@@ -39,7 +39,7 @@ def exp(f: Sum, sign: Sign = sign) -> Sum:
     """e^f, using e^(k·log g) = g^k and e^(iπk) = (−1)^k."""
     powers, result = {}, ONE
     f = cancel(f)
-    if any(s.kind == "log" and s.varies for s in f.symbols()):  # as in log(10)·log10(g)
+    if any(s.kind == "log" for s in f.symbols()):  # as in log(10)·log10(g)
         f = lowest_terms(f)
     for monomial, k in f.terms.items():
         match list(monomial.powers.items()):

@@ -15,8 +15,20 @@ from verify.kernel.expr.evaluate import evaluate
 from verify.kernel.expr.exact.comparison import is_zero, lowest_terms, shown_real, sign
 from verify.kernel.expr.exact.division import together
 from verify.kernel.expr.exact.functions import derivative, erfc, exp, log, power, substitute
-from verify.kernel.expr.exact.ring import PI, ZERO, I, Sum, Symbol, Y, number, term, total
-from verify.kernel.expr.exact.values import is_nonzero
+from verify.kernel.expr.exact.memory import remembered
+from verify.kernel.expr.exact.ring import (
+    DISGUISED,
+    PI,
+    ZERO,
+    I,
+    Sum,
+    Symbol,
+    Y,
+    number,
+    term,
+    total,
+)
+from verify.kernel.expr.exact.values import ball, is_nonzero
 from verify.kernel.expr.functions import FUNCTIONS
 from verify.kernel.expr.strict import read
 
@@ -85,11 +97,12 @@ class Exact(NamedTuple):
             case t.Variable(name):
                 return self.variables[name]
             case t.Sum():
-                return total(parts)
+                return _undisguised(total(parts))
             case t.Product():
                 return reduce(mul, parts)
             case t.Power() if (k := parts[1].rational) is not None:
-                return power(parts[0] if k > 0 else near.divisor(parts[0]), k, near.sign)
+                base = parts[0] if k > 0 else near.divisor(parts[0])
+                return power(base, k, near.sign) if base.varies else _constant_power(base, k)
             case t.Power():
                 return exp(parts[1] * log(parts[0], near.sign), near.sign)
             case t.Call("exp" | "log" as name):
@@ -99,6 +112,16 @@ class Exact(NamedTuple):
             case t.Call(name):
                 return _call(name, parts[0], near)
         return PI
+
+
+_constant_power = remembered(power)  # the terms of a long mixture share their constants
+
+
+def _undisguised(f: Sum) -> Sum:
+    """A constant such as sin(1)² + cos(1)² as the whole number that it is."""
+    if f.varies or not f.traits & DISGUISED or (n := ball(f, 64).real.unique_fmpz()) is None:
+        return f
+    return number(n) if is_zero(f - n) else f
 
 
 def _call(name: str, u: Sum, near: Near) -> Sum:
