@@ -35,7 +35,7 @@ def upper_claims(prior: AtomicPrior, error: float, deadline: Deadline) -> Iterat
         value = (error * factor + more) * prior.sigma
         if value < math.inf and not (deadline.expired and index % 2):
             upper = Context(DIGITS, ROUND_CEILING).create_decimal(value)
-            yield {"upper": Fraction(upper), "prior": prior.components()}
+            yield {"upper": Fraction(upper), "prior": prior.components(exact=True)}
 
 
 def certify(

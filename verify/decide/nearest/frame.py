@@ -45,10 +45,14 @@ class AtomicPrior:
         logs = (float(enclose(atom.weight).log()) for atom in atoms)
         return cls(tuple(places), tuple(logs), sigma)
 
-    def components(self) -> list[Witness]:
-        """As a certificate states it, with the digits that are printed."""
+    def components(self, exact: bool) -> list[Witness]:
+        """As a certificate states it: exactly these doubles, or else their shortest decimals."""
+
+        def number(value: float) -> t.Number:
+            return t.number(Fraction(value if exact else repr(value)))
+
         return [
-            {"family": "atom", "at": _printed(atom), "weight": t.call("exp", _printed(log))}
+            {"family": "atom", "at": number(atom), "weight": t.call("exp", number(log))}
             for atom, log in zip(self.atoms, self.log_weights, strict=True)
         ]
 
@@ -78,10 +82,6 @@ class AtomicPrior:
     def as_csv(self) -> str:
         rows = zip(self.atoms, self.weights, self.log_weights, strict=True)
         return "atom,weight,log_weight\n" + "".join(f"{a},{w},{log}\n" for a, w, log in rows)
-
-
-def _printed(value: float) -> t.Number:
-    return t.number(Fraction(repr(value)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -162,8 +162,9 @@ class Frame:
                 log + ((mu - y0) / sigma) ** 2 / 2
                 for log, mu in zip(measure.logs[order].tolist(), atoms, strict=True)
             ]
-            total = sum((log.exp() for log in logs), arb(0)).log()
-            weights = tuple(round(float(log - total), 20) for log in logs)
+            top = max(map(arb.mid, logs))
+            relative = np.array([float(log - top) for log in logs])
+        weights = tuple((relative - np.logaddexp.reduce(relative)).tolist())
         return AtomicPrior(tuple(atoms), weights, float(self.sigma))
 
 

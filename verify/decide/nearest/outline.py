@@ -159,8 +159,10 @@ def _refuse_hole(rule: Rule, cell: Cell) -> None:
 def _refuse_pole(rule: Rule, cell: Cell) -> None:
     """Refuse a rule that keeps growing towards this tiny cell, from either side."""
     for step in cell.high - cell.low, cell.low - cell.high:
-        sizes = [abs(rule.at(cell.low + step * 2**k)) for k in range(2, 70, 8)]
-        if all(nearer > 1.05 * further for nearer, further in pairwise(sizes)):
+        points = [cell.low + step * 2**k for k in range(2, 70, 8)]
+        sizes = [abs(rule.at(y)) for y in points]
+        inside = enclose(rule.low) < ball(points[0]) < enclose(rule.high)
+        if inside and all(nearer > 1.05 * further for nearer, further in pairwise(sizes)):
             place = min(cell.low, cell.high, key=lambda y: y.denominator)
             raise BadInput(
                 f"the rule has a pole at y = {show(place)}, so no Bayes rule is within any "

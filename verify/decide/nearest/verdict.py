@@ -67,7 +67,7 @@ def _search_rule(table: Tabulated, deadline: Deadline) -> Iterator[Witness]:
         RuleConstraints(u, frame.xs(values), np.zeros(len(u))), deadline, sign_only=True
     )
     if bracket.upper < 0:
-        yield {"test": "consistent", "prior": frame.prior(bracket.measure).components()}
+        yield {"test": "consistent", "prior": frame.prior(bracket.measure).components(exact=False)}
     for _, dual in bracket.lower[:3]:
         weights = [
             {"row": k % len(rows)} | frame.weight(bounds[k][0], log, bounds[k][1])
@@ -117,7 +117,7 @@ def _search_density(table: Tabulated, deadline: Deadline) -> Iterator[Witness]:
     for _ in range(6):  # the y are fixed to suit the prior, and the prior is fitted again
         if measure is None:
             return
-        witness: Witness = {"test": "consistent", "prior": frame.prior(measure).components()}
+        witness: Witness = {"test": "consistent", "prior": frame.prior(measure).components(exact=False)}
         if not system.tolerance.any():
             yield witness
             return
