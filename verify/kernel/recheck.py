@@ -9,7 +9,7 @@ from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
 from verify.errors import BadInput, NotShown
-from verify.kernel.allowance import Allowance, TooMuchWork
+from verify.kernel.allowance import MAX_WORK, Allowance, TooMuchWork
 from verify.kernel.balls import precision
 from verify.kernel.certificate import FORMAT, Certificate
 from verify.kernel.fields import Fields, formula
@@ -40,9 +40,9 @@ TESTS = {
     "zero": Test("zero:check", "not-bayes"),
     "deconvolution": Test("deconvolution:check", "not-bayes", work_per_part=45),
     "prior": Test("prior.check:check", None, work_per_part=300),
-    "distance": Test("distance:check", None, (Subject, Tabulated), 60, 1000),
+    "distance": Test("distance:check", None, (Subject, Tabulated), 60, 1500),
     "table": Test("table:check", "not-bayes", (Tabulated,)),
-    "consistent": Test("table:consistent", None, (Tabulated,), 120, 500),
+    "consistent": Test("table:consistent", None, (Tabulated,), 140, 500),
 }
 
 
@@ -74,9 +74,11 @@ def recheck(certificate: Certificate) -> Recheck:
         if not isinstance(subject, test.subjects):
             raise BadInput(f"the test {certificate.test} is not for this kind of subject")
         allowance.reserve = lambda: test.work_per_part and test.work_per_part * _size(subject)
-        if test.work_per_atom and "prior" in witness.document:
-            allowance.units += test.work_per_atom * len(witness.items("prior", MAX_ATOMS))
         try:
+            if test.work_per_atom and "prior" in witness.document:
+                atoms = len(witness.items("prior", MAX_ATOMS))
+                allowance.units += MAX_WORK / 2 + test.work_per_atom * atoms
+                allowance(2 * len(str(witness.document)))  # for reading its constants
             with precision(bits):
                 finding = resolve_name(f"verify.kernel.checks.{test.check}")(subject, witness)
         except NotShown as error:

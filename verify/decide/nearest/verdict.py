@@ -117,7 +117,10 @@ def _search_density(table: Tabulated, deadline: Deadline) -> Iterator[Witness]:
     for _ in range(6):  # the y are fixed to suit the prior, and the prior is fitted again
         if measure is None:
             return
-        witness: Witness = {"test": "consistent", "prior": frame.prior(measure).components(exact=False)}
+        witness: Witness = {
+            "test": "consistent",
+            "prior": frame.prior(measure).components(exact=False),
+        }
         if not system.tolerance.any():
             yield witness
             return

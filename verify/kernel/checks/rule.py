@@ -20,7 +20,7 @@ from verify.kernel.expr.real import NAN, enclose
 from verify.kernel.expr.removable import taylor_through
 from verify.kernel.subject import Subject
 
-ORDER = 12  # of a Taylor model's remainder
+ORDER = 16  # of a Taylor model's remainder
 
 
 def taylor_model(series: Callable[[arb, int], list[arb]], centre: arb, radius: arb) -> arb_poly:

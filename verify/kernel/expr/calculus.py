@@ -6,6 +6,7 @@ from verify.errors import NotShown
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.functions import FUNCTIONS
 from verify.kernel.expr.strict import read
+from verify.kernel.work import spend
 
 
 def substitute(tree: t.Node, values: Mapping[str, t.Node]) -> t.Node:
@@ -28,6 +29,7 @@ def derivative(tree: t.Node, variable: str) -> t.Node:
     def combine(node: t.Node, slopes: list[t.Node]) -> t.Node:
         if all(slope == t.ZERO for slope in slopes):
             return t.ONE if node == t.Variable(variable) else t.ZERO
+        spend(len(slopes) ** (2 if isinstance(node, t.Product | t.Call) else 1))
         return _chain_rule(node, slopes)
 
     return t.fold(tree, combine)
