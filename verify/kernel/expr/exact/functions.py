@@ -10,6 +10,7 @@ from verify.errors import NotShown
 from verify.kernel.expr.exact.comparison import is_real, is_zero, lowest_terms, shown_real, sign
 from verify.kernel.expr.exact.division import cancel, content, reciprocal, root, together
 from verify.kernel.expr.exact.factors import constant_factors, factors, rational_power
+from verify.kernel.expr.exact.memory import remembered
 from verify.kernel.expr.exact.ring import (
     HALF,
     MINUS_ONE,
@@ -84,6 +85,15 @@ def power(f: Sum, k: fmpq | int, sign: Sign = sign) -> Sum:
             ((monomial, c),) = f.terms.items()
             return term(whole_power(c, int(k)), {s: k * j for s, j in monomial.powers.items()})
         return f ** int(k) if k >= 0 else reciprocal(f) ** int(-k)
+    return _fractional_power(f, k, sign) if f.varies else _power_of_constant(f, k)
+
+
+@remembered  # the components of a mixture often share one √(2πs)
+def _power_of_constant(constant: Sum, k: fmpq) -> Sum:
+    return _fractional_power(constant, k, sign)
+
+
+def _fractional_power(f: Sum, k: fmpq, sign: Sign) -> Sum:
     f = lowest_terms(cancel(shown_real(f)))
     if k > 0 and is_zero(f):
         return ZERO

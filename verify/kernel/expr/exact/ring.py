@@ -174,12 +174,12 @@ def term(coefficient: fmpq | int, powers: dict[Symbol, fmpq]) -> Sum:
     spend(2 + 2 * len(powers))
     coefficient, kept, expanded = fmpq(coefficient), {}, []
     for symbol, k in powers.items():
-        if symbol.kind == "root":
-            coefficient *= whole_power(fmpq(symbol.of), int(k.floor()))
-            k -= k.floor()
-        elif symbol.kind == "base" and k >= 1:
-            expanded.append(symbol.of ** int(k.floor()))
-            k -= k.floor()
+        if symbol.kind == "root" and (whole := k.floor()):
+            coefficient *= whole_power(fmpq(symbol.of), int(whole))
+            k -= whole
+        elif symbol.kind == "base" and (whole := k.floor()) > 0:
+            expanded.append(symbol.of ** int(whole))
+            k -= whole
         if k:
             kept[symbol] = k
     result = Sum({Monomial(kept): _counted(coefficient)})
