@@ -2,14 +2,16 @@ from pathlib import Path
 
 import pytest
 
+from verify.decide.accept import subject_json
 from verify.errors import BadInput
 from verify.formula.grammar import parse
 from verify.formula.reading import read_subject
+from verify.kernel.allowance import Allowance, TooMuchWork
 from verify.kernel.certificate import Certificate
 from verify.kernel.expr.exact.germ import Near, germ
 from verify.kernel.expr.exact.heat import deconvolve
 from verify.kernel.expr.exact.ring import ONE
-from verify.kernel.recheck import TooMuchWork, recheck
+from verify.kernel.recheck import recheck
 from verify.kernel.work import metered
 
 FOLDER = Path(__file__).parents[1] / "fixtures" / "certificates"
@@ -31,6 +33,8 @@ TRUE = [
     read_subject("log-density", "-y^2/2"),
     read_subject("rule", "y/2 + 2*y/(y^2 + 2)"),
     read_subject("rule", "tanh(y)"),
+    read_subject("density", "exp(-y^2/4)*(5 + tan(1)*cos(y))"),
+    read_subject("density", "exp(-y^2/2)*(2*exp(y*sin(2)) - exp(2*y*sin(1)*cos(1)))"),
     read_subject("density", "exp(-y^2/2)*(2*exp(y) - exp(4*atan(1)*y/pi))"),
     read_subject("density", "exp(-y^2/4) + exp(-y^2) - exp(-4*atan(1)*y^2/pi)"),
     read_subject("density", "exp(-y^2/4) + (4*atan(1) - pi)*exp(-y^2)"),
@@ -64,7 +68,7 @@ def test_no_witness_convicts_a_true_marginal(subject):
         for finding, mu in (("atom", "0"), ("narrow", "0"), ("point", "0"), ("point", "-1.5")):
             for near in ("0", "-0.7"):
                 fields = {"finding": finding, "mu": mu, "near": near, "marginal": marginal}
-                assert not recheck(altered("point", subject.to_json(), **fields)).valid
+                assert not recheck(altered("point", subject_json(subject), **fields)).valid
 
 
 @pytest.mark.parametrize(
@@ -113,10 +117,9 @@ def test_too_much_algebra_is_refused_by_a_count(formula):
 
 def test_the_count_does_not_depend_on_what_was_computed_before():
     def count():
-        spent = []
-        with metered(spent.append):
+        with metered(allowance := Allowance()):
             deconvolve(germ(parse("sqrt(91)*(y^2 + 1.5)*exp(-y^2/5)"), Near()), ONE)
-        return sum(spent)
+        return Allowance().units - allowance.units
 
     assert count() == count() > 0
 

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from verify.errors import NotShown
 from verify.formula.grammar import parse
+from verify.kernel.allowance import Allowance, TooMuchWork
 from verify.kernel.balls import exact, precision
 from verify.kernel.expr.exact.comparison import is_zero, sign
 from verify.kernel.expr.exact.division import quotient, root
@@ -17,7 +18,6 @@ from verify.kernel.expr.exact.ring import HALF, I, Y, number
 from verify.kernel.expr.exact.values import ball
 from verify.kernel.expr.real import enclose
 from verify.kernel.expr.strict import read
-from verify.kernel.recheck import Allowance, TooMuchWork
 from verify.kernel.work import metered
 
 POINT = Fraction(-5, 7)
