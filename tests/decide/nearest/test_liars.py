@@ -7,14 +7,14 @@ import pytest
 from flint import arb_poly
 
 from verify.decide.nearest import distance, table_distance, table_verdict
-from verify.decide.nearest.frame import Measure
+from verify.decide.nearest.frame import Atoms
 from verify.decide.nearest.minimax import Bracket, minimax
 from verify.decide.nearest.outline import Cell
 from verify.decide.nearest.rule_constraints import Bound, Multipliers
 from verify.tables import tabulate
 
 Y = np.linspace(-3, 3, 31)
-ONE_ATOM = Measure(np.zeros(1), np.zeros(1))
+ONE_ATOM = Atoms(np.zeros(1), np.zeros(1))
 
 
 def cubic(y):

@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 from verify.decide.deadline import Deadline
-from verify.decide.nearest.outline import outline, stretches
+from verify.decide.nearest.outline import outline, split_at_knots
 from verify.formula.grammar import parse
 from verify.formula.reading import read_subject
 from verify.kernel.balls import ball, precision
@@ -25,7 +25,7 @@ def test_an_outline_covers_its_interval_and_holds_the_rule(kind, formula, rule):
     start, end, tree = Fraction(-3), Fraction(2), parse(rule)
     with precision(256):
         plenty = Deadline.after(300)
-        parts = stretches(Rule.of(read_subject(kind, formula), start, end), plenty)
+        parts = split_at_knots(Rule.of(read_subject(kind, formula), start, end), plenty)
         cells = outline(parts, 1, plenty)
         assert [start, *(cell.high for cell in cells)] == [*(cell.low for cell in cells), end]
         for cell in cells:

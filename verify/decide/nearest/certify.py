@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from verify.decide.accept import Accepted, Witness, accept
 from verify.decide.deadline import Deadline
-from verify.decide.nearest.frame import BITS, AtomicPrior
+from verify.decide.nearest.frame import BITS, NearestPrior
 from verify.decide.nearest.rule_constraints import Bound, Multipliers
 from verify.kernel.subject import Subject
 from verify.kernel.tabulated import Tabulated
@@ -29,7 +29,7 @@ def lower_claims(
             yield {"lower": Fraction(lower), "weights": weights(dual)}
 
 
-def upper_claims(prior: AtomicPrior, error: float, deadline: Deadline) -> Iterator[Witness]:
+def upper_claims(prior: NearestPrior, error: float, deadline: Deadline) -> Iterator[Witness]:
     """The fields for an upper bound, the lowest first. Out of time, the middle ones are skipped."""
     for index, (factor, more) in enumerate(ROOM):
         value = (error * factor + more) * prior.sigma

@@ -12,7 +12,7 @@ from scipy.optimize import nnls
 from scipy.special import logsumexp
 
 from verify.decide.deadline import Deadline
-from verify.decide.nearest.frame import Measure
+from verify.decide.nearest.frame import Atoms
 from verify.decide.nearest.programme import (
     Array,
     Indices,
@@ -45,7 +45,7 @@ class DensityConstraints:
         cover = np.where(self.sign[rows] < 0, self.tolerance[rows] ** 2, 0)
         return (cover / 2 - self.log[rows])[:, None] - away * away / 2
 
-    def violation(self, measure: Measure) -> Array:
+    def violation(self, measure: Atoms) -> Array:
         """For every row. The measure is H, so the prior's weights are e^(logs + x²/2)."""
         logs = self.kernel(np.arange(len(self.u)), measure.x) + measure.logs + measure.x**2 / 2
         ratios = np.logaddexp.reduce(logs, axis=1)
@@ -63,7 +63,7 @@ class DensityConstraints:
         places = np.concatenate([self.u, np.clip(rule, self.u.min() - 50, self.u.max() + 50)])
         return places.min(), places.max()
 
-    def best_shifts(self, measure: Measure) -> Array:
+    def best_shifts(self, measure: Atoms) -> Array:
         """The multiple of its tolerance by which each u should move, to suit this measure."""
         shifts = np.linspace(-1, 1, 9)
         log_m = [measure.at(u)[0] - u * u / 2 for u in self.u + shifts[:, None] * self.tolerance]
@@ -72,7 +72,7 @@ class DensityConstraints:
 
 def fit_density(
     system: DensityConstraints, deadline: Deadline
-) -> tuple[Measure | None, Multipliers | None]:
+) -> tuple[Atoms | None, Multipliers | None]:
     """The best measure found, and multipliers if they seem to show that no measure will do."""
     low, high = system.span()
     ceilings = np.flatnonzero(system.sign > 0)
@@ -95,7 +95,7 @@ def fit_density(
             continue
         masses = _feasible(matrix, gains, solution)
         used, tight = masses > 0, solution.multipliers > 0
-        trial = Measure(atoms[used], np.log(masses[used]) - (tops + atoms**2 / 2)[used])
+        trial = Atoms(atoms[used], np.log(masses[used]) - (tops + atoms**2 / 2)[used])
         violation = system.violation(trial)
         idle += 1
         if violation.max() < least:
@@ -136,10 +136,7 @@ def _feasible(matrix: Array, bounds: Array, solution: Solution) -> Array:
 
 def _balance(system: DensityConstraints, dual: Multipliers, x: Array) -> Array:
     """The logarithm of the weighted sum's positive part over its negative part, for atoms at x."""
-    terms, above = (
-        system.kernel(dual.rows, x) + dual.logs[:, None],
-        system.sign[dual.rows] > 0,
-    )
+    terms, above = (system.kernel(dual.rows, x) + dual.logs[:, None], system.sign[dual.rows] > 0)
     return np.logaddexp.reduce(terms[above]) - np.logaddexp.reduce(terms[~above])
 
 
@@ -157,10 +154,7 @@ def _witness(system: DensityConstraints, dual: Multipliers, grid: Array) -> Mult
     guards = np.setdiff1d(np.flatnonzero(system.sign > 0)[[0, -1]], dual.rows)
     light = logsumexp(dual.logs) + np.log(-np.expm1(needed) / 50)
     dual = Multipliers(np.append(dual.rows, guards), np.append(dual.logs, [light] * len(guards)))
-    needed, worst = (
-        _needed(system, dual),
-        dips(partial(_balance, system, dual), grid)[1].min(),
-    )
+    needed, worst = (_needed(system, dual), dips(partial(_balance, system, dual), grid)[1].min())
     if worst < 0.9 * needed:
         return None
     shift = (system.sign[dual.rows] < 0) * (min(worst, 0) + needed) / 2

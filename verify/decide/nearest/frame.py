@@ -28,7 +28,7 @@ LARGEST = 1e100  # of an end of the interval
 
 
 @dataclass(frozen=True)
-class AtomicPrior:
+class NearestPrior:
     """A prior with finitely many atoms. Its weights are kept as logarithms, which cannot underflow.
 
     A light atom can matter: its likelihood may exceed the others' by more than a double can hold.
@@ -40,7 +40,7 @@ class AtomicPrior:
 
     @classmethod
     @precision(BITS)
-    def of(cls, atoms: Sequence[Named], sigma: float) -> "AtomicPrior":
+    def of(cls, atoms: Sequence[Named], sigma: float) -> "NearestPrior":
         places = (float(enclose(atom.parameters[0])) for atom in atoms)
         logs = (float(enclose(atom.weight).log()) for atom in atoms)
         return cls(tuple(places), tuple(logs), sigma)
@@ -85,7 +85,7 @@ class AtomicPrior:
 
 
 @dataclass(frozen=True, eq=False)
-class Measure:
+class Atoms:
     """Atoms x with masses e^logs. In a frame, M(u) = Σ exp(logs + x·u), and the rule is M′/M."""
 
     x: Array
@@ -99,21 +99,21 @@ class Measure:
         total = terms.sum(axis=1)
         return top + np.log(total), terms @ self.x / total
 
-    def tidied(self, u: Array, good: Callable[["Measure"], bool]) -> "Measure":
+    def tidied(self, u: Array, good: Callable[["Atoms"], bool]) -> "Atoms":
         """With atoms merged or dropped while that is still good: a grid splits an atom in two."""
         order = np.argsort(self.x)
         x, logs = self.x[order], self.logs[order]
         log_m = self.at(u)[0]
         for k in reversed(range(len(x) - 1) if len(x) <= MAX_TIDIED else []):
-            pair = Measure(x[k : k + 2], logs[k : k + 2])
+            pair = Atoms(x[k : k + 2], logs[k : k + 2])
             log_pair, means = pair.at(u)
             at = np.argmax(log_pair - log_m)  # where the two matter most, M and M′ are kept
-            merged = Measure(np.delete(x, k + 1), np.delete(logs, k + 1))
+            merged = Atoms(np.delete(x, k + 1), np.delete(logs, k + 1))
             merged.x[k], merged.logs[k] = means[at], log_pair[at] - means[at] * u[at]
-            fewer = (Measure(np.delete(x, i), np.delete(logs, i)) for i in (k, k + 1))
+            fewer = (Atoms(np.delete(x, i), np.delete(logs, i)) for i in (k, k + 1))
             if simpler := next(filter(good, (merged, *fewer)), None):
                 x, logs = simpler.x, simpler.logs
-        return Measure(x, logs)
+        return Atoms(x, logs)
 
 
 @dataclass(frozen=True)
@@ -152,7 +152,7 @@ class Frame:
         exponent = Fraction(log) - (y - self.y0) * self.mu0 / self.sigma**2
         return {"sign": sign, "log_weight": round(exponent, 15)}
 
-    def prior(self, measure: Measure) -> AtomicPrior:
+    def prior(self, measure: Atoms) -> NearestPrior:
         """The prior with this M: φ(y − μ) ∝ e^(x·u)·exp(−(μ − y0)²/2σ²) as a function of μ."""
         order = np.argsort(measure.x)
         atoms = [float(self.mu0 + self.sigma * Fraction(x)) for x in measure.x[order]]
@@ -165,7 +165,7 @@ class Frame:
             top = max(map(arb.mid, logs))
             relative = np.array([float(log - top) for log in logs])
         weights = tuple((relative - np.logaddexp.reduce(relative)).tolist())
-        return AtomicPrior(tuple(atoms), weights, float(self.sigma))
+        return NearestPrior(tuple(atoms), weights, float(self.sigma))
 
 
 def exact_interval(interval: tuple[Number, Number]) -> tuple[Fraction, Fraction]:

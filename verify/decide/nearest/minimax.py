@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from verify.decide.deadline import Deadline
-from verify.decide.nearest.frame import Measure
+from verify.decide.nearest.frame import Atoms
 from verify.decide.nearest.placement import first_guess, relocated
 from verify.decide.nearest.programme import (
     Array,
@@ -43,7 +43,7 @@ MAX_SPAN = 1e12  # in units of σ; beyond it, doubles cannot describe the neares
 class Bracket:
     """A measure with its largest excess, and lower bounds on that for any measure, best first."""
 
-    measure: Measure
+    measure: Atoms
     upper: float
     lower: list[Bound]
 
@@ -70,7 +70,7 @@ def minimax(system: RuleConstraints, deadline: Deadline, sign_only: bool = False
 
 
 def _bounds_nearby(
-    system: RuleConstraints, guess: Measure, deadline: Deadline, sign_only: bool
+    system: RuleConstraints, guess: Atoms, deadline: Deadline, sign_only: bool
 ) -> list[Bound]:
     """A bound on part of a wide range holds for all of it, and is much quicker to find."""
     worst = system.u[np.argmax(system.excess(guess))]
@@ -86,11 +86,7 @@ class _Search:
     """The best measure and bounds so far, and the rows and atoms of the next programme."""
 
     def __init__(self, system: RuleConstraints, sign_only: bool) -> None:
-        self.system, self.sign_only, self.lower = (
-            system,
-            sign_only,
-            two_row_bounds(system),
-        )
+        self.system, self.sign_only, self.lower = system, sign_only, two_row_bounds(system)
         self.best, sites = first_guess(system)
         excess = system.excess(self.best)
         self.upper = float(excess.max())
@@ -120,7 +116,7 @@ class _Search:
         system = self.system
         level = self.upper - max(self.upper * STEP, 1e-8 * self.sign_only)
         scale = self.best.at(system.u[self.rows])[0]
-        correction = Correction(system, self.rows, level, scale, self.collapsed)
+        correction = _Correction(system, self.rows, level, scale, self.collapsed)
         atoms = np.unique(np.concatenate([self.backbone, self.best.x, *self.recent]))
         if (solved := correction.solve(atoms, deadline)) is None:
             self.collapsed = True
@@ -154,7 +150,7 @@ class _Search:
         sites = np.unique(self.rows % self.system.sites)
         self._consider(relocated(self.system, sites, self.best), self.upper)
 
-    def _consider(self, trial: Measure, level: float) -> None:
+    def _consider(self, trial: Atoms, level: float) -> None:
         """Keep the measure if it is the best so far, and add the rows at which it does badly."""
         excess = self.system.excess(trial)
         if excess.max() < self.upper * (1 - 2 * STEP):
@@ -176,7 +172,7 @@ class _Search:
 
 
 @dataclass(frozen=True, eq=False)
-class Correction:
+class _Correction:
     """The programme that asks for a prior with every excess below a level.
 
     Each row is divided by e^scale, the best M so far, and each column by its largest entry.
@@ -189,14 +185,14 @@ class Correction:
     scale: Array
     floored: bool
 
-    def solve(self, atoms: Array, deadline: Deadline) -> tuple[Solution, Measure] | None:
+    def solve(self, atoms: Array, deadline: Deadline) -> tuple[Solution, Atoms] | None:
         matrix, total, tops = self._columns(atoms)
         bounds = np.repeat([0.0, -1.0], len(self.rows))[: len(matrix)]
         solution = least_violation(matrix, bounds, None if self.floored else total, deadline)
         if solution is None:
             return None
         used = solution.masses > 0
-        return solution, Measure(atoms[used], np.log(solution.masses[used]) - tops[used])
+        return solution, Atoms(atoms[used], np.log(solution.masses[used]) - tops[used])
 
     def multipliers(self, solution: Solution, faint: float) -> Multipliers:
         """Those that exceed this fraction of the largest."""

@@ -10,9 +10,9 @@ from flint import arb_poly
 from verify.decide.accept import Witness
 from verify.decide.deadline import Deadline, seconds
 from verify.decide.nearest.certify import certify, lower_claims, upper_claims
-from verify.decide.nearest.frame import BITS, Frame, Measure, Number, exact_interval
+from verify.decide.nearest.frame import BITS, Atoms, Frame, Number, exact_interval
 from verify.decide.nearest.minimax import minimax
-from verify.decide.nearest.outline import Cell, outline, stretches
+from verify.decide.nearest.outline import Cell, outline, split_at_knots
 from verify.decide.nearest.programme import Array, dips
 from verify.decide.nearest.result import Distance
 from verify.decide.nearest.rule_constraints import Multipliers, RuleConstraints
@@ -46,7 +46,7 @@ def distance(
     start, end = exact_interval(interval)
     with precision(BITS):
         noise, early = subject.noise.sd(), Deadline.after(max(budget, 2) * 0.4)
-        parts = stretches(Rule.of(subject, start, end), early)
+        parts = split_at_knots(Rule.of(subject, start, end), early)
         cells = outline(parts, unit := float(noise), early)
         reliable = _reliable(cells, unit)
         frame = Frame.around((start + end) / 2, [cell.polynomial[0] for cell in reliable], noise)
@@ -106,7 +106,7 @@ class _Sites:
         u = self.ends[k, 0] * (1 - along) + self.ends[k, 1] * along
         return u, np.polynomial.polynomial.polyval(2 * along - 1, self.polynomials[k].T, False)
 
-    def largest_error(self, measure: Measure) -> float:
+    def largest_error(self, measure: Atoms) -> float:
         """max |δ − δ_F| in units of σ, as far as doubles show."""
         errors = np.array([cell.error for cell in self.cells]) / float(self.frame.sigma)
 

@@ -45,7 +45,7 @@ class Cell(NamedTuple):
         return bool(self.polynomial.degree() > 0 or self.error < 1e-60)
 
 
-def stretches(rule: Rule, deadline: Deadline) -> list[Rule]:
+def split_at_knots(rule: Rule, deadline: Deadline) -> list[Rule]:
     """The rule from each knot to the next, in increasing order."""
     found, pending = [], [rule.between(rule.low, rule.high)]
     while pending:

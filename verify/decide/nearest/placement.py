@@ -3,14 +3,14 @@
 import numpy as np
 from scipy.optimize import minimize
 
-from verify.decide.nearest.frame import Measure
+from verify.decide.nearest.frame import Atoms
 from verify.decide.nearest.programme import Array, Indices
 from verify.decide.nearest.rule_constraints import RuleConstraints
 
 MAX_ATOMS = 250
 
 
-def first_guess(system: RuleConstraints) -> tuple[Measure, Indices]:
+def first_guess(system: RuleConstraints) -> tuple[Atoms, Indices]:
     """A prior whose rule is near the nearest increasing function g, and sites that resolve it.
 
     M is about exp ∫g. Tangents to ∫g give atoms, about one for each standard deviation of the
@@ -38,7 +38,7 @@ def first_guess(system: RuleConstraints) -> tuple[Measure, Indices]:
         placings.append(
             np.hstack([smooth, _continued(*smooth.T[:2]), _continued(*smooth.T[:-3:-1])])
         )
-    guesses = [Measure(g, c - g * u) for u, g, c in placings]
+    guesses = [Atoms(g, c - g * u) for u, g, c in placings]
     return min(guesses, key=lambda guess: system.excess(guess).max()), sites
 
 
@@ -57,7 +57,7 @@ def _continued(end: Array, inner: Array) -> Array:
     return end[:, None] + np.array([du, dg, (end[1] + dg / 2) * du])
 
 
-def relocated(system: RuleConstraints, sites: Indices, measure: Measure) -> Measure:
+def relocated(system: RuleConstraints, sites: Indices, measure: Atoms) -> Atoms:
     """A measure with as many atoms, which are moved to lower the largest excess at these sites.
 
     Moving an atom by d changes M by e^(d·u). Over a wide range of u a linear programme, whose rows
@@ -69,10 +69,10 @@ def relocated(system: RuleConstraints, sites: Indices, measure: Measure) -> Meas
     size, gaps = abs(part.excess(measure).max()), np.diff(x)
     handovers = -np.diff(logs) / gaps  # the u at which one atom takes over from the last
 
-    def moved(unknowns: Array) -> Measure:
+    def moved(unknowns: Array) -> Atoms:
         places = x + size * unknowns[: len(x)]
         steps = -np.diff(places) * (handovers + unknowns[len(x) : -1] / gaps)
-        return Measure(places, np.append(0, np.cumsum(steps)))
+        return Atoms(places, np.append(0, np.cumsum(steps)))
 
     found = minimize(
         lambda unknowns: unknowns[-1],

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from verify.decide.accept import Accepted
-from verify.decide.nearest.frame import AtomicPrior
+from verify.decide.nearest.frame import NearestPrior
 from verify.decide.nearest.programme import Array
 from verify.explain.separation import bound_sentences
 from verify.explain.subjects import LONGEST_FORMULA, NOUNS
@@ -33,7 +33,7 @@ class Distance:
 
     lower: float
     upper: float
-    prior: AtomicPrior = field(repr=False)
+    prior: NearestPrior = field(repr=False)
     certificate: Certificate | None = field(repr=False)
     subject: Subject | Tabulated = field(repr=False)
     interval: tuple[Fraction, Fraction] = field(repr=False)
@@ -49,12 +49,12 @@ class Distance:
         subject: Subject | Tabulated,
         interval: tuple[Fraction, Fraction],
         accepted: Accepted | None,
-        guess: AtomicPrior,
+        guess: NearestPrior,
         curves: tuple[Array, Array, Array],
     ) -> "Distance":
         found: Any = accepted.checked.finding if accepted else Bounds(interval)
         lower, upper = float(found.lower), math.inf if found.upper is None else float(found.upper)
-        prior = AtomicPrior.of(found.prior, guess.sigma) if found.prior else guess
+        prior = NearestPrior.of(found.prior, guess.sigma) if found.prior else guess
         certificate = accepted.certificate if accepted else None
         return cls(lower, upper, prior, certificate, subject, found.interval, *curves, found)
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from verify.decide.nearest.frame import Measure
+from verify.decide.nearest.frame import Atoms
 from verify.decide.nearest.programme import Array, Indices, dips, scan
 
 
@@ -39,7 +39,7 @@ class RuleConstraints:
     def sign(self, rows: Indices) -> Array:
         return np.where(rows < self.sites, 1.0, -1.0)
 
-    def excess(self, measure: Measure) -> Array:
+    def excess(self, measure: Atoms) -> Array:
         """sign·(δ_F − value) for every row."""
         upper, lower = self.u[: self.sites], self.u[self.sites :]
         left = measure.at(upper)

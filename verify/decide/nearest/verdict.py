@@ -128,8 +128,6 @@ def _search_density(table: Tabulated, deadline: Deadline) -> Iterator[Witness]:
         shifts[index, side] = best = system.best_shifts(measure)
         yield witness | {"shifts": [[f"{a:g}", f"{b:g}"] for a, b in shifts]}
         fixed = replace(
-            system,
-            u=system.u + best * system.tolerance,
-            tolerance=0 * system.tolerance,
+            system, u=system.u + best * system.tolerance, tolerance=0 * system.tolerance
         )
         measure, _ = fit_density(fixed, deadline)

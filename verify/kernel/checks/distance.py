@@ -12,7 +12,7 @@ from flint import arb, ctx
 
 from verify.errors import BadInput, NotShown
 from verify.kernel.balls import ball
-from verify.kernel.checks.mixture import Mixture
+from verify.kernel.checks.gaussian_sum import GaussianSum
 from verify.kernel.checks.rule import Rule
 from verify.kernel.checks.table import log_bound
 from verify.kernel.checks.upper_bound import require_table_within, require_within
@@ -55,7 +55,7 @@ def check(subject: Subject | Tabulated, witness: Fields) -> Bounds:
     upper, prior = witness.rational("upper"), read_prior(witness)
     if found.single_values:
         raise NotShown("single values count for its lower bound, but never for an upper bound")
-    marginal = Mixture.of_prior(prior, subject.noise, found.interval)
+    marginal = GaussianSum.of_prior(prior, subject.noise, found.interval)
     if isinstance(target, Tabulated):
         require_table_within(target, marginal, ball(upper))
     else:

@@ -10,7 +10,7 @@ from flint import arb, arb_poly, ctx
 
 from verify.errors import NotShown
 from verify.kernel.balls import ball, midpoint
-from verify.kernel.checks.mixture import UNIT, Mixture, tweedie
+from verify.kernel.checks.gaussian_sum import UNIT, GaussianSum, rule_series
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.analytic import taylor
 from verify.kernel.expr.between import settle, vanishes
@@ -46,12 +46,12 @@ class Rule:
     piece: t.Node
     low: t.Node
     high: t.Node
-    mixture: Mixture | None
+    mixture: GaussianSum | None
 
     @classmethod
     def of(cls, subject: Subject, start: Fraction, end: Fraction) -> "Rule":
         tree, ends = subject.tree, (start, end)
-        mixture = Mixture.of_density(tree, ends) if subject.kind == "density" else None
+        mixture = GaussianSum.of_density(tree, ends) if subject.kind == "density" else None
         return cls(subject, subject.noise.variance(), tree, t.number(start), t.number(end), mixture)
 
     def between(self, low: t.Node, high: t.Node) -> "Rule":
@@ -75,10 +75,12 @@ class Rule:
         if self.subject.kind == "rule":
             return self._taylor(self.tree, y, length)
         if self.mixture:
-            return tweedie(self.mixture.log_series(y, length + 1), y, self.variance)
-        return tweedie(self._taylor(self.tree, y, length + 1), y, self.variance)
+            return rule_series(self.mixture.log_series(y, length + 1), y, self.variance)
+        return rule_series(self._taylor(self.tree, y, length + 1), y, self.variance)
 
     def _taylor(self, tree: t.Node, y: arb, length: int) -> list[arb]:
+        if has_switch(tree):
+            raise NotShown("no one piece of the formula is in force")
         try:
             return taylor(tree, y, length)
         except NotShown:

@@ -10,9 +10,9 @@ from flint import arb
 
 from verify.errors import NotShown
 from verify.kernel.balls import ball, midpoint
-from verify.kernel.checks.mixture import Mixture
+from verify.kernel.checks.gaussian_sum import GaussianSum
 from verify.kernel.checks.weights import (
-    Stretch,
+    SumBetween,
     Term,
     Weight,
     read_weights,
@@ -48,7 +48,7 @@ def consistent(table: Tabulated, witness: Fields) -> Reproduction:
         for row, pair in zip(rows, shifts, strict=True)
         for sign, shift in zip((1, -1), pair, strict=True)
     ]
-    marginal = Mixture.of_prior(prior, table.noise, [y for _, y, _ in bounds])
+    marginal = GaussianSum.of_prior(prior, table.noise, [y for _, y, _ in bounds])
     if table.kind == "rule":
         met = all(sign * (ball(v) - marginal.rule(ball(y))[0]) >= 0 for sign, y, v in bounds)
     else:  # each bound on m is a bound on the logarithm of its free factor
@@ -101,7 +101,7 @@ def _largest_sum(used: Weighted, kind: str) -> arb:
     return total
 
 
-def _noise_stretches(used: Weighted, variance: arb) -> Iterator[Stretch]:
+def _noise_stretches(used: Weighted, variance: arb) -> Iterator[SumBetween]:
     """Σ sign·weight·φ(y − μ) at its least over the tolerances of y, between neighbouring y.
 
     For sign 1 the worst y is the end of its interval that is further from μ. For sign −1 the

@@ -9,7 +9,7 @@ from flint import arb, arb_poly, ctx
 
 from verify.errors import NotShown
 from verify.kernel.balls import ball, midpoint
-from verify.kernel.checks.mixture import UNIT, Mixture
+from verify.kernel.checks.gaussian_sum import UNIT, GaussianSum
 from verify.kernel.checks.rule import Rule, taylor_model
 from verify.kernel.checks.sign.cells import require_positive
 from verify.kernel.expr import tree as t
@@ -20,7 +20,7 @@ from verify.kernel.work import spend
 NOT_WITHIN = "its prior is not shown to be within the upper bound"
 
 
-def require_within(rule: Rule, knots: list[t.Node], marginal: Mixture, upper: arb) -> None:
+def require_within(rule: Rule, knots: list[t.Node], marginal: GaussianSum, upper: arb) -> None:
     """Split the interval at its middle knot, which soon sheds a spline's far pieces."""
     low, high = enclose(rule.low), enclose(rule.high)
     if not low < high:
@@ -49,7 +49,7 @@ class _Margin(NamedTuple):
     """The function upper − |δ − δ_F|, between two neighbouring knots."""
 
     rule: Rule
-    marginal: Mixture
+    marginal: GaussianSum
     upper: arb
     shortest: Fraction
 
@@ -77,7 +77,7 @@ class _Margin(NamedTuple):
         return bool(difference(UNIT * radius).abs_upper() <= self.upper)
 
 
-def require_table_within(table: Tabulated, marginal: Mixture, upper: arb) -> None:
+def require_table_within(table: Tabulated, marginal: GaussianSum, upper: arb) -> None:
     y = [row.y for row in table.rows]
     if table.kind == "rule":
         bayes = [marginal.rule(ball(at))[0] for at in y]

@@ -29,7 +29,7 @@ class Term(NamedTuple):
     b: arb
 
 
-Stretch = tuple[list[Term], Fraction | None, Fraction | None]  # a sum, and its ends or None
+SumBetween = tuple[list[Term], Fraction | None, Fraction | None]  # a sum, and its ends or None
 
 
 class Weight(NamedTuple):
@@ -57,7 +57,7 @@ def rule_bound(weight: Weight, y: Fraction, bound: arb, variance: arb) -> Term:
     return Term(y, weight.log, -weight.sign * bound / variance, arb(weight.sign))
 
 
-def require_positive(stretches: Iterable[Stretch]) -> None:
+def require_positive(stretches: Iterable[SumBetween]) -> None:
     """Show that each sum is positive between its ends. Terms with the same t are added first."""
     for terms, start, end in stretches:
         by_rate: dict[Fraction, exponential_sum.Term] = {}

@@ -65,8 +65,9 @@ class Between(Pieces):
         gap = t.subtract(left[0], right[0])
         ratio = rational_function(gap, 10**7)
         order = super().order(left, right) if ratio is None else self._sign_of_ratio(ratio)
-        if order is None and self.low != self.high:
-            order = self._sign_beside(gap, self.low, 1) or self._sign_beside(gap, self.high, -1)
+        for end, side in ((self.low, 1), (self.high, -1)) if self.low != self.high else ():
+            if order is None and not (ratio and isinstance(end, t.Number)):  # that is done above
+                order = self._sign_beside(gap, end, side)
         if order is None:
             self.doubts.append(gap)
         return order

@@ -27,13 +27,13 @@ ROWS, COLUMNS = 6, 7  # a panel's polynomial has ROWS × COLUMNS coefficients, a
 UNIT = arb(0, 1)  # the ball [−1, 1]
 
 
-def tweedie(log_m: list[arb], y: arb, variance: arb) -> list[arb]:
+def rule_series(log_m: list[arb], y: arb, variance: arb) -> list[arb]:
     """The Taylor coefficients of δ = y + σ²(log m)′, from those of log m about y."""
     rule = [k * variance * coefficient for k, coefficient in enumerate(log_m)][1:]
     return [a + b for a, b in zip(rule, [y, 1, *[0] * len(rule)], strict=False)]
 
 
-class Mixture:
+class GaussianSum:
     """m(y) = Σ weight·exp(−(y − mean)²/2·variance), for y among `points` or between them."""
 
     def __init__(
@@ -48,7 +48,7 @@ class Mixture:
     @classmethod
     def of_prior(
         cls, prior: list[Component], noise: Normal, points: Sequence[Fraction]
-    ) -> "Mixture":
+    ) -> "GaussianSum":
         """The marginal of a prior of atoms, up to a constant factor."""
         atoms = [
             (enclose(part.parameters[0]), enclose(part.weight).log())
@@ -60,7 +60,7 @@ class Mixture:
         return cls(atoms, noise.variance(), points)
 
     @classmethod
-    def of_density(cls, density: t.Node, points: Sequence[Fraction]) -> "Mixture | None":
+    def of_density(cls, density: t.Node, points: Sequence[Fraction]) -> "GaussianSum | None":
         """The density, if it is a sum of w·exp(a + by + cy²) with w > 0 and one c < 0."""
         if not isinstance(density, t.Sum):
             return None
@@ -95,7 +95,7 @@ class Mixture:
 
     def rule(self, y: arb, length: int = 1) -> list[arb]:
         """Taylor coefficients of the posterior mean, if the Gaussians are the noise's."""
-        return tweedie(self.log_series(y, length + 1), y, self.variance)
+        return rule_series(self.log_series(y, length + 1), y, self.variance)
 
 
 class _Panel:
