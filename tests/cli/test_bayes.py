@@ -34,6 +34,20 @@ def test_the_last_line_can_be_pasted_to_confirm_the_prior(cli):
     assert json.loads(cli(*question, *pasted, "--json").stdout)["proposed_prior"] == "confirmed"
 
 
+@pytest.mark.parametrize("step", [0.5, 1 / 3])
+def test_a_tables_prior_is_confirmed_and_another_is_not(cli, tmp_path, step):
+    grid = [k * step for k in range(-9, 10)]
+    rows = "".join(f"{y:.3f},{math.exp(-y * y / 4):.4f}\n" for y in grid)
+    (tmp_path / "t.csv").write_text(f"y,density\n{rows}")
+
+    def ask(*options):
+        return json.loads(cli("bayes", "--table", "t.csv", "--json", *options).stdout)
+
+    assert ask("--prior", ask()["prior_formula"])["proposed_prior"] == "confirmed"
+    other = ask("--prior", "atom(mu - 1) + atom(mu + 1)")
+    assert (other["verdict"], other["proposed_prior"]) == ("consistent", "unconfirmed")
+
+
 def test_a_table_is_judged_and_drawn(cli, tmp_path):
     rows = "".join(f"{k / 2},{math.tanh(k / 2):.4f}\n" for k in range(-6, 7))
     (tmp_path / "t.csv").write_text(f"z,shrunk\n{rows}")
@@ -51,7 +65,7 @@ def test_a_table_is_judged_and_drawn(cli, tmp_path):
         (["--rule", "y", "--budget", "-1"], "budget"),
         (["--rule", "y", "--plot", "f.txt"], ".png"),
         (["--rule", "-y", "--certificate", "no/w.json"], "does not exist"),
-        (["--table", "t.csv", "--prior", "1"], "needs a formula"),
+        (["--table", "t.csv", "--prior", "1"], "a sum of terms"),
         (["--table", "t.csv", "--certificate", "t.csv"], "input file"),
     ],
 )

@@ -236,6 +236,19 @@ def test_values_at_isolated_points_do_not_count_and_the_answer_says_so(kind, for
     assert "isolated points" in answer.reason
 
 
+@pytest.mark.parametrize(
+    ("formula", "prior"),
+    [
+        ("log(phi(y, -3/4, sqrt(6 + cos(3))))", "N(-0.75, cos(3) + 5)"),
+        ("log(exp(-y^2/4)) (sin(3)^2 + cos(3)^2)", "N(0, 1)"),
+        ("-y^2/4 + (y/(cos(2) - pi) > 0) - (y < 0)", "N(0, 1)"),
+        ("-y^2/4 + (y/(exp(1/3) - exp(1/2) - 1e-99 pi^99) > 0) - (y < 0)", "N(0, 1)"),
+    ],
+)
+def test_trigonometric_and_negative_constants_are_seen_through(formula, prior):
+    assert str(ask("log-density", formula).prior) == prior
+
+
 def test_a_long_sum_of_shifted_rules_is_not_multiplied_out():
     shifts = np.round(np.sqrt(np.arange(30)), 5)
     prior = ask("rule", " + ".join(f"tanh(y - {shift})" for shift in shifts)).prior

@@ -8,7 +8,6 @@ import click
 from verify.cli.destinations import check_destinations
 from verify.cli.output import VERDICT_COLOURS, json_option, print_json, print_paragraph
 from verify.cli.subject import Given, subject_options
-from verify.errors import BadInput
 
 if TYPE_CHECKING:
     from verify.decide import Answer
@@ -76,10 +75,6 @@ def _answer(given: Given, prior: str | None, budget: float) -> "Answer":
         from verify.decide import is_bayes
 
         return is_bayes(**given.formula, sigma=given.sigma, prior=prior, budget=budget)
-    if prior is not None:
-        raise BadInput(
-            "--prior is confirmed by an exact identity, so it needs a formula, not a table"
-        )
     from verify.decide import table_verdict
 
-    return table_verdict(given.tabulated(), budget=budget)
+    return table_verdict(given.tabulated(), budget, prior)

@@ -1,6 +1,6 @@
 """The answer to "is it Bayes?", for a terminal, a script, a notebook or a paper."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, cast
 
 from verify.explain.prior import Prior, naming
@@ -12,6 +12,7 @@ from verify.kernel.recheck import Recheck
 from verify.kernel.subject import Subject
 from verify.kernel.tabulated import Tabulated
 
+Proposal = Literal["confirmed", "mismatch", "unconfirmed"]
 Verdict = Literal["bayes", "generalized-bayes", "not-bayes", "consistent", "undecided"]
 
 AS_AN_OPTION = "To confirm it again: --prior"
@@ -35,9 +36,7 @@ class Answer:
     prior: Prior | None = None
     certificate: Certificate | None = field(default=None, repr=False)
     subject: Subject | Tabulated | None = field(default=None, repr=False)
-    proposal: Literal["confirmed", "mismatch", "unconfirmed"] | None = field(
-        default=None, repr=False
-    )
+    proposal: Proposal | None = field(default=None, repr=False)
     consistent_range: tuple[float, float] | None = field(default=None, repr=False)  # of a table's y
 
     @classmethod
@@ -52,6 +51,16 @@ class Answer:
                 found.prior, getattr(found, "mass", None), getattr(found, "exact", True)
             )
         return cls(cast(Verdict, checked.verdict), checked.statement, prior, certificate, subject)
+
+    def proposed(self, outcome: Proposal, cause: str = "") -> "Answer":
+        """The answer, with what became of a proposed prior."""
+        if outcome == "unconfirmed" and self.verdict == "not-bayes":
+            outcome, cause = "mismatch", "no prior does"
+        note = "matches."
+        if outcome != "confirmed":
+            failure = "does not match" if outcome == "mismatch" else "was not confirmed"
+            note = f"{failure}: {cause}. The verdict is reached without it."
+        return replace(self, reason=f"The proposed prior {note} {self.reason}", proposal=outcome)
 
     def __str__(self) -> str:
         if self.prior is None:

@@ -1,9 +1,8 @@
 """Is it Bayes? The searches, cheapest first, within a time budget."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from fractions import Fraction
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from verify.decide import polynomial_ridge
 from verify.decide.accept import Witness, accept
@@ -16,7 +15,7 @@ from verify.decide.rounding import Floats
 from verify.errors import BadInput, NotShown
 from verify.explain.subjects import described
 from verify.formula.limits import collector_paused
-from verify.formula.reading import as_tree, read_subject, the_only
+from verify.formula.reading import read_subject, the_only
 from verify.kernel.balls import precision
 from verify.kernel.expr.exact.comparison import is_zero
 from verify.kernel.expr.exact.germ import germ
@@ -50,7 +49,7 @@ def is_bayes(
     deadline = Deadline.after(seconds(budget))
     floats = Floats()
     subject = read_subject(*the_only(density, log_density, rule), sigma, floats.simplest)
-    proposed = None if prior is None else read_prior(prior)
+    proposed = None if prior is None else proposal.read_prior(prior)
     check_domain(subject)
 
     def decided() -> Answer:
@@ -63,14 +62,6 @@ def is_bayes(
             return _confirmed(subject, proposed)
     except (proposal.Mismatch, *OBSTACLES) as failure:
         return _without_proposal(decided(), proposed, failure)
-
-
-def read_prior(prior: Formula) -> Node:
-    try:
-        proposal.split_atoms(tree := as_tree(prior, "mu", Floats().simplest))
-    except BadInput as error:
-        raise BadInput(f"in the prior: {error}") from None
-    return tree
 
 
 @precision(53, 10)
@@ -123,21 +114,12 @@ def _confirmed(subject: Subject, proposed: Node) -> Answer:
         and is_zero(marginal - certified * proposal.ratio(marginal, certified))
     ):
         raise NotShown("it gives one branch of the formula, but was not shown to give all")
-    answer = Answer.of(subject, *accepted)
-    return replace(
-        answer, reason=f"The proposed prior matches. {answer.reason}", proposal="confirmed"
-    )
+    return Answer.of(subject, *accepted).proposed("confirmed")
 
 
 def _without_proposal(answer: Answer, proposed: Node, failure: Exception) -> Answer:
-    outcome: Literal["mismatch", "unconfirmed"] = "mismatch"
     if isinstance(failure, proposal.Mismatch):
-        note = f"does not match: {failure}"
-    elif answer.verdict == "not-bayes":
-        note = "does not match: no prior does"
-    elif answer.prior is not None and proposal.differs(proposed, answer.prior):
-        note = "does not match: only one prior does, and it is another"
-    else:
-        outcome, note = "unconfirmed", f"was not confirmed: {_cause(failure)}"
-    reason = f"The proposed prior {note}. The verdict is reached without it. {answer.reason}"
-    return replace(answer, reason=reason, proposal=outcome)
+        return answer.proposed("mismatch", str(failure))
+    if answer.prior is not None and proposal.differs(proposed, answer.prior):
+        return answer.proposed("mismatch", "only one prior does, and it is another")
+    return answer.proposed("unconfirmed", _cause(failure))

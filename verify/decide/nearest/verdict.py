@@ -15,22 +15,33 @@ from verify.decide.nearest.frame import BITS, Frame
 from verify.decide.nearest.inner_rows import with_consistent_range
 from verify.decide.nearest.minimax import minimax
 from verify.decide.nearest.rule_constraints import RuleConstraints
+from verify.decide.prior.proposal import read_prior, split_atoms
+from verify.errors import BadInput
 from verify.explain.subjects import described, omissions, tolerances
-from verify.kernel.balls import ball, midpoint, precision
+from verify.kernel.balls import ball, fraction, midpoint, precision
 from verify.kernel.checks.table import log_bound
+from verify.kernel.expr import tree as t
+from verify.kernel.expr.polynomial import polynomial
 from verify.kernel.tabulated import Tabulated
 
 
 @precision(53, 10)
-def table_verdict(table: Tabulated, budget: float = 20.0) -> Answer:
+def table_verdict(table: Tabulated, budget: float = 20.0, prior: object = None) -> Answer:
     """`consistent` or `not-bayes`, each with a certificate, or else `undecided`.
+
+    `prior` is a sum of atoms in mu, to be confirmed within the table's tolerances.
 
     >>> from verify.tables import tabulate
     >>> table_verdict(tabulate([-1, 0, 1], density=[0.114, 0.564, 0.114])).verdict
     'not-bayes'
     """
     deadline = Deadline.after(seconds(budget))
-    if accepted := _judge(table, deadline):
+    atoms = None if prior is None else _proposed_atoms(prior)
+    accepted = _judge(table, deadline)
+    # The y that suit the prior that was found are tried for the proposed one too.
+    hints = accepted.certificate.witness if accepted else {"bits": BITS}
+    confirmed = atoms and accept(table, {**hints, "test": "consistent", "prior": atoms})
+    if accepted := confirmed or accepted:
         answer = Answer.of(table, *accepted)
     else:
         reason = (
@@ -39,9 +50,27 @@ def table_verdict(table: Tabulated, budget: float = 20.0) -> Answer:
         )
         answer = Answer("undecided", reason, subject=table)
     answer = replace(answer, reason=" ".join([answer.reason, *omissions(table)]))
+    if atoms is not None:
+        cause = "it was not shown to reproduce every row"
+        answer = answer.proposed("confirmed" if confirmed else "unconfirmed", cause)
     if answer.verdict == "not-bayes":
         return with_consistent_range(answer, table, is_consistent, deadline.share(0.5))
     return answer
+
+
+def _proposed_atoms(prior: object) -> list[Witness]:
+    terms, density = split_atoms(read_prior(prior))
+    lines = [polynomial(line) for _, line in terms]
+    if density != t.ZERO or not all(line and line.degree() == 1 for line in lines):
+        raise BadInput("a prior for a table must be a sum of terms such as 0.3 atom(mu - 1.5)")
+    return [
+        {
+            "family": "atom",
+            "at": fraction(-b / a),
+            "weight": t.divide(w, t.number(fraction(abs(a)))),
+        }
+        for (w, _), (b, a) in zip(terms, (line.coeffs() for line in lines if line), strict=True)
+    ]
 
 
 def is_consistent(table: Tabulated, deadline: Deadline) -> bool:

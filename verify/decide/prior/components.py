@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cmp_to_key
 from typing import NamedTuple
 
-from verify.decide.prior.spelling import spell, spell_over, spell_terms
+from verify.decide.prior.spelling import common_factor, spell, spell_over, spell_terms
 from verify.errors import NotShown
 from verify.kernel.checks.prior.branches import is_positive
 from verify.kernel.checks.prior.marginal import Cell, of_cells
@@ -43,18 +43,17 @@ class Decomposition:
         height, mass = self._height(), self._mass(s)
         rest = ONE if mass is None else _tidy(mass * reciprocal(height))
         weights = [_tidy(part.weight * reciprocal(height)) for part in self.named]
-        if len(rest.terms) <= (1 if self.cells else SHORT):
-            shares = [quotient(weight, rest) for weight in weights]
-        else:
-            shares = [None]
+        stated: t.Node | None = t.ONE if mass else None
+        divisor = rest
+        if self.cells and len(rest.terms) > 1:  # a sum is written once, below the whole density
+            shared, scale, others = common_factor(rest)
+            side = sign(others)
+            divisor, stated = Sum({shared: scale * side}), spell(others * side)
+        shares = [quotient(w, divisor) if len(divisor.terms) <= SHORT else None for w in weights]
         if None in shares:  # the weights are shorter as they are
             divisor, stated = ONE, spell(rest) if mass and self.cells else None
         else:
-            divisor, stated, weights = (
-                rest,
-                t.ONE if mass else None,
-                [share for share in shares if share],
-            )
+            weights = [share for share in shares if share]
         found: list[Component] = [
             Named(spell(weight), FAMILIES[family], tuple(spell(_tidy(p)) for p in parameters))
             for weight, (_, family, parameters) in zip(weights, self.named, strict=True)

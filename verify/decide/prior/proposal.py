@@ -7,11 +7,13 @@ from verify.decide.accept import Witness, as_json
 from verify.decide.prior.components import cells
 from verify.decide.prior.search import NegativeAtom, prior_witness
 from verify.decide.prior.stretches import followed
+from verify.decide.rounding import Floats
 from verify.decide.sign import Negative
 from verify.errors import BadInput, NotShown
 from verify.explain.prior import Prior
 from verify.formula.grammar import parse
 from verify.formula.numbers import show
+from verify.formula.reading import as_tree
 from verify.kernel.balls import precision
 from verify.kernel.checks.prior.branches import Case, forms, read_stretches
 from verify.kernel.checks.prior.check import exact_form
@@ -32,12 +34,21 @@ class Mismatch(Exception):
     """The proposal is shown to be no prior, or not the formula's. The message says which."""
 
 
-def split_atoms(prior: t.Node) -> tuple[list[tuple[t.Node, t.Node]], t.Node]:
+Split = tuple[list[tuple[t.Node, t.Node]], t.Node]
+
+
+def read_prior(prior: object) -> t.Node:
+    try:
+        split_atoms(tree := as_tree(prior, "mu", Floats().simplest))
+    except BadInput as error:
+        raise BadInput(f"in the prior: {error}") from None
+    return tree
+
+
+def split_atoms(prior: t.Node) -> Split:
     """The terms weight·atom(line), as pairs; and the density, which is 0 where it has no case."""
 
-    def combine(
-        node: t.Node, parts: list[tuple[list[tuple[t.Node, t.Node]], t.Node]]
-    ) -> tuple[list[tuple[t.Node, t.Node]], t.Node]:
+    def combine(node: t.Node, parts: list[Split]) -> Split:
         atomic = [k for k, (atoms, _) in enumerate(parts) if atoms]
         rest = [density for _, density in parts]
         if isinstance(node, t.Call) and node.name == "atom" and not atomic:

@@ -46,7 +46,10 @@ def search(subject: Subject) -> Iterator[Witness]:
     measure, narrow = deconvolve(marginal, s)
     try:
         if not narrow:
-            yield prior_witness(subject, measure, marginal, factors if len(factors) > 3 else [])
+            witness = prior_witness(subject, measure, marginal, factors if len(factors) > 3 else [])
+            yield witness
+            if witness.pop("mass", None):  # the kernel may not recognise it, and it is optional
+                yield witness
             return
         flaw: Witness = {"finding": "narrow"}
     except NegativeAtom:

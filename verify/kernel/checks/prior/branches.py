@@ -13,12 +13,12 @@ from flint import fmpq
 
 from verify.errors import NotShown
 from verify.kernel.checks.sign.proof import require_nonnegative
-from verify.kernel.expr.exact.comparison import sign
-from verify.kernel.expr.exact.division import quotient, together
+from verify.kernel.expr.exact.comparison import is_real, is_zero, sign
+from verify.kernel.expr.exact.division import denominators, quotient, times, together
 from verify.kernel.expr.exact.functions import substitute
 from verify.kernel.expr.exact.germ import Near, germ
 from verify.kernel.expr.exact.heat import Term, coefficients, collect
-from verify.kernel.expr.exact.ring import ONE, VARIABLE, Sum, Y, conjugate, number, term
+from verify.kernel.expr.exact.ring import ONE, VARIABLE, Sum, Y, number, term
 from verify.kernel.expr.exact.values import is_nonzero
 from verify.kernel.fields import Fields
 from verify.kernel.measure import Span
@@ -73,11 +73,11 @@ class Case(Near):
         return f
 
     def sign_of_varying(self, f: Sum) -> int:
-        numerator, denominators = together(f)
-        if any(part != conjugate(part) for part in (numerator, *denominators)):
+        below = {g: k for g, k in denominators(f).items() if g.varies}
+        if not all(map(is_real, below)):
             return self._of_factor(f)  # a complex factor has no sign
-        result = self._of_product(numerator)
-        for g, k in denominators.items():
+        result = self._of_product(times(f, below))
+        for g, k in below.items():
             result *= self._of_product(g) ** k
         return result
 
@@ -86,7 +86,7 @@ class Case(Near):
         common = {
             s: min(m.powers.get(s, fmpq(0)) for m in f.terms)
             for s in f.symbols()
-            if s == VARIABLE or (len(f.terms) == 1 and s.kind in ("base", "erfc"))
+            if s == VARIABLE or (len(f.terms) == 1 and s.varies and s.kind in ("base", "erfc"))
         }
         rest = f * term(1, {s: -power for s, power in common.items()})
         return (self._of_factor(Y) if int(common.get(VARIABLE, 0)) % 2 else 1) * self._of_factor(
@@ -97,8 +97,9 @@ class Case(Near):
         if not f.varies:
             return sign(f)
         for g, side in (*self.assumed, *((g, 1) for g in self.stretch.positive)):
-            ratio = ONE if f == g else quotient(f, g) if len(f.terms) == len(g.terms) else None
-            if ratio is not None and not ratio.varies:
+            if same := next((unit for unit in (1, -1) if is_zero(f - g * unit)), 0):
+                return side * same
+            if len(f.terms) == len(g.terms) and (ratio := quotient(f, g)) and not ratio.varies:
                 return side * sign(ratio)
         with suppress(NotShown):
             if (
@@ -122,7 +123,9 @@ class Case(Near):
 
     def _divides_marginal(self, f: Sum) -> bool:
         """A marginal has no real zero, so neither has an entire factor of it."""
-        cofactor = self.marginal and quotient(self.marginal, f)
+        if self.marginal is None:
+            return False
+        cofactor = ONE if is_zero(self.marginal - f) else quotient(self.marginal, f)
         return bool(cofactor and collect(f) and collect(cofactor))
 
     def has_isolated_zeros(self, f: Sum) -> bool:

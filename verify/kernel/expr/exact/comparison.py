@@ -65,7 +65,21 @@ def is_zero(f: Sum) -> bool:
     numerator = _written_alike(together(f)[0])
     if (other := _expanded(numerator)) != numerator:
         return is_zero(other)
+    if (other := _over_one_exponential(numerator)) != numerator:
+        return is_zero(other)
     return not numerator.terms or _is_zero_when_squared(numerator)
+
+
+def _over_one_exponential(f: Sum) -> Sum:
+    """f over the exponential of a term, so that exponents which differ by k·log g are seen to."""
+    from verify.kernel.expr.exact.functions import exp  # which asks for signs, and so for zeros
+
+    exponents = {m: exponent(m) for m in f.terms}
+    if not any(s.kind == "log" for g in exponents.values() for s in g.symbols()):
+        return f
+    least = min(exponents.values(), key=lambda g: len(g.terms))
+    rests = {m: {s: k for s, k in m.powers.items() if s.kind != "exp"} for m in f.terms}
+    return total(term(c, rests[m]) * exp(exponents[m] - least) for m, c in f.terms.items())
 
 
 def _is_zero_when_squared(f: Sum) -> bool:

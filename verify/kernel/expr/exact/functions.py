@@ -20,6 +20,7 @@ from verify.kernel.expr.exact.ring import (
     VARIABLE,
     ZERO,
     I,
+    Monomial,
     Sum,
     Symbol,
     conjugate,
@@ -38,17 +39,22 @@ Sign = Callable[[Sum], int]
 
 def exp(f: Sum, sign: Sign = sign) -> Sum:
     """e^f, using e^(k·log g) = g^k and e^(iπk) = (−1)^k."""
+    groups: dict[Symbol | None, dict[Monomial, fmpq]] = {}
+    for monomial, k in cancel(f).terms.items():
+        logs = [s for s, n in monomial.powers.items() if s.kind == "log" and n == 1]
+        groups.setdefault(max(logs, key=lambda s: s.varies, default=None), {})[monomial] = k
     powers, result = {}, ONE
-    f = cancel(f)
-    if any(s.kind == "log" for s in f.symbols()):  # as in log(10)·log10(g)
-        f = lowest_terms(f)
-    for monomial, k in f.terms.items():
-        match list(monomial.powers.items()):
-            case [(Symbol("log", g), times)] if times == 1:
-                result *= power(g, k, sign)
-            case _ if monomial == I_PI and 12 % k.q == 0:
+    for logarithm, terms in groups.items():
+        times = logarithm and lowest_terms(Sum(terms) * term(1, {logarithm: fmpq(-1)})).rational
+        if logarithm and times is not None:
+            result *= power(logarithm.of, times, sign)
+            continue
+        for monomial, k in terms.items():
+            if monomial == I_PI and 12 % k.q == 0:
                 result *= TWELFTH_OF_PI ** (int(12 * k) % 24)
-            case _:
+            elif logarithm and monomial.powers == {logarithm: 1}:
+                result *= power(logarithm.of, k, sign)
+            else:
                 powers[MINUS_ONE if monomial == I_PI else Symbol("exp", monomial)] = k
     return result * term(1, powers)
 
