@@ -25,7 +25,7 @@ from verify.symbolic.approximation import value
 from verify.symbolic.calculus import closed_form
 from verify.symbolic.points import cases
 from verify.symbolic.proofs import has_sign, is_zero
-from verify.symbolic.values import NoEnclosure, enclosure, exact
+from verify.symbolic.values import NoEnclosure, enclosure, to_exact
 
 MARGIN = 3  # a simulated inequality is shown when it holds by this many standard errors
 SLACK = 4.5  # a simulated value may miss its target by this many: by chance, once in 150,000 runs
@@ -72,7 +72,7 @@ def close(left: Any, right: Any, says: str = "", *, within: Any = None) -> Evide
             target = _ball(right)
             if moved:
                 target += max(1, abs(target).mid())
-            gap, allowed = abs(_ball(left) - target), _ball(exact(within)).real
+            gap, allowed = abs(_ball(left) - target), _ball(to_exact(within)).real
             size = gap.upper().str(2, radius=False) if gap.is_finite() else "an unknown amount"
         outcome = _outcome(gap <= allowed, gap > allowed)
         found = f"{_text(left)} against {_text(right)}: off by at most {size}"
@@ -89,7 +89,6 @@ def _inequality(left: Any, right: Any, says: str, at: Values, strict: bool) -> E
         left, right = (
             substitute(x, 0, at)[0] if isinstance(x, Basic) else x for x in (left, right)
         )
-
     judge = _by_algebra if level is Level.SYMBOLIC else partial(_by_numbers, level)
     step = judge(left, right, strict)
     step = replace(step, says=says, instance=step.instance or is_a_point(at))
@@ -156,7 +155,7 @@ def _level(*numbers: Any) -> Level:
         return Level.NUMERICAL if inexact or getattr(number, "is_Float", False) else Level.SYMBOLIC
 
     if any(isinstance(x, Basic) and x.free_symbols for x in numbers):
-        return weakest(level(exact(x) if isinstance(x, float) else x) for x in numbers)
+        return weakest(level(to_exact(x) if isinstance(x, float) else x) for x in numbers)
     return weakest(map(level, numbers))
 
 
@@ -165,7 +164,7 @@ def _ball(number: Any) -> acb:
         number = number.item()
     if isinstance(number, arb | acb | float | complex | mpmath.mpf | mpmath.mpc):
         return acb(number)
-    constant = exact(number)
+    constant = to_exact(number)
     if constant.free_symbols:
         raise TypeError(f"{constant} is not a number: give its symbols values")
     worked = closed_form(constant)

@@ -14,7 +14,7 @@ from verify.symbolic.mutations import slips
 from verify.symbolic.points import cases
 from verify.symbolic.printing import one_line
 from verify.symbolic.proofs import is_zero
-from verify.symbolic.values import exact, refuse_namesakes
+from verify.symbolic.values import refuse_namesakes, to_exact
 
 Values = Mapping[Any, Any] | None  # for some of the symbols
 
@@ -63,8 +63,8 @@ def _has_float(side: Any) -> bool:
 
 def substitute(left: Any, right: Any, at: Values) -> tuple[Expr, Expr]:
     """Both sides as exact expressions, at the point."""
-    left, right = exact(left), exact(right)
-    point = {exact(symbol): exact(number) for symbol, number in (at or {}).items()}
+    left, right = to_exact(left), to_exact(right)
+    point = {to_exact(symbol): to_exact(number) for symbol, number in (at or {}).items()}
     refuse_namesakes([*point, *left.free_symbols, *right.free_symbols], left, right)
     if not point:
         return left, right
@@ -73,7 +73,7 @@ def substitute(left: Any, right: Any, at: Values) -> tuple[Expr, Expr]:
 
 def is_a_point(at: Values) -> bool:
     """Whether a symbol is given a number, which leaves an instance of the statement."""
-    return any(exact(number).is_number for number in (at or {}).values())
+    return any(to_exact(number).is_number for number in (at or {}).values())
 
 
 def _judge(left: Expr, right: Expr, rounded: bool) -> Evidence:

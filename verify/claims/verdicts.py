@@ -25,9 +25,8 @@ def verdict(answer: "Answer", expected: str, says: str = "") -> Evidence:
         return Evidence(Outcome.NOT_SHOWN, level, found, says)
     if answer.certificate is None or recheck(answer.certificate).verdict != answer.verdict:
         return Evidence(Outcome.NOT_SHOWN, level, "the kernel accepts no certificate", says)
-    return Evidence(
-        Outcome.TRUE if answer.verdict == expected else Outcome.FALSE, level, found, says
-    )
+    outcome = Outcome.TRUE if answer.verdict == expected else Outcome.FALSE
+    return Evidence(outcome, level, found, says)
 
 
 def detected(finding: "Finding", says: str = "") -> Evidence:

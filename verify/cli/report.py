@@ -37,17 +37,9 @@ def command(folder: str, names: tuple[str, ...], as_json: bool, **options: Any) 
     index, size = Path(folder, "index.html"), sum(map(len, built.files.values()))
     found = summary.document(run)
     if as_json:
-        print_json(
-            {
-                "passed": not built.problems,
-                "index": str(index),
-                "files": sorted(built.files),
-                "bytes": size,
-                "summary": found["summary"],
-                "problems": built.problems,
-                "claims": found["claims"],
-            }
-        )
+        written = {"index": str(index), "files": sorted(built.files), "bytes": size}
+        results = {"summary": found["summary"], "problems": built.problems}
+        print_json({"passed": not built.problems, **written, **results, "claims": found["claims"]})
     else:
         print_paragraph("\n".join([f"FAILED {each}" for each in built.problems] + found["summary"]))
         click.echo(f"Open {index} in a browser.")

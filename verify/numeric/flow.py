@@ -82,8 +82,7 @@ def _trials(candidate: Candidate, prec: int) -> Iterator[tuple[Fraction, Fractio
     """Pairs (x, T) where the integrand has just grown large; last, x = 0 with a plain window."""
     widest = int((2 * prec) ** 0.5) + 1  # a Bayes marginal has no digit left beyond it
     for x in POINTS:
-        window = _take_off(arb_poly(_line(candidate, x, TIME).envelope), widest)
-        if window:
+        if window := _take_off(arb_poly(_line(candidate, x, TIME).envelope), widest):
             yield x, window
     yield Fraction(0), Fraction(6)
 

@@ -28,9 +28,8 @@ class Polynomial(Candidate):
         if self.degree > MAX_DEGREE:
             raise BadInput(f"the degree is {self.degree}, and the probes go up to {MAX_DEGREE}")
         if max(map(abs, [self.P.denom(), *self.P.numer().coeffs()])) > 10**MAX_DIGITS:
-            raise BadInput(
-                f"over their common denominator the coefficients have more than {MAX_DIGITS} digits"
-            )
+            length = f"more than {MAX_DIGITS} digits"
+            raise BadInput(f"over their common denominator the coefficients have {length}")
 
     @classmethod
     def perturbed(cls, degree: int, coefficient: Number) -> "Polynomial":
@@ -84,12 +83,10 @@ class Polynomial(Candidate):
 
     def __str__(self) -> str:
         """P as a formula, lowest power first."""
-        terms = []
+        text = ""
         for k, value in enumerate(self.coefficients):
             if value:
-                power = "y" if k == 1 else f"y^{k}"
-                size = written(abs(value))
+                size, power = written(abs(value)), "y" if k == 1 else f"y^{k}"
                 term = size if k == 0 else power if size == "1" else f"{size}*{power}"
-                terms.append(("- " if value < 0 else "+ ") + term)
-        text = " ".join(terms) or "+ 0"
-        return text[2:] if text[0] == "+" else "-" + text[2:]
+                text += f" - {term}" if value < 0 else f" + {term}"
+        return f"-{text[3:]}" if text.startswith(" -") else text[3:] or "0"

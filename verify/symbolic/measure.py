@@ -7,23 +7,16 @@ differentiated; a claim states that among its hypotheses.
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any
 
 import sympy
 from sympy import Add, Dummy, Expr, Function, S, Symbol, Tuple, exp, expand, factor_terms, powsimp
 from sympy.core.symbol import Str
 
-from verify.symbolic.values import exact, refuse_namesakes
+from verify.symbolic.values import refuse_namesakes, to_exact
 
 _JUMPS = (sympy.Piecewise, sympy.Heaviside, sympy.sign, sympy.floor, sympy.ceiling, sympy.Mod)
 MU = Symbol("mu", real=True)
-
-
-class Measure(Protocol):
-    @property
-    def variable(self) -> Symbol: ...
-
-    def integral(self, integrand: Expr) -> Expr: ...
 
 
 class AnyMeasure:
@@ -55,11 +48,15 @@ class PointMasses:
 
     def integral(self, integrand: Expr) -> Expr:
         f = _over(integrand, self.variable)
-        return Add(*(exact(w) * f.subs(self.variable, exact(a)) for a, w in self.weights.items()))
+        atoms = (map(to_exact, atom) for atom in self.weights.items())
+        return Add(*(weight * f.subs(self.variable, at) for at, weight in atoms))
+
+
+Measure = AnyMeasure | PointMasses
 
 
 def _over(integrand: Expr, *variables: Symbol) -> Expr:
-    integrand = exact(integrand)
+    integrand = to_exact(integrand)
     refuse_namesakes(variables, integrand)
     return integrand
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from sympy import Expr, S, exp, log, pi, sqrt
 
 from verify.symbolic.measure import Measure
-from verify.symbolic.values import exact
+from verify.symbolic.values import to_exact
 
 
 def normal_density(x: Expr, mean: Expr = S.Zero, variance: Expr = S.One) -> Expr:
     """The density of N(mean, variance) at x."""
-    x, mean, variance = map(exact, (x, mean, variance))
+    x, mean, variance = map(to_exact, (x, mean, variance))
     return exp(-((x - mean) ** 2) / (2 * variance)) / sqrt(2 * pi * variance)
 
 
@@ -40,7 +40,7 @@ class NormalMeans:
     sigma: Expr = S.One
 
     def posterior(self, y: Expr) -> Posterior:
-        if exact(y).has(self.prior.variable):
+        if to_exact(y).has(self.prior.variable):
             raise ValueError(f"{self.prior.variable} is the parameter, so it cannot be observed")
         return Posterior(normal_density(y, self.prior.variable, self.sigma**2), self.prior)
 
@@ -49,7 +49,7 @@ class NormalMeans:
 
     def c(self, y: Expr) -> Expr:
         """y²/2 + σ² log m, whose derivative is Tweedie's rule."""
-        return exact(y) ** 2 / 2 + self.sigma**2 * log(self.marginal(y))
+        return to_exact(y) ** 2 / 2 + self.sigma**2 * log(self.marginal(y))
 
     def posterior_mean(self, y: Expr) -> Expr:
         return self.posterior(y).mean(self.prior.variable)

@@ -49,11 +49,9 @@ def _by_exponent(expression: Expr) -> Expr:
 
 def has_sign(expression: Expr, strict: bool) -> bool:
     """Whether it is positive (or, if not strict, non-negative) for all values of its symbols."""
-    for form in _forms(expression):
-        form = _without_constants(form)
-        if (form.is_positive if strict else form.is_nonnegative) or _by_roots(form, strict):
-            return True
-    return False
+    forms = map(_without_constants, _forms(expression))
+    sign = "is_positive" if strict else "is_nonnegative"
+    return any(getattr(f, sign) or _by_roots(f, strict) for f in forms)
 
 
 def _forms(expression: Expr) -> Iterator[Expr]:

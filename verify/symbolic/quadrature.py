@@ -8,7 +8,7 @@ from sympy import Expr, Symbol
 
 from verify.priors import integral
 from verify.symbolic.models import normal_density
-from verify.symbolic.values import enclosure, exact
+from verify.symbolic.values import enclosure, to_exact
 
 _MEROMORPHIC = (sympy.exp, sympy.sin, sympy.cos, sympy.sinh, sympy.cosh, sympy.tanh)
 
@@ -20,7 +20,7 @@ def normal_expectation(
 
     `growth` = (A, d) is the caller's bound |formula| ≤ A(1 + |z|)^d, which covers the tails.
     """
-    integrand = exact(formula) * normal_density(z)
+    integrand = to_exact(formula) * normal_density(z)
     cuts = [f for f in integrand.atoms(sympy.Function) if not isinstance(f, _MEROMORPHIC)]
     cuts += [p for p in integrand.atoms(sympy.Pow) if not p.exp.is_Integer]
     # flint's quadrature is a proof only if it can see every singularity.

@@ -28,7 +28,7 @@ class NoEnclosure(Exception):
     """The expression holds something that ball arithmetic does not cover here: args[0]."""
 
 
-def exact(value: Any) -> Expr:
+def to_exact(value: Any) -> Expr:
     """A number or sympy object with each float read as the decimal that it prints as.
 
     Text is refused, since sympy would run it as Python.
@@ -41,10 +41,8 @@ def exact(value: Any) -> Expr:
         raise TypeError(f"expected a number or a sympy expression, not {value!r:.80}") from None
     if not isinstance(expression, Expr) or expression.is_Matrix:
         raise TypeError(f"expected a number or a scalar expression, not {value!r:.80}")
-    decimals = {
-        x: Rational(repr(float(x)) if x._prec <= 53 else str(x)) for x in expression.atoms(Float)
-    }
-    return expression.xreplace(decimals)
+    printed = {x: repr(float(x)) if x._prec <= 53 else str(x) for x in expression.atoms(Float)}
+    return expression.xreplace({x: Rational(text) for x, text in printed.items()})
 
 
 def refuse_namesakes(symbols: Iterable[Expr], *expressions: Expr) -> None:
@@ -52,9 +50,8 @@ def refuse_namesakes(symbols: Iterable[Expr], *expressions: Expr) -> None:
     present = set().union(*(expression.free_symbols for expression in expressions))
     for symbol in symbols:
         if any(str(other) == str(symbol) and other != symbol for other in present):
-            raise ValueError(
-                f"two different symbols are called {symbol}: use {sympy.srepr(symbol)} throughout"
-            )
+            advice = f"use {sympy.srepr(symbol)} throughout"
+            raise ValueError(f"two different symbols are called {symbol}: {advice}")
 
 
 def enclosure(node: Expr, symbols: Mapping[Expr, acb]) -> acb:

@@ -15,9 +15,10 @@ from verify.report.figures.witness import draw_prior, draw_witness, place_of
 def verdict_figure(answer: Answer) -> Figure:
     subject = answer.subject
     assert subject is not None
+    sigma = float(subject.noise.sd(64))
     figure, (density, rule, curvature, last) = panels(2, 2)
     if isinstance(subject, Subject):
-        drawn = curves.of_formula(subject, *_window(answer, float(subject.noise.sd(64))))
+        drawn = curves.of_formula(subject, *_window(answer, sigma))
         what = f"the {NOUNS[subject.kind]} {shorten(subject.formula, 60)}"
     else:
         drawn, what = curves.of_table(subject), f"a table of a {NOUNS[subject.kind]}"
@@ -29,15 +30,12 @@ def verdict_figure(answer: Answer) -> Figure:
     density.set(xlabel="y", ylabel="m / max m", title="Marginal density")
     rule.plot(y, y, ":", color=GREY, label="no shrinkage")
     rule.plot(y, drawn.rule, label="δ", **style)
-    rule.set(
-        xlabel="y", ylabel="estimate of μ", title="Rule", ylim=_limits(drawn.rule, y[0], y[-1])
-    )
+    rule.set(xlabel="y", ylabel="estimate of μ", title="Rule")
+    rule.set_ylim(_limits(drawn.rule, y[0], y[-1]))
     rule.legend(frameon=False)
     curvature.plot(y, drawn.curvature, **style)
-    least = 0.1 / float(subject.noise.sd(64)) ** 2
-    curvature.set(
-        xlabel="y", ylabel="c″ = Var(μ | y) / σ⁴", ylim=_limits(drawn.curvature, 0, least)
-    )
+    curvature.set(xlabel="y", ylabel="c″ = Var(μ | y) / σ⁴")
+    curvature.set_ylim(_limits(drawn.curvature, 0, 0.1 / sigma**2))
     curvature.set_title("Curvature: never negative under a prior")
     curvature.fill_between(y, np.minimum(drawn.curvature, 0), 0, color=VERMILION, alpha=0.4, lw=0)
     for panel in (density, curvature):

@@ -17,15 +17,8 @@ class Box(NamedTuple):
     entry: Entry
     x: float
     y: float
-
-    @property
-    def name(self) -> str:
-        """The id less its topic, which stands above it."""
-        return _cut(self.entry.id.removesuffix(".repair").partition(".")[2] or self.entry.id)
-
-    @property
-    def topic(self) -> str:
-        return _cut(self.entry.claim.topic + " · repair" * self.entry.id.endswith(".repair"))
+    topic: str
+    name: str  # the id less its topic, which stands above it
 
 
 class Curve(NamedTuple):
@@ -62,7 +55,7 @@ class Graph:
                 top += HEADING
             for id, (column, row) in part.places.items():
                 x, y = COLUMN * (left + column), ROW * (top + row) - HEIGHT / 2
-                self.boxes.append(Box(entries[id], x, y))
+                self.boxes.append(Box(entries[id], x, y, *_labels(id)))
             for (a, b), route in part.routes.items():
                 self.curves.append(Curve(entries[a], entries[b], _path(route, left, top)))
             if part.routes:
@@ -102,5 +95,8 @@ def _path(route: list[Place], left: int, top: float) -> str:
     return path
 
 
-def _cut(name: str) -> str:
-    return name if len(name) <= LETTERS else name[: LETTERS - 1] + "…"
+def _labels(id: str) -> list[str]:
+    """A claim's topic and name, each cut to fit its box."""
+    topic, _, name = id.removesuffix(".repair").partition(".")
+    labels = topic + " · repair" * id.endswith(".repair"), name or id
+    return [text if len(text) <= LETTERS else text[: LETTERS - 1] + "…" for text in labels]
