@@ -42,7 +42,10 @@ FAR = {VARIABLE: acb(1009)}  # a phase is written so that it is positive far to 
 
 def spell(f: Sum, variable: t.Node = t.Y) -> t.Node:
     """The real part of f, with `variable` for y."""
-    return _sum(_real_part(f), variable) if f.varies else _product(f, variable)
+    plain = _sum(_real_part(f), variable)
+    if f.varies or len(f.terms) < 2:
+        return plain
+    return min(plain, _product(f, variable), key=lambda tree: tree.size)
 
 
 def spell_over(tree: t.Node, divisor: Sum) -> t.Node:
