@@ -102,3 +102,30 @@ def test_a_sign_edited_in_wests_formula_turns_the_run_red(tmp_path):
 
 def test_the_errata_page_is_current(cli):
     assert cli("list", "--errata").stdout == (ROOT / "docs/errata.md").read_text(encoding="utf-8")
+
+
+PARTLY = '''
+from sympy import Symbol
+from verify import claim, fails, identity, refuted
+x, p = Symbol("x", real=True), Symbol("p", positive=True)
+
+@refuted("mine.size")
+def size():
+    """A number is its own size."""
+    return fails(identity(abs(x), x))
+
+@claim("mine.size.repair", hypotheses="It is not zero.", outline=True, cites="the converse")
+def repair():
+    """A number is its own size exactly when it is positive."""
+    return identity(abs(p) + 1, p + 1)
+'''
+
+
+def test_an_outline_a_cited_part_and_a_repairs_hypotheses_are_shown(cli, tmp_path):
+    (tmp_path / "mine.py").write_text(PARTLY)
+    repair = json.loads(cli("run", "mine.py", "--json").stdout)["claims"][1]
+    assert (repair["scope"], repair["cites"]) == ("outline", "the converse")
+    shown = " ".join(cli("run", "mine.py").stdout.split())
+    assert "In mine.size.repair, the converse is cited, not checked." in shown
+    assert "it is positive. Assumes: It is not zero." in shown
+    assert "the converse, which is not" in cli("explain", "mine.size.repair", "mine.py").stdout

@@ -44,6 +44,10 @@ class Claim:
     """A name such as "The main theorem", for a claim whose fate a summary should state."""
     by_example: bool = False
     """The statement says that something exists, so one example settles it."""
+    outline: bool = False
+    """The steps check the calculations, and the argument that joins them is prose."""
+    cites: str = ""
+    """The part of the statement that is only cited, such as "the converse"."""
     slip: str = ""
     """For a refuted claim, whether the fault is one of wording or of formula."""
     timeout: float | None = None
@@ -66,6 +70,12 @@ class Claim:
     @property
     def topic(self) -> str:
         return self.id.partition(".")[0]
+
+    @property
+    def in_full(self) -> str:
+        """The statement with its hypotheses, without which it may be false."""
+        assumed = ["Assumes:", *self.hypotheses] if self.hypotheses else []
+        return " ".join([self.statement, *assumed])
 
     @property
     def code(self) -> str:
@@ -93,6 +103,8 @@ def claim(
     needs: str = "",
     headline: str = "",
     by_example: bool = False,
+    outline: bool = False,
+    cites: str = "",
     timeout: float | None = None,
 ) -> Callable[[Check], Claim]:
     """Declare that the first paragraph of the check's docstring is true.
@@ -100,7 +112,7 @@ def claim(
     The check returns evidence, or yields it step by step.
     """
     draft = Claim(id, Status.HOLDS, source, uses, hypotheses, needs, headline, by_example)
-    return partial(_declare, replace(draft, timeout=timeout))
+    return partial(_declare, replace(draft, outline=outline, cites=cites, timeout=timeout))
 
 
 def refuted(

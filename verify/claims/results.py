@@ -62,14 +62,16 @@ class Result:
 
     @property
     def scope(self) -> str:
-        """What was checked: the general statement, instances, an example or a counterexample."""
+        """What was checked: the general statement, an outline, instances or one example."""
         if self.status is Status.REFUTED:
             return "counterexample"
         if self.status is not Status.HOLDS:
             return ""
         if self.claim.by_example:
             return "example"
-        return "instances" if any(step.instance for step in self._main) else "general"
+        if any(step.instance for step in self._main):
+            return "instances"
+        return "outline" if self.claim.outline else "general"
 
     @property
     def mutant_failure(self) -> str:

@@ -55,7 +55,8 @@ def _print_claim(run: "Run", result: "Result") -> None:
     for label, text in (
         *(("Assumes", hypothesis) for hypothesis in claim.hypotheses),
         ("Needs", claim.needs),
-        ("Repair", f"{repair.id}: {repair.statement}" if repair else ""),
+        ("Cites", f"{claim.cites}, which is not checked" if claim.cites else ""),
+        ("Repair", f"{repair.id}: {repair.in_full}" if repair else ""),
         ("Caution", SIMULATION if result.scope and result.evidence == "statistical" else ""),
         ("Source", claim.source),
         ("Rests on", ", ".join(claim.uses)),

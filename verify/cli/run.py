@@ -37,7 +37,7 @@ def command(names: tuple[str, ...], junit_file: str | None, as_json: bool, **opt
     else:
         _print_results(run, options["mutants"])
         _print_problems(run)
-        lines = [summary.counts(run), summary.levels(run)]
+        lines = [summary.counts(run), summary.levels(run), *map(plain, summary.citations(run))]
         lines += _mutant_lines(run) if options["mutants"] else []
         print_paragraph("\n".join(["", *filter(None, lines), *summary.headlines(run).values()]))
     sys.exit(0 if run.passed else 1)
@@ -61,7 +61,7 @@ def _print_problems(run: "Run") -> None:
     for result in refuted:
         print_paragraph(f"{result.claim.id}: {plain(result.claim.statement)}", "- ")
         if repair := run.catalogue.claims.get(f"{result.claim.id}.repair"):
-            print_paragraph(f"Repair: {plain(repair.statement)}", "  ")
+            print_paragraph(f"Repair: {plain(repair.in_full)}", "  ")
     for id, result in run.results.items():
         if result.problem:
             click.secho(f"\nFAILED {id} ({result.claim.location})", fg="red", bold=True)

@@ -21,6 +21,12 @@ def levels(run: Run) -> str:
     return f"Evidence: {text}.{caution}" if text else ""
 
 
+def citations(run: Run) -> list[str]:
+    """A sentence for each claim that holds with a part of its statement only cited."""
+    claims = (result.claim for result in run.having(Status.HOLDS))
+    return [f"In {c.id}, {c.cites} is cited, not checked." for c in claims if c.cites]
+
+
 def headlines(run: Run) -> dict[str, str]:
     """The fate of each claim that has a headline, such as the main theorem, by id."""
     return {id: _headline(run, r) for id, r in run.results.items() if r.claim.headline}
@@ -43,7 +49,7 @@ def document(run: Run) -> dict[str, Any]:
     """A run, for JSON."""
     return {
         "passed": run.passed,
-        "summary": [counts(run), *headlines(run).values()],
+        "summary": [counts(run), *citations(run), *headlines(run).values()],
         "seed": run.draws.seed,
         "examples": run.draws.examples,
         "seconds": round(run.seconds, 3),
@@ -53,7 +59,7 @@ def document(run: Run) -> dict[str, Any]:
 
 def describe(claim: Claim) -> dict[str, Any]:
     """A claim as catalogued, for JSON."""
-    fields = "id topic status statement hypotheses needs source uses location"
+    fields = "id topic status statement hypotheses needs cites source uses location"
     return {name: getattr(claim, name) for name in fields.split()}
 
 

@@ -35,6 +35,8 @@ def statement(entry: Entry) -> str:
         sentences += ["Assumes:", *claim.hypotheses]
     if claim.needs:
         sentences += ["Needs:", claim.needs]
+    if claim.cites:
+        sentences.append(f"Only cited: {claim.cites}.")
     if claim.source:
         sentences.append(f"({claim.source})")
     heading = rf"\paragraph{{{_words(claim.id)} ({entry.label}).}}"

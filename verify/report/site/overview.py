@@ -15,6 +15,7 @@ LEVELS = {
 }
 SCOPES = {
     "general": "for the general statement",
+    "outline": "for the calculations; the argument that joins them is prose",
     "instances": "on instances only",
     "example": "for an example, which settles it",
     "counterexample": "for a counterexample",
