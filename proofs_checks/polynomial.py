@@ -1,8 +1,10 @@
 """The main theorem: no prior has a log marginal that is a polynomial of degree three or more.
 
-One fact drives it. M = m/φ = e^c is the Laplace transform of the positive measure
-dH = e^(−μ²/2) dF, so |M| is largest on the real axis: its graph has a ridge there. No exp of a
-polynomial of degree K ≥ 3 has one.
+For a probability, log m is trapped between a constant and a parabola, and that is the whole proof.
+
+The paper's proof goes through M = m/φ, the Laplace transform of the positive measure
+dH = e^(−μ²/2) dF. Its modulus is largest on the real axis: its graph has a ridge there. No exp of a
+polynomial of degree K ≥ 3 has one. That argument is checked too, and it covers improper priors.
 """
 
 from collections.abc import Sequence
@@ -14,14 +16,13 @@ import numpy as np
 from flint import arb, arb_poly, fmpq
 from sympy import (
     Abs,
-    Expr,
     Function,
+    Expr,
     I,
     Integral,
     Rational,
     S,
     Symbol,
-    atan,
     cos,
     cosh,
     degree,
@@ -31,11 +32,12 @@ from sympy import (
     oo,
     pi,
     re,
-    sin,
     sqrt,
     symbols,
 )
 
+from proofs_checks._lemmas import beyond_quadratic, ridge
+from proofs_checks._notation import PROBABILITY, E, F, M, Var, c, m, normal, phi
 from verify.claims import (
     Evidence,
     Steps,
@@ -45,6 +47,7 @@ from verify.claims import (
     detected,
     for_all,
     identity,
+    integrated,
     less,
     mutant,
     negative,
@@ -58,14 +61,12 @@ from verify.decide import is_bayes
 from verify.numeric import Polynomial, bochner, inverse_transform, modulus, negative_density
 from verify.priors import Candidate, Gaussian, Laplace, atoms
 from verify.priors.strategies import impostors, observations, priors
-from verify.symbolic import AnyMeasure, AnyPrior, NormalMeans, PointMasses, normal_density
+from verify.symbolic import AnyMeasure, NormalMeans, PointMasses, Posterior, named, normal_density
 
 y, x, t, mu, eta, a, b = symbols("y x t mu eta a b", real=True)
 r, s, v = symbols("r s v", positive=True)
-k = Symbol("k", integer=True, nonnegative=True)
 
 PROOF = paper("Section 3.1")
-PROBABILITY = "$F$ is a probability."
 DEGREES = range(3, 13)
 SIGNS = (1, -1)
 CONTROLS = (Polynomial([0, 1, "-1/4"]), atoms(-1, 2), Gaussian(0, 3), Laplace(0, 1))
@@ -73,23 +74,19 @@ ROUNDING = Fraction(1, 10**30)
 """An atom attains the bounds below, and balls can show an equality only to within their width."""
 
 
-def M(z: Expr) -> Expr:
-    return AnyPrior().integral(exp(z * mu - mu**2 / 2))
-
-
 @claim("polynomial.factorisation", source=PROOF, hypotheses=[PROBABILITY])
-def factorisation() -> Steps:
+@mutant("the Laplace transform of F itself", transform=F.integral(exp(y * mu)))
+def factorisation(transform: Expr | None = None) -> Steps:
     r"""Every marginal is positive, and $m = \varphi M$, where $M(z) = \int e^{z\mu}\,dH$ and
     $dH = e^{-\mu^2/2}\,dF$."""
-    m = NormalMeans(AnyPrior()).marginal(y)
-    yield positive(m)
-    yield identity(m, normal_density(y) * M(y))
+    yield positive(m(y), "Its integrand is positive")
+    yield identity(m(y), phi(y) * (transform or M(y)), r"Expand the square in $\varphi(y - \mu)$")
 
 
 def under_the_ridge(prior: Candidate, x: Fraction, t: Fraction) -> Evidence:
-    ridge = prior.M(x).real
+    crest = prior.M(x).real
     ceiling = (arb(fmpq(x.numerator, x.denominator)) ** 2 / 2).exp()
-    ratios = abs(prior.M((x, t))) / ridge, ridge / ceiling
+    ratios = abs(prior.M((x, t))) / crest, crest / ceiling
     return all_of(at_most(ratio, 1 + ROUNDING) for ratio in ratios)
 
 
@@ -97,28 +94,47 @@ def under_the_ridge(prior: Candidate, x: Fraction, t: Fraction) -> Evidence:
     "polynomial.growth", source=PROOF, uses=["polynomial.factorisation"], hypotheses=[PROBABILITY]
 )
 @mutant("densities that are no Gaussian convolution", family=impostors)
-def growth(family: Any = priors) -> Steps:
+@mutant("growth like exp(x²/4)", rate=Rational(1, 4))
+def growth(family: Any = priors, rate: Expr = S.Half) -> Steps:
     r"""$|M(x + it)| \le M(x) \le e^{x^2/2}$, and $0 < M(0) \le 1$."""
-    yield identity(
-        Abs(exp((x + I * t) * mu)),
-        exp(x * mu),
-        "The integrand's modulus does not depend on $t$; the triangle inequality gives the ridge",
+    yield from ridge(F, exp(-(mu**2) / 2))
+    yield integrated(
+        M(x),
+        exp(rate * x**2),
+        "Complete the square. At $x = 0$ the bound is 1",
+        pointwise=(exp(x * mu - mu**2 / 2), exp(rate * x**2)),
+        against=F,
     )
-    yield at_most(x * mu - mu**2 / 2, x**2 / 2, r"The integrand is at most $e^{x^2/2}$")
-    yield positive(M(0), "At $x = 0$ that bound is 1, and")
+    yield positive(M(S.Zero), "$H$ has some mass")
     yield for_all(
         family(), observations(), observations(), check=under_the_ridge, says="On random priors"
     ).aside()
 
 
-@claim("polynomial.entire", source=PROOF, uses=["polynomial.growth"], hypotheses=[PROBABILITY])
-def entire() -> Steps:
+@claim(
+    "polynomial.entire",
+    source=PROOF,
+    uses=["polynomial.factorisation"],
+    hypotheses=[PROBABILITY],
+    outline=True,
+)
+@mutant("the Laplace transform of F itself, which need not converge", damping=S.Zero)
+def entire(damping: Expr = mu**2 / 2) -> Steps:
     r"""$M$ is entire, so $\log m$ is analytic on the real line.
 
-    The growth bound dominates the integrand on every vertical strip, so we may differentiate.
+    Expand $e^{z\mu}$ in powers of $z$. On $|z| \le r$ the terms' absolute values add up to at most
+    $e^{r|\mu|} \le e^{r\mu} + e^{-r\mu}$, and that has a finite integral against $H$. By Fubini's
+    theorem, $M$ is the sum of a power series that converges for every $z$.
     """
-    value = M(x + I * t)
-    yield identity(value.diff(t), I * value.diff(x), "The Cauchy–Riemann equation")
+    for side in (r, -r):
+        integrand = exp(side * mu - damping)
+        yield integrated(
+            named("M", F.integral(integrand), side),
+            exp(r**2 / 2),
+            "This half of the majorant has a finite integral, whatever the prior",
+            pointwise=(integrand, exp(r**2 / 2)),
+            against=F,
+        )
     yield positive(M(x), "On the real line $M$ has a logarithm")
 
 
@@ -131,11 +147,13 @@ def entire() -> Steps:
 @mutant("densities that are no Gaussian convolution", family=impostors)
 def characteristic_function(family: Any = priors) -> Steps:
     r"""$\psi(t) = M(it)/M(0)$ is a characteristic function: that of $H$, normalised."""
-    density = exp(-(mu**2) / 2) / M(0)
+    density = exp(-(mu**2) / 2) / M(S.Zero)
     yield positive(density, "This density against $F$ is positive")
-    yield identity(AnyPrior().integral(density), 1, "and has mass 1,")
+    yield identity(F.integral(density), 1, "It has mass 1")
     yield identity(
-        AnyPrior().integral(exp(I * t * mu) * density), M(I * t) / M(0), r"giving $\psi$"
+        F.integral(exp(I * t * mu) * density),
+        M(I * t) / M(S.Zero),
+        r"Its characteristic function is $\psi$",
     )
 
     def positive_definite(prior: Candidate, step: Fraction) -> Evidence:
@@ -149,39 +167,32 @@ def characteristic_function(family: Any = priors) -> Steps:
     yield for_all(family(), observations(5), check=positive_definite, says=says).aside()
 
 
-def no_ridge(K: Expr) -> Steps:
-    """A real polynomial c of degree K has a point z with Re c(z) > c(Re z)."""
-    theta = Symbol("theta", real=True)
-    bracket = cos(K * theta) - cos(theta) ** K
+def no_ridge(least: int) -> Steps:
+    """A real polynomial c of degree K ≥ least has a point z with Re c(z) > c(Re z)."""
+    theta, K, u = symbols("theta K u", real=True)
+    n = Symbol("K", integer=True, positive=True)
     yield identity(
-        re(r**K * exp(I * K * theta)) - re(r * exp(I * theta)) ** K,
-        r**K * bracket,
-        r"At $z = re^{i\theta}$, the leading term $bz^K$ adds $b$ times this to "
+        re(r**n * exp(I * n * theta), evaluate=False) - re(r * exp(I * theta), evaluate=False) ** n,
+        r**n * (cos(n * theta) - cos(theta) ** n),
+        r"At $z = re^{i\theta}$, the leading term $bz^K$ of $c$ adds $b$ times this to "
         r"$\operatorname{Re} c(z) - c(\operatorname{Re} z)$",
     )
-    up, down = 2 * pi / K, pi / K
-    for angle, name, sign in ((up, r"2\pi/K", 1), (down, r"\pi/K", -1)):
-        there = cos(K * angle, evaluate=False) - cos(angle) ** K
-        yield identity(there, sign - cos(angle) ** K, rf"The bracket at $\theta = {name}$")
-    yield less(up, pi, r"Both angles lie in $(0, \pi)$. This is where $K \ge 3$ is used")
-    yield positive(
-        sin(2 * atan(s)).expand(trig=True),
-        r"There $\theta = 2\arctan s$ with $s > 0$, and $\sin\theta > 0$",
+    says = r"The angles $\pi/K$ and $2\pi/K$ lie in $(0, \pi)$. This is where $K \ge 3$ is used"
+    yield less(2 * pi / K, pi, says, where=K >= least)
+    says = "At such an angle, the cosine is less than 1 in size"
+    yield less(Abs(cos(theta)), 1, says, where=[theta > 0, theta < pi])
+    says = (
+        r"So are its powers. Hence the bracket has the sign of $\cos K\theta$, which is $-1$ at one "
+        "angle and 1 at the other. At one of them, $b$ times the bracket is some $g > 0$"
     )
-    cosine, slack = 1 - 1 / (1 + Symbol("u", nonnegative=True)), Symbol("p", nonnegative=True)
+    yield less(u**K, 1, says, where=[u > 0, u < 1, K >= least])
+    g, lower = symbols("g S", positive=True)
     yield less(
-        cosine * (1 - slack),
-        1,
-        r"So $|\cos\theta| = 1 - 1/(1 + u)$ with $u \ge 0$, and one more factor takes a power "
-        r"$1 - p \le 1$ below 1. By induction one bracket is positive and the other negative. "
-        r"Take the one with the sign of $b$, and let $g > 0$ be $b$ times it",
-    )
-    g, lower = Symbol("g", positive=True), Symbol("S", nonnegative=True)
-    yield positive(
-        r ** (K - 1) * (g * r - 2 * lower),
+        2 * lower * r ** (K - 1),
+        g * r**K,
         r"For $r \ge 1$ the other terms cost at most $2Sr^{K-1}$, where $S$ sums their "
-        "coefficients' sizes. So the leading term wins",
-        at={r: 1 + 2 * lower / g},
+        "coefficients' sizes. Far out, the leading term wins",
+        where=r > 2 * lower / g,
     )
 
 
@@ -189,23 +200,28 @@ def no_ridge(K: Expr) -> Steps:
     "polynomial.marcinkiewicz",
     source=PROOF,
     uses=["cited.analytic-characteristic-function"],
-    hypotheses=["$Q$ is a polynomial, of degree $K = 3 + k$ in the steps."],
+    hypotheses=["$Q$ is a polynomial, of degree $K$."],
+    outline=True,
 )
 @mutant("degree 2 as well", least=2)
 def marcinkiewicz(least: int = 3) -> Steps:
     r"""$e^{Q(t)}$ is a characteristic function only if $Q$ has degree at most 2.
 
-    If it is one, $e^{c(z)}$ with $c(z) = Q(-iz)$ is a Laplace transform, which has a ridge. The
-    classical probes follow the proof. They are run on $\log m = -y^2/4 + by^K$, and each is blind
-    somewhere: the modulus of $\exp(-t^2/4 - \varepsilon t^4)$ never exceeds 1, and its inverse
-    transform dips below zero by less than doubles can see.
+    If it is that of a law $H$, then $e^{c(z)}$ with $c(z) = Q(-iz)$ is the Laplace transform $M$ of
+    $H$. So it has a ridge, $\operatorname{Re} c(z) \le c(\operatorname{Re} z)$, and a polynomial of
+    degree $K \ge 3$ has none.
+
+    The classical probes follow the proof. They are run on $\log m = -y^2/4 + by^K$, and each is
+    blind somewhere: the modulus of $\exp(-t^2/4 - \varepsilon t^4)$ never exceeds 1, and its
+    inverse transform dips below zero by less than doubles can see.
     """
-    yield from no_ridge(least + k)
+    yield from ridge(AnyMeasure("H", mu), S.One)
+    yield from no_ridge(least)
 
     def sweep(probe: Any, cases: Sequence[tuple[int, int]], size: str, expect: Any) -> Steps:
         for K, sign in cases:
             finding = probe(Polynomial.perturbed(K, sign * Fraction(size)))
-            yield expect(finding, f"$K = {K}$, $b = {sign * float(size):g}$")
+            yield expect(finding, f"K = {K}, b = {sign * float(size):g}")
 
     every = list(product(DEGREES, SIGNS))
     growing = [(K, sign) for K, sign in every if sign * 1j**K == 1]
@@ -231,35 +247,48 @@ def marcinkiewicz(least: int = 3) -> Steps:
 @claim(
     "polynomial.theorem",
     source=paper("Section 3, Theorem 2"),
-    uses=[
-        "polynomial.growth",
-        "polynomial.entire",
-        "polynomial.characteristic-function",
-        "polynomial.marcinkiewicz",
-        "cited.identity-theorem",
-    ],
-    hypotheses=[r"Only the leading coefficient need be non-zero. The steps write $K = 3 + k$."],
+    uses=["polynomial.factorisation"],
+    hypotheses=[PROBABILITY, "Only the leading coefficient need be non-zero."],
     headline="The main theorem",
 )
 @mutant("degree 2 as well", least=2)
+@mutant("an improper prior, which needs the ridge", prior=AnyMeasure("F", mu))
+@mutant("the tails of the noise itself for a lower bound", decay=S.Half)
 @mutant("witnesses for degree 2", degrees=[2])
-def theorem(least: int = 3, degrees: Sequence[int] = DEGREES) -> Steps:
-    r"""No prior has a marginal whose logarithm is a polynomial of degree $K \ge 3$.
+def theorem(
+    least: int = 3, prior: AnyMeasure = F, decay: Expr = S.One, degrees: Sequence[int] = DEGREES
+) -> Steps:
+    r"""With normal noise, no prior has a marginal whose logarithm is a polynomial of degree
+    $K \ge 3$.
 
-    If one did, $c = y^2/2 + \log m$ would have the same degree, and by the identity theorem $M$
-    would be a multiple of $e^c$ on the whole plane. The paper now turns to $M(it)$ and
-    Marcinkiewicz's theorem. The steps below go straight to the ridge, which needs nothing more.
+    Write $k(y) = \sqrt{2\pi}\, m(y) = \int e^{-(y - \mu)^2/2}\,dF$. Three inequalities give
+    $k(0)^2 e^{-y^2} \le k(y) \le 1$. So $|\log k(y)| \le y^2 + C$, with $C = -2 \log k(0)$, and
+    $\log m(r)/r^K \to 0$. For a polynomial of degree $K$, that limit is its leading coefficient.
+
+    This proof is shorter than the paper's, which is also right: its steps are the claims from
+    `polynomial.growth` to `polynomial.marcinkiewicz`. Its route reaches improper priors too, in
+    `polynomial.improper`.
     """
-    K = least + k
-    yield less(2, K, "Adding $y^2/2$ leaves the leading term alone")
-    p, q = symbols("p q", real=True)
-    yield identity(
-        log(Abs(exp(p + I * q))),
-        p,
-        r"With $c(z) = p + iq$, $\log |e^{c(z)}| = p$. "
-        r"So the ridge says that $\operatorname{Re} c(z) \le c(\operatorname{Re} z)$",
+    bell, level = exp(-((y - mu) ** 2) / 2), Symbol("a", positive=True)
+    k = named("k", sqrt(2 * pi) * NormalMeans(prior).marginal(y), y)
+    k0, narrow = k.subs(y, 0), exp(-(mu**2))
+    yield integrated(k, 1, "The marginal is bounded", pointwise=(bell, 1), against=prior)
+    yield integrated(
+        exp(-decay * y**2) * prior.integral(narrow),
+        k,
+        r"Its tails are no lighter than a normal's, since $(y - \mu)^2 \le 2y^2 + 2\mu^2$",
+        pointwise=(exp(-decay * y**2) * narrow, bell),
+        against=prior,
     )
-    yield from no_ridge(K)
+    yield integrated(
+        k0**2,
+        prior.integral(narrow),
+        "Jensen's inequality: a square lies above its tangent",
+        at={level: k0},
+        pointwise=(2 * level * exp(-(mu**2) / 2) - level**2, narrow),
+        against=prior,
+    )
+    yield from beyond_quadratic(least)
     for size in ("1e-2", "1e-30"):
         formulas = [f"-y^2/4 {sign} {size} y^{K}" for K, sign in product(degrees, "+-")]
         yield all_of(
@@ -269,35 +298,80 @@ def theorem(least: int = 3, degrees: Sequence[int] = DEGREES) -> Steps:
 
 
 @claim(
+    "polynomial.improper",
+    source=paper("Section 3, Theorem 2, “all prior measures”"),
+    uses=["cited.identity-theorem"],
+    hypotheses=["The noise is $N(0, 1)$, and $F$ is any positive measure for which $m$ is finite."],
+    outline=True,
+)
+@mutant("degree 2 as well", least=2)
+def improper(least: int = 3) -> Steps:
+    r"""Nor does an improper prior have a marginal whose logarithm is a polynomial of degree
+    $K \ge 3$.
+
+    Now $m$ need not be bounded, so the argument leaves the real line. $M = m/\varphi$ is a Laplace
+    transform that is finite at every real point, so it is entire. If $c = \log M$ were a polynomial
+    on the line, then $M = e^c$ on the whole plane by the identity theorem. The ridge would say that
+    $\operatorname{Re} c(z) \le c(\operatorname{Re} z)$, and the steps find a $z$ where that fails.
+    """
+    prior = AnyMeasure("F", mu)
+    yield identity(
+        named("m", NormalMeans(prior).marginal(y), y),
+        phi(y) * named("M", prior.integral(exp(y * mu - mu**2 / 2)), y),
+        "The factorisation does not use the prior's mass",
+    )
+    yield from ridge(prior, exp(-(mu**2) / 2))
+    yield from no_ridge(least)
+
+
+@claim(
     "polynomial.quadratic",
     source=paper("Abstract and Theorem 2"),
-    uses=["cited.cramer"],
-    needs=r"For the converse, which only the abstract states, $-1/2 \le \beta_2 < 0$.",
+    uses=["tweedie.variance", "cited.laplace-uniqueness"],
+    hypotheses=[PROBABILITY],
+    needs=r"A quadratic has a prior only if $-1/2 \le \beta_2 < 0$. That is for the converse, which "
+    "only the abstract states.",
+    outline=True,
 )
 @mutant("the noise's variance left in the prior", noise=0)
-def quadratic(noise: int = 1) -> Steps:
+@mutant("every β₂ above −1, where the variance can be negative", lowest=-S.One)
+def quadratic(noise: int = 1, lowest: Expr = -S.Half) -> Steps:
     r"""$\log m = \beta_0 + \beta_1 y + \beta_2 y^2$ exactly when the prior is Gaussian. It is
     $N(-\beta_1/2\beta_2, -1/2\beta_2 - 1)$, a point mass at $\beta_2 = -1/2$.
 
-    That no other prior has this marginal is Cramér's theorem.
+    The paper finds the prior by Cramér's theorem. Here the marginal gives the posterior at $y = 0$,
+    and the posterior gives the prior. A density needs $\beta_2 < 0$, and $1 + 2\beta_2$ is a
+    posterior variance, so $\beta_2 \ge -1/2$. If that variance is 0, the prior is a point mass.
     """
-    marginal = normal_density(y, a, 1 + v)
-    yield identity(
-        normal_density(y, mu) * normal_density(mu, a, v),
-        marginal * normal_density(mu, (a + v * y) / (1 + v), v / (1 + v)),
-        "The prior $N(a, v)$ has the marginal $N(a, 1 + v)$, as the last factor integrates to 1",
-    )
-    yield identity(log(marginal).diff(y, 3), 0, "Its logarithm is quadratic")
     beta1, beta2 = Symbol("beta_1", real=True), Symbol("beta_2", negative=True)
+    yield identity(
+        E(exp(t * mu), y=S.Zero),
+        exp(t**2 / 2) * m(t) / m(S.Zero),
+        "For any prior, the marginal gives the posterior's moment generating function",
+    )
+    yield identity(
+        exp(t**2 / 2) * exp(beta1 * t + beta2 * t**2),
+        exp(beta1 * t + (1 + 2 * beta2) * t**2 / 2, evaluate=False),
+        r"For a quadratic $\log m$ it is that of $N(\beta_1, 1 + 2\beta_2)$",
+    )
     mean, variance = -beta1 / (2 * beta2), -1 / (2 * beta2) - noise
     yield identity(
-        log(marginal).diff(y),
-        beta1 + 2 * beta2 * y,
-        "Conversely, this Gaussian gives any such quadratic",
-        at={a: mean, v: variance},
+        log(normal(mu, beta1, 1 + 2 * beta2) / phi(mu)).diff(mu),
+        -(mu - mean) / variance,
+        "The prior is that posterior over the likelihood, and it has this Gaussian's score",
+        where=beta2 > lowest,
     )
-    atom = NormalMeans(PointMasses({beta1: 1})).marginal(y)
-    yield identity(log(atom).diff(y), beta1 - y, "and a point mass gives the boundary")
+    yield positive(variance, "The Gaussian's variance is positive", where=beta2 > lowest)
+
+    marginal = normal(y, a, 1 + v)
+    yield identity(
+        phi(y - mu) * normal(mu, a, v),
+        marginal * normal(mu, (a + v * y) / (1 + v), v / (1 + v)),
+        r"Conversely, $N(a, v)$ has the marginal $N(a, 1 + v)$: integrate this over $\mu$",
+    )
+    yield identity(log(marginal).diff(y), (a - y) / (1 + v), "Its logarithm is quadratic")
+    atom = named("m", NormalMeans(PointMasses({a: 1})).marginal(y), y)
+    yield identity(log(atom).diff(y), a - y, r"A point mass at $a$ gives $\beta_2 = -1/2$")
     for formula, expected in (("-0.51 y^2", "not-bayes"), ("y^2/4", "generalized-bayes")):
         yield verdict(is_bayes(log_density=formula), expected).on(formula).necessity()
 
@@ -308,31 +382,32 @@ def low_degree(tilt: Expr = b) -> Steps:
     r"""Degrees 0 and 1 are compatible with Bayes: $\log m = by + \text{const}$ comes from the
     prior $e^{b\mu}\,d\mu$."""
     yield identity(
-        normal_density(y, mu) * exp(tilt * mu),
-        exp(b * y + b**2 / 2) * normal_density(mu, y + b),
-        "The last factor integrates to 1",
+        phi(y - mu) * exp(tilt * mu),
+        exp(b * y + b**2 / 2) * normal(mu, y + b, S.One),
+        r"Likelihood times prior. The normal density on the right integrates to 1 in $\mu$",
     )
-    says = (
-        "$m(y) + m(-y)$ never falls below $2m(0)$, so $m$, and with it the prior, has infinite mass"
-    )
-    yield at_most(2, s + 1 / s, says).necessity()
+    says = "$m(y) + m(-y)$ is at least $2m(0)$, so $m$, and with it the prior, has infinite mass"
+    yield at_most(2, exp(b * y) + exp(-b * y), says).necessity()
 
 
 @claim(
-    "polynomial.quadratic-carrier", source=paper("Section 3.1, Remark"), uses=["polynomial.theorem"]
+    "polynomial.quadratic-carrier",
+    source=paper("Section 3.1, Remark"),
+    uses=["polynomial.theorem"],
+    outline=True,
 )
-def quadratic_carrier() -> Steps:
+@mutant("the natural parameter taken for the mean", mean=eta + b)
+def quadratic_carrier(mean: Expr = v * (eta + b)) -> Steps:
     r"""The theorem holds in every exponential family whose carrier is
     $\exp(a + by - y^2/2v)$. Its members are the normal laws of variance $v$."""
-    mean = v * (eta + b)
     yield identity(
         exp(eta * y) * exp(a + b * y - y**2 / (2 * v)),
-        exp(a + mean**2 / (2 * v)) * sqrt(2 * pi * v) * normal_density(y, mean, v),
+        exp(a + mean**2 / (2 * v)) * sqrt(2 * pi * v) * normal(y, mean, v),
         r"The density is proportional to $N(v(\eta + b), v)$",
     )
     yield identity(
-        sqrt(v) * normal_density(sqrt(v) * x, mean, v),
-        normal_density(x, mean / sqrt(v)),
+        sqrt(v) * normal(sqrt(v) * x, mean, v),
+        phi(x - mean / sqrt(v)),
         r"In $x = y/\sqrt{v}$ the noise is standard, and a polynomial keeps its degree",
     )
 
@@ -348,12 +423,11 @@ def quartic_marginal(power: int = 4) -> Steps:
     noise. The abstract says more, and the remark after the proof hints at it.
     """
     carrier, total = exp(-(y**power)) / cosh(y), 2 * gamma(1 + S.One / power)
-    yield identity(
-        (exp(y) * carrier).subs(y, -y), exp(-y) * carrier, "The members are mirror images,"
-    )
-    mixture = (exp(y) * carrier + exp(-y) * carrier) / 2
-    yield identity(mixture, exp(-(y**power)), "so each has the mass of their average,")
-    yield identity(Integral(exp(-(y**power)), (y, -oo, oo)), total, "which is")
+    up, down = (named("f_{#1}(#2)", exp(sign * y) * carrier, sign, y) for sign in SIGNS)
+    says = "Before they are normalised, the members are mirror images, so their masses are equal"
+    yield identity(up.subs(y, -y), down, says)
+    yield identity((up + down) / 2, exp(-(y**power)), "Their average")
+    yield identity(Integral(exp(-(y**power)), (y, -oo, oo)), total, "Its mass, and so theirs")
     yield less(2, degree(log(exp(-(y**power)) / total).expand(), y), r"The degree of $\log m$")
 
 
@@ -362,19 +436,24 @@ def quartic_marginal(power: int = 4) -> Steps:
     source=paper("Abstract"),
     uses=["polynomial.marcinkiewicz", "tweedie.exponential-family", "cited.identity-theorem"],
     hypotheses=["The equality is meant on an interval of $y$. A family of counts has none."],
+    outline=True,
 )
 @mutant("log m in place of log(m/m₀)", divide=False)
 def polynomial_cumulant_function(divide: bool = True) -> Steps:
     r"""In an exponential family with carrier $m_0$, $\log(m/m_0)$ is never a polynomial of degree
     3 or more."""
-    psi, m0, F = Function("psi", real=True), Function("m_0", positive=True), AnyMeasure("F", eta)
-    likelihood = exp(eta * y - psi(eta)) * m0(y)
-    ratio = F.integral(likelihood) / (m0(y) if divide else 1)
+    psi, m0 = Function("psi", real=True), Function("m_0", positive=True)
+    posterior = Posterior(exp(eta * y - psi(eta)) * m0(y), AnyMeasure("F", eta))
+    divided = posterior.prior.integral(exp(eta * y - psi(eta)))
+    ratio = named("L", divided if divide else posterior.marginal, y)
+    yield identity(
+        named("m", posterior.marginal, y) / m0(y), ratio, "$m/m_0$ is a Laplace transform, $L$"
+    )
     yield identity(
         ratio.subs(y, y + I * t) / ratio,
-        F.integral(exp(I * t * eta) * likelihood) / F.integral(likelihood),
-        "Continued to $y + it$, the ratio is the posterior's characteristic function, and "
-        "Marcinkiewicz's theorem applies",
+        E(exp(I * t * eta), posterior),
+        r"It gives the posterior's characteristic function. If $\log L$ is a polynomial, then by "
+        "Marcinkiewicz's theorem its degree is at most 2",
     )
     values = [log(1 + 2**n) for n in range(4)]
     third_difference = values[3] - 3 * values[2] + 3 * values[1] - values[0]
@@ -384,52 +463,90 @@ def polynomial_cumulant_function(divide: bool = True) -> Steps:
     yield negative(third_difference, says).necessity()
 
 
-def pieces_differ() -> Evidence:
-    """Two analytic pieces that are not one function differ just past their knot."""
-    size, bound = symbols("a B", positive=True)
-    return positive(
-        s**k * (size - bound * s),
-        r"An analytic $\log m$ keeps its left formula past a knot. But at a distance $s$ the two "
-        "pieces differ by at least $as^k - Bs^{k+1}$, where $k$ is the first order that differs",
-        at={s: size / (2 * bound + r)},
+def a_knot_shows(jump: Expr) -> Steps:
+    """Where two analytic pieces meet, some derivative jumps."""
+    j, knot = Symbol("j", integer=True, positive=True), Symbol("kappa", real=True)
+    q = Function("q", real=True)(y)
+    bracket = j * q + (y - knot) * q.diff(y)
+    yield identity(
+        named("∂_y (#1)", ((y - knot) ** j * q).diff(y), (y - knot) ** j * q),
+        (y - knot) ** (j - 1) * bracket,
+        r"Two analytic pieces that meet at $\kappa$ differ by $(y - \kappa)^j q(y)$, with "
+        r"$q(\kappa) \ne 0$. A derivative lowers $j$ by one",
     )
+    yield positive(
+        Abs(bracket.subs(y - knot, 0).subs(q, jump)),
+        "The new bracket is not 0 at the knot either. So the $j$th derivative jumps there",
+    )
+
+
+SIZE = Symbol("q", nonzero=True)
 
 
 @claim(
     "polynomial.splines",
     source=paper("Section 3"),
-    uses=["polynomial.entire", "cited.identity-theorem"],
-    hypotheses=["The polynomials on the two sides of some knot differ."],
+    uses=["polynomial.entire", "tweedie.mean"],
+    hypotheses=[PROBABILITY, "The polynomials on the two sides of some knot differ."],
+    outline=True,
 )
-@mutant("a knot that changes nothing", jump=0)
-def splines(jump: Expr = Rational(1, 1000)) -> Steps:
-    r"""No prior has a $\log m$ that is a spline."""
-    yield pieces_differ()
+@mutant("a knot that changes nothing", jump=S.Zero)
+@mutant("witnesses for a knot that changes nothing", size="0")
+def splines(jump: Expr = SIZE, size: str = "0.001") -> Steps:
+    r"""No prior has a $\log m$ that is a spline.
+
+    A marginal's logarithm has derivatives of every order, and a spline's has not.
+    """
+    n = Symbol("n", integer=True, positive=True)
+    yield identity(c(y).diff(y), E(mu), r"For any prior, $c = y^2/2 + \log m$ has a derivative")
+    yield identity(
+        E(mu**n).diff(y),
+        E(mu ** (n + 1)) - E(mu**n) * E(mu),
+        "So has each posterior moment. By induction, every derivative of $c$ is a polynomial in "
+        "posterior moments, and is continuous",
+    )
+    yield from a_knot_shows(jump)
     for order in (1, 2, 3, 5):
-        formula = f"-y^2/4 + ({jump}) max(y - 1, 0)^{order}"
+        formula = f"-y^2/4 + {size} max(y - 1, 0)^{order}"
         yield verdict(is_bayes(log_density=formula), "not-bayes").on(formula).aside()
 
 
 @refuted("polynomial.other-bases", source=paper("Section 3"), slip="wording")
 @mutant("half of log cosh y, which no prior gives", weight=S.Half)
 def log_cosh(weight: Expr = S.One) -> Steps:
-    r"""Nor does any prior give a $\log m$ that is expanded in other smooth bases.
+    r"""No prior gives a $\log m$ that is expanded in another smooth basis, where the expansion does
+    not define an entire function.
 
-    Equal atoms at $\pm 1$ give a $\log m$ in the span of $1$, $y^2$ and $\log\cosh y$. The reason
-    that the text gives, that the expansion is not analytic, is true of splines but not of every
-    smooth basis.
+    The text extends the theorem to such bases, with splines as its example, since they do not
+    define entire functions. It does not say whether $m$ or $\log m$ is meant. Read of $m$ it is
+    right, and is the repair. We refute only the reading that $\log m$, which is what is expanded,
+    must be entire. Equal atoms at $\pm 1$ give a $\log m$ in the span of $1$, $y^2$ and
+    $\log\cosh y$, which is singular at $i\pi/2$.
     """
-    m = NormalMeans(PointMasses({-1: S.Half, 1: S.Half})).marginal(y)
+    marginal = named("m", NormalMeans(PointMasses({-1: S.Half, 1: S.Half})).marginal(y), y)
     expansion = -(1 + log(2 * pi)) / 2 - y**2 / 2 + weight * log(cosh(y))
-    yield identity(m, exp(expansion))
+    yield identity(marginal, exp(expansion, evaluate=False), r"The marginal of atoms at $\pm 1$")
+    says = r"It has a complex zero, so $\log m$ is not entire"
+    yield identity(marginal.subs(y, I * pi / 2), 0, says)
     yield verdict(is_bayes(log_density=expansion), "bayes").aside()
 
 
-@claim("polynomial.other-bases.repair", source=paper("Section 3"), uses=["polynomial.splines"])
-@mutant("an analytic basis function", term="log(cosh(y))")
-def pieces(term: str = "max(sin(y), 0)^3/100") -> Steps:
-    r"""No prior gives a $\log m$ made of two different analytic pieces, as a spline is."""
-    yield pieces_differ()
+@claim(
+    "polynomial.other-bases.repair",
+    source=paper("Section 3"),
+    uses=["polynomial.entire", "polynomial.splines"],
+    hypotheses=[PROBABILITY],
+    outline=True,
+)
+@mutant("two pieces that are one function", jump=S.Zero)
+@mutant("a witness for an analytic basis function", term="log(cosh(y))")
+def pieces(jump: Expr = SIZE, term: str = "max(sin(y), 0)^3/100") -> Steps:
+    r"""No prior gives an $m$ that does not extend to an entire function. In particular, none gives
+    a $\log m$ that is made of two different analytic pieces, as a spline is."""
+    z = x + I * t
+    says = r"At complex points too, a marginal is $\varphi M$, and both factors are entire"
+    yield identity(m(z), phi(z) * M(z), says)
+    yield from a_knot_shows(jump)
     yield verdict(is_bayes(log_density=f"-y^2/2 + {term}"), "not-bayes").on(term).aside()
 
 
@@ -448,12 +565,12 @@ def approximation(errors: Any = None) -> Steps:
         # Up to a constant, c = log cosh y. Floats propose a polynomial; balls bound its error.
         fitted = np.polynomial.Chebyshev.interpolate(lambda y: np.log(np.cosh(y)), K, (-3, 3))
         coefficients = fitted.convert(kind=np.polynomial.Polynomial).coef.round(14).tolist()
-        p = arb_poly([arb(repr(c)) for c in coefficients])
+        p = arb_poly([arb(repr(b)) for b in coefficients])
         on_grid = max(
             abs(p(j * step) - arb(j * step).cosh().log()).upper() for j in range(-1500, 1501)
         )
         # Between grid points it is at most step²/8 times the largest second derivative more.
-        curvature = 1 + arb_poly([abs(c) for c in p.derivative().derivative().coeffs()])(3)
+        curvature = 1 + arb_poly([abs(b) for b in p.derivative().derivative().coeffs()])(3)
         yield less(on_grid + curvature * step**2 / 8, Fraction(error), f"The error at degree {K}")
-        formula = " + ".join(f"({c!r}) y^{n}" for n, c in enumerate(coefficients)) + " - y^2/2"
+        formula = " + ".join(f"({b!r}) y^{n}" for n, b in enumerate(coefficients)) + " - y^2/2"
         yield verdict(is_bayes(log_density=formula), "not-bayes", "Yet no prior gives it exactly")

@@ -1,7 +1,8 @@
 """Risk: Stein's unbiased estimate, score matching, James–Stein, and admissibility."""
 
-from sympy import Expr, Function, Integral, Rational, Symbol, exp, gamma, log, oo, symbols, tanh
+from sympy import Expr, Function, Integral, Rational, S, Symbol, exp, gamma, log, oo, symbols, tanh
 
+from proofs_checks._notation import E, Var, m, normal
 from verify.claims import (
     Steps,
     claim,
@@ -14,11 +15,16 @@ from verify.claims import (
     positive,
     refuted,
 )
-from verify.symbolic import AnyPrior, NormalMeans, normal_density, normal_expectation
+from verify.symbolic import named, normal_expectation
 
 y, z, mu, action = symbols("y z mu a", real=True)
 sigma, V, total = symbols("sigma V S", positive=True)
 h = Function("h", real=True)
+
+
+def derivative(f: Expr) -> Expr:
+    """The derivative in y, shown as it is before it is worked out."""
+    return named("∂_y (#1)", f.diff(y), f)
 
 
 def sure(correction: Expr, sigma: Expr = 1) -> Expr:
@@ -33,27 +39,30 @@ def sure(correction: Expr, sigma: Expr = 1) -> Expr:
         r"The rule is $y + h(y)$, with $h$ absolutely continuous and $E h^2$ and $E|h'|$ finite, "
         "so that a derivative integrates to zero. For a vector, add over the coordinates."
     ],
+    outline=True,
 )
 @mutant("the first form taken for the risk itself", fresh_noise=0)
 def unbiased(fresh_noise: Expr = sigma**2) -> Steps:
     r"""SURE is unbiased in both forms: $\sigma^2 + h^2 + 2\sigma^2 h'$ for the risk, and
     $(\hat{y} - y)^2 + 2\sigma^2 \hat{y}'$ for the error in predicting a new observation."""
-    rule, density = y + h(y), normal_density(y, mu, sigma**2)
+    rule, density = y + h(y), normal(y, mu, sigma**2)
     yield identity(
         (sure(h(y), sigma) - (rule - mu) ** 2) * density,
-        (sigma**2 * (y - mu + 2 * h(y)) * density).diff(y),
-        "Stein's lemma: the estimate's error is a derivative",
+        derivative(sigma**2 * (y - mu + 2 * h(y)) * density),
+        "Stein's lemma: the estimate's error, times the density, is a derivative, so its mean is 0",
     )
+    fitted = named("δ", rule, y)
     yield identity(
-        (rule - y) ** 2 + 2 * sigma**2 * rule.diff(y),
+        (fitted - y) ** 2 + 2 * sigma**2 * fitted.diff(y),
         sure(h(y), sigma) + fresh_noise,
-        "The other form adds the variance of the new observation",
+        "For the rule $\\delta = \\hat y$, the other form adds the variance of the new observation",
     )
     risk, estimate = (
         normal_expectation(f.subs(y, 1 + z), z, growth=(10, 2))
         for f in ((tanh(y) - 1) ** 2, sure(tanh(y) - y))
     )
-    yield close(risk, estimate, within=1e-30).on(r"rule $\tanh y$, $\mu = 1$").aside()
+    says = "The risk, against the mean of SURE"
+    yield close(risk, estimate, says, within=1e-30).on(r"rule $\tanh y$, $\mu = 1$").aside()
 
 
 @claim(
@@ -67,29 +76,29 @@ def score_matching(half: Expr = Rational(1, 2)) -> Steps:
     r"""For the rule $y + s(y)$, SURE is $1 + 2J$, where $J = s^2/2 + s'$ is Hyvärinen's
     score-matching objective."""
     s, m = Function("s", real=True)(y), Function("m", positive=True)(y)
-    objective, truth = half * s**2 + s.diff(y), log(m).diff(y)
+    objective, truth = named("J", half * s**2 + s.diff(y)), log(m).diff(y)
     yield identity(
         (s - truth) ** 2 * m / 2,
-        (objective + truth**2 / 2) * m - (s * m).diff(y),
+        (objective + truth**2 / 2) * m - derivative(s * m),
         "$J$ is the Fisher divergence, but for a constant and a derivative",
     )
-    yield identity(sure(s), 1 + 2 * objective)
+    yield identity(named("SURE", sure(s)), 1 + 2 * objective, "Stein's estimate, with $h = s$")
 
 
 @claim("risk.linear-rule", source=paper("Section 3"), uses=["tweedie.mean"])
-def linear_rule() -> Steps:
+@mutant("V taken for the prior's variance", factor=V / (1 + V))
+def linear_rule(factor: Expr = 1 - 1 / V) -> Steps:
     r"""The marginal $N(0, V)$ gives the rule $\delta(y) = (1 - 1/V)\,y$."""
-    yield identity(y + log(normal_density(y, variance=V)).diff(y), (1 - 1 / V) * y)
-
-
-k = Symbol("k", integer=True, nonnegative=True)
+    marginal = named("m", normal(y, S.Zero, V), y)
+    yield identity(y + log(marginal).diff(y), factor * y, "Tweedie's formula")
 
 
 @claim(
     "risk.james-stein",
     source=paper("Sections 1 and 3"),
     uses=["risk.sure", "risk.linear-rule"],
-    hypotheses=[r"$n \ge 3$, written $n = 3 + k$.", r"For unbiasedness, each $y_i$ is $N(0, V)$."],
+    hypotheses=[r"$n \ge 3$.", r"For unbiasedness, each $y_i$ is $N(0, V)$."],
+    outline=True,
 )
 @mutant("n in place of n − 2, as the method of moments has it", lost=0)
 def james_stein(lost: int = 2) -> Steps:
@@ -98,27 +107,30 @@ def james_stein(lost: int = 2) -> Steps:
 
     Section 1 credits the method of moments. That gives $n/S$; unbiasedness gives $n - 2$.
     """
-    n = 3 + k
-    chi_squared = total ** (n / 2 - 1) * exp(-total / (2 * V)) / ((2 * V) ** (n / 2) * gamma(n / 2))
+    n, others = symbols("n R", positive=True)
 
-    def expectation(statistic: Expr) -> Expr:
-        return Integral(statistic * chi_squared, (total, 0, oo))
+    def density(freedom: Expr) -> Expr:
+        scale = (2 * V) ** (freedom / 2) * gamma(freedom / 2)
+        law = total ** (freedom / 2 - 1) * exp(-total / (2 * V)) / scale
+        return named("f_{#1}(#2)", law, freedom, total)
 
-    yield identity(expectation((n - lost) / total), 1 / V, r"Unbiased, as $S \sim V \chi^2_n$")
-    yield identity(expectation(total / n), V, "The method of moments").aside()
-
-    others = Symbol("R", positive=True)
     shrink = (n - lost) / total
+    says = r"$S \sim V\chi^2_n$ has the density $f_n$. Integrate this over $S$: $(n - 2)/S$ is unbiased"
+    yield identity(shrink * density(n), density(n - 2) / V, says, where=n >= 3)
+    says = "Likewise $S/n$ is unbiased for $V$, which is the method of moments"
+    yield identity(total / n * density(n), V * density(n + 2), says).aside()
+
+    squares = named("S", y**2 + others)
     weight, constant = shrink**2 + 4 * shrink / total, -2 * shrink
     yield identity(
-        sure((-shrink * y).subs(total, y**2 + others)) - 1,
-        (weight * y**2 + constant).subs(total, y**2 + others),
-        "What one coordinate adds to SURE is linear in $y^2$",
+        named("SURE_i", sure((-shrink * y).subs(total, y**2 + others))) - 1,
+        (weight * y**2 + constant).subs(total, squares),
+        "What one coordinate $y$ adds to SURE, beyond the risk 1 of leaving it alone",
     )
-    excess = weight * total + n * constant
-    yield negative(excess, "Summed over the coordinates, SURE is always below the risk $n$ of $y$")
-    at_zero = n + expectation(excess.factor()).subs(V, 1)
-    yield identity(at_zero, 2, r"The risk at $\mu = 0$").aside()
+    excess = named("SURE", n + weight * total + n * constant)
+    says = r"Sum over the coordinates, whose squares add up to $S$"
+    yield identity(excess, n - (n - 2) ** 2 / total, says)
+    yield less(excess, n, "So SURE is always below the risk of $y$", where=n >= 3)
 
 
 @refuted("risk.admissible", source=paper("Section 4"), slip="wording")
@@ -131,33 +143,34 @@ def dominated_bayes_rule(on_success: int = 2) -> Steps:
     is Bayes. Saying 1 in place of 2 lowers the risk by $\theta(3 - 2\theta)$. The word "unique" is
     missing; the passage that the paper goes on to quote has it.
     """
-    theta, odds_against = Symbol("theta", real=True), Symbol("s", nonnegative=True)
-    rule, rival = ((1 - theta) * theta**2 + theta * (a - theta) ** 2 for a in (on_success, 1))
-    yield identity(rule, rival, "Both have Bayes risk 0", at={theta: 0})
-    yield identity(rule, 0, "which no rule can beat", at={theta: 0})
-    yield less(
-        rival,
-        rule,
-        r"The rival is better at every $\theta = 1/(1 + s)$ in $(0, 1]$",
-        at={theta: 1 / (1 + odds_against)},
+    theta = Symbol("theta", real=True)
+    rule, rival = (
+        named("R", (1 - theta) * theta**2 + theta * (a - theta) ** 2, theta, a)
+        for a in (on_success, 1)
     )
+    says = r"$R(\theta, a)$ is the risk of saying $a$ after a success. Our rule has Bayes risk 0"
+    yield identity(rule.subs(theta, 0), 0, says)
+    yield identity(rival.subs(theta, 0), 0, "So has its rival")
+    says = r"The rival is better at every other $\theta$"
+    yield less(rival, rule, says, where=[theta > 0, theta <= 1])
 
 
 @claim(
     "risk.admissible.repair",
     source=paper("Section 4"),
     hypotheses=["The prior is proper, the loss is squared error, and the Bayes risk is finite."],
+    outline=True,
 )
-def unique_bayes_rule() -> Steps:
+@mutant("the observation itself as the Bayes rule", best=y)
+def unique_bayes_rule(best: Expr | None = None) -> Steps:
     r"""A Bayes rule that is unique is admissible, and for normal means it is unique.
 
     A rule that dominated it would have no greater Bayes risk, so it would be Bayes as well. What
     remains to check is uniqueness: any other rule pays $\int (a - \delta)^2 m\,dy$ more.
     """
-    model = NormalMeans(AnyPrior())
     yield identity(
-        model.posterior(y).mean((action - mu) ** 2),
-        (action - model.posterior_mean(y)) ** 2 + model.posterior_variance(y),
-        r"The posterior loss of saying $a$ is least at $\delta(y)$ alone",
+        E((action - mu) ** 2),
+        (action - (best or E(mu))) ** 2 + Var(mu),
+        r"The posterior loss of saying $a$ is least at the posterior mean alone",
     )
-    yield positive(model.marginal(y), "and every $y$ counts, as $m > 0$")
+    yield positive(m(y), "And every $y$ counts")

@@ -1,7 +1,7 @@
 """Tweedie's formula and its relatives: a posterior mean from the marginal alone.
 
 Throughout, one side of an identity comes from Bayes' rule and the other from derivatives of the
-marginal. `AnyPrior` knows only that the integral is linear and may be differentiated.
+marginal. Of the prior, we use only that its integral is linear and may be differentiated.
 """
 
 from typing import Any
@@ -27,25 +27,27 @@ from sympy import (
     symbols,
 )
 
+from proofs_checks._notation import PRIORS, E, F, Var, c, m, normal, phi
 from verify.claims import (
     Steps,
     all_of,
     claim,
     close,
     identity,
+    integrated,
     less,
     mutant,
     negative,
     nonnegative,
     paper,
 )
-from verify.priors import Cauchy, Laplace, Uniform, atoms
 from verify.symbolic import (
     AnyMeasure,
     AnyPrior,
     NormalMeans,
     PointMasses,
     Posterior,
+    named,
     normal_density,
     normal_expectation,
 )
@@ -59,7 +61,7 @@ DOMINATED = (
     r"$F$ is a probability. Each derivative of $\varphi$ is bounded, so dominated convergence "
     r"lets us differentiate under $\int dF$."
 )
-PRIORS = (atoms(-2, 0, 3), Laplace(0, 1), Uniform(-1, 1), Cauchy(0, 1))
+RATES = AnyPrior(rate)
 NOISES = {"Cauchy noise": 1 / (pi * (1 + e**2)), "logistic noise": 1 / (4 * cosh(e / 2) ** 2)}
 
 
@@ -71,33 +73,36 @@ def posterior_mean(scale: Expr = sigma**2) -> Steps:
     The paper takes $\sigma = 1$, as do the later claims. Then the rule is $\delta = c'$, where
     $c = y^2/2 + \log m$.
     """
-    model = NormalMeans(AnyPrior(), sigma)
-    tweedie = y + scale * log(model.marginal(y)).diff(y)
-    yield identity(model.posterior_mean(y), tweedie, "Bayes' rule against the marginal's score")
-    for prior in PRIORS:
-        yield (
-            all_of(
-                close(prior.posterior(at)[0], prior.c(at, order=1), f"$y = {at}$", within=1e-30)
-                for at in (-3, 0.5, 45)
-            )
-            .on(prior)
-            .aside()
+    marginal, mean = m(y, sigma), E(mu, NormalMeans(F, sigma).posterior(y))
+    likelihood = normal(y, mu, sigma**2)
+    says = "Differentiate the likelihood"
+    yield identity(sigma**2 * likelihood.diff(y), (mu - y) * likelihood, says)
+    says = "Integrate against the prior"
+    yield identity(sigma**2 * marginal.diff(y), (mean - y) * marginal, says)
+    yield identity(mean, y + scale * log(marginal).diff(y), "Divide by $m$")
+    for name, prior in PRIORS.items():
+        steps = (
+            close(prior.posterior(at)[0], prior.c(at, order=1), f"y = {at}", within=1e-30)
+            for at in (-3, 0.5, 45)
         )
+        yield all_of(steps, "The posterior mean by quadrature, against $c'$").on(name).aside()
 
 
 @claim("tweedie.variance", source=SECTION, uses=["tweedie.mean"], hypotheses=[DOMINATED])
-def posterior_variance() -> Steps:
+@mutant("log m in place of c", cumulants=lambda y: log(m(y)))
+def posterior_variance(cumulants: Any = c) -> Steps:
     r"""For every prior, $\operatorname{Var}(\mu \mid y) = c''(y)$, and in general the $k$th
     derivative of $c$ is the posterior's $k$th cumulant."""
-    model = NormalMeans(AnyPrior())
-    yield identity(model.posterior_variance(y), model.c(y).diff(y, 2), "The variance")
+    yield identity(E(mu).diff(y), E(mu**2) - E(mu) ** 2, "Differentiate Bayes' rule")
+    yield identity(Var(mu), cumulants(y).diff(y, 2), "The mean is $c'$, by Tweedie's formula")
     yield identity(
-        model.posterior(y).mean(exp(s * mu)),
-        exp(model.c(y + s) - model.c(y)),
+        E(exp(s * mu)),
+        exp(cumulants(y + s) - cumulants(y)),
         "All cumulants at once: their generating function is $c(y + s) - c(y)$",
     )
-    for prior in PRIORS:
-        yield close(prior.posterior(2)[1], prior.c(2, order=2), within=1e-30).on(prior).aside()
+    for name, prior in PRIORS.items():
+        says = "The posterior variance by quadrature, against $c''$, at $y = 2$"
+        yield close(prior.posterior(2)[1], prior.c(2, order=2), says, within=1e-30).on(name).aside()
 
 
 @claim(
@@ -114,11 +119,12 @@ def exponential_family(keep_carrier: bool = False) -> Steps:
     """
     psi, m0 = Function("psi", real=True), Function("m_0", positive=True)
     posterior = Posterior(exp(eta * y - psi(eta)) * m0(y), AnyPrior(eta))
-    K = log(posterior.marginal / (1 if keep_carrier else m0(y)))
-    density = posterior.likelihood / posterior.marginal
+    marginal = named("m", posterior.marginal, y)
+    K = named("K", log(marginal / (1 if keep_carrier else m0(y))), y)
+    density = posterior.likelihood / marginal
     yield identity(density, exp(eta * y - K - psi(eta)), "The posterior's density against $F$")
-    yield identity(posterior.mean(eta), K.diff(y), "Its mean")
-    yield identity(posterior.variance(eta), K.diff(y, 2), "Its variance")
+    yield identity(E(eta, posterior), K.diff(y), "Its mean")
+    yield identity(Var(eta, posterior), K.diff(y, 2), "Its variance")
 
     x = Symbol("y", positive=True)
     for name, likelihood, carrier, natural in (
@@ -132,21 +138,25 @@ def exponential_family(keep_carrier: bool = False) -> Steps:
         ),
     ):
         family = Posterior(likelihood, AnyPrior(rate))
-        yield (
-            identity(family.mean(natural), log(family.marginal / carrier).diff(x)).on(name).aside()
-        )
+        K = named("K", log(family.marginal / carrier), x)
+        says = "The mean of the natural parameter"
+        yield identity(E(natural, family, x), K.diff(x), says).on(name).aside()
 
 
-def poisson(observed: Expr, prior: Any) -> Posterior:
-    return Posterior(rate**observed * exp(-rate) / gamma(observed + 1), prior)
+def poisson(observed: Expr) -> Posterior:
+    return Posterior(rate**observed * exp(-rate) / gamma(observed + 1), RATES)
 
 
 @claim("tweedie.robbins", source=SECTION)
 @mutant("y in place of y + 1", factor=count)
 def robbins(factor: Expr = count + 1) -> Steps:
     r"""For Poisson counts and every prior, $E(\lambda \mid y) = (y + 1)\, m(y + 1)/m(y)$."""
-    here, above = (poisson(k, AnyPrior(rate)) for k in (count, count + 1))
-    yield identity(here.mean(rate), factor * above.marginal / here.marginal)
+    here, above = poisson(count), poisson(count + 1)
+    p, m = named("p(#1 | λ)", here.likelihood, count), named("m", here.marginal, count)
+    says = r"A factor $\lambda$ moves the Poisson likelihood up by one count"
+    yield identity(rate * p, factor * named("p(#1 | λ)", above.likelihood, count + 1), says)
+    says = "Integrate against the prior, and divide by $m$"
+    yield identity(E(rate, here, count), factor * m.subs(count, count + 1) / m, says)
 
 
 @claim(
@@ -163,18 +173,18 @@ def robbins_approximation(error: Expr = Rational(1, 4)) -> Steps:
     the posterior is concentrated, as in the examples, and can be far apart when it is not.
     """
     x = Symbol("y", nonnegative=True)
-    posterior = poisson(x, AnyPrior(rate))
-    K = log(posterior.marginal * gamma(x + 1))
-    yield identity(posterior.mean(log(rate)), K.diff(x), "Tweedie takes a derivative")
-    yield identity(posterior.mean(rate), exp(K.subs(x, x + 1) - K), "Robbins takes a difference")
+    posterior = poisson(x)
+    K = named("K", log(posterior.marginal * gamma(x + 1)), x)
+    yield identity(E(log(rate), posterior, x), K.diff(x), "Tweedie takes a derivative")
+    yield identity(E(rate, posterior, x), exp(K.subs(x, x + 1) - K), "Robbins takes a difference")
 
     K = log(gamma(x + 2)) - (x + 2) * log(2)
     weighted = Integral(rate**x * exp(-rate) * rate * exp(-rate), (rate, 0, oo))
     yield identity(weighted, exp(K), "$e^K$ in closed form").on("prior Gamma(2, 1)").aside()
     for at in (0, 5, 50):
         tweedie, exact = exp(K.diff(x).subs(x, at)), exp(K.subs(x, at + 1) - K.subs(x, at))
-        yield less(tweedie, exact, "It falls short").on(f"$y = {at}$").aside()
-        yield less(exact - error, tweedie, "but by little").on(f"$y = {at}$").aside()
+        yield less(tweedie, exact, "Tweedie's value falls short of Robbins's").on(f"$y = {at}$").aside()
+        yield less(exact - error, tweedie, "But by less than 1/4").on(f"$y = {at}$").aside()
 
 
 def by_quadrature(noise: Expr, at: int, scale: int) -> tuple[Any, Any, Any]:
@@ -198,10 +208,14 @@ def polson_location(sign: int = -1) -> Steps:
     Prior and noise change places: integrate over the error, and only the normal is differentiated.
     """
     error = Posterior(normal_density(y - e, centre, tau**2), AnyMeasure("P", e))
-    yield identity(error.mean(y - e), centre + sign * tau**2 * log(error.marginal).diff(y))
+    p, mean = named("p", error.marginal, y), E(named("μ", y - e), error)
+    says = r"Differentiate the prior's density at $\mu = y - e$, and integrate over $e$"
+    yield identity(tau**2 * p.diff(y), (centre - mean) * p, says)
+    yield identity(mean, centre + sign * tau**2 * log(p).diff(y), "Divide by $p$")
     for name, noise in NOISES.items():
         moment, mass, derivative = by_quadrature(noise, at=3, scale=2)
-        step = close(moment / mass, sign * 2**2 * derivative / mass, within=1e-30)
+        says = "The posterior mean by quadrature, against the formula"
+        step = close(moment / mass, sign * 2**2 * derivative / mass, says, within=1e-30)
         yield step.on(rf"{name}, $\tau = 2$, $y = 3$").aside()
 
 
@@ -219,8 +233,11 @@ def polson_scale_mixture(weight: Expr = tau**2) -> Steps:
     $E(\mu \mid y) = a - E(\tau^2 \mid y)\,(\log q)'(y)$, where $q$ is the marginal under
     $\tau^2\,dH$."""
     joint = Posterior(normal_density(y - e, centre, tau**2), AnyMeasure("(P×H)", e, tau))
-    q = joint.prior.integral(weight * joint.likelihood)
-    yield identity(joint.mean(y - e), centre - joint.mean(tau**2) * log(q).diff(y))
+    p, q = named("p", joint.marginal, y), named("q", joint.prior.integral(weight * joint.likelihood), y)
+    mean, spread = E(named("μ", y - e), joint), E(tau**2, joint)
+    yield identity(q.diff(y), (centre - mean) * p, r"The weight $\tau^2$ cancels in the derivative")
+    yield identity(q, spread * p, r"And $q/p$ is the posterior mean of $\tau^2$")
+    yield identity(mean, centre - spread * log(q).diff(y), "Divide the one by the other")
 
     case = r"Cauchy noise, $\tau^2 = 1$ or $9$, $y = 3$"
     (m1, p1, d1), (m9, p9, d9) = (by_quadrature(NOISES["Cauchy noise"], 3, t) for t in (1, 3))
@@ -250,12 +267,12 @@ def regression_formula(weighted: bool = True) -> Steps:
     P = Matrix(3, 3, lambda i, j: Symbol(f"p{min(i, j) + 1}{max(i, j) + 1}", real=True))
     residual = Y - X * B
     posterior = Posterior(exp(-residual.dot(P * residual) / 2), AnyMeasure("F", *B))
-    score = Y.applyfunc(log(posterior.marginal).diff)
-    yield identity(
-        X.T * P * X * B.applyfunc(posterior.mean),
-        X.T * ((P * Y if weighted else Y) + score),
-        r"Both sides times $X^\top \Sigma^{-1} X$",
-    ).on(r"every $3 \times 2$ matrix $X$, and every $\Sigma$")
+    marginal = named("m", posterior.marginal, *Y)
+    means, score = B.applyfunc(lambda b: E(b, posterior)), Y.applyfunc(marginal.diff) / marginal
+    case = r"every $3 \times 2$ matrix $X$, and every $P = \Sigma^{-1}$"
+    says = r"The score is $\Sigma^{-1}(X\,E(\beta \mid y) - y)$. Solve it for the mean by least squares"
+    right = P * X * means - (P * Y if weighted else Y)
+    yield all_of(map(identity, score, right), says).on(case)
 
     X, covariance = Matrix([[1, 0], [1, 1], [1, 2]]), Matrix([[2, 1, 0], [1, 2, 1], [0, 1, 2]])
     spread = X * X.T + covariance  # the marginal's covariance under the prior N(0, I)
@@ -274,18 +291,19 @@ def regression_formula(weighted: bool = True) -> Steps:
 def regression_reduces(noise: int = 1) -> Steps:
     r"""With $X = I$ the regression formula is Tweedie's."""
     Y, score = Matrix(symbols("y1:4", real=True)), Matrix(symbols("s1:4", real=True))
-    yield identity(regression(eye(3), eye(3) / noise, Y, score), Y + score).on("three coordinates")
+    says = "The formula with $X = I$, against $y$ plus the score $s$"
+    formula = regression(eye(3), eye(3) / noise, Y, score)
+    yield identity(formula, Y + score, says).on("three coordinates")
 
-    joint = normal_density(1, mu, 4) * normal_density(mu)
-    posterior = joint / normal_density(1, variance=5)
+    posterior = normal(S.One, mu, S(4)) * phi(mu) / normal(S.One, S.Zero, S(5))
     tweedie = (y + log(normal_density(y, variance=5)).diff(y)).subs(y, 1)
     case = r"$\Sigma = 4$, prior $N(0, 1)$, $y = 1$"
     yield (
-        identity(posterior, normal_density(mu, S(1) / 5, S(4) / 5), "The posterior mean 1/5")
+        identity(posterior, normal(mu, S(1) / 5, S(4) / 5), "The posterior mean is 1/5")
         .on(case)
         .necessity()
     )
-    yield less(Rational(1, 5), tweedie, r"is not $y + (\log m)'$").on(case).necessity()
+    yield less(Rational(1, 5), tweedie, r"That is not $y + (\log m)'$").on(case).necessity()
 
 
 @claim(
@@ -295,12 +313,15 @@ def regression_reduces(noise: int = 1) -> Steps:
     hypotheses=["The prior has a finite variance."],
     needs="“Typically” means on average. At a given $y$ the posterior mean can lie further out.",
 )
+@mutant("the noise adds nothing on average", noise=0)
 @mutant("a prior that does shrink y = 1", atom=1)
-def less_extreme(atom: int = 2) -> Steps:
+def less_extreme(noise: int = 1, atom: int = 2) -> Steps:
     r"""Observations typically overstate their means, in that $E\mu^2 = EY^2 - 1$."""
-    second_moment = Integral((mu + z) ** 2 * normal_density(z), (z, -oo, oo))
-    yield identity(second_moment, mu**2 + 1, r"$E(Y^2 \mid \mu)$; now average over the prior")
-    rule = NormalMeans(PointMasses({-atom: S.Half, atom: S.Half})).posterior_mean(y)
+    given = Integral((mu + z) ** 2 * phi(z), (z, -oo, oo))
+    yield identity(given, mu**2 + noise, r"$E(Y^2 \mid \mu)$, where $Y = \mu + z$")
+    says = "Average over the prior"
+    yield identity(named("E(Y^2)", F.integral(mu**2 + noise)), F.integral(mu**2) + 1, says)
+    rule = E(mu, NormalMeans(PointMasses({-atom: S.Half, atom: S.Half})).posterior(y))
     yield less(y, rule, r"Prior $\pm 2$ moves $y = 1$ outward", at={y: 1}).necessity()
 
 
@@ -309,25 +330,35 @@ def less_extreme(atom: int = 2) -> Steps:
     source=paper("Section 1"),
     uses=["cited.de-finetti"],
     needs="The sequence is infinite, or part of an infinite exchangeable one.",
+    cites="the theorem, beyond two tosses of a coin",
 )
+@mutant("a finite sequence is exactly a mixture", allowance=0)
 @mutant("a random order of (1, 1), which is independent", pair=(1, 1))
-def exchangeable(pair: tuple[int, int] = (1, -1)) -> Steps:
+def exchangeable(allowance: int = 1, pair: tuple[int, int] = (1, -1)) -> Steps:
     r"""Exchangeable observations are independent and identically distributed, given a parameter.
 
-    The theorem is de Finetti's, and is cited. We check its best-known case, and its limit.
+    The theorem is de Finetti's. The steps show its mechanism on coins. Of $N$ exchangeable tosses,
+    let the share $p$ of heads have any law $F$. Given $p$, the first two are drawn without
+    replacement. So they are within $1/4(N - 1)$ of two independent tosses of a coin $p \sim F$, and
+    in an infinite sequence $N$ is as large as we please.
     """
-    a, b = symbols("a b", positive=True)
-    k, n = symbols("k n", integer=True, nonnegative=True)
-    yield identity(
-        rf(a, k) * rf(b, n) / rf(a + b, k + n),
-        beta(a + k, b + n).rewrite(gamma) / beta(a, b).rewrite(gamma),
-        "Any order of $k$ red and $n$ black draws is as likely as under a Beta mixture of coins",
-    ).on("Pólya's urn")
+    p, N = symbols("p N", real=True)
+    share, drawn, case = AnyPrior(p), p * (N * p - 1) / (N - 1), "two tosses of a coin"
+    gap = share.integral(p**2) - named("P(H, H)", share.integral(drawn))
+    for sides, pointwise, says in (
+        ((0, gap), (0, p**2 - drawn), "Two heads are no likelier than under the mixture"),
+        (
+            (gap, allowance / (4 * (N - 1))),
+            (p**2 - drawn, allowance / (4 * (N - 1))),
+            "And they are less likely by an amount that vanishes as $N$ grows",
+        ),
+    ):
+        region = [p >= 0, p <= 1, N >= 2]
+        yield integrated(*sides, says, pointwise=pointwise, against=share, where=region).on(case)
 
-    F = AnyPrior()
     spread = F.integral((mu - F.integral(mu)) ** 2)
     says = r"Two draws with a common random mean $\mu$ have its variance as their covariance"
     yield identity(F.integral(mu**2) - F.integral(mu) ** 2, spread, says).necessity()
-    yield nonnegative(spread, "which is never negative").necessity()
+    yield nonnegative(spread, "That is never negative").necessity()
     covariance = pair[0] * pair[1] - Rational(sum(pair), 2) ** 2
     yield negative(covariance, "A random order of $(1, -1)$ has a negative one").necessity()
