@@ -3,13 +3,14 @@
 import time
 from collections.abc import Generator, Iterator
 from dataclasses import replace
+from pathlib import Path
 from typing import cast
 
 from flint import ctx
 
 from verify.claims.catalogue import last_line
 from verify.claims.dropped import dropped_step
-from verify.claims.evidence import Evidence, Role
+from verify.claims.evidence import Evidence, Role, counting, use
 from verify.claims.model import Claim, Mutant
 from verify.claims.results import Attempt, MutantResult
 from verify.claims.sampling import Draws, draw_for
@@ -32,12 +33,19 @@ def attempt(claim: Claim, draws: Draws, mutant: Mutant | None, mutate_steps: boo
     try:
         if line := dropped_step(claim):
             raise NoEvidence(f"line {line} gives no evidence: return or yield its step")
-        for step in _steps(claim.check(**(mutant.arguments if mutant else {}))):
-            steps.append(replace(step, mutants=tuple))
-            if mutant and not step.shown:
-                break
-            if mutate_steps and step.shown:
-                mutants += _step_mutants(step, len(steps))
+        with counting() as unused:
+            for step in _steps(claim.check(**(mutant.arguments if mutant else {}))):
+                steps.append(replace(use(step, "the check"), mutants=tuple))
+                if mutant and not step.shown:
+                    break
+                if mutate_steps and step.shown:
+                    mutants += _step_mutants(step, len(steps))
+        for stack in unused.values():
+            lines = (line for file, line in stack if Path(file).resolve() == claim.file)
+            raise NoEvidence(
+                f"line {next(lines, claim.line)} computes a step that is dropped: "
+                "yield every step, or join them with all_of"
+            )
     except NoEvidence as fault:
         error = str(fault)
     except (Exception, SystemExit) as crash:

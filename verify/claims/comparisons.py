@@ -15,56 +15,64 @@ from typing import Any
 import mpmath
 import numpy as np
 from flint import acb, arb
-from sympy import Basic, Expr
+from sympy import Basic, Expr, S
 
 from verify.claims.estimates import Estimate
-from verify.claims.evidence import Evidence, Level, Outcome, weakest
-from verify.claims.identities import Values, display, is_a_point, level_of, substitute
+from verify.claims.evidence import Evidence, Level, Outcome, counted, weakest
+from verify.claims.relations import Relation, Values, Where, at_point, level_of, relate
+from verify.errors import NotShown
 from verify.kernel.balls import precision
 from verify.symbolic.approximation import value
 from verify.symbolic.calculus import closed_form
+from verify.symbolic.kinds import require_understood
 from verify.symbolic.points import cases
-from verify.symbolic.proofs import has_sign, is_zero
+from verify.symbolic.proofs import is_zero
+from verify.symbolic.signs import has_sign, is_real
 from verify.symbolic.values import NoEnclosure, enclosure, to_exact
 
 MARGIN = 3  # a simulated inequality is shown when it holds by this many standard errors
-SLACK = 4.5  # a simulated value may miss its target by this many: by chance, once in 150,000 runs
+SLACK = 4.5  # closeness is refuted when it fails by this many: by chance, once in 150,000 runs
 BITS = 4096
 
 
-def less(left: Any, right: Any, says: str = "", at: Values = None) -> Evidence:
-    """left < right, for all values of any symbols."""
-    return _inequality(left, right, says, at, strict=True)
+@counted
+def less(
+    left: Any, right: Any, says: str = "", at: Values = None, *, where: Where = None
+) -> Evidence:
+    """left < right, for all values of any symbols in the region."""
+    return _inequality(left, "<", right, says, at, where)
 
 
-def at_most(left: Any, right: Any, says: str = "", at: Values = None) -> Evidence:
-    """left ≤ right, for all values of any symbols."""
-    return _inequality(left, right, says, at, strict=False)
+@counted
+def at_most(
+    left: Any, right: Any, says: str = "", at: Values = None, *, where: Where = None
+) -> Evidence:
+    """left ≤ right, for all values of any symbols in the region."""
+    return _inequality(left, "≤", right, says, at, where)
 
 
-def positive(quantity: Any, says: str = "", at: Values = None) -> Evidence:
-    return less(0, quantity, says, at)
+def positive(quantity: Any, says: str = "", at: Values = None, *, where: Where = None) -> Evidence:
+    return less(0, quantity, says, at, where=where)
 
 
-def negative(quantity: Any, says: str = "", at: Values = None) -> Evidence:
-    return less(quantity, 0, says, at)
+def negative(quantity: Any, says: str = "", at: Values = None, *, where: Where = None) -> Evidence:
+    return less(quantity, 0, says, at, where=where)
 
 
-def nonnegative(quantity: Any, says: str = "", at: Values = None) -> Evidence:
-    return at_most(0, quantity, says, at)
+def nonnegative(
+    quantity: Any, says: str = "", at: Values = None, *, where: Where = None
+) -> Evidence:
+    return at_most(0, quantity, says, at, where=where)
 
 
+@counted
 def close(left: Any, right: Any, says: str = "", *, within: Any = None) -> Evidence:
-    """|left − right| ≤ within. For estimates, `SLACK` standard errors are allowed beyond that."""
+    """|left − right| ≤ within. For estimates, that must hold by `MARGIN` standard errors."""
     level = _level(left, right)
-    if within is None and level is not Level.STATISTICAL:
-        raise TypeError("close() needs a tolerance, as in close(a, b, within=1e-9)")
     if level is Level.STATISTICAL:
-        difference, error = _difference(left, right)
-        gap, allowed = abs(difference), float(within or 0) + SLACK * error
-        outcome = _outcome(gap <= allowed < math.inf, gap > allowed)
-        found = f"{_text(left)} against {_text(right)}: off by {gap:.2g}, allowed {allowed:.2g}"
-        return Evidence(outcome, level, found, says)
+        return _close_estimates(left, right, says, within)
+    if within is None:
+        raise TypeError("close() needs a tolerance, as in close(a, b, within=1e-9)")
     level = weakest([level, Level.CERTIFIED])
 
     def judge(moved: bool) -> Evidence:
@@ -81,55 +89,87 @@ def close(left: Any, right: Any, says: str = "", *, within: Any = None) -> Evide
     return replace(judge(moved=False), mutants=lambda: [("a value changed", judge(moved=True))])
 
 
-def _inequality(left: Any, right: Any, says: str, at: Values, strict: bool) -> Evidence:
+def _close_estimates(left: Any, right: Any, says: str, within: Any) -> Evidence:
+    allowed = float(within or 0)
+    gap, slack = (abs(_difference(left, right, errors)) for errors in (MARGIN, SLACK))
+    outcome = _outcome(gap <= allowed < math.inf, slack > allowed)
+    found = f"{_text(left)} against {_text(right)}: off by at most {float(gap.upper()):.2g}"
+    if within is None:
+        advice = "An estimate shows closeness only to a tolerance: give within="
+        return Evidence(outcome, Level.STATISTICAL, f"{found}. {advice}", says)
+    return Evidence(outcome, Level.STATISTICAL, f"{found}, allowed {allowed:.2g}", says)
+
+
+def _inequality(left: Any, sign: str, right: Any, says: str, at: Values, where: Where) -> Evidence:
     level = _level(left, right)
     if level is Level.SYMBOLIC:
-        left, right = substitute(left, right, at)
-    elif at:
-        left, right = (
-            substitute(x, 0, at)[0] if isinstance(x, Basic) else x for x in (left, right)
+        relation, step = relate(left, sign, right, at, where, _by_algebra)
+        reverse = partial(
+            Relation(relation.right, "<", relation.left, relation.region).judged, _by_algebra
         )
-    judge = _by_algebra if level is Level.SYMBOLIC else partial(_by_numbers, level)
-    step = judge(left, right, strict)
-    step = replace(step, says=says, instance=step.instance or is_a_point(at))
-    return replace(step, mutants=lambda: [("an inequality reversed", judge(right, left, True))])
+    else:
+        if where is not None:
+            raise TypeError("where= is for formulas, and these sides are numbers")
+        left, right = (_at(x, at) if isinstance(x, Basic) and at else x for x in (left, right))
+        step = _by_numbers(level, left, right, strict=sign == "<")
+        reverse = partial(_by_numbers, level, right, left, strict=True)
+    return replace(step, says=says, mutants=lambda: [("an inequality reversed", reverse())])
 
 
-def _by_algebra(left: Expr, right: Expr, strict: bool) -> Evidence:
-    text, latex = display(left, *(("<", "<") if strict else ("≤", r"\le")), right)
-    proved = Evidence(Outcome.TRUE, Level.SYMBOLIC, text, latex=latex, instance=False)
-    if (gap := closed_form(right - left)) is None:
-        return _judged(Outcome.NOT_SHOWN, Level.SYMBOLIC, text)
-    if gap.is_number and not gap.is_Rational:
-        found = value(gap)
-        if found and not found.ball.real.contains(0) and (found.ball.imag == 0 or gap.is_real):
-            text += f" (they are {value(left)} and {value(right)})"
-            step = _judged(_outcome(found.ball.real > 0, True), level_of(found), text)
-            return replace(step, latex=latex, instance=False)
-    elif has_sign(gap, strict):
-        return proved
-    for case in cases(gap, count=40):
-        there = case.apply(gap)
-        found = value(there)
-        if found and (found.ball.real < 0 or (strict and there == 0)):
-            place = f"; at {case} the sides are " if str(case) else "; the sides are "
-            text = f"{text}{place}{value(case.apply(left))} and {value(case.apply(right))}"
-            return _judged(Outcome.FALSE, level_of(found), text)
-    if not strict and is_zero(gap):
-        return proved
-    return _judged(Outcome.NOT_SHOWN, Level.SYMBOLIC, text)
+def _at(formula: Expr, at: Any) -> Expr:
+    point = {to_exact(symbol): to_exact(given) for symbol, given in at.items()}
+    try:
+        return at_point(Relation(to_exact(formula), "=", S.Zero), point).left
+    except NotShown as reason:
+        raise ValueError(reason) from None
+
+
+def _by_algebra(relation: Relation) -> Evidence:
+    region, strict = relation.region, relation.sign == "<"
+    left, right = (closed_form(side, region) for side in (relation.left, relation.right))
+    gap = right - left
+    if left.is_number and right.is_number and not region:
+        return _of_constants(relation, left, right)
+    if is_real(left) and is_real(right) and has_sign(gap, strict):
+        return relation.holds()
+    for case in cases(left, right, count=40, region=region):
+        a, b = case.apply(left), case.apply(right)
+        step = _of_constants(relation, a, b, f"at {case} ")
+        if step.outcome is Outcome.FALSE:
+            return step
+    if not strict and is_real(left) and is_zero(gap):
+        return relation.holds()
+    return relation.not_shown()
+
+
+def _of_constants(relation: Relation, left: Expr, right: Expr, place: str = "") -> Evidence:
+    a, b, gap = value(left), value(right), right - left
+    if not all(x and (x.ball.imag == 0 or side.is_real) for x, side in ((a, left), (b, right))):
+        return relation.not_shown("A side has no real value")
+    strict, level, remark = relation.sign == "<", Level.SYMBOLIC, ""
+    if gap.is_Rational:
+        true = bool(gap > 0 if strict else gap >= 0)
+    elif (found := value(gap)) and not found.ball.real.contains(0):
+        true, level, remark = found.ball.real > 0, level_of(found), f" (they are {a} and {b})"
+    elif not (strict or place) and is_zero(gap):
+        true = True
+    else:
+        return relation.not_shown()
+    if true:
+        return relation.holds(level, remark)
+    level = weakest([level, Level.CERTIFIED])
+    return _judged(Outcome.FALSE, level, f"{relation}; {place}the sides are {a} and {b}")
 
 
 @precision(BITS)
 def _by_numbers(level: Level, left: Any, right: Any, strict: bool) -> Evidence:
     if level is Level.STATISTICAL:
-        difference, error = _difference(left, right)
-        gap = acb(arb(difference, MARGIN * error))
+        x = _difference(left, right, MARGIN)
     else:
-        gap = _ball(right) - _ball(left)
-    if not gap.imag.contains(0):
-        raise TypeError("complex numbers have no order")
-    x = gap.real
+        a, b = _ball(left), _ball(right)
+        if not (a.imag.contains(0) and b.imag.contains(0)):
+            raise TypeError("complex numbers have no order")
+        x = b.real - a.real
     outcome = _outcome(x > 0, x <= 0) if strict else _outcome(x >= 0, x < 0)
     return _judged(outcome, level, f"{_text(left)} {'<' if strict else '≤'} {_text(right)}")
 
@@ -167,18 +207,22 @@ def _ball(number: Any) -> acb:
     constant = to_exact(number)
     if constant.free_symbols:
         raise TypeError(f"{constant} is not a number: give its symbols values")
-    worked = closed_form(constant)
     try:
-        return acb("nan") if worked is None else enclosure(worked, {})
+        require_understood(constant)
+        return enclosure(closed_form(constant), {})
+    except NotShown:
+        return acb("nan")
     except NoEnclosure as gap:
         advice = "pass its .evalf(), for numerical evidence"
         raise TypeError(f"no ball encloses {gap}: {advice}") from None
 
 
-def _difference(left: Any, right: Any) -> tuple[float, float]:
-    """right − left and its standard error, for independent estimates or plain numbers."""
-    a, b = (x if isinstance(x, Estimate) else Estimate(float(x), 0) for x in (left, right))
-    return b.value - a.value, math.hypot(a.standard_error, b.standard_error)
+def _difference(left: Any, right: Any, errors: float) -> arb:
+    """right − left, give or take that many standard errors. Two estimates are independent."""
+    sides = (left, right)
+    a, b = (arb(x.value) if isinstance(x, Estimate) else _ball(x).real for x in sides)
+    margin = math.hypot(*(x.margin(errors) for x in sides if isinstance(x, Estimate)))
+    return b - a + arb(0, margin) if math.isfinite(margin) else arb("nan")
 
 
 def _text(number: Any) -> str:

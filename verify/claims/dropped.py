@@ -1,4 +1,8 @@
-"""A step that is computed and never yielded would let a false claim pass. Its source shows it."""
+"""Steps that a check's source shows to be dropped.
+
+A step that is computed is counted as the check runs. But a generator of steps that is called and
+never iterated computes nothing, and nor does a branch that is not taken.
+"""
 
 import ast
 import inspect
@@ -8,17 +12,23 @@ from verify.claims.model import Claim
 
 
 def dropped_step(claim: Claim) -> int | None:
-    """The first line of a check that is only a call of something that gives evidence."""
+    """The first line of a check that ignores the result of something that gives evidence."""
     assert claim.check is not None
     names = inspect.unwrap(claim.check).__globals__
     try:
         source = ast.parse(textwrap.dedent(claim.code))
     except (OSError, SyntaxError):  # a check typed at a prompt has no source
         return None
+    read = {n.id for n in ast.walk(source) if isinstance(n, ast.Name) and type(n.ctx) is ast.Load}
     for node in ast.walk(source):
-        if isinstance(node, ast.Expr) and any(
-            _gives_evidence(names.get(name)) for name in _called(node.value)
-        ):
+        match node:
+            case ast.Expr(call):
+                pass
+            case ast.Assign([ast.Name(name)], call) if name not in read:
+                pass
+            case _:
+                continue
+        if any(_gives_evidence(names.get(name)) for name in _called(call)):
             return claim.line + node.lineno - 1
     return None
 

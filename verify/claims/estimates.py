@@ -3,19 +3,36 @@
 import math
 import statistics
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from scipy.special import ndtr, stdtrit
 
 
 @dataclass(frozen=True)
 class Estimate:
     value: float
     standard_error: float
+    samples: int | None = field(default=None, compare=False, repr=False)
+    """How many samples the standard error was itself estimated from, if it was."""
+
+    def __post_init__(self) -> None:
+        if self.standard_error < 0:
+            raise ValueError(f"a standard error cannot be negative, as {self.standard_error} is")
+
+    def margin(self, errors: float) -> float:
+        """That many standard errors, widened as Student's law asks if the samples are few."""
+        if self.samples:
+            errors = -stdtrit(self.samples - 1, ndtr(-errors))
+        return errors * self.standard_error
 
     @classmethod
     def mean(cls, samples: Iterable[float]) -> "Estimate":
         """The mean of independent samples."""
         values = [float(x) for x in samples]
-        return cls(statistics.fmean(values), statistics.stdev(values) / math.sqrt(len(values)))
+        mean, error = statistics.fmean(values), statistics.stdev(values) / math.sqrt(len(values))
+        # Samples that all agree do not rule out a rare one that would not.
+        unseen = cls.proportion([False] * len(values)).standard_error * max(1, abs(mean))
+        return cls(mean, error or unseen, len(values))
 
     @classmethod
     def proportion(cls, hits: Iterable[bool]) -> "Estimate":

@@ -1,105 +1,102 @@
 """Identities: proved by algebra, or refuted by a concrete case."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import sympy
 from sympy import Expr
-from sympy.matrices.expressions.matexpr import MatrixElement
 
-from verify.claims.evidence import Evidence, Level, Outcome, all_of
-from verify.symbolic.approximation import Value, value
+from verify.claims.evidence import Evidence, Level, Outcome, all_of, counted
+from verify.claims.relations import Relation, Values, Where, level_of, relate
+from verify.symbolic.approximation import value
+from verify.symbolic.calculus import closed_form
+from verify.symbolic.kinds import FACTORIALS, JUMPS
 from verify.symbolic.mutations import slips
 from verify.symbolic.points import cases
 from verify.symbolic.printing import one_line
 from verify.symbolic.proofs import is_zero
-from verify.symbolic.values import refuse_namesakes, to_exact
 
-Values = Mapping[Any, Any] | None  # for some of the symbols
-
-LONGEST_FORMULA = 700
 ALL_CASES = 40
 ROUNDING = 1e-14
-_PIECES = (sympy.Piecewise, sympy.Max, sympy.Min, sympy.sign, sympy.floor, sympy.Heaviside)
+_IRREGULAR = (*JUMPS, *FACTORIALS, sympy.Max, sympy.Min, sympy.Limit)
 
 
-def identity(left: Any, right: Any, says: str = "", at: Values = None) -> Evidence:
+@counted
+def identity(
+    left: Any, right: Any, says: str = "", at: Values = None, *, where: Where = None
+) -> Evidence:
     """Both sides are equal for all values of their symbols at which they are defined.
 
     Numbers are tried before algebra, so that a wrong integral from sympy cannot pass unseen.
     """
     if any(getattr(side, "is_Matrix", False) for side in (left, right)):
-        return all_of((identity(a, b, at=at) for a, b in _entries(left, right)), says)
+        return _of_matrices(left, right, says, at, where)
     rounded = _has_float(left) or _has_float(right)
-    left, right = substitute(left, right, at)
+    relation, step = relate(left, "=", right, at, where, partial(_judge, rounded=rounded))
 
     def mutants() -> Iterator[tuple[str, Evidence]]:
-        mutated, kept = (left, right) if right == 0 else (right, left)
-        for name, slip in slips(mutated):
-            yield name, _judge(kept, slip, rounded=False)
+        side = "left" if relation.right == 0 else "right"
+        for name, slip in slips(getattr(relation, side), relation.region):
+            yield name, replace(relation, **{side: slip}).judged(_judge)
 
-    step = replace(_judge(left, right, rounded), says=says, mutants=mutants)
-    if rounded and left.is_number and right.is_number:
-        return replace(step, level=Level.NUMERICAL, instance=True)
-    return replace(step, instance=step.instance or is_a_point(at))
+    step = replace(step, says=says, mutants=mutants)
+    if rounded and relation.left.is_number and relation.right.is_number:
+        return replace(step, level=Level.NUMERICAL, instance=True, at_point=False)
+    return step
 
 
-def _entries(left: Any, right: Any) -> Iterator[tuple[Any, Any]]:
+def _of_matrices(left: Any, right: Any, says: str, at: Values, where: Where) -> Evidence:
+    if not all(size.is_Integer for x in (left, right) for size in sympy.S(getattr(x, "shape", ()))):
+        found = "neither proved nor refuted: a matrix of symbolic size is not understood. Give one"
+        return Evidence(Outcome.NOT_SHOWN, Level.SYMBOLIC, found, says)
     try:
         a, b = (sympy.Matrix(side) for side in (left, right))
     except (TypeError, ValueError):
         raise TypeError("both sides must be matrices, of a known size") from None
     if a.shape != b.shape:
         raise ValueError(f"the two sides have shapes {a.shape} and {b.shape}")
-    entries = sorted((a - b).atoms(MatrixElement) | a.atoms(MatrixElement), key=str)
-    names = {entry: sympy.Symbol(str(entry), real=True) for entry in entries}
-    return zip(a.xreplace(names), b.xreplace(names), strict=True)
+    return all_of((identity(*pair, at=at, where=where) for pair in zip(a, b, strict=True)), says)
 
 
 def _has_float(side: Any) -> bool:
     return side.has(sympy.Float) if isinstance(side, sympy.Basic) else isinstance(side, float)
 
 
-def substitute(left: Any, right: Any, at: Values) -> tuple[Expr, Expr]:
-    """Both sides as exact expressions, at the point."""
-    left, right = to_exact(left), to_exact(right)
-    point = {to_exact(symbol): to_exact(number) for symbol, number in (at or {}).items()}
-    refuse_namesakes([*point, *left.free_symbols, *right.free_symbols], left, right)
-    if not point:
-        return left, right
-    return left.subs(point, simultaneous=True), right.subs(point, simultaneous=True)
-
-
-def is_a_point(at: Values) -> bool:
-    """Whether a symbol is given a number, which leaves an instance of the statement."""
-    return any(to_exact(number).is_number for number in (at or {}).values())
-
-
-def _judge(left: Expr, right: Expr, rounded: bool) -> Evidence:
-    text, latex = display(left, "=", "=", right)
-    if left == right and latex:  # sympy has already simplified one into the other
-        text = f"both sides come to {one_line(left)}"
-        latex = rf"\text{{both sides come to }} {sympy.latex(left)}"
-    if left.has(sympy.nan, sympy.zoo) or right.has(sympy.nan, sympy.zoo):
-        return Evidence(Outcome.NOT_SHOWN, Level.SYMBOLIC, f"a side is undefined: {text}")
-    # Where a formula has pieces, a few cases say little about the rest.
-    first = ALL_CASES if left.has(*_PIECES) or right.has(*_PIECES) else 3
-    if (refutation := _counterexample(left, right, first, rounded)) is not None:
+def _judge(relation: Relation, rounded: bool = False) -> Evidence:
+    left, right, region = relation.left, relation.right, relation.region
+    # Where a formula has pieces, or is a limit, a few cases say little about the rest.
+    first = ALL_CASES if sympy.Tuple(left, right).has(*_IRREGULAR) else 3
+    if (refutation := _counterexample(relation, first, rounded)) is not None:
         return refutation
-    if left == right or is_zero(left - right):
-        return Evidence(Outcome.TRUE, Level.SYMBOLIC, text, latex=latex, instance=False)
-    if (refutation := _counterexample(left, right, ALL_CASES, rounded)) is not None:
+    worked = [closed_form(side, region) for side in (left, right)]
+    if left == right or is_zero(worked[0] - worked[1]):
+        return _if_defined(relation, *worked)
+    if (refutation := _counterexample(relation, ALL_CASES, rounded)) is not None:
         return refutation
-    found = f"neither proved nor refuted: {text}"
-    if loose := sorted(str(s) for s in (left - right).free_symbols if not s.is_real):
-        found += f". If {', '.join(loose)} is meant to be real, declare it so"
-    return Evidence(Outcome.NOT_SHOWN, Level.SYMBOLIC, found, latex=latex)
+    return relation.not_shown()
 
 
-def _counterexample(left: Expr, right: Expr, count: int, rounded: bool) -> Evidence | None:
-    for case in cases(left, right, count=count, exceptional=count == ALL_CASES):
-        a, b = case.apply(left), case.apply(right)
+def _if_defined(relation: Relation, left: Expr, right: Expr) -> Evidence:
+    """Algebra shows nothing about sides that never both have a value."""
+    tried = list(cases(left, right, count=ALL_CASES, region=relation.region, landmarks=True))
+    if (tried or relation.region) and not any(
+        value(case.apply(left)) and value(case.apply(right)) for case in tried
+    ):
+        return relation.not_shown("No case was found in which both sides have a value")
+    if relation.left != relation.right or not relation.latex:
+        return relation.holds()
+    # sympy has already simplified one side into the other.
+    latex = rf"\text{{both sides come to }} {sympy.latex(relation.left)}"
+    found = f"both sides come to {one_line(relation.left)}"
+    return replace(relation.holds(), found=found, latex=latex)
+
+
+def _counterexample(relation: Relation, count: int, rounded: bool) -> Evidence | None:
+    sides, thorough = (relation.left, relation.right), count == ALL_CASES
+    for case in cases(*sides, count=count, exceptional=thorough, region=relation.region):
+        a, b = map(case.apply, sides)
         gap = value(a - b)
         if not gap or gap.ball.contains(0):
             continue
@@ -114,15 +111,3 @@ def _counterexample(left: Expr, right: Expr, count: int, rounded: bool) -> Evide
         found = f"{place}the left side is {size} and the right side is {value(b)}"
         return Evidence(Outcome.FALSE, level_of(gap), f"{found} (they differ by {gap})")
     return None
-
-
-def level_of(found: Value) -> Level:
-    return Level.CERTIFIED if found.rigorous else Level.NUMERICAL
-
-
-def display(left: Expr, sign: str, latex_sign: str, right: Expr) -> tuple[str, str]:
-    """A relation as plain text and as LaTeX. One too long to read is cut short."""
-    text = f"{one_line(left)} {sign} {one_line(right)}"
-    if len(text) > LONGEST_FORMULA:
-        return f"{text[: LONGEST_FORMULA // 2]} … ({len(text)} characters in all)", ""
-    return text, f"{sympy.latex(left)} {latex_sign} {sympy.latex(right)}"

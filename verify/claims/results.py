@@ -69,7 +69,9 @@ class Result:
             return ""
         if self.claim.by_example:
             return "example"
-        if any(step.instance for step in self._main):
+        # A step at a point is a boundary condition if it stands beside a general step.
+        particular = [step for step in self._main if step.instance]
+        if particular == self._main or not all(step.at_point for step in particular):
             return "instances"
         return "outline" if self.claim.outline else "general"
 

@@ -8,7 +8,7 @@ import hypothesis
 import numpy as np
 from hypothesis import strategies
 
-from verify.claims.evidence import Evidence, Outcome, weakest
+from verify.claims.evidence import Evidence, Outcome, counted, use, weakest
 
 DEFAULT_EXAMPLES = 100
 
@@ -39,10 +39,11 @@ def generator() -> np.random.Generator:
     return np.random.default_rng(seed())
 
 
-class _Unproved(Exception):
-    """Its arguments are an example, and the step that is not shown true on it."""
+class _Refuted(Exception):
+    """Its arguments are an example, and the step that is shown false on it."""
 
 
+@counted
 def for_all(
     *drawn: strategies.SearchStrategy[Any], check: Callable[..., Evidence], says: str = ""
 ) -> Evidence:
@@ -51,6 +52,7 @@ def for_all(
     A failure is shrunk to a simple counterexample. Success is evidence on those examples only.
     """
     passed: list[Evidence] = []
+    undecided: list[tuple[str, Evidence]] = []
 
     @hypothesis.seed(seed())
     @hypothesis.settings(
@@ -65,19 +67,22 @@ def for_all(
     )
     @hypothesis.given(strategies.tuples(*drawn))
     def test(example: tuple[Any, ...]) -> None:
-        step = check(*example)
-        if not isinstance(step, Evidence):
-            raise TypeError(f"for_all's check returned {step!r}, which is not evidence")
-        if not step.shown:
-            raise _Unproved(", ".join(map(repr, example)), step)
-        passed.append(step)
+        step = use(check(*example), "for_all")
+        if step.outcome is Outcome.FALSE:
+            raise _Refuted(", ".join(map(repr, example)), step)
+        if step.shown:
+            passed.append(step)
+        else:  # the search goes on, since a counterexample would say more
+            undecided.append((", ".join(map(repr, example)), step))
 
     try:
         test()
-    except _Unproved as failure:
+    except _Refuted as failure:
         example, step = failure.args
-        word = "counterexample" if step.outcome is Outcome.FALSE else "example"
-        return Evidence(step.outcome, step.level, f"shrunk {word} {example}: {step.found}", says)
+        found = f"shrunk counterexample {example}: {step.found}"
+        return Evidence(step.outcome, step.level, found, says)
+    for example, step in undecided:
+        return Evidence(step.outcome, step.level, f"example {example}: {step.found}", says)
     level = weakest(step.level for step in passed)
     found = f"shown on each of {len(passed)} drawn examples"
     return Evidence(Outcome.TRUE, level, found, says, mutants=passed[-1].mutants)

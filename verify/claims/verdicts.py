@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from verify.claims.evidence import Evidence, Level, Outcome
+from verify.claims.evidence import Evidence, Level, Outcome, counted
 from verify.kernel.recheck import recheck
 
 if TYPE_CHECKING:
@@ -17,6 +17,7 @@ LEVELS = {
 }
 
 
+@counted
 def verdict(answer: "Answer", expected: str, says: str = "") -> Evidence:
     """The answer is the expected verdict. Its certificate is checked again."""
     found = f"{answer.verdict}. {answer.reason}"
@@ -29,12 +30,14 @@ def verdict(answer: "Answer", expected: str, says: str = "") -> Evidence:
     return Evidence(outcome, level, found, says)
 
 
+@counted
 def detected(finding: "Finding", says: str = "") -> Evidence:
     """The probe proves a failure."""
     outcome = Outcome.TRUE if finding.shown else Outcome.NOT_SHOWN
     return Evidence(outcome, Level.CERTIFIED, finding.statement, says)
 
 
+@counted
 def silent(finding: "Finding", says: str = "") -> Evidence:
     """The probe sees nothing. That is a fact about the probe, so it is never a main step."""
     outcome = Outcome.FALSE if finding.shown else Outcome.TRUE

@@ -4,8 +4,9 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 import mpmath
+import numpy as np
 from flint import acb, arb
-from sympy import Expr, Integral, Limit, lambdify
+from sympy import Add, Expr, Integral, Limit, Poly, lambdify
 
 from verify.kernel.balls import precision
 from verify.symbolic.values import NoEnclosure, enclosure
@@ -56,6 +57,16 @@ def _guess(node: Expr) -> acb:
     return acb(number) + acb(radius, radius if number.imag else 0)
 
 
+def _landmarks(integrand: Expr, variable: Expr) -> list[Any]:
+    """Where a polynomial in the integrand is zero or stationary, a narrow peak may stand."""
+    sums = [s for s in integrand.atoms(Add) if s.is_polynomial(variable) and s.has(variable)]
+    roots = []
+    for polynomial in (Poly(p, variable) for s in sums for p in (s, s.diff(variable))):
+        roots += list(np.roots([complex(c) for c in polynomial.all_coeffs()]).real)
+    # Such a point may be singular, so the grid passes just beside it.
+    return [mpmath.mpf(root) * (1 + 1e-13) for root in roots if root]
+
+
 def _quadrature(integral: Integral) -> tuple[Any, Any]:
     """The integral and its estimated error. It is split around its peaks, which may be far away."""
     *inner, (variable, start, stop) = integral.limits
@@ -64,6 +75,7 @@ def _quadrature(integral: Integral) -> tuple[Any, Any]:
     with mpmath.workdps(DIGITS):
         low, high = sorted(mpmath.mpf(float(end)) for end in (start, stop))
         grid = [x for k in range(-100, 100) if low < (x := mpmath.sinh((k + 0.5) / 8)) < high]
+        grid = sorted({*grid, *(x for x in _landmarks(integrand, variable) if low < x < high)})
         size = [abs(f(x)) for x in grid]
         peaks = [k for k in range(1, len(grid) - 1) if size[k - 1] < size[k] >= size[k + 1]]
         highest = sorted(peaks, key=size.__getitem__)[-4:]

@@ -1,46 +1,87 @@
-"""A second opinion on sympy's integrals, sums and limits, which can be wrong.
+"""Integrals, sums and limits: each is shown to exist before its value is used.
 
-It integrates through poles, and gives the limit for a generic parameter only.
+sympy integrates through poles, and its closed forms can be wrong, so numbers must bear them out.
 """
 
-from sympy import Expr, Integral, Limit, Product, Sum
+from functools import lru_cache
 
+import sympy
+from sympy import Basic, Expr, Integral, Limit
+
+from verify.errors import NotShown
 from verify.symbolic.approximation import value
+from verify.symbolic.existence import SYMPY_FAILS, require_convergence
+from verify.symbolic.kinds import CALCULUS, JUMPS, KINKS
+from verify.symbolic.limits import limit
 from verify.symbolic.points import cases
+from verify.symbolic.printing import one_line
+from verify.symbolic.signs import Region
 
-CALCULUS = (Integral, Limit, Product, Sum)
 CASES = 8
 AGREEMENT = 1e-4
+_IRREGULAR = (*JUMPS, *KINKS, sympy.sin, sympy.cos, sympy.tan)
 
 
-def closed_form(expression: Expr) -> Expr | None:
-    """The expression worked out by sympy; None unless simple cases bear out each part of that."""
-    worked = {}
+def require_existence(expression: Expr, region: Region) -> None:
+    """Raise NotShown unless each integral, sum and product converges throughout the region."""
     for part in _outermost(expression):
-        try:
-            worked[part] = part.doit()
-        except (NotImplementedError, ValueError):
-            return None
-        if worked[part] != part and not _borne_out(part, worked[part]):
-            return None
-    return expression.xreplace(worked)
+        if isinstance(part, Limit):
+            require_existence(part.args[0], region)
+        else:
+            _single(part, region)
 
 
-def _outermost(node: Expr) -> set[Expr]:
+def closed_form(expression: Expr, region: Region = ()) -> Expr:
+    """The expression with its calculus worked out, as far as sympy can. It raises NotShown."""
+    return expression.xreplace({part: _worked(part, region) for part in _outermost(expression)})
+
+
+def _outermost(node: Basic) -> set[Expr]:
     if isinstance(node, CALCULUS):
         return {node}
     return set().union(*map(_outermost, node.args))
 
 
-def _borne_out(part: Expr, worked: Expr) -> bool:
+@lru_cache(maxsize=256)
+def _single(part: Expr, region: Region) -> Expr:
+    """The same, over one variable and with what is inside it worked out. It converges."""
+    *inner, outer = part.limits
+    body = part.func(part.function, *inner) if inner else part.function
+    single = part.func(closed_form(body, region), closed_form(outer, region))
+    require_convergence(single, region)
+    return single
+
+
+@lru_cache(maxsize=256)
+def _worked(part: Expr, region: Region) -> Expr:
+    if isinstance(part, Limit):
+        return limit(Limit(closed_form(part.args[0], region), *part.args[1:]), region)
+    part = _single(part, region)
+    try:
+        worked = part.doit()
+    except SYMPY_FAILS:
+        return part
+    if worked != part and not _borne_out(part, worked, region):
+        raise NotShown(f"numbers do not bear out sympy's value for {one_line(part)}")
+    return worked
+
+
+def _borne_out(part: Expr, worked: Expr, region: Region) -> bool:
+    """Simple cases must confirm the value. Far ones, where quadrature is poor, must not deny it."""
     confirmed = False
-    for case in cases(part, count=CASES, far=False, exceptional=isinstance(part, Limit)):
+    simple = list(cases(part, count=CASES, far=False, region=region))
+    # An antiderivative can be right near 0, and wrong beyond a kink or a period.
+    doubtful = part.has(*_IRREGULAR) or worked.has(*_IRREGULAR)
+    far = cases(part, count=40, region=region, landmarks=True) if doubtful or not simple else ()
+    for case in [*simple, *(case for case in far if case not in simple)]:
+        if not isinstance(part, Integral) and any(abs(x) > 200 for x in case.numbers.values()):
+            continue  # too many terms
         if (claimed := value(case.apply(worked))) is None:
             continue  # nothing is claimed here
         found = value(case.apply(part))
-        if found is None or not found.ball.overlaps(claimed.ball):
+        sharp = found and found.ball.rad() < AGREEMENT * (1 + abs(claimed.ball))
+        if found and sharp and found.ball.overlaps(claimed.ball):
+            confirmed = True
+        elif sharp or case in simple:
             return False
-        if not found.ball.rad() < AGREEMENT * (1 + abs(claimed.ball)):
-            return False
-        confirmed = True
     return confirmed

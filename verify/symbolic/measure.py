@@ -13,27 +13,29 @@ import sympy
 from sympy import Add, Dummy, Expr, Function, S, Symbol, Tuple, exp, expand, factor_terms, powsimp
 from sympy.core.symbol import Str
 
-from verify.symbolic.values import refuse_namesakes, to_exact
+from verify.symbolic.values import broken_assumptions, refuse_namesakes, to_exact
 
 _JUMPS = (sympy.Piecewise, sympy.Heaviside, sympy.sign, sympy.floor, sympy.ceiling, sympy.Mod)
 MU = Symbol("mu", real=True)
+_OF_REALS = set(MU.assumptions0)
 
 
 class AnyMeasure:
     """An arbitrary positive measure, not zero, on the range of the given variables."""
 
     def __init__(self, name: str, *variables: Symbol) -> None:
-        self.name, self.variables, self.variable = name, variables, variables[0]
+        self.label, self.variables, self.variable = Str(name), variables, variables[0]
 
     def integral(self, integrand: Expr) -> Expr:
-        return Against(_over(integrand, *self.variables), Tuple(*self.variables), Str(self.name))
+        return Against(_over(integrand, *self.variables), Tuple(*self.variables), self.label)
 
 
 class AnyPrior(AnyMeasure):
-    """An arbitrary probability F for a real parameter."""
+    """An arbitrary probability F for a real parameter. Each `AnyPrior()` is another one."""
 
     def __init__(self, variable: Symbol = MU) -> None:
         super().__init__("F", variable)
+        self.label = Dummy("F")
 
     def integral(self, integrand: Expr) -> Expr:
         return Expectation(*super().integral(integrand).args)
@@ -46,10 +48,38 @@ class PointMasses:
     weights: Mapping[Any, Any]
     variable: Symbol = MU
 
+    @property
+    def variables(self) -> tuple[Symbol]:
+        return (self.variable,)
+
+    def __post_init__(self) -> None:
+        for at, weight in self.weights.items():
+            Weight(to_exact(weight))
+            if broken := broken_assumptions(self.variable, to_exact(at)) - _OF_REALS:
+                raise ValueError(f"an atom at {at} is not known to be {min(broken, key=len)}")
+
     def integral(self, integrand: Expr) -> Expr:
         f = _over(integrand, self.variable)
         atoms = (map(to_exact, atom) for atom in self.weights.items())
-        return Add(*(weight * f.subs(self.variable, at) for at, weight in atoms))
+        return Add(*(Weight(weight) * f.subs(self.variable, at) for at, weight in atoms))
+
+
+class Weight(Function):
+    """A weight whose sign is not known. The helpers judge only where it is non-negative."""
+
+    is_nonnegative = True
+
+    @classmethod
+    def eval(cls, weight: Expr) -> Expr | None:
+        if weight.is_negative or weight.is_real is False:
+            raise ValueError(f"a weight must be non-negative, and {weight} is not")
+        return weight if weight.is_nonnegative else None
+
+    def fdiff(self, argindex: int = 1) -> Expr:
+        return S.One
+
+    def _sympystr(self, printer: Any) -> str:
+        return f"({printer._print(self.args[0])})"
 
 
 Measure = AnyMeasure | PointMasses
@@ -58,7 +88,32 @@ Measure = AnyMeasure | PointMasses
 def _over(integrand: Expr, *variables: Symbol) -> Expr:
     integrand = to_exact(integrand)
     refuse_namesakes(variables, integrand)
+    if not integrand.is_Symbol:
+        require_variable(integrand, *variables)
     return integrand
+
+
+def require_variable(quantity: Expr, *variables: Symbol) -> None:
+    """A formula in other letters than the measure's would be integrated as a constant."""
+    if quantity.free_symbols and quantity.free_symbols.isdisjoint(variables):
+        raise ValueError(
+            f"the measure is for {', '.join(map(str, variables))}, which is not in {quantity}. "
+            "Name its letter, as in AnyPrior(theta), or take a constant out of the integral"
+        )
+
+
+def told_apart(expression: Expr) -> Expr:
+    """Give different measures of one name different names: F, F′, F′′."""
+    labels = {integral.args[2] for integral in expression.atoms(Against)}
+    names, renamed = set(), {}
+    for label in sorted(labels, key=lambda label: getattr(label, "dummy_index", 0)):
+        name = label.name
+        while name in names:
+            name += "′"
+        names.add(name)
+        if name != label.name:
+            renamed[label] = Dummy(name)
+    return expression.xreplace(renamed)
 
 
 class Against(Expr):
@@ -98,8 +153,8 @@ class Against(Expr):
         return f"∫[{printer._print(self.args[0])}]d{self.args[2].name}"
 
     def _latex(self, printer: Any) -> str:
-        integrand = printer._print(self.args[0])
-        return rf"\left(\int {integrand} \, d{self.args[2].name}\right)"
+        integrand, name = printer._print(self.args[0]), self.args[2].name.replace("′", "'")
+        return rf"\left(\int {integrand} \, d{name}\right)"
 
 
 class Expectation(Against):

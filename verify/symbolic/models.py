@@ -4,13 +4,15 @@ from dataclasses import dataclass
 
 from sympy import Expr, S, exp, log, pi, sqrt
 
-from verify.symbolic.measure import Measure
+from verify.symbolic.measure import Measure, require_variable
 from verify.symbolic.values import to_exact
 
 
 def normal_density(x: Expr, mean: Expr = S.Zero, variance: Expr = S.One) -> Expr:
     """The density of N(mean, variance) at x."""
     x, mean, variance = map(to_exact, (x, mean, variance))
+    if variance.is_nonpositive:
+        raise ValueError(f"a variance must be positive, and {variance} is not")
     return exp(-((x - mean) ** 2) / (2 * variance)) / sqrt(2 * pi * variance)
 
 
@@ -21,11 +23,15 @@ class Posterior:
     likelihood: Expr
     prior: Measure
 
+    def __post_init__(self) -> None:
+        require_variable(to_exact(self.likelihood), *self.prior.variables)
+
     @property
     def marginal(self) -> Expr:
         return self.prior.integral(self.likelihood)
 
     def mean(self, quantity: Expr) -> Expr:
+        require_variable(to_exact(quantity), *self.prior.variables)
         return self.prior.integral(quantity * self.likelihood) / self.marginal
 
     def variance(self, quantity: Expr) -> Expr:

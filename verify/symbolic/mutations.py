@@ -7,10 +7,10 @@ from sympy import Add, Expr, preorder_traversal
 
 from verify.symbolic.approximation import value
 from verify.symbolic.measure import Against
-from verify.symbolic.points import cases
+from verify.symbolic.points import Region, cases
 
 
-def slips(formula: Expr) -> Iterator[tuple[str, Expr]]:
+def slips(formula: Expr, region: Region) -> Iterator[tuple[str, Expr]]:
     """One slip of each kind that the formula admits, with its name."""
 
     def edited(edit: Callable[[Add], Expr]) -> Iterator[Expr]:
@@ -23,7 +23,9 @@ def slips(formula: Expr) -> Iterator[tuple[str, Expr]]:
     }
     for name, candidates in kinds.items():
         # An edit that changes no value is no slip. Numbers tell, apart from the algebra on trial.
-        if (slip := next((x for x in candidates if _differs(x, formula)), None)) is not None:
+        if (
+            slip := next((x for x in candidates if _differs(x, formula, region)), None)
+        ) is not None:
             yield name, slip
 
 
@@ -37,6 +39,9 @@ def _sums(formula: Expr) -> Iterator[Add]:
             yield node
 
 
-def _differs(one: Expr, other: Expr) -> bool:
-    gaps = (value(case.apply(one) - case.apply(other)) for case in cases(one, other, count=6))
+def _differs(one: Expr, other: Expr, region: Region) -> bool:
+    gaps = (
+        value(case.apply(one) - case.apply(other))
+        for case in cases(one, other, count=6, region=region)
+    )
     return any(gap and not gap.ball.contains(0) for gap in gaps)

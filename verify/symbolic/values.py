@@ -9,6 +9,7 @@ from typing import Any
 import sympy
 from flint import acb, arb, fmpq
 from sympy import Expr, Float, Rational
+from sympy.matrices.expressions.matexpr import MatrixElement
 
 # Functions that sympy and flint call by one name. Their principal branches agree.
 _FUNCTIONS = {"exp", "log", "sin", "cos", "tan", "cot", "sinh", "cosh", "tanh", "sech"}
@@ -39,10 +40,37 @@ def to_exact(value: Any) -> Expr:
         expression = sympy.sympify(value, strict=True)
     except sympy.SympifyError:
         raise TypeError(f"expected a number or a sympy expression, not {value!r:.80}") from None
+    if isinstance(expression, Expr) and not expression.is_Matrix:
+        expression = _entrywise(expression)
     if not isinstance(expression, Expr) or expression.is_Matrix:
         raise TypeError(f"expected a number or a scalar expression, not {value!r:.80}")
     printed = {x: repr(float(x)) if x._prec <= 53 else str(x) for x in expression.atoms(Float)}
     return expression.xreplace({x: Rational(text) for x, text in printed.items()})
+
+
+def _entrywise(expression: Expr) -> Expr:
+    """The entries of a matrix symbol become complex symbols, and a sequence an unknown function."""
+    if sized := [
+        m for m in expression.atoms(sympy.MatrixSymbol) if not sympy.S(m.shape).free_symbols
+    ]:
+        explicit = {
+            m: sympy.ImmutableMatrix(*m.shape, lambda i, j, m=m: sympy.Symbol(str(m[i, j])))
+            for m in sized
+        }
+        expression = expression.xreplace(explicit).replace(
+            lambda node: isinstance(node, sympy.Trace | sympy.Determinant | MatrixElement),
+            lambda node: node.doit(),
+        )
+    return expression.replace(
+        lambda node: isinstance(node, sympy.Indexed),
+        lambda node: sympy.Function(node.base.name, **node.base.assumptions0)(*node.indices),
+    )
+
+
+def broken_assumptions(unknown: Expr, given: Expr) -> set[str]:
+    """What a symbol or an unknown function is declared to be, and `given` is not known to be."""
+    facts = unknown.assumptions0 if unknown.is_Symbol else unknown.func.default_assumptions
+    return {k for k, v in facts.items() if v is not None and getattr(given, f"is_{k}") is not v}
 
 
 def refuse_namesakes(symbols: Iterable[Expr], *expressions: Expr) -> None:

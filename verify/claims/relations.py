@@ -1,0 +1,131 @@
+"""The two sides of a relation and its region, read exactly, and refused unless understood."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import sympy
+from sympy import Expr, Symbol
+from sympy.core.function import AppliedUndef
+
+from verify.claims.evidence import Evidence, Level, Outcome
+from verify.errors import NotShown
+from verify.symbolic.approximation import Value
+from verify.symbolic.calculus import require_existence
+from verify.symbolic.kinds import CALCULUS, require_understood
+from verify.symbolic.measure import Weight, told_apart
+from verify.symbolic.points import Region
+from verify.symbolic.printing import one_line
+from verify.symbolic.regions import describe, read_region
+from verify.symbolic.signs import require_assumptions
+from verify.symbolic.values import refuse_namesakes, to_exact
+
+Values = Mapping[Any, Any] | None  # for some of the symbols
+Where = Any  # text, a sympy relation, or a list of either
+
+LONGEST_FORMULA = 700
+_LATEX = {"=": "=", "<": "<", "≤": r"\le"}
+
+
+@dataclass(frozen=True)
+class Relation:
+    left: Expr
+    sign: str
+    right: Expr
+    region: Region = ()
+
+    def __str__(self) -> str:
+        text = f"{one_line(self.left)} {self.sign} {one_line(self.right)}"
+        if len(text) > LONGEST_FORMULA:
+            return f"{text[: LONGEST_FORMULA // 2]} … ({len(text)} characters in all)"
+        return text
+
+    @property
+    def latex(self) -> str:
+        """Empty if the relation is too long to read."""
+        if str(self).endswith("characters in all)"):
+            return ""
+        return f"{sympy.latex(self.left)} {_LATEX[self.sign]} {sympy.latex(self.right)}"
+
+    def holds(self, level: Level = Level.SYMBOLIC, remark: str = "") -> Evidence:
+        return Evidence(Outcome.TRUE, level, f"{self}{remark}", instance=False)
+
+    def not_shown(self, reason: object = "") -> Evidence:
+        sides = self.left.free_symbols | self.right.free_symbols
+        if not reason and (loose := sorted(one_line(s) for s in sides if not s.is_real)):
+            reason = f"If {', '.join(loose)} is meant to be real, declare it so"
+        found = f"neither proved nor refuted: {self}"
+        return Evidence(
+            Outcome.NOT_SHOWN, Level.SYMBOLIC, f"{found}. {reason}" if reason else found
+        )
+
+    def judged(self, judge: Callable[["Relation"], Evidence]) -> Evidence:
+        try:
+            for side in self.left, self.right, *self.region:
+                require_understood(side)
+            for side in self.left, self.right:
+                require_existence(side, self.region)
+            return judge(self)
+        except NotShown as reason:
+            return self.not_shown(reason)
+
+
+def relate(
+    left: Any,
+    sign: str,
+    right: Any,
+    at: Values,
+    where: Where,
+    judge: Callable[[Relation], Evidence],
+) -> tuple[Relation, Evidence]:
+    """The relation at the point, and the judge's step on it, which records what was checked."""
+    sides = sympy.Tuple(to_exact(left), to_exact(right))
+    point = {to_exact(symbol): to_exact(given) for symbol, given in (at or {}).items()}
+    sides, region = read_region(where, sides, [*point, *point.values()])
+    refuse_namesakes([*point, *sides.free_symbols], sides, *point.values(), *region)
+    # A weight is non-negative, so a statement about point masses is about such weights only.
+    weights = sorted(sides.atoms(Weight), key=sympy.default_sort_key)
+    region += tuple(weight.args[0] >= 0 for weight in weights)
+    sides = told_apart(sides.replace(Weight, lambda weight: weight))
+    relation = Relation(sides[0], sign, sides[1], region)
+    try:
+        relation = at_point(relation, point)
+        step = relation.judged(judge)
+    except NotShown as reason:
+        step = relation.not_shown(reason)
+    given = ", ".join(f"{one_line(symbol)} = {one_line(x)}" for symbol, x in point.items())
+    scope = describe(relation.region, relation.left, relation.right)
+    step = replace(
+        step,
+        relation=str(relation),
+        latex=step.latex or relation.latex,
+        region=", ".join(filter(None, [given and f"at {given}", scope])),
+    )
+    if not step.instance and any(x.is_number for x in point.values()):
+        step = replace(step, instance=True, at_point=True)
+    return relation, step
+
+
+def at_point(relation: Relation, point: dict[Expr, Expr]) -> Relation:
+    if not point:
+        return relation
+    whole = sympy.Tuple(relation.left, relation.right, *relation.region)
+    conditions = [c.subs(point, simultaneous=True) for c in relation.region]
+    if sympy.false in conditions:
+        failed = relation.region[conditions.index(sympy.false)]
+        raise NotShown(f"The point is outside the region, where {one_line(failed)}")
+    region = tuple(condition for condition in conditions if condition != sympy.true)
+    for symbol, given in point.items():
+        if not isinstance(symbol, Symbol | AppliedUndef):
+            raise TypeError(f"at= gives values to symbols, and {symbol} is not one")
+        require_assumptions(symbol, given, region)
+        for part in whole.atoms(*CALCULUS):
+            bound = part.atoms(Symbol) - part.free_symbols
+            if part.has_free(symbol) and (captured := bound & given.free_symbols):
+                raise NotShown(f"{captured.pop()} is bound in {one_line(part)}: use another symbol")
+    left, right = (side.subs(point, simultaneous=True) for side in whole[:2])
+    return Relation(left, relation.sign, right, region)
+
+
+def level_of(found: Value) -> Level:
+    return Level.CERTIFIED if found.rigorous else Level.NUMERICAL

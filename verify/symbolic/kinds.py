@@ -1,0 +1,80 @@
+"""The kinds of expression that the helpers understand. Nothing else is judged."""
+
+import sympy
+from sympy import Basic, Expr
+from sympy.core.function import AppliedUndef
+from sympy.core.relational import Relational
+from sympy.functions.elementary.piecewise import ExprCondPair
+
+from verify.errors import NotShown
+from verify.symbolic.measure import Against, Weight
+from verify.symbolic.printing import one_line
+
+
+def _named(names: str) -> tuple[type, ...]:
+    return tuple(getattr(sympy, name) for name in names.split())
+
+
+CALCULUS = _named("Integral Sum Product Limit")
+ENTIRE = _named("exp sin cos sinh cosh erf erfc erfi sinc")
+KINKS = _named("Abs Max Min re im conjugate")
+JUMPS = _named("Piecewise sign Heaviside floor ceiling frac Mod KroneckerDelta arg atan2")
+FACTORIALS = _named("binomial RisingFactorial FallingFactorial")
+SPECIAL = FACTORIALS + _named(
+    "gamma loggamma polygamma digamma trigamma factorial beta lowergamma uppergamma harmonic zeta "
+    "polylog besselj bessely besseli besselk airyai airybi Ei expint Si Ci li LambertW erfinv "
+    "erfcinv hermite hermite_prob legendre laguerre chebyshevt chebyshevu fibonacci"
+)
+_ELEMENTARY = _named("log tan cot sec csc tanh coth sech csch asin acos atan asinh acosh atanh")
+_STRUCTURE = _named("Symbol Dummy Add Mul Pow Derivative Subs Tuple And Or Not")
+_EXACTLY = {*_STRUCTURE, *CALCULUS, *ENTIRE, *KINKS, *JUMPS, *SPECIAL, *_ELEMENTARY, ExprCondPair}
+_FAMILIES = (sympy.Rational, sympy.NumberSymbol, AppliedUndef, Relational, Against, Weight)
+
+
+def require_understood(node: Basic) -> None:
+    """Raise NotShown, with the reason, unless every part of the expression is understood."""
+    if node in (sympy.I, sympy.true, sympy.false):
+        return
+    if node in (sympy.nan, sympy.zoo):
+        raise NotShown("a side is undefined")
+    if node in (sympy.oo, -sympy.oo):
+        raise NotShown("∞ is no number: it is understood as an end of a range, and nowhere else")
+    if type(node) not in _EXACTLY and not isinstance(node, _FAMILIES):
+        raise NotShown(f"sympy's {type(node).__name__} is not understood")
+    if reason := _fault(node):
+        raise NotShown(reason)
+    for part in _operands(node):
+        require_understood(part)
+
+
+def _operands(node: Basic) -> list[Basic]:
+    if isinstance(node, Against):
+        return [node.args[0]]
+    if not isinstance(node, CALCULUS):
+        return list(node.args)
+    ranges = [node.args[1:3]] if isinstance(node, sympy.Limit) else node.limits
+    parts = [part for limits in ranges for part in limits]
+    return [node.args[0], *(part for part in parts if part not in (sympy.oo, -sympy.oo))]
+
+
+def _fault(node: Expr) -> str:
+    """What is wrong with this use of a kind that is understood; empty if nothing is."""
+    if isinstance(node, sympy.Symbol | AppliedUndef) and not node.is_commutative:
+        return f"{one_line(node)} does not commute: write it as a matrix of a known size"
+    if isinstance(node, sympy.Integral) and any(len(limits) < 3 for limits in node.limits):
+        return f"{one_line(node)} has no range: give it one, or differentiate the other side"
+    if isinstance(node, sympy.Derivative):
+        if not node.derivative_count.is_Integer:
+            return f"{one_line(node)} is not of a known order"
+        pieces = node.expr.atoms(sympy.Abs, sympy.Max, sympy.Min, *JUMPS)
+        if any(piece.has(*node.variables) for piece in pieces):
+            return f"{one_line(node)} need not exist where the pieces of its formula meet"
+    if isinstance(node, FACTORIALS):
+        # At a pole of their gamma functions these have values, for which the algebra is wrong.
+        top, count = node.args
+        start = top if isinstance(node, sympy.RisingFactorial) else top + 1
+        if not (count.is_Integer or start.is_positive or start.is_integer is False):
+            return (
+                f"{one_line(node)} is understood only if {one_line(start)} is known to be positive"
+            )
+    return ""
