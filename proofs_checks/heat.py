@@ -50,6 +50,7 @@ from verify.symbolic import AnyPrior, NormalMeans, normal_density
 x, y, w, mu = symbols("x y w mu", real=True)
 t, s, r = symbols("t s r", positive=True)
 
+F = AnyPrior()
 THEOREM = paper("Section 3, Theorem 3")
 INTRODUCTION = paper("Section 1")
 CONTROLS = (atoms(-1, 1), Gaussian(0, 1), Laplace(0, 1))
@@ -62,7 +63,7 @@ def G(time: Expr, place: Expr = x) -> Expr:
 
 def heated(time: Expr) -> Expr:
     """G_t ∗ F."""
-    return AnyPrior().integral(G(time, x - mu))
+    return F.integral(G(time, x - mu))
 
 
 def residual(u: Expr) -> Expr:
@@ -94,7 +95,7 @@ def solution(unit: Expr = S.Half) -> Steps:
     """
     yield identity(heated(t).diff(t), heated(t).diff(x, 2), "The equation")
     yield from bounded_kernel()
-    yield identity(heated(unit), NormalMeans(AnyPrior()).marginal(x), "The marginal")
+    yield identity(heated(unit), NormalMeans(F).marginal(x), "The marginal")
 
 
 @claim("heat.necessary", source=paper("Abstract and Section 4"), uses=["heat.solution"])

@@ -65,6 +65,7 @@ r, s, v = symbols("r s v", positive=True)
 k = Symbol("k", integer=True, nonnegative=True)
 
 PROOF = paper("Section 3.1")
+PRIOR = AnyPrior()
 PROBABILITY = "$F$ is a probability."
 DEGREES = range(3, 13)
 SIGNS = (1, -1)
@@ -74,14 +75,14 @@ ROUNDING = Fraction(1, 10**30)
 
 
 def M(z: Expr) -> Expr:
-    return AnyPrior().integral(exp(z * mu - mu**2 / 2))
+    return PRIOR.integral(exp(z * mu - mu**2 / 2))
 
 
 @claim("polynomial.factorisation", source=PROOF, hypotheses=[PROBABILITY])
 def factorisation() -> Steps:
     r"""Every marginal is positive, and $m = \varphi M$, where $M(z) = \int e^{z\mu}\,dH$ and
     $dH = e^{-\mu^2/2}\,dF$."""
-    m = NormalMeans(AnyPrior()).marginal(y)
+    m = NormalMeans(PRIOR).marginal(y)
     yield positive(m)
     yield identity(m, normal_density(y) * M(y))
 
@@ -133,10 +134,8 @@ def characteristic_function(family: Any = priors) -> Steps:
     r"""$\psi(t) = M(it)/M(0)$ is a characteristic function: that of $H$, normalised."""
     density = exp(-(mu**2) / 2) / M(0)
     yield positive(density, "This density against $F$ is positive")
-    yield identity(AnyPrior().integral(density), 1, "and has mass 1,")
-    yield identity(
-        AnyPrior().integral(exp(I * t * mu) * density), M(I * t) / M(0), r"giving $\psi$"
-    )
+    yield identity(PRIOR.integral(density), 1, "and has mass 1,")
+    yield identity(PRIOR.integral(exp(I * t * mu) * density), M(I * t) / M(0), r"giving $\psi$")
 
     def positive_definite(prior: Candidate, step: Fraction) -> Evidence:
         """The Bochner matrix ψ((i − j)·step) of size 3 has no negative principal minor."""
@@ -288,7 +287,7 @@ def quadratic(noise: int = 1) -> Steps:
         "The prior $N(a, v)$ has the marginal $N(a, 1 + v)$, as the last factor integrates to 1",
     )
     yield identity(log(marginal).diff(y, 3), 0, "Its logarithm is quadratic")
-    beta1, beta2 = Symbol("beta_1", real=True), Symbol("beta_2", negative=True)
+    beta1, beta2 = Symbol("beta_1", real=True), -1 / (2 + Symbol("s", positive=True))
     mean, variance = -beta1 / (2 * beta2), -1 / (2 * beta2) - noise
     yield identity(
         log(marginal).diff(y),

@@ -145,7 +145,8 @@ def poisson(observed: Expr, prior: Any) -> Posterior:
 @mutant("y in place of y + 1", factor=count)
 def robbins(factor: Expr = count + 1) -> Steps:
     r"""For Poisson counts and every prior, $E(\lambda \mid y) = (y + 1)\, m(y + 1)/m(y)$."""
-    here, above = (poisson(k, AnyPrior(rate)) for k in (count, count + 1))
+    F = AnyPrior(rate)
+    here, above = (poisson(k, F) for k in (count, count + 1))
     yield identity(here.mean(rate), factor * above.marginal / here.marginal)
 
 

@@ -110,7 +110,7 @@ def empirical_rate(
     for beta in (0.5, 1, 2):
         early, late = (method(observe(smooth(beta), n, rng)) for n in (FIRST, LAST))
         slope = error_slope(early, late, LAST / FIRST)
-        yield close(slope, exponent(beta), "The log-log slope of the error").on(
+        yield close(slope, exponent(beta), "The log-log slope of the error", within=0.01).on(
             rf"$\beta = {beta}$"
         )
         size = Estimate.mean(late.radius / LAST ** exponent(beta))
@@ -144,7 +144,9 @@ def hierarchical_rate(budget: float = 1 / 3) -> Steps:
     for C in (1, 30):
         late = balls(C, LAST)
         slope = error_slope(balls(C, FIRST), late, LAST / FIRST)
-        yield close(slope, minimax(1), "The log-log slope of the error").on(f"$C = {C}$")
+        yield close(slope, minimax(1), "The log-log slope of the error", within=0.002).on(
+            f"$C = {C}$"
+        )
         size = Estimate.mean(late.radius / LAST ** minimax(1))
         yield less(size, 2, r"The radius over the rate, at $n = 10^{12}$").on(f"$C = {C}$")
     kept, delayed = (Estimate.mean(balls(C, 1e4).error / 1e4 ** minimax(1)) for C in (10, 30))

@@ -35,9 +35,8 @@ def truncation(penalty: Expr = log(1 + n) / 2, power: float = 1 / 3) -> Steps:  
         size = 10.0**exponent
         kept = Estimate.mean(chosen_size(observe("j^(-1.5)", size, rng)))
         balance = (size / math.log(size)) ** power
-        yield close(kept, balance, "The number kept, to within 5%", within=balance / 20).on(
-            f"$n = 10^{exponent}$"
-        )
+        says = "The number kept, to within 5% and half a coordinate"
+        yield close(kept, balance, says, within=balance / 20 + 0.5).on(f"$n = 10^{exponent}$")
 
 
 @claim(

@@ -12,7 +12,7 @@ from verify.claims.evidence import Evidence, Level, Outcome, all_of, counted
 from verify.claims.relations import Relation, Values, Where, level_of, relate
 from verify.symbolic.approximation import value
 from verify.symbolic.calculus import closed_form
-from verify.symbolic.kinds import FACTORIALS, JUMPS
+from verify.symbolic.kinds import JUMPS
 from verify.symbolic.mutations import slips
 from verify.symbolic.points import cases
 from verify.symbolic.printing import one_line
@@ -20,7 +20,7 @@ from verify.symbolic.proofs import is_zero
 
 ALL_CASES = 40
 ROUNDING = 1e-14
-_IRREGULAR = (*JUMPS, *FACTORIALS, sympy.Max, sympy.Min, sympy.Limit)
+_IRREGULAR = (*JUMPS, sympy.Max, sympy.Min, sympy.Limit)
 
 
 @counted

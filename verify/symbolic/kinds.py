@@ -74,7 +74,5 @@ def _fault(node: Expr) -> str:
         top, count = node.args
         start = top if isinstance(node, sympy.RisingFactorial) else top + 1
         if not (count.is_Integer or start.is_positive or start.is_integer is False):
-            return (
-                f"{one_line(node)} is understood only if {one_line(start)} is known to be positive"
-            )
+            return f"{one_line(node)} is understood only if {one_line(start)} is declared positive"
     return ""

@@ -49,7 +49,7 @@ def to_exact(value: Any) -> Expr:
 
 
 def _entrywise(expression: Expr) -> Expr:
-    """The entries of a matrix symbol become complex symbols, and a sequence an unknown function."""
+    """Entries of a matrix symbol become complex symbols, and a sequence an unknown function."""
     if sized := [
         m for m in expression.atoms(sympy.MatrixSymbol) if not sympy.S(m.shape).free_symbols
     ]:
