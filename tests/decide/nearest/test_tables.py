@@ -270,3 +270,10 @@ def test_locfdr_output_as_it_is(shared):
     assert table_verdict(table, PLENTY).verdict == "not-bayes"
     found = table_distance(table, budget=PLENTY)
     assert 0.04 < found.lower <= found.upper <= 1.05 * found.lower
+
+
+def test_the_longest_table_is_within_the_checkers_limit():
+    y = np.sort(np.random.default_rng(0).uniform(-30, 30, 20_000))
+    table = tabulate([f"{at:.9f}" for at in y], log_density=STORAGE["4 decimals"](-y * y / 40))
+    answer = table_verdict(table, PLENTY)
+    assert answer.verdict == "consistent" and len(answer.certificate.witness["shifts"]) == 20_000

@@ -1,9 +1,10 @@
 """From bounds found in doubles to a certificate of a distance that the kernel has accepted."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from fractions import Fraction
+from itertools import chain
 
 from verify.decide.accept import Accepted, Witness, accept
 from verify.decide.deadline import Deadline
@@ -30,7 +31,7 @@ def lower_claims(
 
 
 def upper_claims(prior: NearestPrior, error: float, deadline: Deadline) -> Iterator[Witness]:
-    """The fields for an upper bound, the lowest first. Out of time, the middle ones are skipped."""
+    """The fields for an upper bound, the lowest first. Out of time, every other one is skipped."""
     for index, (factor, more) in enumerate(ROOM):
         value = (error * factor + more) * prior.sigma
         if value < math.inf and not (deadline.expired and index % 2):
@@ -39,14 +40,24 @@ def upper_claims(prior: NearestPrior, error: float, deadline: Deadline) -> Itera
 
 
 def certify(
-    subject: Subject | Tabulated, fields: Witness, *claims: Iterable[Witness]
+    subject: Subject | Tabulated,
+    fields: Witness,
+    lowers: Iterator[Witness],
+    uppers: Iterator[Witness],
 ) -> Accepted | None:
     """One certificate, with the first claim of each kind that the kernel accepts."""
+
+    def accepted(witness: Witness) -> Accepted | None:
+        found = accept(subject, witness)
+        return None if found and found.checked.finding.single_values else found
+
     best, witness = None, {"test": "distance", "bits": BITS, **fields}
-    for kind in claims:
-        for claim in kind:
-            found = accept(subject, witness | claim)
-            if found and not found.checked.finding.single_values:
+    lower, upper = next(lowers, {}), next(uppers, {})
+    if lower and upper and (best := accepted(witness | lower | upper)):  # as is usual
+        return best
+    for kind in chain([lower], lowers), chain([upper], uppers):
+        for claim in filter(None, kind):
+            if found := accepted(witness | claim):
                 best, witness = found, witness | claim
                 break
     return best

@@ -67,7 +67,7 @@ def table_distance(
         notes += (
             "Within its tolerances the table is consistent with a prior, so the lower bound is 0.",
         )
-    accepted = certify(table, {}, lowers, upper_claims(prior, bracket.upper, deadline))
+    accepted = certify(table, {}, iter(lowers), upper_claims(prior, bracket.upper, deadline))
     curves = frame.curves(sites, x, x + system.excess(bracket.measure)[: system.sites])
     found = Distance.of(table, (y[0], y[-1]), accepted, prior, curves)
     if found.lower > 0 and (rounding := _rounding(table, prior.sigma)) > found.lower / 10:

@@ -7,7 +7,6 @@ one polynomial, to within Cauchy's estimate, so that a point costs little howeve
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
-from itertools import accumulate, repeat
 from math import factorial
 from operator import mul
 
@@ -135,18 +134,23 @@ class _Panel:
         _spend(200 + 12 * len(self.terms))
         (rate, log), n = self.leader, ROWS * COLUMNS
         rates = [x - rate for x, _ in self.terms]
-        sizes = [(w - log + (x - rate) * self.centre).exp() for x, w in self.terms]
-        # The moments Σ size·rateᵏ are the entries of one product of matrices.
-        low = [list(accumulate(repeat(d, COLUMNS - 1), mul, initial=arb(1))) for d in rates]
-        high = [
-            list(accumulate(repeat(powers[-1] * d, ROWS - 1), mul, initial=size))
-            for size, d, powers in zip(sizes, rates, low, strict=True)
-        ]
-        moments = (arb_mat(high).transpose() * arb_mat(low)).entries()
+        logs = [w - log + d * self.centre for d, (_, w) in zip(rates, self.terms, strict=True)]
+        with precision(min(ctx.prec, 96)):  # more would be lost in the remainder
+            moments = _moments([+x for x in rates], [x.exp() for x in logs])
         most = 2 * len(self.terms) * arb(STEADY).exp() * UNIT  # of |Q| on the disc
         dropped = most * self.count * arb(NEGLIGIBLE).exp()
         known = [m / factorial(k) + dropped / self.radius**k for k, m in enumerate(moments)]
         return arb_poly([*known, most / (self.radius - self.reach) ** n])
+
+
+def _moments(rates: list[arb], sizes: list[arb]) -> list[arb]:
+    """Σ size·rateᵏ for k < ROWS × COLUMNS, as the entries of one product of matrices."""
+    low, high = [[arb(1)] * len(rates)], [sizes]
+    for _ in range(COLUMNS):
+        low.append(list(map(mul, low[-1], rates)))
+    for _ in range(ROWS - 1):
+        high.append(list(map(mul, high[-1], low[-1])))
+    return list((arb_mat(high) * arb_mat(low[:-1]).transpose()).entries())
 
 
 def _spend(units: float) -> None:
