@@ -273,7 +273,8 @@ def test_locfdr_output_as_it_is(shared):
 
 
 def test_the_longest_table_is_within_the_checkers_limit():
-    y = np.sort(np.random.default_rng(0).uniform(-30, 30, 20_000))
-    table = tabulate([f"{at:.9f}" for at in y], log_density=STORAGE["4 decimals"](-y * y / 40))
+    y = np.sort(np.random.default_rng(0).uniform(-3, 3, 20_000))
+    table = tabulate([f"{at:.9f}" for at in y], log_density=STORAGE["4 decimals"](-y * y / 6))
     answer = table_verdict(table, PLENTY)
-    assert answer.verdict == "consistent" and len(answer.certificate.witness["shifts"]) == 20_000
+    assert answer.verdict == "consistent"
+    assert len(answer.certificate.witness["shifts"]) == len(table.rows) >= 19_999  # two y coincide

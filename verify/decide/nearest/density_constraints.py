@@ -45,11 +45,18 @@ class DensityConstraints:
         cover = np.where(self.sign[rows] < 0, self.tolerance[rows] ** 2, 0)
         return (cover / 2 - self.log[rows])[:, None] - away * away / 2
 
-    def violation(self, measure: Atoms) -> Array:
-        """For every row. The measure is H, so the prior's weights are e^(logs + x²/2)."""
-        logs = self.kernel(np.arange(len(self.u)), measure.x) + measure.logs + measure.x**2 / 2
-        ratios = np.logaddexp.reduce(logs, axis=1)
-        return self.sign * np.expm1(np.minimum(ratios, 50)) / self.unit
+    def violation(self, measure: Atoms, stride: int = 1) -> Array:
+        """At every so many rows. The measure is H: the prior's weights are e^(logs + x²/2)."""
+        rows = np.arange(0, len(self.u), stride)
+        logs = self.kernel(rows, measure.x) + measure.logs + measure.x**2 / 2
+        top = logs.max(axis=1)
+        ratios = top + np.log(np.exp(np.maximum(logs - top[:, None], -700)).sum(axis=1))
+        return self.sign[rows] * np.expm1(np.minimum(ratios, 50)) / self.unit[rows]
+
+    def are_met(self, measure: Atoms) -> bool:
+        """A sample of the rows is tried first, which rejects most measures quickly."""
+        strides = dict.fromkeys([1 + len(self.u) // 500, 1])
+        return all(self.violation(measure, stride).max() < -1e-5 for stride in strides)
 
     def span(self) -> tuple[float, float]:
         """Where atoms are first tried: among the rows, and out to the rule that they imply.
@@ -102,9 +109,7 @@ def fit_density(
             idle *= violation.max() > 0.99 * least
             best, least = trial, violation.max()
         if best is not None and least < -1e-5:
-            return best.tidied(
-                system.u, lambda merged: system.violation(merged).max() < -1e-5
-            ), None
+            return best.tidied(system.u, system.are_met), None
         if len(np.unique(system.sign[rows[tight]])) == 2:
             dual = Multipliers(rows[tight], np.log((solution.multipliers * abs(gains))[tight]))
             grid = scan(low - 1, high + 1, atoms)
