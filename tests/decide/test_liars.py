@@ -8,7 +8,6 @@ import pytest
 from verify import fit, is_bayes
 from verify.decide import bayes, polynomial_ridge, refute
 from verify.decide.prior import proposal, search, stretches
-from verify.kernel.checks.prior.branches import Case
 
 TRUTHS = [
     ({"rule": "y/2"}, "bayes"),
@@ -61,7 +60,7 @@ def test_searches_that_propose_anything_cannot_change_a_verdict(
 
 @pytest.mark.parametrize(("question", "truth"), TRUTHS, ids=str)
 def test_a_search_that_finds_every_sign_positive_cannot(monkeypatch, question, truth):
-    def wishful(f, case, span):
+    def wishful(f, case):
         return f, {"formula": stretches.spell_terms(f), "proof": {"rule": "plain"}}
 
     monkeypatch.setattr(search, "prove_nonnegative", lambda f, span: {"rule": "plain"})
@@ -75,7 +74,7 @@ def test_a_search_that_finds_every_sign_positive_cannot(monkeypatch, question, t
 @pytest.mark.parametrize(("question", "truth"), TRUTHS, ids=str)
 def test_a_search_that_misjudges_the_mass_and_the_branches_cannot(monkeypatch, question, truth):
     monkeypatch.setattr(search, "is_finite", lambda cell: truth != "bayes")
-    monkeypatch.setattr(search, "followed", lambda form, marginal: [form(Case.whole_line())][:0])
+    monkeypatch.setattr(search, "followed", lambda form, marginal: [])
     assert is_bayes(**question).verdict in (truth, "undecided")
 
 

@@ -17,9 +17,6 @@ from verify.explain.subjects import described
 from verify.formula.limits import collector_paused
 from verify.formula.reading import read_subject, the_only
 from verify.kernel.balls import precision
-from verify.kernel.expr.exact.comparison import is_zero
-from verify.kernel.expr.exact.germ import germ
-from verify.kernel.expr.tree import Node
 from verify.kernel.subject import Subject
 from verify.kernel.work import metered
 
@@ -59,9 +56,13 @@ def is_bayes(
         return decided()
     try:
         with metered(deadline.share(0.5)), collector_paused():
-            return _confirmed(subject, proposed)
-    except (proposal.Mismatch, *OBSTACLES) as failure:
-        return _without_proposal(decided(), proposed, failure)
+            return Answer.of(subject, *proposal.confirmed(subject, proposed)).proposed("confirmed")
+    except proposal.Mismatch as mismatch:
+        return decided().proposed("mismatch", str(mismatch))
+    except OBSTACLES as failure:
+        if (answer := decided()).prior is not None and proposal.differs(proposed, answer.prior):
+            return answer.proposed("mismatch", "only one prior does, and it is another")
+        return answer.proposed("unconfirmed", _cause(failure))
 
 
 @precision(53, 10)
@@ -100,26 +101,3 @@ def decide(subject: Subject, deadline: Deadline, budget: float) -> Answer:
 def _cause(failure: Exception) -> str:
     plain = {OutOfTime: "time ran out", RecursionError: "it is nested too deeply"}
     return plain.get(type(failure), str(failure))
-
-
-def _confirmed(subject: Subject, proposed: Node) -> Answer:
-    """Measures whose marginals are proportional are so themselves."""
-    measure = proposal.measure_of(proposed)
-    marginal = proposal.marginal_of(measure, germ(subject.noise.tree) ** 2)
-    accepted = accept(subject, proposal.proposed_witness(subject, measure, marginal))
-    certified = accepted and getattr(accepted.checked.finding, "marginal", None)
-    if not (
-        accepted
-        and certified
-        and is_zero(marginal - certified * proposal.ratio(marginal, certified))
-    ):
-        raise NotShown("it gives one branch of the formula, but was not shown to give all")
-    return Answer.of(subject, *accepted).proposed("confirmed")
-
-
-def _without_proposal(answer: Answer, proposed: Node, failure: Exception) -> Answer:
-    if isinstance(failure, proposal.Mismatch):
-        return answer.proposed("mismatch", str(failure))
-    if answer.prior is not None and proposal.differs(proposed, answer.prior):
-        return answer.proposed("mismatch", "only one prior does, and it is another")
-    return answer.proposed("unconfirmed", _cause(failure))

@@ -13,7 +13,8 @@ from verify.errors import NotShown
 from verify.formula import to_numpy
 from verify.formula.grammar import parse
 from verify.formula.reading import read_subject
-from verify.kernel.checks.prior.mass import is_finite
+from verify.kernel.checks.prior.marginal import is_finite
+from verify.kernel.checks.sign.interval import Interval
 from verify.kernel.expr.exact.germ import germ
 
 HIDDEN_ZERO = "log(cosh(y)) + log(2 + y^2) - log(cosh(y)*(2 + y^2))"
@@ -108,4 +109,4 @@ def test_a_density_that_is_negative_only_far_out_is_convicted(density):
 def test_tails_that_cancel_unseen_do_not_make_a_prior_improper():
     density = germ(parse("exp(-y^2) + exp(4*atan(1)*y) - exp(pi*y)"))
     with pytest.raises(NotShown, match="proper"):
-        is_finite((None, None, density))
+        is_finite((Interval(), density))

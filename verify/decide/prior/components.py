@@ -2,27 +2,24 @@
 
 from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import cmp_to_key
+from dataclasses import replace
 from typing import NamedTuple
 
-from verify.decide.prior.spelling import common_factor, spell, spell_over, spell_terms
+from verify.decide.prior.spelling import common_factor, spell, spell_over, spell_span, spell_terms
 from verify.errors import NotShown
 from verify.kernel.checks.prior.branches import is_positive
-from verify.kernel.checks.prior.marginal import Cell, of_cells
-from verify.kernel.checks.prior.mass import integral, is_finite
+from verify.kernel.checks.prior.marginal import Cell, growth, is_finite, mass_of
+from verify.kernel.checks.sign.interval import Interval, by_value
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.exact.comparison import is_zero, lowest_terms, sign
 from verify.kernel.expr.exact.division import denominators, quotient, reciprocal
-from verify.kernel.expr.exact.functions import exp, power, real_and_imaginary, substitute
+from verify.kernel.expr.exact.functions import exp, power, substitute
 from verify.kernel.expr.exact.heat import Measure, Term, collect
 from verify.kernel.expr.exact.ring import HALF, ONE, PI, Sum, total
 from verify.kernel.fields import Fields
-from verify.kernel.measure import FAMILIES, Component, Density, Named, Span
+from verify.kernel.measure import FAMILIES, Component, Density, Named
 
 SHORT = 8  # terms of a constant by which to divide
-
-by_value = cmp_to_key(lambda a, b: sign(a - b))  # type: ignore[operator]
 
 
 class Part(NamedTuple):
@@ -31,8 +28,7 @@ class Part(NamedTuple):
     parameters: tuple[Sum, ...]
 
 
-@dataclass(frozen=True)
-class Decomposition:
+class Decomposition(NamedTuple):
     """A measure as named parts with their weights, and densities on cells."""
 
     named: list[Part]
@@ -58,24 +54,21 @@ class Decomposition:
             Named(spell(weight), FAMILIES[family], tuple(spell(_tidy(p)) for p in parameters))
             for weight, (_, family, parameters) in zip(weights, self.named, strict=True)
         ]
-        for low, high, f in self.cells:
+        for interval, f in self.cells:
             formula = spell_over(spell_terms(f * reciprocal(height), t.MU), divisor)
-            span = Span("mu", *(spell(end) if end else None for end in (low, high)))
-            found.append(Density(formula, span, Fields({})))
+            found.append(Density(formula, spell_span(interval, "mu"), Fields({})))
         return found, height * divisor, stated
 
     def _mass(self, s: Sum) -> Sum | None:
         with suppress(NotShown):
             if all(map(is_finite, self.cells)):
-                mass = total(
-                    [*(part.weight for part in self.named), integral(of_cells(self.cells, s))]
-                )
+                mass = mass_of((part.weight for part in self.named), self.cells, s)
                 return mass if sign(mass) > 0 else None
         return None
 
     def _height(self) -> Sum:
         """A positive factor to take out: the size of the largest of the first few terms."""
-        terms = [term for *_, f in self.cells for term in collect(f) if not term.is_wave]
+        terms = [term for _, f in self.cells for term in collect(f) if not term.is_wave]
         sizes = [*map(_peak, terms[:SHORT])] or [part.weight for part in self.named[:SHORT]]
         return max((h * sign(h) for h in sizes if len(h.terms) == 1), key=by_value, default=ONE)
 
@@ -97,9 +90,10 @@ def cells(measure: Measure) -> list[Cell]:
     high, density = None, measure.smooth
     for place, f in sorted(measure.steps, key=lambda step: by_value(step[0]), reverse=True):
         if high is None or sign(high - place):
-            found.append((place, high, density))
+            found.append((Interval(place, high), density))
         high, density = place, density + f
-    return [cell for cell in [(None, high, density), *found[::-1]] if not is_zero(cell[2])]
+    found.append((Interval(None, high), density))
+    return [(interval, f) for interval, f in reversed(found) if not is_zero(f)]
 
 
 def plain(measure: Measure) -> Decomposition:
@@ -111,12 +105,12 @@ def named(measure: Measure) -> Decomposition:
     """Normal, Laplace and uniform parts are named too. What they leave may be negative."""
     found, shared, cut = _atoms(measure), [], []
     terms = collect(measure.smooth)
-    stepped = {_growth(term) for _, f in measure.steps for term in collect(f)}
-    counts = Counter(map(_growth, terms))
+    stepped = {growth(term) for _, f in measure.steps for term in collect(f)}
+    counts = Counter(map(growth, terms))
     for term in terms:
-        if _growth(term) in stepped:
+        if growth(term) in stepped:
             cut.append(term.whole())
-        elif counts[_growth(term)] == 1 and is_positive(term) and sign(term.a) < 0:
+        elif counts[growth(term)] == 1 and is_positive(term) and sign(term.a) < 0:
             variance = reciprocal(term.a) * -HALF
             mean = term.b * variance
             size = exp(term.b * mean * HALF) * power(PI * variance * 2, HALF)
@@ -125,20 +119,16 @@ def named(measure: Measure) -> Decomposition:
             shared.append(term.whole())
     laplaces, left = _without_laplaces(replace(measure, smooth=total(cut)))
     others = cells(Measure(smooth=total(shared)))
-    for low, high, f in cells(left):
+    for (low, high), f in cells(left):
         if low and high and not f.varies and sign(f) > 0:
             found.append(Part(f * (high - low), "uniform", (low, high)))
         else:
-            others.append((low, high, f))
+            others.append((Interval(low, high), f))
     return Decomposition(found + laplaces, others)
 
 
 def _atoms(measure: Measure) -> list[Part]:
     return [Part(weight, "atom", (place,)) for place, weight in measure.atoms if sign(weight)]
-
-
-def _growth(term: Term) -> tuple[Sum, Sum]:
-    return real_and_imaginary(term.a)[0], real_and_imaginary(term.b)[0]
 
 
 def _without_laplaces(measure: Measure) -> tuple[list[Part], Measure]:

@@ -1,11 +1,12 @@
 """A prior that a user proposes, as an exact measure, and why it fails if it does."""
 
 from fractions import Fraction
+from functools import partial
 from itertools import combinations, pairwise
 
-from verify.decide.accept import Witness, as_json
+from verify.decide.accept import Accepted, Witness, accept, as_json
 from verify.decide.prior.components import cells
-from verify.decide.prior.search import NegativeAtom, prior_witness
+from verify.decide.prior.search import has_negative_atom, prior_witness
 from verify.decide.prior.stretches import followed
 from verify.decide.rounding import Floats
 from verify.decide.sign import Negative
@@ -15,9 +16,10 @@ from verify.formula.grammar import parse
 from verify.formula.numbers import show
 from verify.formula.reading import as_tree
 from verify.kernel.balls import precision
-from verify.kernel.checks.prior.branches import Case, forms, read_stretches
-from verify.kernel.checks.prior.check import exact_form
+from verify.kernel.checks.prior.branches import read_stretches, unbranched
+from verify.kernel.checks.prior.check import exact_form, noise_variance
 from verify.kernel.checks.prior.marginal import of_cells
+from verify.kernel.checks.sign.interval import ORDINARY
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.exact.comparison import is_zero, lowest_terms, sign
 from verify.kernel.expr.exact.division import reciprocal
@@ -73,74 +75,72 @@ def measure_of(prior: t.Node) -> Measure:
     terms, density = split_atoms(prior)
     atoms: dict[Sum, Sum] = {}
     for weight, line in terms:
-        if len(c := coefficients(germ(line, Case.whole_line()))) != 2 or not sign(c[1]):
+        if len(c := coefficients(unbranched(line))) != 2 or not sign(c[1]):
             raise NotShown("an atom must be written as atom(mu - place)")
         place = lowest_terms(-c[0] * reciprocal(c[1]))
         atoms[place] = atoms.get(place, ZERO) + germ(weight) * reciprocal(c[1] * sign(c[1]))
-    hints = as_json([each.hint for each in followed(lambda near: germ(density, near))])
-    pieces = []
-    for stretch in read_stretches(Fields({"stretches": hints})):
-        first, *others = forms(lambda near: germ(density, near), stretch)
+    form, pieces = partial(germ, density), []
+    for case in read_stretches(Fields({"stretches": as_json(followed(form))})):
+        first, *others = case.forms(form)
         if not all(is_zero(other - first) for other in others):
             raise NotShown("its knots were not found exactly")
-        pieces.append((stretch.high, first))
+        pieces.append((case.stretch.high, first))
     steps = ((knot, left - right) for (knot, left), (_, right) in pairwise(pieces))
-    return Measure(
-        tuple(atoms.items()), pieces[-1][1], tuple((x, f) for x, f in steps if x and not is_zero(f))
-    )
+    jumps = tuple((knot, f) for knot, f in steps if knot and not is_zero(f))
+    return Measure(tuple(atoms.items()), pieces[-1][1], jumps)
 
 
 def _is_positive_constant(part: t.Node) -> bool:
     return not (part.varies or split_atoms(part)[0]) and bool(enclose(part, bits=256) > 0)
 
 
-def marginal_of(measure: Measure, s: Sum) -> Sum:
-    return convolve(Measure(measure.atoms), s) + of_cells(cells(measure), s)
+def confirmed(subject: Subject, proposal: t.Node) -> Accepted:
+    """The subject's prior, if it is the proposal. Measures are proportional if marginals are."""
+    measure, s = measure_of(proposal), noise_variance(subject)
+    marginal = convolve(Measure(measure.atoms), s) + of_cells(cells(measure), s)
+    accepted = accept(subject, proposed_witness(subject, measure, marginal))
+    certified = accepted and getattr(accepted.checked.finding, "marginal", None)
+    if not (accepted and certified and is_zero(marginal - certified * _ratio(marginal, certified))):
+        raise NotShown("it gives one branch of the formula, but was not shown to give all")
+    return accepted
 
 
 def proposed_witness(subject: Subject, measure: Measure, marginal: Sum) -> Witness:
     """Raises Mismatch, or NotShown if the identity is neither likely nor refuted."""
     if is_zero(marginal):
         raise Mismatch("it is zero everywhere, so it is no prior")
-    near, s = Near(Case.ORDINARY), germ(subject.noise.tree) ** 2
-    form = exact_form(subject, near)
-    multiple = ONE if subject.kind == "rule" else ratio(form, marginal)
-    gap = tweedie_gap(form, marginal, s) if subject.kind == "rule" else form - marginal * multiple
+    if has_negative_atom(measure):
+        raise Mismatch("it has an atom of negative weight, so it is no prior")
+    form, is_rule = exact_form(subject, Near(ORDINARY)), subject.kind == "rule"
+    multiple = ONE if is_rule else _ratio(form, marginal)
     try:
-        witness = prior_witness(subject, measure, marginal, multiple=multiple)
-    except NegativeAtom:
-        raise Mismatch("it has an atom of negative weight, so it is no prior") from None
-    except Negative as negative:
-        raise Mismatch(
-            f"it is negative at mu = {show(negative.point)}, so it is no prior"
-        ) from None
-    if subject.kind != "rule" and sign(substitute(form, near.point)) <= 0:
+        witness = prior_witness(subject, measure, marginal, [], multiple)
+    except Negative as found:
+        raise Mismatch(f"it is negative at mu = {show(found.point)}, so it is no prior") from None
+    if not is_rule and sign(_at(form)) <= 0:
         raise Mismatch("its marginal is positive, and the formula is not")
-    if not is_zero(gap):
-        if subject.kind != "rule":  # whatever the multiple
-            f, m, df, dm = (
-                substitute(g, near.point)
-                for g in (form, marginal, derivative(form), derivative(marginal))
-            )
-            gap = df * m - f * dm
-        if sign(substitute(gap, near.point)):
-            raise Mismatch(f"it gives another {'rule' if subject.kind == 'rule' else 'marginal'}")
-        raise NotShown("algebra did not show the identity")
-    return witness
+    s = noise_variance(subject)
+    if is_zero(gap := tweedie_gap(form, marginal, s) if is_rule else form - marginal * multiple):
+        return witness
+    if not is_rule:  # the Wronskian, which is 0 for every multiple of the marginal
+        gap = _at(derivative(form)) * _at(marginal) - _at(form) * _at(derivative(marginal))
+    if sign(_at(gap)):
+        raise Mismatch(f"it gives another {'rule' if is_rule else 'marginal'}")
+    raise NotShown("algebra did not show the identity")
 
 
-def ratio(f: Sum, g: Sum) -> Sum:
+def _at(f: Sum) -> Sum:
+    return substitute(f, ORDINARY)
+
+
+def _ratio(f: Sum, g: Sum) -> Sum:
     """The constant c with f = c·g, if there is one: by a term that they share, or by a value."""
     above, below = by_shape(lowest_terms(f)), by_shape(lowest_terms(g))
-    shared = (
-        shape
-        for shape in below
-        if shape in above and not any(s.kind == "base" for s in shape.symbols())
-    )
+    shared = (g for g in below if g in above and not any(s.kind == "base" for s in g.symbols()))
     for shape in sorted(shared, key=lambda shape: len(below[shape].terms))[:1]:
         if not is_zero(below[shape]):
             return lowest_terms(above[shape] * reciprocal(below[shape]))
-    return substitute(f, Case.ORDINARY) * reciprocal(substitute(g, Case.ORDINARY))
+    return _at(f) * reciprocal(_at(g))
 
 
 def differs(proposal: t.Node, prior: Prior) -> bool:

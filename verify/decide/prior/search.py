@@ -13,27 +13,22 @@ from verify.decide.prior.stretches import followed
 from verify.decide.sign import Negative, prove_nonnegative
 from verify.errors import NotShown
 from verify.kernel.balls import fraction
-from verify.kernel.checks.prior.branches import Case
-from verify.kernel.checks.prior.check import exact_form
-from verify.kernel.checks.prior.mass import is_finite
+from verify.kernel.checks.prior.check import exact_form, noise_variance
+from verify.kernel.checks.prior.marginal import is_finite
 from verify.kernel.checks.prior.product import Factors
+from verify.kernel.checks.sign.interval import ORDINARY
 from verify.kernel.expr.exact.comparison import is_zero, sign
 from verify.kernel.expr.exact.functions import real_and_imaginary
-from verify.kernel.expr.exact.germ import Near, germ
+from verify.kernel.expr.exact.germ import Near
 from verify.kernel.expr.exact.heat import Measure, deconvolve
 from verify.kernel.expr.exact.ring import ONE, Sum, conjugate
-from verify.kernel.fields import Fields
-from verify.kernel.measure import Component, Density, Named
+from verify.kernel.measure import Component, Named
 from verify.kernel.subject import Subject
-
-
-class NegativeAtom(Exception):
-    """The measure has an atom of negative weight."""
 
 
 def search(subject: Subject) -> Iterator[Witness]:
     """Where there is nothing to propose, this raises NotShown with the obstacle."""
-    s, factors = germ(subject.noise.tree) ** 2, _factors(subject)
+    s, factors = noise_variance(subject), _factors(subject)
     try:
         marginal = _marginal(subject, factors)
     except NotShown:
@@ -42,37 +37,36 @@ def search(subject: Subject) -> Iterator[Witness]:
         raise
     if (compact := behind_pole(marginal, s)) is not None:
         with suppress(Negative):
-            yield prior_witness(subject, compact, marginal)
+            yield prior_witness(subject, compact, marginal, [])
     measure, narrow = deconvolve(marginal, s)
+    flaw: Witness = {"finding": "narrow" if narrow else "atom"}
     try:
-        if not narrow:
+        if not (narrow or has_negative_atom(measure)):
             witness = prior_witness(subject, measure, marginal, factors if len(factors) > 3 else [])
             yield witness
             if witness.pop("mass", None):  # the kernel may not recognise it, and it is optional
                 yield witness
             return
-        flaw: Witness = {"finding": "narrow"}
-    except NegativeAtom:
-        flaw = {"finding": "atom"}
     except Negative as negative:
         flaw = {"finding": "point", "mu": negative.point}
     given = {"marginal": spell_terms(marginal)} if subject.kind == "rule" else {}
-    yield {"test": "deconvolution", "near": fraction(Case.ORDINARY.rational), **flaw, **given}
+    yield {"test": "deconvolution", "near": fraction(ORDINARY.rational), **flaw, **given}
 
 
 def signed_measure(subject: Subject) -> list[Component]:
     """The deconvolution of a formula that has one, whatever its sign."""
-    s = germ(subject.noise.tree) ** 2
-    return components.plain(deconvolve(_marginal(subject, _factors(subject)), s)[0]).components(s)[
-        0
-    ]
+    s = noise_variance(subject)
+    measure, _ = deconvolve(_marginal(subject, _factors(subject)), s)
+    return components.plain(measure).components(s)[0]
+
+
+def has_negative_atom(measure: Measure) -> bool:
+    return any(sign(weight) < 0 for _, weight in measure.atoms)
 
 
 def _factors(subject: Subject) -> Factors:
-    form = exact_form(subject, Near(Case.ORDINARY))
-    return (
-        factors_of(form, germ(subject.noise.tree) ** 2) if subject.kind == "rule" else [(form, 1)]
-    )
+    form = exact_form(subject, Near(ORDINARY))
+    return factors_of(form, noise_variance(subject)) if subject.kind == "rule" else [(form, 1)]
 
 
 def _marginal(subject: Subject, factors: Factors) -> Sum:
@@ -83,39 +77,27 @@ def _marginal(subject: Subject, factors: Factors) -> Sum:
 def _upright(f: Sum) -> Sum:
     if f != conjugate(f):
         f = next(part for part in real_and_imaginary(f) if not is_zero(part))
-    return f * Near(Case.ORDINARY).sign(f)
+    return f * Near(ORDINARY).sign(f)
 
 
 def prior_witness(
-    subject: Subject,
-    measure: Measure,
-    marginal: Sum,
-    factors: Factors | None = None,
-    multiple: Sum = ONE,
+    subject: Subject, measure: Measure, marginal: Sum, factors: Factors, multiple: Sum = ONE
 ) -> Witness:
-    """For a measure whose marginal, times `multiple`, is the subject's.
-
-    If the measure is negative somewhere, this raises NegativeAtom or Negative.
-    """
-    if any(sign(weight) < 0 for _, weight in measure.atoms):
-        raise NegativeAtom
-    s = germ(subject.noise.tree) ** 2
+    """The subject's marginal is `multiple` times the measure's. This may raise Negative."""
+    s = noise_variance(subject)
     try:
         stated = _stated(components.named(measure), s, multiple)
     except NotShown:
         stated = _stated(components.plain(measure), s, multiple)
-    return {"test": "prior", **stated, **_hints(subject, factors or [], marginal)}
+    return {"test": "prior", **stated, **_hints(subject, factors, marginal)}
 
 
 def _stated(parts: components.Decomposition, s: Sum, multiple: Sum) -> Witness:
     prior, divisor, mass = parts.components(s)
-    unsettled = None
-    for index, part in enumerate(prior):
+    entries, unsettled = [], None
+    for part in prior:
         try:
-            if isinstance(part, Density):
-                prior[index] = part._replace(
-                    proof=Fields(prove_nonnegative(part.formula, part.span))
-                )
+            entries.append(_entry(part))
         except Negative:
             raise
         except NotShown as error:  # another part may yet be negative
@@ -123,29 +105,24 @@ def _stated(parts: components.Decomposition, s: Sum, multiple: Sum) -> Witness:
     if unsettled is not None:
         raise unsettled
     verdict = "bayes" if all(map(is_finite, parts.cells)) else "generalized-bayes"
-    found = {
-        "verdict": verdict,
-        "prior": list(map(entry, prior)),
-        "multiple": spell(divisor * multiple),
-    }
+    found = {"verdict": verdict, "prior": entries, "multiple": spell(divisor * multiple)}
     return found | ({"mass": mass} if mass else {})
 
 
-def entry(part: Component) -> dict[str, object]:
+def _entry(part: Component) -> Witness:
     if isinstance(part, Named):
         parameters = dict(zip(part.family.parameters, part.parameters, strict=True))
         return {"family": part.family.name, "weight": part.weight, **parameters}
     ends = {name: end for name, end in zip(("from", "to"), part.span[1:], strict=True) if end}
-    return {"family": "density", "formula": part.formula, **ends, "proof": part.proof.document}
+    proof = prove_nonnegative(part.formula, part.span)
+    return {"family": "density", "formula": part.formula, **ends, "proof": proof}
 
 
 def _hints(subject: Subject, factors: Factors, marginal: Sum | None) -> Witness:
-    form, branches = exact_form(subject, near := Near(Case.ORDINARY)), []
-    if near.asked:
-        positive = marginal if subject.kind == "rule" else form
-        branches = followed(partial(exact_form, subject), positive)
-    stretches = [each.hint for each in branches]
-    hints: dict[str, object] = {"stretches": stretches} if any(stretches) else {}
+    form = exact_form(subject, near := Near(ORDINARY))
+    positive = marginal if subject.kind == "rule" else form
+    stretches = followed(partial(exact_form, subject), positive) if near.asked else []
+    hints: Witness = {"stretches": stretches} if any(stretches) else {}
     if factors and all(n > 0 and g == conjugate(g) for g, n in factors):
         hints["factors"] = [{"formula": spell_terms(_upright(g)), "power": n} for g, n in factors]
     return hints

@@ -10,34 +10,18 @@ from flint import acb, fmpq
 
 from verify.formula.numbers import rational_text
 from verify.kernel.balls import fraction
+from verify.kernel.checks.sign.interval import Interval
 from verify.kernel.expr import tree as t
+from verify.kernel.expr.exact import ring
 from verify.kernel.expr.exact.comparison import lowest_terms, representatives
 from verify.kernel.expr.exact.division import content, denominators, reciprocal, times
 from verify.kernel.expr.exact.functions import exp, real_and_imaginary, substitute
 from verify.kernel.expr.exact.heat import Y2, collect
-from verify.kernel.expr.exact.ring import (
-    HALF,
-    MINUS_ONE,
-    ONE,
-    PI,
-    VARIABLE,
-    ZERO,
-    I,
-    Monomial,
-    Sum,
-    Symbol,
-    Y,
-    by_shape,
-    conjugate,
-    exponent,
-    exponentials,
-    symbol,
-    term,
-    total,
-)
+from verify.kernel.expr.exact.ring import HALF, ONE, PI, ZERO, I, Monomial, Sum, Symbol, Y, total
 from verify.kernel.expr.exact.values import ball
+from verify.kernel.measure import Span
 
-FAR = {VARIABLE: acb(1009)}  # a phase is written so that it is positive far to the right
+FAR = {ring.VARIABLE: acb(1009)}  # a phase is written so that it is positive far to the right
 
 
 def spell(f: Sum, variable: t.Node = t.Y) -> t.Node:
@@ -46,6 +30,10 @@ def spell(f: Sum, variable: t.Node = t.Y) -> t.Node:
     if f.varies or len(f.terms) < 2:
         return plain
     return min(plain, _product(f, variable), key=lambda tree: tree.size)
+
+
+def spell_span(interval: Interval, variable: str) -> Span:
+    return Span(variable, *(spell(end) if end else None for end in interval))
 
 
 def spell_over(tree: t.Node, divisor: Sum) -> t.Node:
@@ -59,9 +47,7 @@ def spell_over(tree: t.Node, divisor: Sum) -> t.Node:
 
 def spell_terms(f: Sum, variable: t.Node = t.Y) -> t.Node:
     """A real sum of polynomial × exp(quadratic), with each Gaussian factor written once."""
-    split = [
-        (part, *real_and_imaginary(part.a), *real_and_imaginary(part.b)) for part in collect(f)
-    ]
+    split = [(p, *real_and_imaginary(p.a), *real_and_imaginary(p.b)) for p in collect(f)]
     same = representatives(g for _, a, _, b, _ in split for g in (a, b))
     families: dict[tuple[Sum, Sum, Sum | None], list[Sum]] = {}
     for part, a, chirp, b, frequency in split:
@@ -91,14 +77,14 @@ def _real_part(f: Sum) -> Sum:
     if f.plainly_real:
         return f
     for g, k in denominators(f).items():
-        if (mirror := conjugate(g)) != g:
+        if (mirror := ring.conjugate(g)) != g:
             f = times(times(f, {g: k}) * mirror**k, {g * mirror: -k})
     parts = []
     for monomial, c in f.terms.items():
-        size, phase = real_and_imaginary(exponent(monomial))
+        size, phase = real_and_imaginary(ring.exponent(monomial))
         rest = {s: k for s, k in monomial.powers.items() if s.kind != "exp"}
-        turn = rest.pop(MINUS_ONE, fmpq(0))
-        parts.append(term(c, rest | exponentials(size)) * _cosine(phase, turn))
+        turn = rest.pop(ring.MINUS_ONE, fmpq(0))
+        parts.append(ring.term(c, rest | ring.exponentials(size)) * _cosine(phase, turn))
     return total(parts)
 
 
@@ -110,15 +96,15 @@ def _cosine(phase: Sum, turn: fmpq) -> Sum:
     quarters = int((2 * turn - HALF).ceil())
     name, side = (("cos", 1), ("sin", -1), ("cos", -1), ("sin", 1))[quarters % 4]
     angle = phase + PI * (turn - HALF * quarters)
-    return (symbol(name, angle) if angle.terms else ONE if name == "cos" else ZERO) * side
+    return (ring.symbol(name, angle) if angle.terms else ONE if name == "cos" else ZERO) * side
 
 
 def _sum(f: Sum, y: t.Node) -> t.Node:
     """By falling powers of y, with waves last, and with a positive term first if there is one."""
     ranked = []
-    for shape, coefficient in by_shape(f).items():
+    for shape, coefficient in ring.by_shape(f).items():
         (m,) = shape.terms
-        rank = any(map(_is_wave, m.powers)), -m.powers.get(VARIABLE, fmpq(0))
+        rank = any(map(_is_wave, m.powers)), -m.powers.get(ring.VARIABLE, fmpq(0))
         if m.varies and len(coefficient.terms) > 1:
             ranked.append((rank, _product(coefficient, y, _monomial(m, fmpq(1), y))))
         else:
@@ -179,7 +165,7 @@ def _monomial(monomial: Monomial, c: fmpq, y: t.Node, *others: t.Node) -> t.Node
             side.append(base if abs(k) == 1 else t.Power(base, t.number(fraction(abs(k)))))
     for side, k in ((above, HALF), (below, -HALF)):
         side[:0] = [t.Power(t.multiply(*radicands[k]), t.HALF)] if radicands[k] else []
-    if (size := exponent(monomial)).terms:
+    if (size := ring.exponent(monomial)).terms:
         above.append(t.call("exp", spell(size, y)))
     above += [wave for wave in waves if not wave.varies]
     above += [*others, *(wave for wave in waves if wave.varies)]

@@ -2,75 +2,62 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import NamedTuple
+from dataclasses import dataclass, field
 
-from verify.decide.prior.spelling import spell, spell_terms
+from verify.decide.accept import Witness
+from verify.decide.prior.spelling import spell_span, spell_terms
 from verify.decide.sign import prove_nonnegative, zeros
 from verify.errors import NotShown
-from verify.kernel.checks.prior.branches import MAX_CASES, Case, Open, Stretch
+from verify.kernel.checks.prior.branches import Case
+from verify.kernel.checks.sign.interval import Interval
 from verify.kernel.expr.exact.comparison import sign
 from verify.kernel.expr.exact.functions import substitute
 from verify.kernel.expr.exact.germ import Near
 from verify.kernel.expr.exact.ring import Sum
-from verify.kernel.measure import Span
-
-
-class Followed(NamedTuple):
-    """A stretch, its entry in a witness, and the forms that the formula may take there."""
-
-    stretch: Stretch
-    hint: dict[str, object]
-    forms: list[Sum]
 
 
 class _Knot(Exception):
     """A branch changes at this point of the stretch."""
 
 
-def followed(form: Callable[[Near], Sum], marginal: Sum | None = None) -> list[Followed]:
-    """Stretches from left to right."""
-    found, waiting = [], [Stretch()]
+@dataclass(frozen=True)
+class _Proving(Case):
+    """A case that forks on a sign only if it finds no proof. All on a stretch share `facts`."""
+
+    facts: dict[Sum, tuple[Sum, Witness] | None] = field(default_factory=dict)
+
+    def forks(self, f: Sum) -> list[Case]:
+        if f not in self.facts:
+            self.facts[f] = _signed(f, self)
+        return [self.given(fact[0], 1)] if (fact := self.facts[f]) else super().forks(f)
+
+
+def followed(form: Callable[[Near], Sum], marginal: Sum | None = None) -> list[Witness]:
+    """The `stretches` of a witness, from left to right."""
+    found: list[Witness] = []
+    waiting = [Interval()]
     while waiting:
         stretch = waiting.pop()
+        case = _Proving(stretch.ordinary_point(), stretch=stretch, marginal=marginal)
         try:
-            found.append(_follow(form, stretch, marginal))
+            list(case.forms(form))
         except _Knot as knot:
-            waiting += [stretch._replace(low=knot.args[0]), stretch._replace(high=knot.args[0])]
+            waiting += reversed(stretch.cut([*knot.args]))
+        else:
+            facts = [fact[1] for fact in case.facts.values() if fact]
+            hint = {"to": spell_span(stretch, "y").high, "positive": facts}
+            found.append({name: value for name, value in hint.items() if value})
     return found
 
 
-def _follow(form: Callable[[Near], Sum], stretch: Stretch, marginal: Sum | None) -> Followed:
-    span = Span("y", *(spell(end) if end else None for end in stretch[:2]))
-    facts: list[dict[str, object]] = []
-    forms: list[Sum] = []
-    cases, hopeless = [Case.of(stretch, marginal)], set()
-    for _ in range(MAX_CASES):
-        if not cases:
-            hint = {"to": span.high, "positive": facts}
-            return Followed(stretch, {name: value for name, value in hint.items() if value}, forms)
-        case = cases.pop()
-        try:
-            forms.append(form(case))
-        except Open as question:
-            (f,) = question.args
-            if f not in hopeless and (shown := _signed(f, case, span)):
-                stretch = stretch._replace(positive=(*stretch.positive, shown[0]))
-                cases, forms, facts = [Case.of(stretch, marginal)], [], [*facts, shown[1]]
-            else:
-                hopeless.add(f)
-                cases += case.forks(f)
-    raise NotShown("the formula has too many branches")
-
-
-def _signed(f: Sum, case: Case, span: Span) -> tuple[Sum, dict[str, object]] | None:
+def _signed(f: Sum, case: Case) -> tuple[Sum, Witness] | None:
     """f or −f, with a proof that it is not negative on the stretch. A zero there is a knot."""
-    low, high, _ = case.stretch
     with suppress(NotShown):
-        for zero in zeros(f):
-            if (low is None or sign(zero - low) > 0) and (high is None or sign(high - zero) > 0):
-                raise _Knot(zero)
+        if knot := next(filter(case.stretch.holds, zeros(f)), None):
+            raise _Knot(knot)
     with suppress(NotShown):
         if case.has_isolated_zeros(f):
             formula = spell_terms(positive := f * sign(substitute(f, case.point)))
-            return positive, {"formula": formula, "proof": prove_nonnegative(formula, span)}
+            proof = prove_nonnegative(formula, spell_span(case.stretch, "y"))
+            return positive, {"formula": formula, "proof": proof}
     return None

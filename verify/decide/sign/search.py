@@ -11,29 +11,28 @@ from itertools import accumulate, pairwise
 from math import lcm
 from typing import Any
 
+from flint import arb
+
 from verify.decide.prior.spelling import spell, spell_terms
 from verify.decide.sign.factors import square_factor, zeros
-from verify.decide.sign.interval import Interval, Negative, by_value, constant, rounded, sign_at
 from verify.errors import NotShown
 from verify.formula.text import to_text
 from verify.kernel.allowance import Allowance, TooMuchWork
+from verify.kernel.balls import exact, midpoint
 from verify.kernel.checks.sign.cells import NotPositive
+from verify.kernel.checks.sign.interval import Interval, by_value
 from verify.kernel.checks.sign.plain import signs
 from verify.kernel.checks.sign.rounding import require_positive_sum
 from verify.kernel.expr import calculus
 from verify.kernel.expr import tree as t
+from verify.kernel.expr.exact import functions
 from verify.kernel.expr.exact.comparison import is_zero, lowest_terms, sign
 from verify.kernel.expr.exact.division import reciprocal, root
-from verify.kernel.expr.exact.functions import (
-    derivative,
-    exp,
-    power,
-    real_and_imaginary,
-    substitute,
-)
+from verify.kernel.expr.exact.functions import derivative, exp, real_and_imaginary, substitute
 from verify.kernel.expr.exact.germ import germ
 from verify.kernel.expr.exact.heat import Y2, Term, coefficients, collect
-from verify.kernel.expr.exact.ring import HALF, ONE, PI, ZERO, Sum, Y, conjugate, total
+from verify.kernel.expr.exact.ring import HALF, ONE, PI, ZERO, Sum, Y, conjugate, number, total
+from verify.kernel.expr.exact.values import ball
 from verify.kernel.measure import Span
 from verify.kernel.work import metered
 
@@ -43,15 +42,24 @@ BITS = 256
 MAX_ORDER = 12  # of a zero that is passed by derivatives
 WINDOW = 128  # a negative value is sought within this of 0, where the tails are not settled
 QUICK = 500_000  # the work that a square factor may take before balls have been tried
+DIGITS = (0, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 64, 128, 256, 512, 1024)
+HUGE = arb(2) ** 12000
 TWO = t.number(2)
+
+
+class Negative(NotShown):
+    """The function is negative at this point of the interval."""
+
+    def __init__(self, point: Fraction) -> None:
+        super().__init__("a function that must not be negative is")
+        self.point = point
 
 
 def prove_nonnegative(f: t.Node, span: Span) -> Proof:
     """A proof for the kernel to follow. Without one, this raises Negative or NotShown."""
     if -1 not in signs(f, span.variable):
         return {"rule": "plain"}
-    ends = (None if end is None else germ(end) for end in (span.low, span.high))
-    return _written(_prove(germ(f), Interval(*ends)), t.Variable(span.variable))
+    return _written(_prove(germ(f), Interval.of(span)), t.Variable(span.variable))
 
 
 def _written(item: Any, variable: t.Node) -> Any:
@@ -69,6 +77,21 @@ def _tree(f: Sum | t.Node) -> t.Node:
     return f if isinstance(f, t.Node) else spell_terms(f) if f.varies else spell(f)
 
 
+def constant(value: Fraction | int) -> Sum:
+    return number(exact(value))
+
+
+def rounded(value: Sum, digits: int) -> Fraction:
+    """A decimal near a constant, with that many places."""
+    if not abs(near := ball(value, 4 * digits + 256).real) < HUGE:
+        raise NotShown("a number has too many digits")
+    return Fraction(0) if abs(near.mid()) < 1 / HUGE else round(midpoint(near), digits)
+
+
+def sign_at(f: Sum, x: Sum) -> int:
+    return sign(substitute(f, x))
+
+
 @dataclass
 class Goal:
     f: Sum
@@ -81,6 +104,17 @@ class Goal:
         """Then its terms may cancel, or its zeros be of a high order, and balls need help."""
         return any(len(term.polynomial) > 10 for term in self.terms)
 
+    def refute_near(self, point: Sum) -> None:
+        """Raise Negative at the shortest decimal near the point where f < 0, if one is found."""
+        for digits in DIGITS:
+            nearest, step = rounded(point, digits), Fraction(1, 10**digits)
+            for x in (nearest, nearest + step, nearest - step):
+                if self.is_negative_at(constant(x)):
+                    raise Negative(x)
+
+    def is_negative_at(self, x: Sum) -> bool:
+        return self.interval.holds(x) and sign_at(self.f, x) < 0
+
 
 def _prove(f: Sum, interval: Interval) -> Proof:
     goal = Goal(f, interval, collect(f))
@@ -92,7 +126,7 @@ def _prove(f: Sum, interval: Interval) -> Proof:
             if (value := sign_at(f, constant(found.point))) < 0:
                 raise
             if value == 0:
-                interval.refute(f, constant(found.point))
+                goal.refute_near(constant(found.point))
         except NotShown:
             continue
     raise NotShown("the sign of a function was not settled")
@@ -127,7 +161,7 @@ def _monotone(side: int, slope: Proof) -> Proof:
     return {"rule": "monotone", "end": "low" if side > 0 else "high", "proof": slope}
 
 
-def _growth(term: Term) -> Sum:
+def _envelope(term: Term) -> Sum:
     """The real part of its exponent."""
     return lowest_terms(real_and_imaginary(Y2 * term.a + Y * term.b)[0])
 
@@ -146,11 +180,11 @@ def _constant(goal: Goal) -> Proof | None:
 
 def _common_factor(goal: Goal) -> Proof | None:
     """Divide by an exponential that all terms share, or by that of one term of two."""
-    growths = list(dict.fromkeys(map(_growth, goal.terms)))
-    if ZERO in growths or not (len(growths) == 1 or len(goal.terms) == 2):
+    envelopes = list(dict.fromkeys(map(_envelope, goal.terms)))
+    if ZERO in envelopes or not (len(envelopes) == 1 or len(goal.terms) == 2):
         return None
-    rest = lowest_terms(goal.f * exp(-growths[0]))
-    return _product(_plain(t.call("exp", spell(growths[0]))), _part(rest, goal.interval))
+    rest = lowest_terms(goal.f * exp(-envelopes[0]))
+    return _product(_plain(t.call("exp", spell(envelopes[0]))), _part(rest, goal.interval))
 
 
 def _turning_points(goal: Goal) -> Proof | None:
@@ -160,13 +194,11 @@ def _turning_points(goal: Goal) -> Proof | None:
         return None
     pieces, proofs = goal.interval.cut(zeros(slope)), []
     for piece in pieces:
-        inside = total(end for end in piece if end is not None)
-        inside = inside * HALF if None not in piece else inside + (1 if piece.high is None else -1)
-        side = sign_at(slope, inside)
+        side = sign_at(slope, piece.ordinary_point())
         if (end := piece.low if side > 0 else piece.high) is None:
             return None
         if sign_at(f, end) < 0:
-            goal.interval.refute(f, end)
+            goal.refute_near(end)
             return None
         proofs.append(_monotone(side, _prove(slope * side, piece)))
     return _split(pieces, proofs)
@@ -179,7 +211,7 @@ def _zero_at_an_end(goal: Goal) -> Proof | None:
         while end is not None and sign_at(slopes[-1], end) == 0 and len(slopes) <= MAX_ORDER:
             slopes.append(derivative(slopes[-1]) * side)
         if end is not None and sign_at(slopes[-1], end) < 0:
-            goal.interval.refute(goal.f, end)
+            goal.refute_near(end)
             return None
         if end is not None and slopes[1:]:
             pieces, proof = _beside(slopes[-1], goal.interval, end, side)
@@ -209,7 +241,7 @@ def _balls(goal: Goal, bits: int = BITS) -> Proof | None:
         return _enclose(goal.f, goal.interval, bits)
     except NotPositive as failure:
         if sign_at(goal.f, point := constant(failure.point)) < 0:
-            goal.interval.refute(goal.f, point)
+            goal.refute_near(point)
         goal.stuck = failure.point
     return _balls(goal, 2 * BITS) if goal.is_long and bits == BITS else None
 
@@ -232,7 +264,7 @@ def _near_miss(goal: Goal) -> Proof | None:
         step = substitute(slope, x) * reciprocal(substitute(derivative(slope), x))
         x = constant(rounded(x - step, digits))
         if sign(value := substitute(f, x)) < 0:
-            goal.interval.refute(f, x)
+            goal.refute_near(x)
         tilt = substitute(slope, x)
         if goal.interval.holds(x) and sign(value * bend - tilt * tilt) > 0:
             parabola = value + tilt * (Y - x) + bend * ((Y - x) * HALF) ** 2
@@ -249,7 +281,7 @@ def _families(goal: Goal) -> Proof | None:
     """Take apart the terms that grow differently."""
     families: dict[Sum, list[Sum]] = {}
     for term in goal.terms:
-        families.setdefault(_growth(term), []).append(term.whole())
+        families.setdefault(_envelope(term), []).append(term.whole())
     if len(families) < 2:
         return None
     return _sum(*(_part(total(family), goal.interval) for family in families.values()))
@@ -259,7 +291,7 @@ def _least_values(goal: Goal) -> Proof | None:
     """A wave is its least value plus squares; and a staircase of erfc's, plus steps."""
     waves = [term for term in goal.terms if _turn(term)]
     edged = [term for term in goal.terms if term.edge is not None]
-    if not waves + edged or any(len(s.polynomial) > 1 or _growth(s).terms for s in waves + edged):
+    if not waves + edged or any(len(s.polynomial) > 1 or _envelope(s).terms for s in waves + edged):
         return None
     rest = total(term.whole() for term in goal.terms if term not in waves + edged)
     parts: list[Proof] = []
@@ -273,7 +305,7 @@ def _least_values(goal: Goal) -> Proof | None:
         # With u + iv of modulus w, 2c·(c + u) = (c + u)² + v² + c² − w².
         u, v = real_and_imaginary(term.whole() * 2)
         square = term.polynomial[0] * conjugate(term.polynomial[0]) * 4
-        c = rest if len(waves) == 2 and not rest.varies else power(square, HALF)
+        c = rest if len(waves) == 2 and not rest.varies else functions.power(square, HALF)
         if sign(c) <= 0 or sign(c * c - square) < 0:
             return None
         squares = [t.power(_tree(g), TWO) for g in (c + u, v)]
@@ -303,7 +335,7 @@ def _staircase(terms: list[Term]) -> tuple[Sum, list[Proof]]:
 
 
 def _one_period(goal: Goal) -> Proof | None:
-    if any(len(s.polynomial) > 1 or s.a.terms or s.edge or _growth(s).terms for s in goal.terms):
+    if any(len(s.polynomial) > 1 or s.a.terms or s.edge or _envelope(s).terms for s in goal.terms):
         return None
     frequencies = [real_and_imaginary(term.b)[1] for term in goal.terms if _turn(term) > 0]
     ratios = [lowest_terms(w * reciprocal(frequencies[0])).rational for w in frequencies]
@@ -325,8 +357,8 @@ def _samples(goal: Goal, powers: Iterable[int] = range(-1, 12)) -> None:
     centres += [(x, ONE) for x in (*goal.interval, ZERO) if x is not None]
     for step in (Fraction(0), *(side * Fraction(2) ** k for k in powers for side in (1, -1))):
         for centre, scale in centres:
-            if goal.interval.holds(x := centre + scale * constant(step)) and sign_at(goal.f, x) < 0:
-                goal.interval.refute(goal.f, x)
+            if goal.is_negative_at(x := centre + scale * constant(step)):
+                goal.refute_near(x)
 
 
 def _perfect_square(goal: Goal) -> Proof | None:

@@ -7,31 +7,24 @@ known, each that it may have is followed. Isolated points are left out throughou
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import ClassVar, NamedTuple
 
 from flint import fmpq
 
 from verify.errors import NotShown
+from verify.kernel.checks.sign.interval import ORDINARY, Interval
 from verify.kernel.checks.sign.proof import require_nonnegative
 from verify.kernel.expr.exact.comparison import is_real, is_zero, sign
 from verify.kernel.expr.exact.division import denominators, quotient, times, together
 from verify.kernel.expr.exact.functions import substitute
 from verify.kernel.expr.exact.germ import Near, germ
 from verify.kernel.expr.exact.heat import Term, coefficients, collect
-from verify.kernel.expr.exact.ring import ONE, VARIABLE, Sum, Y, number, term
+from verify.kernel.expr.exact.ring import ONE, VARIABLE, Sum, Y, term
 from verify.kernel.expr.exact.values import is_nonzero
+from verify.kernel.expr.tree import Node
 from verify.kernel.fields import Fields
 from verify.kernel.measure import Span
 
 MAX_STRETCHES, MAX_FACTS, MAX_CASES = 2000, 200, 2000
-
-
-class Stretch(NamedTuple):
-    """An interval, an end of which is None if infinite; and sums that are positive there."""
-
-    low: Sum | None = None
-    high: Sum | None = None
-    positive: tuple[Sum, ...] = ()
 
 
 class Open(Exception):
@@ -40,31 +33,31 @@ class Open(Exception):
 
 @dataclass(frozen=True)
 class Case(Near):
-    """The part of a stretch where some sums have assumed signs."""
+    """The part of a stretch where some sums have given signs. The point is in the stretch."""
 
-    ORDINARY: ClassVar[Sum] = number(fmpq(3719, 10007))  # no formula singles this point out
-
-    stretch: Stretch = Stretch()  # noqa: RUF009
-    assumed: tuple[tuple[Sum, int], ...] = ()
+    stretch: Interval = Interval()  # noqa: RUF009
+    signs: tuple[tuple[Sum, int], ...] = ()
     marginal: Sum | None = None  # a prior's, so it is positive everywhere
-    unknown: type[Exception] = Open
 
-    @classmethod
-    def whole_line(cls) -> "Case":
-        return cls(cls.ORDINARY, unknown=NotShown)
-
-    @classmethod
-    def of(cls, stretch: Stretch, marginal: Sum | None = None) -> "Case":
-        low, high, _ = stretch
-        if low is None:
-            point = cls.ORDINARY if high is None else high - cls.ORDINARY
-        else:
-            point = low + (cls.ORDINARY if high is None else (high - low) * cls.ORDINARY)
-        return cls(point, stretch=stretch, marginal=marginal)
+    def forms(self, form: Callable[[Near], Sum]) -> Iterator[Sum]:
+        """Each form that may arise in this case, and perhaps some that do not."""
+        cases = [self]
+        for _ in range(MAX_CASES):
+            case = cases.pop()
+            try:
+                yield form(case)
+            except Open as question:
+                cases += case.forks(*question.args)
+            if not cases:
+                return
+        raise NotShown("the formula has too many branches")
 
     def forks(self, f: Sum) -> list["Case"]:
         sides = (1, -1) if self.has_isolated_zeros(f) else (1, 0, -1)
-        return [replace(self, assumed=(*self.assumed, (f, side))) for side in sides]
+        return [self.given(f, side) for side in sides]
+
+    def given(self, f: Sum, side: int) -> "Case":
+        return replace(self, signs=(*self.signs, (f, side)))
 
     def divisor(self, f: Sum) -> Sum:
         """√(g²) − g, for one, is 0 on whole intervals, though not at every point."""
@@ -89,32 +82,28 @@ class Case(Near):
             if s == VARIABLE or (len(f.terms) == 1 and s.varies and s.kind in ("base", "erfc"))
         }
         rest = f * term(1, {s: -power for s, power in common.items()})
-        return (self._of_factor(Y) if int(common.get(VARIABLE, 0)) % 2 else 1) * self._of_factor(
-            rest
-        )
+        side = self._of_factor(Y) if int(common.get(VARIABLE, 0)) % 2 else 1
+        return side * self._of_factor(rest)
 
     def _of_factor(self, f: Sum) -> int:
         if not f.varies:
             return sign(f)
-        for g, side in (*self.assumed, *((g, 1) for g in self.stretch.positive)):
+        for g, side in self.signs:
             if same := next((unit for unit in (1, -1) if is_zero(f - g * unit)), 0):
                 return side * same
             if len(f.terms) == len(g.terms) and (ratio := quotient(f, g)) and not ratio.varies:
                 return side * sign(ratio)
         with suppress(NotShown):
-            if (
-                all(map(is_positive, collect(f)))
-                or self._is_signed_line(f)
-                or self._divides_marginal(f)
-            ):
+            positive = all(map(is_positive, collect(f)))
+            if positive or self._is_signed_line(f) or self._divides_marginal(f):
                 return super().sign_of_varying(f)
-        raise self.unknown(f if self.unknown is Open else "a formula in it has several branches")
+        raise Open(f)
 
     def _is_signed_line(self, f: Sum) -> bool:
         """Whether f is linear, and has no zero inside the stretch."""
         with suppress(NotShown):
             if len(c := coefficients(f)) == 2 and (slope := sign(c[1])):
-                limits = zip(self.stretch[:2], (-slope, slope), strict=True)
+                limits = zip(self.stretch, (-slope, slope), strict=True)
                 left, right = (
                     far if end is None else sign(substitute(f, end)) for end, far in limits
                 )
@@ -162,46 +151,40 @@ def _has_no_zero(f: Sum) -> bool:
     )
 
 
-def forms(
-    form: Callable[[Near], Sum], stretch: Stretch, marginal: Sum | None = None
-) -> Iterator[Sum]:
-    """Each form that may arise on the stretch, and perhaps some that do not."""
-    cases = [Case.of(stretch, marginal)]
-    for _ in range(MAX_CASES):
-        case = cases.pop()
-        try:
-            yield form(case)
-        except Open as question:
-            cases += case.forks(*question.args)
-        if not cases:
-            return
-    raise NotShown("the formula has too many branches")
+def unbranched(formula: Node) -> Sum:
+    """The one form that a formula has on the whole line."""
+    try:
+        return germ(formula, Case(ORDINARY))
+    except Open:
+        raise NotShown("a formula in it has several branches") from None
 
 
-def read_stretches(witness: Fields) -> list[Stretch]:
+def read_stretches(witness: Fields) -> list[Case]:
     """Stretches that cover the line, with their facts proved. Each but the last has an end."""
-    items = (
-        witness.items("stretches", MAX_STRETCHES, dict) if "stretches" in witness.document else []
-    )
-    found, span = [], Span("y")
-    for count, fields in enumerate(map(Fields, items or [{}]), 1):
+    found, span, items = [], Span("y"), optional(witness, "stretches", MAX_STRETCHES)
+    for count, fields in enumerate(items or [Fields({})], 1):
         span = Span("y", span.high, fields.formula("to") if count < len(items) else None)
-        facts = fields.items("positive", MAX_FACTS, dict) if "positive" in fields.document else []
-        found.append(Stretch(*ends(span), tuple(_fact(Fields(fact), span) for fact in facts)))
+        stretch = in_order(span)
+        signs = tuple((_fact(fact, span), 1) for fact in optional(fields, "positive", MAX_FACTS))
+        found.append(Case(stretch.ordinary_point(), stretch=stretch, signs=signs))
     return found
 
 
-def ends(span: Span) -> tuple[Sum | None, Sum | None]:
-    low, high = (germ(end) if end else None for end in span[1:])
+def optional(fields: Fields, name: str, most: int) -> list[Fields]:
+    """A list of objects, which may be left out if it is empty."""
+    return list(map(Fields, fields.items(name, most, dict))) if name in fields.document else []
+
+
+def in_order(span: Span) -> Interval:
+    low, high = interval = Interval.of(span)
     if low and high and sign(high - low) <= 0:
         raise NotShown("the ends of an interval are out of order")
-    return low, high
+    return interval
 
 
 def _fact(fields: Fields, span: Span) -> Sum:
     """A sum that is not negative on the span, and is 0 at isolated points only."""
-    formula, case = fields.formula("formula", "y"), Case.whole_line()
-    require_nonnegative(formula, span, fields.part("proof"))
-    if not case.has_isolated_zeros(f := germ(formula, case)):
+    require_nonnegative(formula := fields.formula("formula", "y"), span, fields.part("proof"))
+    if not Case(ORDINARY).has_isolated_zeros(f := unbranched(formula)):
         raise NotShown("a formula said to be positive may be 0 on an interval")
     return f

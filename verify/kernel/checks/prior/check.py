@@ -3,15 +3,16 @@
 A Laplace transform determines its measure, so no other prior gives the subject.
 """
 
+from dataclasses import replace
 from functools import partial, reduce
 from operator import mul
 from typing import NamedTuple
 
 from verify.errors import NotShown
-from verify.kernel.checks.prior.branches import Case, forms, read_stretches
-from verify.kernel.checks.prior.marginal import cell, marginal_of
-from verify.kernel.checks.prior.mass import is_finite, mass_of
+from verify.kernel.checks.prior.branches import optional, read_stretches, unbranched
+from verify.kernel.checks.prior.marginal import cells_of, is_finite, marginal_of, mass_of
 from verify.kernel.checks.prior.product import Factors, multiplied_out
+from verify.kernel.checks.sign.interval import ORDINARY
 from verify.kernel.checks.sign.proof import require_nonnegative
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.exact.comparison import is_zero, sign
@@ -37,7 +38,7 @@ class ThePrior(NamedTuple):
 
 def check(subject: Subject, witness: Fields) -> ThePrior:
     verdict = witness.choice("verdict", "bayes", "generalized-bayes")
-    stretches, s = read_stretches(witness), germ(subject.noise.tree) ** 2
+    stretches, s = read_stretches(witness), noise_variance(subject)
     factors = _factors(witness) if subject.kind == "rule" else []
     if factors and "prior" not in witness.document:
         prior, marginal, scaled = multiplied_out(factors, s), None, None
@@ -50,22 +51,26 @@ def check(subject: Subject, witness: Fields) -> ThePrior:
         if factors and not is_zero(reduce(mul, (g**n for g, n in factors)) - scaled):
             raise NotShown("its factors are not shown to be those of the prior's marginal")
 
-    form = exact_form(subject, near := Near(Case.ORDINARY))
+    form = exact_form(subject, near := Near(ORDINARY))
     if not is_zero(_gap(subject.kind, form, scaled, factors, s)):
         raise NotShown("the prior is not shown to give the formula")
     positive = scaled if subject.kind == "rule" else form
     for stretch in stretches if near.asked else ():
-        others = forms(partial(exact_form, subject), stretch, positive)
+        others = replace(stretch, marginal=positive).forms(partial(exact_form, subject))
         if not all(is_zero(other - form) for other in others):
             raise NotShown("the prior is not shown to give the formula on every branch")
 
-    densities = [cell(part) for part in prior if isinstance(part, Density)]
-    if all(map(is_finite, densities)) != (verdict == "bayes"):
+    if all(map(is_finite, cells := cells_of(prior))) != (verdict == "bayes"):
         raise NotShown(f"the prior's mass is {'infinite' if verdict == 'bayes' else 'finite'}")
     mass = witness.formula("mass") if "mass" in witness.document else None
-    if mass and not (verdict == "bayes" and is_zero(mass_of(prior, s) - germ(mass))):
+    weights = (germ(part.weight) for part in prior if isinstance(part, Named))
+    if mass and not (verdict == "bayes" and is_zero(mass_of(weights, cells, s) - germ(mass))):
         raise NotShown("the prior's mass is not shown to be the one stated")
     return ThePrior(verdict, prior, mass, marginal, marginal is not None)
+
+
+def noise_variance(subject: Subject) -> Sum:
+    return germ(subject.noise.tree) ** 2
 
 
 def exact_form(subject: Subject, near: Near) -> Sum:
@@ -84,19 +89,16 @@ def _positive_marginal(prior: list[Component], s: Sum) -> Sum:
         elif min(sign(germ(part.weight)), sign(germ(part.at(part.family.positive)))) <= 0:
             raise NotShown("a weight or a width in the prior is not positive")
     marginal = marginal_of(prior, s)
-    if not any(isinstance(part, Named) for part in prior) and not is_nonzero(
-        substitute(marginal, Case.ORDINARY)
-    ):
+    has_named = any(isinstance(part, Named) for part in prior)
+    if not (has_named or is_nonzero(substitute(marginal, ORDINARY))):
         raise NotShown("the prior may be 0")
     return marginal
 
 
 def _factors(witness: Fields) -> Factors:
-    items = witness.items("factors", MAX_FACTORS, dict) if "factors" in witness.document else []
-    parts = map(Fields, items)
     return [
-        (germ(part.formula("formula", "y"), Case.whole_line()), part.integer("power", 1, MAX_POWER))
-        for part in parts
+        (unbranched(part.formula("formula", "y")), part.integer("power", 1, MAX_POWER))
+        for part in optional(witness, "factors", MAX_FACTORS)
     ]
 
 

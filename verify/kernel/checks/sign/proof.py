@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from verify.errors import BadInput, NotShown
 from verify.kernel.checks.sign import plain
+from verify.kernel.checks.sign.interval import Interval
 from verify.kernel.checks.sign.rounding import MAX_BITS, require_positive_sum
 from verify.kernel.expr import calculus
 from verify.kernel.expr import tree as t
@@ -18,7 +19,7 @@ from verify.kernel.expr.exact.comparison import is_zero, lowest_terms, sign
 from verify.kernel.expr.exact.functions import exp
 from verify.kernel.expr.exact.germ import Exact, Near, germ
 from verify.kernel.expr.exact.heat import collect
-from verify.kernel.expr.exact.ring import ZERO, Sum
+from verify.kernel.expr.exact.ring import ZERO
 from verify.kernel.expr.functions import FUNCTIONS
 from verify.kernel.fields import Fields, formula, misshapen
 from verify.kernel.measure import Span
@@ -71,9 +72,9 @@ def _split(f: t.Node, span: Span, proof: Fields) -> Iterable[Goal]:
 def _monotone(f: t.Node, span: Span, proof: Fields) -> Iterable[Goal]:
     """f is not negative at one end, and does not fall from there."""
     from_low = proof.choice("end", "low", "high") == "low"
-    if (end := _exact(span.low if from_low else span.high)) is None:
+    if (end := span.low if from_low else span.high) is None:
         raise NotShown("a function has no value at an infinite end")
-    if sign(evaluate(f, Exact({span.variable: end}, Near()))) < 0:
+    if sign(evaluate(f, Exact({span.variable: germ(end)}, Near()))) < 0:
         raise NotShown("a function is negative at an end of its interval")
     widest = max(len(node.children) * isinstance(node, t.Product) for node in t.nodes(f))
     spend(f.size * (10 + f.depth + widest))
@@ -105,7 +106,7 @@ def _periodic(f: t.Node, span: Span, proof: Fields) -> Iterable[Goal]:
 
 def _enclose(f: t.Node, span: Span, proof: Fields) -> Iterable[Goal]:
     bits = proof.integer("bits", 32, MAX_BITS)
-    require_positive_sum(germ(f), _exact(span.low), _exact(span.high), bits)
+    require_positive_sum(germ(f), *Interval.of(span), bits)
     return []
 
 
@@ -133,10 +134,6 @@ def _read(text: object, name: str, *variables: str) -> t.Node:
     spend(50 + 6 * len(text) if isinstance(text, str) else 0)
     plain.signs(tree := formula(text, name, *variables), *variables)
     return tree
-
-
-def _exact(end: t.Node | None) -> Sum | None:
-    return None if end is None else germ(end)
 
 
 def _require_equal(f: t.Node, g: t.Node) -> None:
