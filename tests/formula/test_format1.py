@@ -50,3 +50,13 @@ def test_a_field_that_the_test_does_not_read_is_ignored():
     subject = {"kind": "rule", "formula": "y + y³", "sigma": "1"}
     witness = {"test": "ridge", "point": ["0", "2"], "bits": 64, "part": "§2", "marginal": "?"}
     assert recheck(Certificate(subject, witness)).valid
+
+
+def test_a_formula_opens_though_its_strict_text_is_past_the_limit_of_format_2(monkeypatch):
+    monkeypatch.setattr("verify.kernel.allowance.MAX_SYMBOLS", 400)
+    formula = "y^3" + "+scad(y, 1)" * 25
+    subject = {"kind": "rule", "formula": formula, "sigma": "1"}
+    certificate = Certificate(subject, {"test": "ridge", "point": ["5", "200"], "bits": 64})
+    assert recheck(certificate).valid
+    with pytest.raises(BadInput, match="400 symbols"):
+        recheck(converted(certificate))

@@ -55,7 +55,7 @@ def test_whatever_the_strict_reader_accepts_the_grammar_reads_alike():
             found = strict.read(text, "y")
         except BadInput:
             continue
-        if not strict.is_condition(found) and t.UNDEFINED not in t.nodes(found):
+        if not isinstance(found, t.Comparison | t.Logic) and t.UNDEFINED not in t.nodes(found):
             accepted += 1
             assert found == parse(text), text
     assert accepted > 1000

@@ -254,6 +254,16 @@ def test_a_malformed_certificate_is_refused_before_its_formula_is_built(
         recheck(Certificate(subject, {"test": "ridge", "point": point, "bits": 64}, format))
 
 
+@pytest.mark.parametrize(
+    ("sigma", "part"), [(LONG.replace("y", "1"), "y"), ("1", LONG)], ids=["σ", "u"]
+)
+def test_the_reading_of_sigma_and_of_a_witness_is_paid_for_in_advance(sigma, part, monkeypatch):
+    monkeypatch.delattr("verify.kernel.expr.tree.add")
+    witness = {"test": "order", "from": "0", "part": part, "centre": ["0", "1"], "radius": "1"}
+    with pytest.raises(BadInput, match="more arithmetic"):
+        recheck(Certificate({"kind": "rule", "formula": "y", "sigma": sigma}, witness, 2))
+
+
 def test_arithmetic_on_long_numbers_in_a_formula_is_counted():
     subject = {"kind": "rule", "formula": "+".join(["y*9^4000"] * 20_000), "sigma": "1"}
     with pytest.raises(BadInput, match="more arithmetic"):

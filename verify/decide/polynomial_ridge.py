@@ -20,7 +20,7 @@ from verify.errors import NotShown
 from verify.kernel.balls import Point, ball, exact, fraction, precision
 from verify.kernel.checks.ridge import polynomial_rise
 from verify.kernel.expr import tree as t
-from verify.kernel.expr.analytic import taylor
+from verify.kernel.expr.calculus import taylor
 from verify.kernel.expr.polynomial import MAX_DEGREE, polynomial
 from verify.kernel.subject import Subject
 

@@ -13,7 +13,8 @@ from verify.errors import NotShown
 from verify.kernel.balls import ball, fraction, precision
 from verify.kernel.checks.zero import factors
 from verify.kernel.expr import tree as t
-from verify.kernel.expr.analytic import any_logarithm, continued, taylor
+from verify.kernel.expr.analytic import any_logarithm, continued
+from verify.kernel.expr.calculus import taylor
 from verify.kernel.expr.functions import FUNCTIONS
 from verify.kernel.expr.polynomial import SMALL, polynomial, rational_function
 from verify.kernel.expr.real import enclose

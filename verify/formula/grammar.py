@@ -3,18 +3,16 @@
 Where mathematicians would disagree about a reading, as of 1/2y or e^-y^2/2, it is refused.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from fractions import Fraction
 from functools import cache, lru_cache, partial
 from itertools import pairwise
-from typing import Any
 
 from lark import Lark, Token, Tree, UnexpectedToken
-from lark.lexer import Lexer
 
 from verify.errors import BadInput
 from verify.formula.limits import Growth, collector_paused
-from verify.formula.names import expand, sqrt
+from verify.formula.names import expand
 from verify.formula.phrase import Phrase, check_format1, check_one_reading
 from verify.formula.tokens import FRACTIONS, PIECEWISE, RAISED, Misplaced, tokenize
 from verify.kernel.expr import tree as t
@@ -44,19 +42,9 @@ EULER = t.call("exp", t.ONE)
 OTHERWISE = t.Comparison(t.ZERO, "==", t.ZERO)
 
 
-class _Tokens(Lexer):
-    """Hands lark the tokens that `tokenize` made."""
-
-    def __init__(self, _: object) -> None:
-        pass
-
-    def lex(self, tokens: Any) -> Iterator[Token]:  # type: ignore[override]
-        return iter(tokens)
-
-
 @cache
 def _parser() -> Lark:
-    return Lark(GRAMMAR, parser="lalr", lexer=_Tokens, maybe_placeholders=False)
+    return Lark(GRAMMAR, parser="lalr", lexer="basic", maybe_placeholders=False)
 
 
 @collector_paused()
@@ -69,8 +57,11 @@ def parse(text: str, variable: str = "y", format1: bool = False) -> t.Node:
         tokens = tokenize(text, variable, format1)
         if not tokens:
             raise BadInput("the formula is empty")
+        parser = _parser().parse_interactive()
         try:
-            syntax = _parser().parse(tokens)
+            for token in tokens:
+                parser.feed_token(token)
+            syntax = parser.feed_eof()
         except UnexpectedToken as error:
             raise _unexpected(error.token, tokens, variable) from None
         return _build(syntax, t.Variable(variable), format1).value
@@ -223,7 +214,7 @@ RULES: dict[str, Callable[..., t.Node | None]] = {
     "power": lambda base, *rest: _raise(base.value, rest[-1].value, base),
     "group": _group,
     "bars": lambda _, inside, __: t.call("abs", inside.value),
-    "root": lambda _, inside: sqrt(inside.value),
+    "root": lambda _, inside: t.power(inside.value, t.HALF),
     "positive": lambda inside, _: t.call("max", inside.value, t.ZERO),
     "call": _call,
 }

@@ -1,151 +1,62 @@
 """The names that a formula may call. All but the tree's own functions are written out in those."""
 
-from collections.abc import Callable
-from fractions import Fraction
-from functools import cache, partial
-from inspect import Parameter, signature
+from functools import cache
 
 from verify.errors import BadInput
 from verify.formula.limits import constant
 from verify.kernel.expr import tree as t
+from verify.kernel.expr.calculus import substitute
 from verify.kernel.expr.functions import FUNCTIONS
-from verify.kernel.expr.tree import ONE, ZERO, Node, add, call, divide, multiply, negate, subtract
+from verify.kernel.expr.strict import read
 
-TWO = t.number(2)
-ROOT_TWO_PI = t.power(multiply(TWO, t.Pi()), t.HALF)
-SCAD_SHAPE = t.number(Fraction(37, 10))  # the value that Fan and Li (2001) suggest
 NO_ATOMS = "an atom is a point mass, which only a prior in mu can have"
+SOFT = "sign(x)*max(abs(x) - threshold, 0)"
 
-
-def sqrt(x: Node) -> Node:
-    return t.power(x, t.HALF)
-
-
-def square(x: Node) -> Node:
-    return t.power(x, TWO)
-
-
-def _require(name: str, parameter: Node, above: int = 0, or_equal: bool = False) -> None:
-    if parameter.varies:
-        raise BadInput(f"the {name} must be a constant")
-    value = parameter.value if isinstance(parameter, t.Number) else constant(parameter)
-    if not (value >= above if or_equal else value > above):
-        raise BadInput(f"the {name} must be {'at least' if or_equal else 'above'} {above}")
-
-
-def _scaled(x: Node, scale: Node) -> Node:
-    _require("scale", scale)
-    return divide(x, scale)
-
-
-def normal_density(x: Node, mean: Node = ZERO, sd: Node = ONE) -> Node:
-    exponent = divide(negate(square(_scaled(subtract(x, mean), sd))), TWO)
-    return divide(call("exp", exponent), multiply(sd, ROOT_TWO_PI))
-
-
-def normal_distribution(x: Node, mean: Node = ZERO, sd: Node = ONE) -> Node:
-    z = _scaled(subtract(x, mean), sd)
-    return divide(call("erfc", divide(negate(z), sqrt(TWO))), TWO)
-
-
-def soft(x: Node, threshold: Node) -> Node:
-    _require("threshold", threshold, or_equal=True)
-    return multiply(call("sign", x), call("max", subtract(call("abs", x), threshold), ZERO))
-
-
-def hard(x: Node, threshold: Node) -> Node:
-    _require("threshold", threshold, or_equal=True)
-    return t.Piecewise((t.Comparison(call("abs", x), ">", threshold),), (x, ZERO))
-
-
-def scad(x: Node, threshold: Node, shape: Node = SCAD_SHAPE) -> Node:
-    _require("shape", shape, above=2)
-    inner = soft(x, threshold)
-    pull = multiply(call("sign", x), shape, threshold)
-    middle = divide(subtract(multiply(subtract(shape, ONE), x), pull), subtract(shape, TWO))
-    conditions = (t.Comparison(call("abs", x), "<=", multiply(k, threshold)) for k in (TWO, shape))
-    return t.Piecewise(tuple(conditions), (inner, middle, x))
-
-
-def james_stein(x: Node, shrinkage: Node = ONE) -> Node:
-    _require("shrinkage", shrinkage, or_equal=True)
-    return subtract(x, divide(shrinkage, x))
-
-
-def james_stein_plus(x: Node, shrinkage: Node = ONE) -> Node:
-    _require("shrinkage", shrinkage, or_equal=True)
-    return multiply(x, call("max", subtract(ONE, divide(shrinkage, square(x))), ZERO))
-
-
-def student_t(x: Node, df: Node, scale: Node = ONE) -> Node:
-    _require("degrees of freedom", df)
-    half_up = divide(add(df, ONE), TWO)
-    shape = t.power(add(ONE, divide(square(_scaled(x, scale)), df)), negate(half_up))
-    below = multiply(scale, sqrt(multiply(df, t.Pi())), gamma(divide(df, TWO)))
-    return divide(multiply(gamma(half_up), shape), below)
-
-
-def logistic(x: Node, scale: Node = ONE) -> Node:
-    cosh = call("cosh", divide(_scaled(x, scale), TWO))
-    return divide(t.power(cosh, t.number(-2)), multiply(t.number(4), scale))
-
-
-def laplace(x: Node, scale: Node = ONE) -> Node:
-    return divide(call("exp", negate(call("abs", _scaled(x, scale)))), multiply(TWO, scale))
-
-
-def cauchy(x: Node, scale: Node = ONE) -> Node:
-    return divide(ONE, multiply(t.Pi(), scale, add(ONE, square(_scaled(x, scale)))))
-
-
-def gamma(x: Node) -> Node:
-    _require("argument of gamma", x)
-    return call("gamma", x)
-
-
-def _plain(name: str, x: Node) -> Node:
-    return call(name, x)
-
-
-def _reciprocal(name: str, x: Node) -> Node:
-    return divide(ONE, call(name, x))
-
-
-def _extreme(name: str, a: Node, b: Node, *more: Node) -> Node:
-    return call(name, a, b, *more)
-
-
-NAMES: dict[str, Callable[..., Node]] = {
-    **{name: partial(_plain, name) for name in (*FUNCTIONS, "abs", "sign", "atom")},
-    "min": partial(_extreme, "min"),
-    "max": partial(_extreme, "max"),
-    "gamma": gamma,
-    "sqrt": sqrt,
-    "cbrt": lambda x: multiply(call("sign", x), t.power(call("abs", x), t.number(Fraction(1, 3)))),
-    "log2": lambda x: divide(call("log", x), call("log", TWO)),
-    "log10": lambda x: divide(call("log", x), call("log", t.number(10))),
-    "log1p": lambda x: call("log", add(ONE, x)),
-    "expm1": lambda x: subtract(call("exp", x), ONE),
-    "sec": partial(_reciprocal, "cos"),
-    "csc": partial(_reciprocal, "sin"),
-    "cot": partial(_reciprocal, "tan"),
-    "sech": partial(_reciprocal, "cosh"),
-    "csch": partial(_reciprocal, "sinh"),
-    "coth": partial(_reciprocal, "tanh"),
-    "sigmoid": lambda x: divide(ONE, add(ONE, call("exp", negate(x)))),
-    "phi": normal_density,
-    "Phi": normal_distribution,
-    "soft": soft,
-    "hard": hard,
-    "scad": scad,
-    "james_stein": james_stein,
-    "james_stein_plus": james_stein_plus,
-    "student_t": student_t,
-    "logistic": logistic,
-    "laplace": laplace,
-    "cauchy": cauchy,
+# Each name has its parameters, with their defaults, and its definition in strict text.
+NAMES: dict[str, tuple[str, str]] = {
+    **dict.fromkeys((*FUNCTIONS, "abs", "sign", "atom"), ("x", "")),
+    **dict.fromkeys(("min", "max"), ("a b ...", "")),
+    "sqrt": ("x", "sqrt(x)"),
+    "cbrt": ("x", "sign(x)*abs(x)^(1/3)"),
+    "log2": ("x", "log(x)/log(2)"),
+    "log10": ("x", "log(x)/log(10)"),
+    "log1p": ("x", "log(1 + x)"),
+    "expm1": ("x", "exp(x) - 1"),
+    "sec": ("x", "1/cos(x)"),
+    "csc": ("x", "1/sin(x)"),
+    "cot": ("x", "1/tan(x)"),
+    "sech": ("x", "1/cosh(x)"),
+    "csch": ("x", "1/sinh(x)"),
+    "coth": ("x", "1/tanh(x)"),
+    "sigmoid": ("x", "1/(1 + exp(-x))"),
+    "phi": ("x mean=0 sd=1", "exp(-((x - mean)/sd)^2/2)/(sd*sqrt(2*pi))"),
+    "Phi": ("x mean=0 sd=1", "erfc((-(x - mean)/sd)/sqrt(2))/2"),
+    "soft": ("x threshold", SOFT),
+    "hard": ("x threshold", "piecewise(abs(x) > threshold, x, 0)"),
+    "scad": (
+        "x threshold shape=3.7",  # the value that Fan and Li (2001) suggest
+        f"piecewise(abs(x) <= 2*threshold, {SOFT}, abs(x) <= shape*threshold,"
+        " ((shape - 1)*x - sign(x)*shape*threshold)/(shape - 2), x)",
+    ),
+    "james_stein": ("x shrinkage=1", "x - shrinkage/x"),
+    "james_stein_plus": ("x shrinkage=1", "x*max(1 - shrinkage/x^2, 0)"),
+    "student_t": (
+        "x df scale=1",
+        "gamma((df + 1)/2)*(1 + (x/scale)^2/df)^(-(df + 1)/2)/(scale*sqrt(df*pi)*gamma(df/2))",
+    ),
+    "logistic": ("x scale=1", "cosh(x/scale/2)^(-2)/(4*scale)"),
+    "laplace": ("x scale=1", "exp(-abs(x/scale))/(2*scale)"),
+    "cauchy": ("x scale=1", "1/(pi*scale*(1 + (x/scale)^2))"),
 }
-
+# The parameters that must be constants: what each is called, and its bound.
+BOUNDS = {
+    "sd": ("scale", "above", 0),
+    "scale": ("scale", "above", 0),
+    "df": ("degrees of freedom", "above", 0),
+    "shape": ("shape", "above", 2),
+    "threshold": ("threshold", "at least", 0),
+    "shrinkage": ("shrinkage", "at least", 0),
+}
 SYNONYMS = {
     "log": "ln",
     "sign": "sgn",
@@ -165,22 +76,39 @@ SYNONYMS = {
     "james_stein": "js jamesstein",
     "student_t": "student dt",
 }
-NAMES |= {other: NAMES[name] for name, text in SYNONYMS.items() for other in text.split()}
+MEANINGS = {other: name for name, text in SYNONYMS.items() for other in text.split()}
+NAMES |= {other: NAMES[name] for other, name in MEANINGS.items()}
+
+
+def expand(name: str, arguments: list[t.Node]) -> t.Node:
+    needed, defaults, definition = _entry(name)
+    many = "..." in needed and len(arguments) >= 2
+    if not (many or len(needed) <= len(arguments) <= len(needed) + len(defaults)):
+        usage = ", ".join(needed) + "".join(f"[, {parameter}]" for parameter in defaults)
+        raise BadInput(f"wrong number of arguments: write {name}({usage})")
+    if name == "gamma":
+        _require(arguments[0], "argument of gamma", "above", 0)
+    if definition is None:
+        return t.call(MEANINGS.get(name, name), *arguments)
+    given = dict(zip([*needed, *defaults], arguments, strict=False))
+    for parameter in filter(BOUNDS.__contains__, given):
+        _require(given[parameter], *BOUNDS[parameter])
+    return substitute(definition, defaults | given)
 
 
 @cache
-def _usage(name: str) -> tuple[int, float, str]:
-    """The least and the most arguments that a function takes, and how it is called."""
-    parameters = signature(NAMES[name]).parameters.values()
-    if any(p.kind is Parameter.VAR_POSITIONAL for p in parameters):
-        return 2, float("inf"), f"{name}(a, b, ...)"
-    needed = [p.name for p in parameters if p.default is Parameter.empty]
-    optional = "".join(f"[, {p.name}]" for p in parameters if p.default is not Parameter.empty)
-    return len(needed), len(parameters), f"{name}({', '.join(needed)}{optional})"
+def _entry(name: str) -> tuple[list[str], dict[str, t.Node], t.Node | None]:
+    """The parameters that are needed, the others with their defaults, and the definition."""
+    parameters, text = NAMES[name]
+    needed = [word for word in parameters.split() if "=" not in word]
+    pairs = (word.split("=") for word in parameters.split() if "=" in word)
+    defaults = {parameter: read(value) for parameter, value in pairs}
+    return needed, defaults, read(text, *needed, *defaults) if text else None
 
 
-def expand(name: str, arguments: list[Node]) -> Node:
-    least, most, usage = _usage(name)
-    if not least <= len(arguments) <= most:
-        raise BadInput(f"wrong number of arguments: write {usage}")
-    return NAMES[name](*arguments)
+def _require(parameter: t.Node, name: str, relation: str, bound: int) -> None:
+    if parameter.varies:
+        raise BadInput(f"the {name} must be a constant")
+    value = parameter.value if isinstance(parameter, t.Number) else constant(parameter)
+    if not (value > bound if relation == "above" else value >= bound):
+        raise BadInput(f"the {name} must be {relation} {bound}")

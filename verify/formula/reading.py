@@ -9,6 +9,7 @@ from verify.formula.grammar import parse
 from verify.formula.limits import collector_paused
 from verify.formula.numbers import ReadFloat, as_printed
 from verify.formula.text import to_text
+from verify.kernel.allowance import symbols
 from verify.kernel.expr import strict
 from verify.kernel.expr.tree import Node
 from verify.kernel.noise import Normal
@@ -54,7 +55,8 @@ def read_subject(
 @collector_paused()
 def _strict_text(tree: Node) -> str:
     try:
-        strict.read(text := to_text(tree), "y")
+        symbols(text := to_text(tree))
+        strict.read(text, "y")
     except BadInput as error:
         raise BadInput(f"the formula is too long: once it is written out, {error}") from None
     return text

@@ -2,15 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import islice
 
 from flint import ctx
 
 from verify.errors import BadInput
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.functions import FUNCTIONS
+from verify.kernel.expr.strict import TOKEN
 from verify.kernel.work import Work, product_cost
 
 MAX_WORK = 1_500_000
+MAX_CHARACTERS, MAX_SYMBOLS = 8_000_000, 400_000  # of a formula in strict text
+READING = 10  # the work for each symbol of σ, and of a formula in a witness
 
 
 class TooMuchWork(BadInput):
@@ -31,6 +35,16 @@ class Allowance:
             self.units += reserve()
         if self.units < 0:
             raise TooMuchWork("the certificate asks for more arithmetic than the limit allows")
+
+
+def symbols(text: object) -> int:
+    """How many a formula has; or TooMuchWork, before any time is spent in reading it."""
+    text = text if isinstance(text, str) else ""
+    count = sum(1 for _ in islice(TOKEN.finditer(text), MAX_SYMBOLS + 1))
+    if count > MAX_SYMBOLS or len(text) > MAX_CHARACTERS:
+        limit = f"{MAX_SYMBOLS:,} symbols or {MAX_CHARACTERS:,} bytes"
+        raise TooMuchWork(f"a formula is past the limit of {limit}")
+    return count
 
 
 def _cost(tree: t.Node, length: int) -> float:

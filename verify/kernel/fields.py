@@ -6,9 +6,11 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from verify.errors import BadInput
+from verify.kernel.allowance import READING, symbols
 from verify.kernel.balls import Point
-from verify.kernel.expr.strict import decimal, is_condition, read
+from verify.kernel.expr import strict
 from verify.kernel.expr.tree import Node
+from verify.kernel.work import spend
 
 RATIONAL = re.compile(
     r"([-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)(?:/(0*[1-9][0-9]*))?"
@@ -23,7 +25,7 @@ def rational(text: object, name: str) -> Fraction:
     """An exact number, written as text: "-3", "0.25", "1e-30" or "2/3"."""
     if not isinstance(text, str) or len(text) > 10_000 or not (match := RATIONAL.fullmatch(text)):
         raise misshapen(name, 'a rational in quotes, such as "-2/3"')
-    return decimal(match[1]) / decimal(match[2] or "1")
+    return strict.decimal(match[1]) / strict.decimal(match[2] or "1")
 
 
 def point(pair: object, name: str) -> Point:
@@ -33,12 +35,8 @@ def point(pair: object, name: str) -> Point:
 
 
 def formula(text: object, name: str, *variables: str) -> Node:
-    try:
-        if isinstance(text, str) and not is_condition(tree := read(text, *variables)):
-            return tree
-    except BadInput as error:
-        raise misshapen(name, f"a formula in strict form, but {error}") from None
-    raise misshapen(name, "a formula in quotes")
+    spend(READING * symbols(text))
+    return strict.formula(text, name, *variables)
 
 
 class Fields(NamedTuple):
@@ -64,15 +62,10 @@ class Fields(NamedTuple):
         return str(value)
 
     def items(self, name: str, most: int, kind: type = object) -> list[Any]:
-        value = self.document.get(name)
-        if (
-            not isinstance(value, list)
-            or len(value) > most
-            or not all(isinstance(item, kind) for item in value)
-        ):
-            raise misshapen(
-                name, f"a list of at most {most:,} {'objects' if kind is dict else 'items'}"
-            )
+        short = isinstance(value := self.document.get(name, ()), list) and len(value) <= most
+        if not (short and all(isinstance(item, kind) for item in value)):
+            noun = "objects" if kind is dict else "items"
+            raise misshapen(name, f"a list of at most {most:,} {noun}")
         return value
 
     def part(self, name: str) -> "Fields":

@@ -48,10 +48,10 @@ class Normal:
 
     def transform(self, kind: str, piece: t.Node) -> Transform:
         """The M of a rule, a density or a log density."""
-        if kind != "density":
-            return (
-                Transform(t.ONE, t.ZERO, piece) if kind == "rule" else Transform(t.ONE, piece, t.Y)
-            )
+        if kind == "rule":
+            return Transform(t.ONE, t.ZERO, piece)
+        if kind == "log-density":
+            return Transform(t.ONE, piece, t.Y)
         exponents, factors = [], []
         for factor in piece.factors if isinstance(piece, t.Product) else (piece,):
             match factor:

@@ -9,7 +9,7 @@ from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
 from verify.errors import BadInput, NotShown
-from verify.kernel.allowance import MAX_WORK, Allowance, TooMuchWork
+from verify.kernel.allowance import MAX_WORK, Allowance, TooMuchWork, symbols
 from verify.kernel.balls import precision
 from verify.kernel.certificate import FORMAT, Certificate
 from verify.kernel.fields import Fields, formula
@@ -38,7 +38,7 @@ TESTS = {
     "pieces": Test("paths:pieces", "not-bayes"),
     "moments": Test("moments:check", "not-bayes"),
     "zero": Test("zero:check", "not-bayes"),
-    "deconvolution": Test("deconvolution:check", "not-bayes", work_per_part=45),
+    "deconvolution": Test("deconvolution:check", "not-bayes", work_per_part=60),
     "prior": Test("prior.check:check", None, work_per_part=300),
     "distance": Test("distance:check", None, (Subject, Tabulated), 60, 1500),
     "table": Test("table:check", "not-bayes", (Tabulated,)),
@@ -66,7 +66,9 @@ def recheck(certificate: Certificate) -> Recheck:
         from verify.formula.format1 import converted
 
         with metered(Allowance()):
-            certificate = converted(certificate)
+            certificate = converted(certificate)  # within the grammar's limits, which are wider
+    else:
+        symbols(certificate.subject.get("formula"))
     witness = Fields(certificate.witness)
     bits = witness.integer("bits", 32, MAX_PRECISION) if "bits" in witness.document else None
     with metered(allowance := Allowance()):

@@ -5,8 +5,8 @@ from fractions import Fraction
 from functools import cached_property
 
 from verify.kernel.expr.pieces import piece_near
+from verify.kernel.expr.strict import formula
 from verify.kernel.expr.tree import Node
-from verify.kernel.fields import formula
 from verify.kernel.noise import Normal, Transform
 
 KINDS = ("density", "log-density", "rule")

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from verify.formula.grammar import parse
 from verify.kernel.balls import ball, precision
 from verify.kernel.checks.gaussian_sum import GaussianSum
-from verify.kernel.expr.analytic import taylor
+from verify.kernel.expr.calculus import taylor
 
 TERMS = st.tuples(st.integers(-40, 40), st.integers(-3000, 3000))
 

@@ -5,8 +5,8 @@ from flint import arb
 
 from verify.errors import NotShown
 from verify.formula.grammar import parse
-from verify.kernel.expr.analytic import taylor
 from verify.kernel.expr.between import Between, settle
+from verify.kernel.expr.calculus import taylor
 from verify.kernel.expr.evaluate import evaluate
 from verify.kernel.expr.pieces import has_switch
 from verify.kernel.expr.real import enclose

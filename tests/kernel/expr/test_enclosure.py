@@ -12,7 +12,8 @@ from verify.errors import NotShown
 from verify.formula.grammar import parse
 from verify.kernel.balls import ball, precision
 from verify.kernel.checks.continuation import Sheet
-from verify.kernel.expr.analytic import continued, taylor
+from verify.kernel.expr.analytic import continued
+from verify.kernel.expr.calculus import taylor
 from verify.kernel.expr.pieces import piece_near
 from verify.kernel.expr.real import enclose
 

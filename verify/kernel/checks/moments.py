@@ -12,7 +12,7 @@ from flint import arb, arb_poly, arb_series, ctx
 
 from verify.errors import NotShown
 from verify.kernel.balls import ball, precision
-from verify.kernel.expr.analytic import taylor
+from verify.kernel.expr.calculus import taylor
 from verify.kernel.fields import Fields, rational
 from verify.kernel.subject import Subject
 from verify.kernel.work import spend

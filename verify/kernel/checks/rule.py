@@ -12,9 +12,8 @@ from verify.errors import NotShown
 from verify.kernel.balls import ball, midpoint
 from verify.kernel.checks.gaussian_sum import UNIT, GaussianSum, rule_series
 from verify.kernel.expr import tree as t
-from verify.kernel.expr.analytic import taylor
 from verify.kernel.expr.between import settle, vanishes
-from verify.kernel.expr.calculus import derivative, substitute
+from verify.kernel.expr.calculus import derivative, substitute, taylor
 from verify.kernel.expr.pieces import around, has_switch
 from verify.kernel.expr.real import NAN, enclose
 from verify.kernel.expr.removable import taylor_through

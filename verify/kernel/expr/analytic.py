@@ -5,16 +5,14 @@ A value proves that the formula is analytic throughout the ball.
 """
 
 from collections.abc import Callable, Mapping
-from fractions import Fraction
 from math import prod
 from typing import Any, NamedTuple
 
 from flint import acb, acb_series, arb, ctx
 
 from verify.errors import NotShown
-from verify.kernel.balls import ball, precision
 from verify.kernel.expr import tree as t
-from verify.kernel.expr.evaluate import evaluate, is_switch
+from verify.kernel.expr.evaluate import evaluate
 from verify.kernel.expr.functions import FUNCTIONS
 from verify.kernel.expr.real import Real
 from verify.kernel.expr.strict import read
@@ -35,12 +33,8 @@ def any_logarithm(u: acb) -> acb:
 def is_many_valued(node: t.Node) -> bool:
     if isinstance(node, t.Power):
         return node.base.varies and t.integer_exponent(node) is None
-    return (
-        isinstance(node, t.Call)
-        and node.varies
-        and not is_switch(node)
-        and FUNCTIONS[node.name].many_valued
-    )
+    function = FUNCTIONS.get(node.name) if isinstance(node, t.Call) and node.varies else None
+    return function is not None and function.many_valued
 
 
 def continued(tree: t.Node, z: Any, logarithm: Callable[[acb], acb] = real_logarithm) -> Any:
@@ -48,15 +42,6 @@ def continued(tree: t.Node, z: Any, logarithm: Callable[[acb], acb] = real_logar
     length = ctx.cap if isinstance(z, acb_series) else 1
     value = evaluate(tree, Analytic({"y": z, "mu": z}, logarithm), length)
     return value if tree.varies else z * 0 + value
-
-
-def taylor(
-    tree: t.Node, x: arb | Fraction | int, length: int, bits: int | None = None
-) -> list[arb]:
-    """The first Taylor coefficients about every point of the real ball x; or NotShown."""
-    with precision(bits, length + 1):
-        series = continued(tree, acb_series([ball(x), 1]))
-        return [series[k].real for k in range(length)]
 
 
 class Analytic(NamedTuple):

@@ -12,8 +12,7 @@ from flint import arb, arb_poly, fmpq_poly
 from verify.errors import NotShown
 from verify.kernel.balls import exact, sign
 from verify.kernel.expr import tree as t
-from verify.kernel.expr.analytic import taylor
-from verify.kernel.expr.calculus import derivative, substitute
+from verify.kernel.expr.calculus import derivative, substitute, taylor
 from verify.kernel.expr.evaluate import evaluate
 from verify.kernel.expr.exact.comparison import is_zero
 from verify.kernel.expr.exact.germ import germ

@@ -1,9 +1,14 @@
-"""Substitution and differentiation, from tree to tree."""
+"""Substitution and differentiation, from tree to tree, and Taylor coefficients."""
 
 from collections.abc import Mapping
+from fractions import Fraction
+
+from flint import acb_series, arb
 
 from verify.errors import NotShown
+from verify.kernel.balls import ball, precision
 from verify.kernel.expr import tree as t
+from verify.kernel.expr.analytic import continued
 from verify.kernel.expr.functions import FUNCTIONS
 from verify.kernel.expr.strict import read
 from verify.kernel.work import spend
@@ -11,9 +16,9 @@ from verify.kernel.work import spend
 
 def substitute(tree: t.Node, values: Mapping[str, t.Node]) -> t.Node:
     def combine(node: t.Node, parts: list[t.Node]) -> t.Node:
-        return (
-            values.get(node.name, node) if isinstance(node, t.Variable) else t.rebuild(node, parts)
-        )
+        if isinstance(node, t.Variable):
+            return values.get(node.name, node)
+        return t.rebuild(node, parts) if node.varies else node
 
     return t.fold(tree, combine)
 
@@ -21,6 +26,15 @@ def substitute(tree: t.Node, values: Mapping[str, t.Node]) -> t.Node:
 def applied(text: str, u: t.Node) -> t.Node:
     """A formula from the table of functions, at the argument u."""
     return substitute(read(text, "u"), {"u": u})
+
+
+def taylor(
+    tree: t.Node, x: arb | Fraction | int, length: int, bits: int | None = None
+) -> list[arb]:
+    """The first Taylor coefficients about every point of the real ball x; or NotShown."""
+    with precision(bits, length + 1):
+        series = continued(tree, acb_series([ball(x), 1]))
+        return [series[k].real for k in range(length)]
 
 
 def derivative(tree: t.Node, variable: str) -> t.Node:

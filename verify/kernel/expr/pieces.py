@@ -52,9 +52,7 @@ def piece_on(tree: t.Node, interval: arb) -> t.Node:
     """A tree with no switches that is finite and equals the formula throughout; or NotShown."""
     piece, value = evaluate(tree, Pieces(interval))
     if has_switch(piece) or not value.is_finite():
-        raise NotShown(
-            "no one piece of the formula is shown to be in force where the witness looks"
-        )
+        raise NotShown("no one piece of the formula is shown to be in force at the witness")
     return piece
 
 

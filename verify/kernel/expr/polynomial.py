@@ -50,11 +50,13 @@ class _Ratios:
 
     def operate(self, node: t.Node, parts: list[Any]) -> Ratio:
         match node:
-            case t.Number() | t.Variable():
-                return fmpq_poly([0, 1] if node.varies else [exact(node.value)]), fmpq_poly([1])  # type: ignore[union-attr]
-            case t.Power() if (n := t.integer_exponent(node)) is not None and (
-                n >= 0 or parts[0][0]
-            ):
+            case t.Number(value):
+                return fmpq_poly([exact(value)]), fmpq_poly([1])
+            case t.Variable():
+                return fmpq_poly([0, 1]), fmpq_poly([1])
+            case t.Power() if (n := t.integer_exponent(node)) is not None:
+                if n < 0 and not parts[0][0]:
+                    raise NotShown("it divides by zero")
                 above, below = parts[0] if n >= 0 else parts[0][::-1]
                 return self._power(above, abs(n)), self._power(below, abs(n))
             case t.Sum() | t.Product():
@@ -72,11 +74,8 @@ class _Ratios:
 
     def _multiply(self, p: Ratio, q: Ratio) -> Ratio:
         for a, b in zip(p, q, strict=True):
-            self.afford(
-                a.degree() + b.degree(),
-                _words(a) * b.length() + _words(b) * a.length(),
-                min(_words(a), _words(b)),
-            )
+            words = _words(a) * b.length() + _words(b) * a.length()
+            self.afford(a.degree() + b.degree(), words, min(_words(a), _words(b)))
         return p[0] * q[0], p[1] * q[1]
 
     def _power(self, p: fmpq_poly, n: int) -> fmpq_poly:

@@ -55,9 +55,8 @@ class Real(NamedTuple):
             case t.Call("sign"):
                 return parts[0].lower().sgn().union(parts[0].upper().sgn())
             case t.Call(name):
-                return (
-                    reduce(getattr(arb, name), parts) if parts[1:] else getattr(arb, name)(*parts)
-                )
+                function = getattr(arb, name)
+                return reduce(function, parts) if parts[1:] else function(*parts)
         return arb.pi() if isinstance(node, t.Pi) else arb(0.5, 0.5)  # an open condition
 
 

@@ -7,14 +7,14 @@ the inside out, becomes one operand, so that no recursion is needed.
 import re
 from fractions import Fraction
 from functools import lru_cache
-from itertools import islice
+from itertools import pairwise
 from typing import Any
 
 from verify.errors import BadInput
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.functions import FUNCTIONS, SWITCHES
 
-MAX_CHARACTERS, MAX_TOKENS, MAX_DEPTH = 8_000_000, 400_000, 1000
+MAX_LINKS, MAX_DEPTH = 800_000, 1000
 
 TOKEN = re.compile(r"[0-9]+(?:\.[0-9]+)?(?:e-?[0-9]+)?|[a-z]+\(?|[<>=!]=|\S")
 # In the shape of a phrase, n is an integer above 1, b a formula in brackets, x any other value, and
@@ -26,6 +26,7 @@ TEST = rf"(c|{SUM}<{SUM})"
 PHRASE = re.compile(rf"{SUM}|{TEST}((&{TEST})*|(\|{TEST})*)")
 SHAPES = {**dict.fromkeys(t.RELATIONS, "<"), "and": "&", "or": "|", **{c: c for c in "+-*/^,"}}
 LEVELS = ("&|", "<", "+-", "*/", "^")  # the loosest first
+INVERSES = {"-": t.negate, "/": lambda divisor: t.power(divisor, t.MINUS_ONE)}
 ARGUMENTS = dict.fromkeys((*FUNCTIONS, *SWITCHES, "sqrt"), "x")
 ARGUMENTS |= {"min": "xx+", "max": "xx+", "piecewise": "(cx)+x?"}
 
@@ -40,18 +41,26 @@ def decimal(text: str) -> Fraction:
     return Fraction(int(text)) if text.isdigit() else Fraction(text)
 
 
+def formula(text: object, name: str, *variables: str) -> t.Node:
+    """The tree of a certificate's field `name`, which may not be a condition."""
+    try:
+        if not isinstance(text, str):
+            raise BadInput("it is not in quotes")
+        if isinstance(tree := read(text, *variables), t.Comparison | t.Logic):
+            raise BadInput("it is a condition")
+    except BadInput as error:
+        wanted = f'the certificate\'s "{name}" must be a formula in strict form'
+        raise BadInput(f"{wanted}, but {error}") from None
+    return tree
+
+
 @lru_cache(maxsize=64)
 def read(text: str, *variables: str) -> t.Node:
     """The tree of a formula or a condition in these variables, or BadInput."""
-    tokens = [match[0] for match in islice(TOKEN.finditer(text), MAX_TOKENS + 1)]
-    if len(tokens) > MAX_TOKENS or len(text) > MAX_CHARACTERS:
-        raise BadInput(
-            f"it is past the limit of {MAX_TOKENS:,} symbols or {MAX_CHARACTERS:,} bytes"
-        )
     links = 0  # ((a + b) + c) + d copies its terms at each bracket
-    for item, name, phrases in _brackets(["(", *tokens, ")"], variables):
+    for item, name, phrases in _brackets(["(", *TOKEN.findall(text), ")"], variables):
         item[1] = node = _apply(name, [_build(items) for items in phrases])
-        if (links := links + len(node.children)) > 2 * MAX_TOKENS:
+        if (links := links + len(node.children)) > MAX_LINKS:
             raise BadInput("its brackets are nested past the limit")
     return node
 
@@ -85,10 +94,6 @@ def _brackets(tokens: list[str], variables: tuple[str, ...]) -> list[tuple[Any, 
     return closed
 
 
-def is_condition(node: t.Node) -> bool:
-    return isinstance(node, t.Comparison | t.Logic)
-
-
 @lru_cache(maxsize=64)
 def _shape(name: str, *phrases: str) -> str:
     """The shape of a pair of brackets, from those of the phrases in it; or BadInput."""
@@ -115,20 +120,15 @@ def _build(items: Items) -> t.Node:
     """Split a phrase at its loosest operators, and join the trees of its parts."""
     if len(items) < 2:
         return items[0][1] if items else t.ZERO  # there is nothing before a leading minus
-    level = next(level for level in LEVELS if any([shape in level for shape, _ in items]))  # noqa: C419
+    shapes = {shape for shape, _ in items}
+    level = next(level for level in LEVELS if not shapes.isdisjoint(level))
     cuts = [k for k, (shape, _) in enumerate(items) if shape in level]
-    first = _build(items[: cuts[0]])
-    ends = zip(cuts, [*cuts[1:], len(items)], strict=True)
-    rest = [(items[start][1], _build(items[start + 1 : end])) for start, end in ends]
-    match rest[0]:
-        case ("and" | "or") as connective, _:
-            return t.Logic(connective, (first, *(part for _, part in rest)))
-        case (("+" | "-"), _):
-            return t.add(first, *(t.negate(part) if op == "-" else part for op, part in rest))
-        case (("*" | "/"), _):
-            return t.multiply(
-                first, *(t.power(p, t.MINUS_ONE) if op == "/" else p for op, p in rest)
-            )
-        case "^", exponent:
-            return t.power(first, exponent)
-    return t.Comparison(first, *rest[0])
+    operators, parts = [items[k][1] for k in cuts], [_build(items[: cuts[0]])]
+    for operator, (start, end) in zip(operators, pairwise([*cuts, len(items)]), strict=True):
+        part = _build(items[start + 1 : end])
+        parts.append(INVERSES[operator](part) if operator in INVERSES else part)
+    if level == "&|":
+        return t.Logic(operators[0], tuple(parts))
+    if level == "<":
+        return t.Comparison(parts[0], operators[0], parts[1])
+    return t.power(*parts) if level == "^" else (t.add if level == "+-" else t.multiply)(*parts)

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, TypeVar, dataclass_transform
 
 from verify.errors import BadInput
 from verify.kernel.work import spend
@@ -23,19 +23,24 @@ TOO_LONG = f"a number would have more than {MAX_DIGITS:,} digits"
 RELATIONS = {"<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1), "==": (0,), "!=": (-1, 1)}
 
 
+@dataclass_transform(eq_default=False)
 class Node:
     """Any part of a formula. It never changes, and two trees are equal if they are built alike."""
 
+    def __init_subclass__(cls) -> None:
+        dataclass(cls, eq=False)
+
     def __post_init__(self) -> None:
-        children: list[Node] = []
-        self.label: object = type(self)
-        for field in tuple(vars(self).values())[:-1]:
+        datum, children = None, list[Node]()
+        for field in vars(self).values():
             if isinstance(field, (tuple, Node)):
-                children += field if isinstance(field, tuple) else [field]
+                children += field if type(field) is tuple else (field,)
             else:
-                self.label = type(self), field
-        self.children, self.size, self.depth = tuple(children), 1, 1
-        self.varies, self._hash = type(self) is Variable, hash((self.label, self.children))
+                datum = field
+        self.children = tuple(children)
+        self.label = type(self), datum, len(children)
+        self._hash = hash((self.label, *[child._hash for child in children]))
+        self.size, self.depth, self.varies = 1, 1, type(self) is Variable
         for child in children:
             self.size, self.depth = self.size + child.size, max(self.depth, child.depth + 1)
             self.varies |= child.varies
@@ -47,10 +52,7 @@ class Node:
         pairs: list[tuple[Node, Any]] = [(self, other)]
         for a, b in pairs:
             if a is not b:
-                if type(a) is not type(b) or (a.label, len(a.children)) != (
-                    b.label,
-                    len(b.children),
-                ):
+                if type(a) is not type(b) or a._hash != b._hash or a.label != b.label:
                     return False
                 pairs += zip(a.children, b.children, strict=True)
         return True
@@ -70,57 +72,47 @@ class Node:
         return steps
 
 
-@dataclass(eq=False)
 class Number(Node):
     value: Fraction
 
 
-@dataclass(eq=False)
 class Pi(Node):
     pass
 
 
-@dataclass(eq=False)
 class Variable(Node):
     name: str
 
 
-@dataclass(eq=False)
 class Sum(Node):
     terms: tuple[Node, ...]
 
 
-@dataclass(eq=False)
 class Product(Node):
     factors: tuple[Node, ...]
 
 
-@dataclass(eq=False)
 class Power(Node):
     base: Node  # not negative, unless the exponent is an integer
     exponent: Node
 
 
-@dataclass(eq=False)
 class Call(Node):
     name: str
     arguments: tuple[Node, ...]
 
 
-@dataclass(eq=False)
 class Comparison(Node):
     left: Node
     relation: str
     right: Node
 
 
-@dataclass(eq=False)
 class Logic(Node):
     connective: str  # "and" or "or"
     conditions: tuple[Node, ...]
 
 
-@dataclass(eq=False)
 class Piecewise(Node):
     conditions: tuple[Node, ...]  # the first that holds gives the value
     values: tuple[Node, ...]  # with one more at the end, for when none holds
@@ -151,11 +143,11 @@ ZERO, ONE, MINUS_ONE, HALF = number(0), number(1), number(-1), number(Fraction(1
 UNDEFINED = Power(ZERO, MINUS_ONE)  # the value of a piecewise formula where no condition holds
 
 
-def _gather(kind: type, unit: Number, parts: Sequence[Node]) -> tuple[list[Node], list[Node]]:
-    """The parts of a flattened sum or product: its one number, unless that is idle; the rest."""
+def _gather(kind: type[Sum | Product], unit: Number, parts: Sequence[Node]) -> Node:
+    """A flat sum or product with at most one number: the last term, or the first factor."""
     constant, rest = unit, []
     for outer in parts:
-        for part in outer.children if isinstance(outer, kind) else (outer,):
+        for part in outer.children if type(outer) is kind else (outer,):
             if not isinstance(part, Number):
                 rest.append(part)
             elif constant is unit:
@@ -163,18 +155,19 @@ def _gather(kind: type, unit: Number, parts: Sequence[Node]) -> tuple[list[Node]
             else:
                 a, b = constant.value, part.value
                 constant = number(a + b if kind is Sum else a * b)
-    return [constant] * (constant.value != unit.value or not rest), rest
+    if constant != unit or not rest:
+        rest.insert(len(rest) if kind is Sum else 0, constant)
+    if kind is Product:
+        rest.sort(key=is_reciprocal)  # divisors come last, as they are written
+    return kind(tuple(rest)) if len(rest) > 1 else rest[0]
 
 
 def add(*terms: Node) -> Node:
-    constant, rest = _gather(Sum, ZERO, terms)
-    return Sum((*rest, *constant)) if len(rest + constant) > 1 else (rest + constant)[0]
+    return _gather(Sum, ZERO, terms)
 
 
 def multiply(*factors: Node) -> Node:
-    constant, rest = _gather(Product, ONE, factors)
-    rest.sort(key=is_reciprocal)  # divisors come last, as they are written
-    return Product((*constant, *rest)) if len(rest + constant) > 1 else (rest + constant)[0]
+    return _gather(Product, ONE, factors)
 
 
 def power(base: Node, exponent: Node) -> Node:
@@ -218,8 +211,10 @@ def rebuild(node: Node, children: Sequence[Node]) -> Node:
     match node:
         case _ if tuple(children) == node.children:
             return node
-        case Sum() | Product() | Power():
-            return {Sum: add, Product: multiply, Power: power}[type(node)](*children)  # type: ignore[operator]
+        case Sum() | Product():
+            return (add if isinstance(node, Sum) else multiply)(*children)
+        case Power():
+            return power(*children)
         case Call(name):
             return call(name, *children)
         case Comparison(_, relation):

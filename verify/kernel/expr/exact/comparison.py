@@ -6,30 +6,13 @@ from math import lcm
 from flint import acb, fmpq
 
 from verify.errors import NotShown
+from verify.kernel.expr.exact import ring
 from verify.kernel.expr.exact.division import denominators, reciprocal, reduced, times, together
-from verify.kernel.expr.exact.memory import remembered
-from verify.kernel.expr.exact.ring import (
-    COMPLEX,
-    DISGUISED,
-    HALF,
-    MINUS_ONE,
-    TWELFTH_OF_PI,
-    VARIABLE,
-    Monomial,
-    Sum,
-    Symbol,
-    by_shape,
-    conjugate,
-    exponent,
-    exponentials,
-    symbol,
-    term,
-    total,
-)
+from verify.kernel.expr.exact.ring import DISGUISED, Monomial, Sum, Symbol, exponent, term, total
 from verify.kernel.expr.exact.values import PRECISIONS, ball, is_nonzero
 
 # Sums are told apart quickly by their values here. No proof rests on those values.
-SAMPLE = {VARIABLE: acb(0.6180339887498949)}
+SAMPLE = {ring.VARIABLE: acb(0.6180339887498949)}
 MAX_COMPARED = 3  # unequal sums of one value are rare, and to compare them all would be quadratic
 
 
@@ -38,12 +21,12 @@ def lowest_terms(f: Sum) -> Sum:
     if not (f.traits & DISGUISED and any(map(_has_fraction, f.terms))):
         return f
     f = total(_with_lowest_exponent(monomial, c) for monomial, c in f.terms.items())
-    return total(reduced(c) * shape for shape, c in by_shape(f).items())
+    return total(reduced(c) * shape for shape, c in ring.by_shape(f).items())
 
 
 def _with_lowest_exponent(monomial: Monomial, c: fmpq) -> Sum:
     rest = {s: k for s, k in monomial.powers.items() if s.kind != "exp"}
-    return term(c, rest | exponentials(lowest_terms(exponent(monomial))))
+    return term(c, rest | ring.exponentials(lowest_terms(exponent(monomial))))
 
 
 def _has_fraction(monomial: Monomial) -> bool:
@@ -55,13 +38,13 @@ def _has_fraction(monomial: Monomial) -> bool:
 
 def is_zero(f: Sum) -> bool:
     """True only if f is zero wherever it is defined. False proves nothing."""
-    if len(f.terms) < 2 or not f.traits & (DISGUISED | COMPLEX):
+    if len(f.terms) < 2 or not f.traits & (DISGUISED | ring.COMPLEX):
         return not f.terms
     if not ball(f, 64, SAMPLE).contains(0):
         return False
     if f.varies:  # each shape keeps its own constant denominators, so a long mixture stays short
         numerator = times(f, {g: k for g, k in denominators(f).items() if g.varies})
-        return all(map(is_zero, by_shape(_written_alike(numerator)).values()))
+        return all(map(is_zero, ring.by_shape(_written_alike(numerator)).values()))
     numerator = _written_alike(together(f)[0])
     if (other := _expanded(numerator)) != numerator:
         return is_zero(other)
@@ -125,7 +108,7 @@ def _written_alike(f: Sum) -> Sum:
     names = {s: first[s.kind, same[s.of]] for s in calls}
     parts = []
     for monomial, c in f.terms.items():
-        powers = exponentials(total(same[g] for g in exponents[monomial]))
+        powers = ring.exponentials(total(same[g] for g in exponents[monomial]))
         for s, k in monomial.powers.items():
             if s.kind != "exp":
                 name = names.get(s, s)
@@ -146,8 +129,8 @@ def _expanded(f: Sum) -> Sum:
         for s, k in monomial.powers.items():
             if s.expansion is not None:
                 part *= (s.expansion if k > 0 else reciprocal(s.expansion)) ** abs(int(k))
-            elif s == MINUS_ONE and k != HALF and (n := int((12 * k).floor()) % 6):
-                part = part * symbol("root", -1, fmpq(-n, 12)) * TWELFTH_OF_PI**n
+            elif s == ring.MINUS_ONE and k != ring.HALF and (n := int((12 * k).floor()) % 6):
+                part = part * ring.symbol("root", -1, fmpq(-n, 12)) * ring.TWELFTH_OF_PI**n
         parts.append(part)
     return total(parts)
 
@@ -157,9 +140,9 @@ def is_real(f: Sum) -> bool:
     return f.plainly_real or _is_own_conjugate(f)
 
 
-@remembered
+@ring.remembered
 def _is_own_conjugate(f: Sum) -> bool:
-    return is_zero(f - conjugate(f))
+    return is_zero(f - ring.conjugate(f))
 
 
 def shown_real(f: Sum) -> Sum:

@@ -7,23 +7,9 @@ from operator import mul
 from flint import fmpq
 
 from verify.errors import NotShown
+from verify.kernel.expr.exact import ring
 from verify.kernel.expr.exact.factors import constant_factors, rational_power
-from verify.kernel.expr.exact.ring import (
-    COMPLEX,
-    DISGUISED,
-    HALF,
-    MINUS_ONE,
-    ONE,
-    ZERO,
-    Monomial,
-    Sum,
-    Symbol,
-    conjugate,
-    number,
-    symbol,
-    term,
-    total,
-)
+from verify.kernel.expr.exact.ring import HALF, ONE, ZERO, Monomial, Sum, Symbol, term, total
 from verify.kernel.work import spend
 
 SPARE_STEPS = 300  # a long division is given up after this many steps more than it has terms
@@ -69,7 +55,7 @@ def reduced(f: Sum) -> Sum:
 
 def cancel(f: Sum) -> Sum:
     """f reduced, if it has a denominator in y and that removes any."""
-    if not (f.traits & DISGUISED and any(g.varies for g in denominators(f))):
+    if not (f.traits & ring.DISGUISED and any(g.varies for g in denominators(f))):
         return f
     fraction = reduced(f)
     return f if denominators(fraction) == denominators(f) else fraction
@@ -88,7 +74,8 @@ def reciprocal(f: Sum) -> Sum:
     """1/f, for an f that the caller knows is not zero. A constant denominator is made real."""
     numerator, below = together(f)
     result = ONE
-    if len(numerator.terms) > 1 and not f.varies and (mirror := conjugate(numerator)) != numerator:
+    mirror = numerator if f.varies or len(numerator.terms) < 2 else ring.conjugate(numerator)
+    if mirror != numerator:
         numerator, result = numerator * mirror, mirror
     if not numerator.terms:
         raise NotShown("a denominator vanishes")
@@ -103,12 +90,12 @@ def _inverse(f: Sum) -> Sum:
     if (multiplier := _rationalising(f)) is not None:
         return multiplier * _inverse(f * multiplier)
     scale = 1 / content(f)
-    return symbol("base", f * scale, -1) * scale
+    return ring.symbol("base", f * scale, -1) * scale
 
 
 def content(f: Sum) -> fmpq:
     """The greatest rational that divides each coefficient, with e^(ix) + e^(−ix) as 2·cos x."""
-    sizes = (c * 2 if monomial.traits & COMPLEX else c for monomial, c in f.terms.items())
+    sizes = (c * 2 if monomial.traits & ring.COMPLEX else c for monomial, c in f.terms.items())
     return abs(reduce(fmpq.gcd, sizes))
 
 
@@ -158,7 +145,7 @@ def root(f: Sum, n: int) -> Sum | None:
         return None
     r = term(1, powers) * rational_power(abs(c), fmpq(1, n))
     if c < 0:
-        r *= number(-1) if n % 2 else term(1, {MINUS_ONE: fmpq(1, n)})
+        r *= ring.number(-1) if n % 2 else term(1, {ring.MINUS_ONE: fmpq(1, n)})
     over_slope = reciprocal(r ** (n - 1) * n)
     lowest = [k / n for k in _lowest(f, degree)]
     for _ in range(min(len(f.terms) + 1, SPARE_STEPS)):

@@ -7,8 +7,7 @@ from operator import mul, sub, truediv
 
 from flint import fmpq, fmpq_mpoly_ctx, fmpz
 
-from verify.kernel.expr.exact.memory import remembered
-from verify.kernel.expr.exact.ring import ONE, Sum, Symbol, term, total
+from verify.kernel.expr.exact.ring import ONE, Sum, Symbol, remembered, term, total
 from verify.kernel.expr.exact.values import ball
 from verify.kernel.work import product_cost, spend
 

@@ -7,29 +7,11 @@ from operator import mul
 from flint import fmpq
 
 from verify.errors import NotShown
+from verify.kernel.expr.exact import ring
 from verify.kernel.expr.exact.comparison import is_real, is_zero, lowest_terms, shown_real, sign
 from verify.kernel.expr.exact.division import cancel, content, reciprocal, root, together
 from verify.kernel.expr.exact.factors import constant_factors, factors, rational_power
-from verify.kernel.expr.exact.memory import remembered
-from verify.kernel.expr.exact.ring import (
-    HALF,
-    MINUS_ONE,
-    ONE,
-    PI,
-    TWELFTH_OF_PI,
-    VARIABLE,
-    ZERO,
-    I,
-    Monomial,
-    Sum,
-    Symbol,
-    conjugate,
-    number,
-    symbol,
-    term,
-    total,
-    whole_power,
-)
+from verify.kernel.expr.exact.ring import HALF, ONE, PI, I, Monomial, Sum, Symbol, symbol, term
 from verify.kernel.expr.exact.values import is_nonzero
 
 # The sign that a real sum has wherever we are working. The default serves for constants.
@@ -51,11 +33,11 @@ def exp(f: Sum, sign: Sign = sign) -> Sum:
             continue
         for monomial, k in terms.items():
             if monomial == I_PI and 12 % k.q == 0:
-                result *= TWELFTH_OF_PI ** (int(12 * k) % 24)
+                result *= ring.TWELFTH_OF_PI ** (int(12 * k) % 24)
             elif logarithm and monomial.powers == {logarithm: 1}:
                 result *= power(logarithm.of, k, sign)
             else:
-                powers[MINUS_ONE if monomial == I_PI else Symbol("exp", monomial)] = k
+                powers[ring.MINUS_ONE if monomial == I_PI else Symbol("exp", monomial)] = k
     return result * term(1, powers)
 
 
@@ -65,22 +47,22 @@ def log(f: Sum, sign: Sign = sign) -> Sum:
     if sign(f) <= 0:
         raise NotShown("a logarithm is not defined")
     if is_zero(f - 1):
-        return ZERO
+        return ring.ZERO
     if len(f.terms) > 1:
         return symbol("log", f)
     ((monomial, c),) = f.terms.items()
-    parts = [symbol("log", number(n)) * k for n, k in factors(abs(c)).items()]
+    parts = [symbol("log", ring.number(n)) * k for n, k in factors(abs(c)).items()]
     rest = {}
     for s, k in monomial.powers.items():
         if s.kind == "exp" and is_real(exponent := Sum({s.of: k})):
             parts.append(exponent)
-        elif s.kind == "pi" or (s.kind == "root" and s != MINUS_ONE):
-            parts.append(symbol("log", PI if s.kind == "pi" else number(s.of)) * k)
+        elif s.kind == "pi" or (s.kind == "root" and s != ring.MINUS_ONE):
+            parts.append(symbol("log", PI if s.kind == "pi" else ring.number(s.of)) * k)
         else:
             rest[s] = k
     if rest:
         parts.append(symbol("log", term(1 if c > 0 else -1, rest)))
-    return total(parts)
+    return ring.total(parts)
 
 
 def power(f: Sum, k: fmpq | int, sign: Sign = sign) -> Sum:
@@ -89,12 +71,12 @@ def power(f: Sum, k: fmpq | int, sign: Sign = sign) -> Sum:
     if k.q == 1:
         if len(f.terms) == 1:
             ((monomial, c),) = f.terms.items()
-            return term(whole_power(c, int(k)), {s: k * j for s, j in monomial.powers.items()})
+            return term(ring.whole_power(c, int(k)), {s: k * j for s, j in monomial.powers.items()})
         return f ** int(k) if k >= 0 else reciprocal(f) ** int(-k)
     return _fractional_power(f, k, sign) if f.varies else _power_of_constant(f, k)
 
 
-@remembered  # the components of a mixture often share one √(2πs)
+@ring.remembered  # the components of a mixture often share one √(2πs)
 def _power_of_constant(constant: Sum, k: fmpq) -> Sum:
     return _fractional_power(constant, k, sign)
 
@@ -102,7 +84,7 @@ def _power_of_constant(constant: Sum, k: fmpq) -> Sum:
 def _fractional_power(f: Sum, k: fmpq, sign: Sign) -> Sum:
     f = lowest_terms(cancel(shown_real(f)))
     if k > 0 and is_zero(f):
-        return ZERO
+        return ring.ZERO
     if sign(f) <= 0:
         raise NotShown("a fractional power is not defined")
     numerator, below = together(f)
@@ -141,7 +123,7 @@ def _is_positive(s: Symbol, k: fmpq) -> bool:
         return bool(k.q != 1)
     if s.kind == "exp":
         return is_real(Sum({s.of: fmpq(1)}))
-    return s.kind == "pi" or (s.kind == "root" and s != MINUS_ONE)
+    return s.kind == "pi" or (s.kind == "root" and s != ring.MINUS_ONE)
 
 
 def principal_root(constant: Sum) -> Sum:
@@ -157,22 +139,22 @@ def erfc(f: Sum) -> Sum:
     """erfc of a real sum. By erfc(−x) = 2 − erfc(x), a constant or a slope is made positive."""
     f = lowest_terms(cancel(shown_real(f)))
     leading = derivative(f) if f.varies else f
-    direction = sign(number(sum(f.terms.values())) if leading.varies else leading)
+    direction = sign(ring.number(sum(f.terms.values())) if leading.varies else leading)
     if direction == 0 and not f.varies:
         return ONE
-    return symbol("erfc", f) if direction >= 0 else number(2) - symbol("erfc", -f)
+    return symbol("erfc", f) if direction >= 0 else ring.number(2) - symbol("erfc", -f)
 
 
 def real_and_imaginary(f: Sum) -> tuple[Sum, Sum]:
-    if (mirror := conjugate(f)) == f:
-        return f, ZERO
+    if (mirror := ring.conjugate(f)) == f:
+        return f, ring.ZERO
     return (f + mirror) * HALF, (mirror - f) * I * HALF
 
 
 def derivative(f: Sum) -> Sum:
     """d/dy, by the product rule."""
     inner = {s: _inner_derivative(s) for s in f.symbols() if s.varies}
-    return total(
+    return ring.total(
         term(c * k, m.powers if s.kind == "exp" else m.powers | {s: k - 1}) * inner[s]
         for m, c in f.terms.items()
         for s, k in m.powers.items()
@@ -206,11 +188,11 @@ def substitute(f: Sum, value: Sum) -> Sum:
                 raise NotShown("a denominator may be zero")
             part *= exp(inner[s] * k) if s.kind == "exp" else power(inner[s], k)
         parts.append(part)
-    return total(parts)
+    return ring.total(parts)
 
 
 def _inside(s: Symbol, value: Sum) -> Sum:
-    if s == VARIABLE:
+    if s == ring.VARIABLE:
         return value
     argument = substitute(Sum({s.of: fmpq(1)}) if s.kind == "exp" else s.of, value)
     return log(argument) if s.kind == "log" else erfc(argument) if s.kind == "erfc" else argument

@@ -12,22 +12,11 @@ from verify.errors import NotShown
 from verify.kernel.balls import exact
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.evaluate import evaluate
+from verify.kernel.expr.exact import ring
 from verify.kernel.expr.exact.comparison import is_zero, lowest_terms, shown_real, sign
 from verify.kernel.expr.exact.division import together
 from verify.kernel.expr.exact.functions import derivative, erfc, exp, log, power, substitute
-from verify.kernel.expr.exact.memory import remembered
-from verify.kernel.expr.exact.ring import (
-    DISGUISED,
-    PI,
-    ZERO,
-    I,
-    Sum,
-    Symbol,
-    Y,
-    number,
-    term,
-    total,
-)
+from verify.kernel.expr.exact.ring import PI, ZERO, I, Sum, Symbol, Y, number, term, total
 from verify.kernel.expr.exact.values import ball, is_nonzero
 from verify.kernel.expr.functions import FUNCTIONS
 from verify.kernel.expr.strict import read
@@ -114,12 +103,12 @@ class Exact(NamedTuple):
         return PI
 
 
-_constant_power = remembered(power)  # the terms of a long mixture share their constants
+_constant_power = ring.remembered(power)  # the terms of a long mixture share their constants
 
 
 def _undisguised(f: Sum) -> Sum:
     """A constant such as sin(1)² + cos(1)² as the whole number that it is."""
-    if f.varies or not f.traits & DISGUISED or (n := ball(f, 64).real.unique_fmpz()) is None:
+    if f.varies or not f.traits & ring.DISGUISED or (n := ball(f, 64).real.unique_fmpz()) is None:
         return f
     return number(n) if is_zero(f - n) else f
 

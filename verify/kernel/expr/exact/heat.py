@@ -9,36 +9,11 @@ from dataclasses import dataclass, replace
 from flint import fmpq
 
 from verify.errors import NotShown
-from verify.kernel.expr.exact.comparison import (
-    is_real,
-    is_zero,
-    lowest_terms,
-    representatives,
-    sign,
-)
+from verify.kernel.expr.exact import comparison, functions, ring
+from verify.kernel.expr.exact.comparison import is_real, is_zero, lowest_terms, sign
 from verify.kernel.expr.exact.division import cancel, reciprocal
-from verify.kernel.expr.exact.functions import (
-    derivative,
-    erfc,
-    exp,
-    power,
-    principal_root,
-    real_and_imaginary,
-    substitute,
-)
-from verify.kernel.expr.exact.memory import remembered
-from verify.kernel.expr.exact.ring import (
-    HALF,
-    ONE,
-    PI,
-    VARIABLE,
-    ZERO,
-    Monomial,
-    Sum,
-    Y,
-    term,
-    total,
-)
+from verify.kernel.expr.exact.functions import derivative, erfc, exp, power, real_and_imaginary
+from verify.kernel.expr.exact.ring import HALF, ONE, PI, ZERO, Monomial, Sum, Y, remembered, total
 from verify.kernel.expr.exact.values import is_nonzero
 
 MAX_DEGREE = 1000
@@ -86,7 +61,7 @@ class Measure:
         if any(sign(t - point) == 0 for t, _ in self.steps):
             raise NotShown("the density jumps at that point")
         below = (f for t, f in self.steps if sign(t - point) > 0)
-        return substitute(total([self.smooth, *below]), point)
+        return functions.substitute(total([self.smooth, *below]), point)
 
 
 def coefficients(f: Sum) -> tuple[Sum, ...]:
@@ -94,7 +69,7 @@ def coefficients(f: Sum) -> tuple[Sum, ...]:
     parts: dict[int, list[Sum]] = {}
     for monomial, c in f.terms.items():
         rest = dict(monomial.powers)
-        k = int(rest.pop(VARIABLE, 0))
+        k = int(rest.pop(ring.VARIABLE, 0))
         constant = Monomial(rest) if k else monomial
         if constant.varies or not 0 <= k <= MAX_DEGREE:
             raise NotShown("it is not a sum of polynomial × exp(quadratic)")
@@ -107,7 +82,7 @@ def coefficients(f: Sum) -> tuple[Sum, ...]:
 def collect(f: Sum) -> tuple[Term, ...]:
     """f as a sum of terms, like ones together."""
     split = [_split(monomial, c) for monomial, c in lowest_terms(cancel(f)).terms.items()]
-    same = representatives(g for quadratic, edge, _ in split for g in (quadratic, edge) if g)
+    same = comparison.representatives(g for row in split for g in row[:2] if g)
     groups: dict[tuple[Sum, Sum | None], list[Sum]] = {}
     for quadratic, edge, rest in split:
         groups.setdefault((same[quadratic], edge and same[edge]), []).append(rest)
@@ -133,7 +108,7 @@ def _split(monomial: Monomial, c: fmpq) -> tuple[Sum, Sum | None, Sum]:
             edge = s.of
         else:
             rest[s] = k
-    return Sum(exponent), edge, term(c, rest)
+    return Sum(exponent), edge, ring.term(c, rest)
 
 
 def flow(t: Term, s: Sum, step: bool = False) -> Sum:
@@ -166,7 +141,7 @@ def _widening(a: Sum, s: Sum) -> tuple[Sum, Sum]:
     if sign(real_and_imaginary(d)[0]) <= 0:
         raise NotShown("a Gaussian factor grows too fast for the noise to be added or taken out")
     over_d = lowest_terms(reciprocal(d))
-    return over_d, principal_root(over_d)
+    return over_d, functions.principal_root(over_d)
 
 
 def convolve(measure: Measure, s: Sum) -> Sum:

@@ -2,21 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from functools import reduce
+from collections.abc import Callable, Iterable
+from functools import lru_cache, reduce, wraps
 from operator import or_
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from flint import fmpq
 
 from verify.errors import NotShown
-from verify.kernel.work import product_cost, spend
+from verify.kernel.work import METERS, product_cost, spend
 
 MAX_BITS = 1 << 18  # of a rational number
 MAX_PRODUCTS = 300_000  # of pairs of terms in one multiplication
 # The traits of a sum are bits. They say that somewhere in it there is y; a root of −1; or a
 # denominator, a radical or a constant such as cos(1), with which equal sums may be written unlike.
 VARIES, COMPLEX, DISGUISED = 1, 2, 4
+
+T = TypeVar("T")
+
+
+def remembered(function: Callable[..., T]) -> Callable[..., T]:
+    """Keep the last few results, apart for each set of meters, so no check's work is lessened."""
+    cached = lru_cache(maxsize=64)(lambda _, *arguments: function(*arguments))
+    return wraps(function)(lambda *arguments: cached(METERS.get(), *arguments))
 
 
 class Symbol(NamedTuple):
