@@ -29,6 +29,7 @@ class Allowance:
     reserve: Callable[[], float] = float  # more, which is asked for only once the units are spent
 
     def __call__(self, work: Work) -> None:
+        work = READING * symbols(work) if isinstance(work, str) else work
         self.units -= _cost(*work) if isinstance(work, tuple) else work
         if self.units < 0:
             reserve, self.reserve = self.reserve, float
@@ -50,9 +51,7 @@ def symbols(text: object) -> int:
 def _cost(tree: t.Node, length: int) -> float:
     """Of one evaluation at the precision in force."""
     if "weights" not in vars(tree):
-        vars(tree)["weights"] = [
-            sum(column) for column in zip(*map(_weights, t.nodes(tree)), strict=True)
-        ]
+        vars(tree)["weights"] = list(map(sum, zip(*map(_weights, t.nodes(tree)), strict=True)))
     links, products, of_series = vars(tree)["weights"]
     series = (length > 1) * length * of_series * (1 + ctx.prec / 256)
     return links + products * product_cost(ctx.prec) + series

@@ -6,7 +6,6 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from verify.errors import BadInput
-from verify.kernel.allowance import READING, symbols
 from verify.kernel.balls import Point
 from verify.kernel.expr import strict
 from verify.kernel.expr.tree import Node
@@ -35,7 +34,7 @@ def point(pair: object, name: str) -> Point:
 
 
 def formula(text: object, name: str, *variables: str) -> Node:
-    spend(READING * symbols(text))
+    spend(text if isinstance(text, str) else 0)
     return strict.formula(text, name, *variables)
 
 

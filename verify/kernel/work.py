@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
-# Units of about a microsecond; or one evaluation of a formula, on series of that length.
-Work = float | tuple[Any, int]
+# Units of about a microsecond; a text to read; or a formula to evaluate, on series of that length.
+Work = float | str | tuple[Any, int]
 
 METERS: ContextVar[tuple[Callable[[Work], None], ...]] = ContextVar("meters", default=())
 

@@ -54,8 +54,7 @@ def posterior_moments(subject: Subject, x: Fraction, centre: Fraction, length: i
         )
         if factor[0].contains(0):
             raise NotShown("the density may be 0 at its point")
-        cumulants = (
-            arb_series([0, *exponent.coeffs()[1:]]) + ((rule - ball(centre)) / sigma).integral()
-        )
+        of_rule = ((rule - ball(centre)) / sigma).integral()
+        cumulants = arb_series([0, *exponent.coeffs()[1:]]) + of_rule
         generating = cumulants.exp() * factor / factor[0]
         return [generating[k] * arb.fac_ui(k) for k in range(length)]

@@ -68,10 +68,7 @@ def _chain_rule(node: t.Node, slopes: list[t.Node]) -> t.Node:
             return t.multiply(t.call("sign", u), slopes[0])
         case t.Call("min" | "max" as name, parts):
             relation = "<" if name == "min" else ">"
-            rivals = (
-                t.call(name, *parts[k:]) if parts[k + 1 :] else parts[k]
-                for k in range(1, len(parts))
-            )
+            rivals = [*(t.call(name, *parts[k:]) for k in range(1, len(parts) - 1)), parts[-1]]
             wins = (t.Comparison(a, relation, b) for a, b in zip(parts, rivals, strict=False))
             return t.Piecewise(tuple(wins), tuple(slopes))
         case t.Call(name, (u,)) if name != "sign":

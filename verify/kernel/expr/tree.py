@@ -39,7 +39,7 @@ class Node:
                 datum = field
         self.children = tuple(children)
         self.label = type(self), datum, len(children)
-        self._hash = hash((self.label, *[child._hash for child in children]))
+        self._hash: int = hash((self.label, *[child._hash for child in children]))
         self.size, self.depth, self.varies = 1, 1, type(self) is Variable
         for child in children:
             self.size, self.depth = self.size + child.size, max(self.depth, child.depth + 1)
@@ -52,7 +52,7 @@ class Node:
         pairs: list[tuple[Node, Any]] = [(self, other)]
         for a, b in pairs:
             if a is not b:
-                if type(a) is not type(b) or a._hash != b._hash or a.label != b.label:
+                if type(a) is not type(b) or a.label != b.label:
                     return False
                 pairs += zip(a.children, b.children, strict=True)
         return True
