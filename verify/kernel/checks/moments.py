@@ -12,7 +12,7 @@ from flint import arb, arb_poly, arb_series, ctx
 
 from verify.errors import NotShown
 from verify.kernel.balls import ball, precision
-from verify.kernel.expr.analytic import taylor
+from verify.kernel.expr.calculus import taylor
 from verify.kernel.fields import Fields, rational
 from verify.kernel.subject import Subject
 from verify.kernel.work import spend
@@ -54,8 +54,7 @@ def posterior_moments(subject: Subject, x: Fraction, centre: Fraction, length: i
         )
         if factor[0].contains(0):
             raise NotShown("the density may be 0 at its point")
-        cumulants = (
-            arb_series([0, *exponent.coeffs()[1:]]) + ((rule - ball(centre)) / sigma).integral()
-        )
+        of_rule = ((rule - ball(centre)) / sigma).integral()
+        cumulants = arb_series([0, *exponent.coeffs()[1:]]) + of_rule
         generating = cumulants.exp() * factor / factor[0]
         return [generating[k] * arb.fac_ui(k) for k in range(length)]
