@@ -126,7 +126,11 @@ def kernel_estimate(narrow: Expr = Rational(1, 2)) -> Steps:
     r"""A kernel estimate need not have a convex $c$. With a Gaussian kernel at least as wide as the
     noise, though, it is Bayes."""
     one_point = normal_density(y, variance=bandwidth**2)
-    yield negative(curvature(one_point), "The estimate from one point, with bandwidth $h = 1/2$", at={bandwidth: narrow})
+    yield negative(
+        curvature(one_point),
+        "The estimate from one point, with bandwidth $h = 1/2$",
+        at={bandwidth: narrow},
+    )
     yield identity(
         phi(y - mu) * normal(mu, S.Zero, w),
         normal(y, S.Zero, 1 + w) * normal(mu, w * y / (1 + w), w / (1 + w)),

@@ -5,8 +5,9 @@ from scipy import sparse
 from scipy.integrate import quad
 from scipy.sparse.linalg import spsolve
 from scipy.stats import norm
-from sympy import Expr, Rational, Symbol, integrate, log, sqrt, symbols
+from sympy import Expr, Function, Rational, Symbol, integrate, log, sqrt, symbols
 
+from proofs_checks._notation import F, m, phi
 from verify.claims import (
     Evidence,
     Steps,
@@ -27,15 +28,15 @@ from verify.claims import (
 from verify.estimators import Fit, fit
 from verify.estimators.methods.convex_mle import StepRule
 from verify.estimators.sample import Array
+from verify.symbolic import named
 
 y, b0, b1, b2 = symbols("y beta_0 beta_1 beta_2", real=True)
 A, h, rho, n = symbols("A h rho n", positive=True)
 
 
-def observations(size: int) -> Array:
-    """Means of ±2, observed with unit noise."""
-    random = generator()
-    return np.resize([-2.0, 2.0], size) + random.normal(size=size)
+def observations(size: int, mean: float = 2) -> Array:
+    """Means of ±`mean`, observed with unit noise."""
+    return np.resize([-mean, mean], size) + generator().normal(size=size)
 
 
 def judged(fitted: Fit, expected: str, says: str) -> Evidence:
@@ -45,23 +46,65 @@ def judged(fitted: Fit, expected: str, says: str) -> Evidence:
 
 @claim("estimators.lindsey", source=paper("Sections 2.2 and 3"), uses=["polynomial.theorem"])
 @mutant("degree 2 among the degrees that fail", degrees=(2, 3))
-def lindsey(degrees: tuple[int, ...] = (3, 4, 7)) -> Steps:
-    r"""Lindsey's rule of degree $K \ge 3$ is not Bayes, whatever coefficients are fitted.
-    Of degree 2 it is linear shrinkage."""
+@mutant("means of ±1, for which the line does shrink", far=1)
+def lindsey(degrees: tuple[int, ...] = (3, 4, 7), far: float = 6) -> Steps:
+    r"""Lindsey's rule of degree $K \ge 3$ is not Bayes, unless the fitted coefficients beyond the
+    quadratic all vanish. Of degree 2 it is linear.
+
+    That line need not shrink. The regression sees only the range of the data, so nothing keeps
+    $\beta_2$ negative. It has a proper prior when its slope $1 + 2\beta_2$ lies in $[0, 1)$.
+    """
     data = observations(500)
     for degree in degrees:
         yield judged(
             fit(data, "lindsey", degree=degree), "not-bayes", f"The fit of degree {degree}"
         )
     yield identity(
-        y + (b0 + b1 * y + b2 * y**2).diff(y),
+        y + named("ℓ", b0 + b1 * y + b2 * y**2, y).diff(y),
         b1 + (1 + 2 * b2) * y,
-        "Tweedie's formula makes a line of a quadratic",
+        r"Tweedie's formula makes a line of a quadratic $\ell = \log m$",
     )
     yield judged(fit(data, "lindsey", degree=2), "bayes", "The fit of degree 2 has a normal prior")
+    line = fit(observations(100, far), "lindsey", degree=2).posterior(np.array([0.0, 1.0])).mean
+    says = r"For means of $\pm 6$, its slope exceeds 1"
+    yield less(1, line[1] - line[0], says).on("100 simulated values").aside()
 
 
-@claim("estimators.npmle", source=paper("Sections 2.1 and 3"), uses=["tweedie.mean"])
+@claim(
+    "estimators.npmle-dual",
+    source=paper("Section 3, after Koenker & Mizera (2014)"),
+    outline=True,
+    cites="that a best prior exists",
+    uses=["cited.lindsay"],
+)
+@mutant("the dual objective with the wrong sign", sign=-1)
+def npmle_dual(sign: int = 1) -> Steps:
+    r"""The NPMLE has a convex dual in $n$ variables: maximise $\sum \log \nu_i$, subject to
+    $\sum \nu_i \varphi(y_i - \mu) \le n$ for every $\mu$. For any such $\nu$ and any prior,
+    $\sum \log m(y_i) \le -\sum \log \nu_i$, with equality at the NPMLE and $\nu_i = 1/m(y_i)$.
+
+    Add the first two steps over the observations. By the constraint, the right sides add up to at
+    most 0. The third step shows that the NPMLE's $\nu$ meets the constraint, since no atom can be
+    mixed in with profit.
+    """
+    nu, height, share = symbols("nu m t", positive=True)
+    mu = F.variable
+    says = r"For each observation, with $m = m(y_i)$. Equality holds at $\nu = 1/m$"
+    yield at_most(log(height) + sign * log(nu), nu * height - 1, says)
+    says = "The right side is the prior's average of this observation's part of the constraint"
+    yield identity(nu * m(y) - 1, F.integral(nu * phi(y - mu) - 1), says)
+    atom = phi(y - Symbol("a", real=True))
+    mixed = named("ℓ", log((1 - share) * m(y) + share * atom), share)
+    says = r"Mix in a share $t$ of an atom at $a$. The log-likelihood starts with this slope"
+    yield identity(mixed.diff(share).subs(share, 0), atom / m(y) - 1, says)
+
+
+@claim(
+    "estimators.npmle",
+    source=paper("Sections 2.1 and 3"),
+    uses=["tweedie.mean", "estimators.npmle-dual", "cited.lindsay"],
+    cites="the bound of $n$ atoms, beyond these samples",
+)
 @mutant("the solver's starting point taken for its answer", max_steps=0)
 def npmle(max_steps: int = 300) -> Steps:
     r"""Among all priors, the likelihood of $n$ observations is greatest at one with at most $n$
@@ -81,13 +124,13 @@ def npmle(max_steps: int = 300) -> Steps:
 
     yield close(np.abs(D(atoms) - 1).max(), 0, "$D = 1$ on the atoms", within=1e-6).on(instance)
     highest = D(np.linspace(data.min(), data.max(), 4001)).max()
-    yield at_most(highest, 1 + 1e-6, "and, worked out afresh, it is no higher between them")
+    yield at_most(highest, 1 + 1e-6, "Worked out afresh, $D$ is no higher between them")
     ratio = Symbol("r", positive=True)
-    yield identity(
-        (ratio - 1 - log(ratio)).diff(ratio),
-        (ratio - 1) / ratio,
-        r"$r - 1 - \log r$ is least at $r = 1$. So a rival prior gains at most the mean of its "
-        "likelihood ratios less 1, which is its average of $D - 1$",
+    yield at_most(
+        log(ratio),
+        ratio - 1,
+        "So a rival prior gains at most the mean of its likelihood ratios $r$, less 1. That is its "
+        "average of $D - 1$",
     )
     yield judged(fitted, "bayes", "The fitted marginal has a prior")
 
@@ -120,11 +163,46 @@ def convex_mle(rival: str = "npmle") -> Steps:
     yield judged(fitted, "not-bayes", "No prior gives a step")
 
 
+@claim(
+    "estimators.score-matching-programme",
+    source=paper("Section 2.1"),
+    hypotheses=[r"$\rho > 0$. The unknowns are the values of $\ell$ on a grid of step $h$."],
+    outline=True,
+)
+@mutant("the constraint put on log m itself", carrier=0 * y)
+@mutant("the penalty rewarded", penalty=-rho)
+def quadratic_programme(carrier: Expr = y**2 / 2, penalty: Expr = rho) -> Steps:
+    r"""Penalised score matching, with $c$ convex on a grid, is a convex quadratic programme.
+
+    The differences that stand for $s = \ell'$ and $s'$ are linear in the unknowns. The objective is
+    a sum, with non-negative weights, of terms like $J$ below. That the programme is convex does not
+    make its minimum meaningful: see `estimators.score-matching`.
+    """
+    t, s, slope, u, change = symbols("t s r u v", real=True)
+    moved, tilted = s + t * u, slope + t * change
+    J = named("J", moved**2 + 2 * tilted + penalty * tilted**2, t)
+    says = (
+        "Move $(s, s')$ along any line, with velocity $(u, v)$. The objective is quadratic in $t$"
+    )
+    yield identity(J.diff(t).diff(t), 2 * u**2 + 2 * penalty * change**2, says)
+    yield nonnegative(J.diff(t).diff(t), "And it is convex")
+    ell = Function("l", real=True)
+    left, middle, right = (
+        named("c", (carrier + ell(y)).subs(y, at), at) for at in (y - h, y, y + h)
+    )
+    yield identity(
+        left - 2 * middle + right,
+        h**2 + ell(y - h) - 2 * ell(y) + ell(y + h),
+        "Convexity of $c$ at a grid point is a linear inequality in the unknowns",
+    )
+
+
 def bump_objective(order: int) -> Expr:
     """(1/n)Σ[s² + 2s′] + ρ∫(s^(order))², where s is a bump of half-width h at each observation."""
     s = -A * y * (1 - y**2 / h**2) ** 2
     fit = (s**2 + 2 * s.diff(y)).subs(y, 0)
-    return fit + rho * n * integrate((s.diff(y, order) ** 2).expand(), (y, -h, h))
+    penalty = rho * n * integrate((s.diff(y, order) ** 2).expand(), (y, -h, h))
+    return named("J", fit + penalty, A, h)
 
 
 def grid_minimum(order: int, step: float) -> float:
@@ -160,12 +238,12 @@ def score_matching(order: int = 1) -> Steps:
     )
     steep = objective.subs(h, 315 / (256 * rho * n * A))
     yield identity(steep, -A, "Narrow the bumps as they steepen: there is no lower bound")
-    x = Symbol("x", nonnegative=True)  # y²/h² = x/(1 + x) runs over the bump
-    slope = (-y * (1 - y**2 / h**2) ** 2).diff(y).subs(y, h * sqrt(x / (1 + x)))
-    yield nonnegative((1 + slope).factor(), "With $A = 1$ the bumps keep $c$ convex")
+    slope = named("s", -y * (1 - y**2) ** 2, y).diff(y)
+    says = "With $A = 1$ the bumps keep $c$ convex. Here $y$ is in units of $h$"
+    yield at_most(-1, slope, says, where=[y >= -1, y <= 1])
     yield identity(
-        objective.subs(A, 1).expand().subs(h, 0),
-        -2,
+        objective.subs(A, 1),
+        -2 + Rational(256, 315) * rho * n * h,
         r"They approach $-2$, the least that $s' \ge -1$ allows, and shrink no observation at all",
     )
     coarse, fine, finest = (grid_minimum(order, step) for step in (0.1, 0.01, 0.001))
@@ -179,6 +257,7 @@ def score_matching(order: int = 1) -> Steps:
     source=paper("Section 2.1"),
     uses=["risk.hyvarinen"],
     hypotheses=["The observations span an interval of length $L > 0$."],
+    outline=True,
 )
 @mutant("the penalty as printed", order=1)
 def third_derivative(order: int = 2) -> Steps:

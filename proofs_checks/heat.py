@@ -7,7 +7,6 @@ from fractions import Fraction
 from itertools import product
 
 from sympy import (
-    Abs,
     Expr,
     I,
     Integral,
@@ -24,7 +23,10 @@ from sympy import (
     symbols,
 )
 
+from proofs_checks._lemmas import beyond_quadratic
+from proofs_checks._notation import PROBABILITY, F, m, normal
 from verify.claims import (
+    Evidence,
     Steps,
     all_of,
     at_most,
@@ -32,10 +34,10 @@ from verify.claims import (
     close,
     detected,
     identity,
+    integrated,
     less,
     mutant,
     negative,
-    nonnegative,
     paper,
     positive,
     refuted,
@@ -45,47 +47,78 @@ from verify.claims import (
 from verify.decide import is_bayes
 from verify.numeric import Polynomial, backward_flow, blow_up, no_extension
 from verify.priors import Gaussian, Laplace, atoms
-from verify.symbolic import AnyPrior, NormalMeans, normal_density
+from verify.symbolic import AnyMeasure, named, normal_density
 
-x, y, w, mu = symbols("x y w mu", real=True)
+x, y, w, mu, theta = symbols("x y w mu theta", real=True)
 t, s, r = symbols("t s r", positive=True)
 
-F = AnyPrior()
 THEOREM = paper("Section 3, Theorem 3")
-INTRODUCTION = paper("Section 1")
-CONTROLS = (atoms(-1, 1), Gaussian(0, 1), Laplace(0, 1))
+CONTROLS = {
+    "atoms at ±1": atoms(-1, 1),
+    "a normal prior": Gaussian(0, 1),
+    "a Laplace prior": Laplace(0, 1),
+}
 SWEEP = list(product(range(3, 13), (1, -1)))
 
 
 def G(time: Expr, place: Expr = x) -> Expr:
-    return normal_density(place, variance=2 * time)
+    return named("G_{#1}(#2)", normal_density(place, variance=2 * time), time, place)
 
 
-def heated(time: Expr) -> Expr:
-    """G_t ∗ F."""
-    return F.integral(G(time, x - mu))
+def temperature(formula: Expr) -> Expr:
+    """The formula, under the name u(x, t)."""
+    return named("u", formula, x, t)
 
 
-def residual(u: Expr) -> Expr:
-    return u.diff(t) - u.diff(x, 2)
+def heated(measure: AnyMeasure = F) -> Expr:
+    """u = G_t ∗ F."""
+    return temperature(measure.integral(G(t, x - mu)))
 
 
-def semigroup(first: Expr, then: Expr, total: Expr) -> Steps:
+def solves(u: Expr, says: str) -> Evidence:
+    return identity(u.diff(t), u.diff(x).diff(x), says)
+
+
+def semigroup(first: Expr, then: Expr, total: Expr) -> Evidence:
     """G_then ∗ G_first = G_total."""
     share = first / (first + then)
-    yield identity(
+    return identity(
         G(then, x - w) * G(first, w),
-        G(total) * normal_density(w, share * x, 2 * share * then),
-        "Heat for two spells is heat for their sum: the last factor integrates to 1 in $w$",
+        G(total) * normal(w, share * x, 2 * share * then),
+        "Heat for two spells is heat for their sum: integrate this over $w$",
     )
 
 
-def bounded_kernel() -> Steps:
-    says = r"$G_t \le G_t(0)$, so $G_t \ast F$ is at most the mass of $F$ over $\sqrt{4\pi t}$"
-    yield at_most(log(G(t) / G(t, 0)).expand(), 0, says)
+def bounded(measure: AnyMeasure = F) -> Evidence:
+    peak = 1 / sqrt(4 * pi * t)
+    return integrated(
+        heated(measure),
+        peak if measure is F else peak * measure.integral(1),
+        "At each time it is bounded, by the kernel's peak times the mass",
+        pointwise=(G(t, x - mu), peak),
+        against=measure,
+    )
 
 
-@claim("heat.solution", source=THEOREM, hypotheses=["$F$ is a probability."])
+def off_the_axis(measure: AnyMeasure, time: Expr, growth: Expr, name: str) -> Steps:
+    """|v(x + iw)| ≤ growth·v(x), where v is the measure after that time."""
+    kernel, phase = G(time, x - mu), w * (x - mu) / (2 * time)
+    yield identity(
+        G(time, x + I * w - mu),
+        growth * exp(-I * phase) * kernel,
+        "Off the real axis, the kernel grows and turns",
+    )
+    turned = growth * cos(theta + phase) * kernel
+    yield integrated(
+        named(f"Re(e^{{-iθ}} {name}(#1))", measure.integral(turned), x + I * w),
+        growth * named(name, measure.integral(kernel), x),
+        r"For the right $\theta$, the left side is the modulus",
+        pointwise=(turned, growth * kernel),
+        against=measure,
+    )
+
+
+@claim("heat.solution", source=THEOREM, hypotheses=[PROBABILITY])
 @mutant("unit noise taken for t = 1", unit=1)
 def solution(unit: Expr = S.Half) -> Steps:
     r"""$u = G_t \ast F$ solves $u_t = u_{xx}$, is bounded for each $t > 0$, and is $m$ at
@@ -93,34 +126,37 @@ def solution(unit: Expr = S.Half) -> Steps:
 
     The text's example $t_0 = 1$ is noise of variance 2.
     """
-    yield identity(heated(t).diff(t), heated(t).diff(x, 2), "The equation")
-    yield from bounded_kernel()
-    yield identity(heated(unit), NormalMeans(F).marginal(x), "The marginal")
+    yield solves(heated(), "The equation")
+    yield bounded()
+    yield identity(heated().subs(t, unit), m(x), "The marginal")
 
 
-@claim("heat.necessary", source=paper("Abstract and Section 4"), uses=["heat.solution"])
-@mutant("growth like exp(t²/4)", rate=Rational(1, 4))
+@claim(
+    "heat.necessary",
+    source=paper("Abstract and Section 4"),
+    uses=["heat.solution"],
+    hypotheses=[PROBABILITY],
+    outline=True,
+)
+@mutant("growth like exp(w²/4)", rate=Rational(1, 4))
 def necessary(rate: Expr = S.Half) -> Steps:
     r"""A Bayes marginal extends backward to a bounded solution of the heat equation, and
     $|m(x + iw)| \le m(x)\, e^{w^2/2}$."""
-    yield from semigroup(t, s, t + s)
-    yield from bounded_kernel()
-    yield identity(
-        Abs(normal_density(x + I * w, mu)),
-        normal_density(x, mu) * exp(rate * w**2),
-        "The integrand off the axis; the triangle inequality does the rest",
-    )
-    for prior in CONTROLS:
+    u = heated()
+    yield identity(u.subs(t, S.Half), m(x), r"The solution $u = G_t \ast F$ passes through $m$")
+    yield bounded()
+    yield from off_the_axis(F, S.Half, exp(rate * w**2), "m")
+    for name, prior in CONTROLS.items():
         earlier = backward_flow(prior, 1, Fraction(3, 8))
-        says = "Run back for time 3/8, the marginal is the prior with noise 1/2"
-        yield close(earlier, prior.m(1, sigma="1/2"), says, within=1e-30).on(prior).aside()
+        says = "Run back for time 3/8, the marginal at $x = 1$ is the prior with noise 1/2"
+        yield close(earlier, prior.m(1, sigma="1/2"), says, within=1e-30).on(name).aside()
 
 
 @claim(
     "heat.polynomial-fails",
     source="Beyond the text: Theorems 2 and 3 of Datta & Polson (2025) together",
-    uses=["heat.necessary", "cited.identity-theorem", "cited.hirschman-widder"],
-    hypotheses=["The steps write the degree as $K = 3 + k$."],
+    uses=["cited.identity-theorem", "cited.hirschman-widder"],
+    outline=True,
 )
 @mutant("degree 2 as well", least=2)
 @mutant("witnesses for a true marginal", size="0")
@@ -128,21 +164,20 @@ def polynomial_fails(least: int = 3, size: str = "1e-30") -> Steps:
     r"""If $\log m$ is a polynomial of degree $K \ge 3$, then $m$ extends to no bounded solution,
     for any backward time $s$, however short.
 
-    If $m = G_s \ast u$ with $|u| \le B$, then $|m(x + iw)| \le B e^{w^2/4s}$. The polynomial
-    outgrows that along one ray. For odd $K$ or a positive leading coefficient $b$, the real axis is
-    such a ray, and $m$ itself is unbounded.
+    If it did, $m = G_s \ast u$ with $|u| \le B$. Then $v = m + B$ is the marginal of the positive
+    measure $dU = (u + B)\,d\mu$ under noise of variance $2s$, and $v \le 2B$ on the line. The steps
+    bound $v$ off the line, so that $|m(x + iw)| \le 3Be^{w^2/4s}$, and $\log |m(z)|$ is at most a
+    quadratic in $r = |z|$. The polynomial outgrows that along one ray. For odd $K$ or a positive
+    leading coefficient $b$, the real axis is such a ray, and $m$ itself is unbounded.
     """
-    K = least + Symbol("k", integer=True, nonnegative=True)
-    yield identity(Abs(G(s, x + I * w)), G(s) * exp(w**2 / (4 * s)), "The kernel off the axis")
-    theta = Symbol("theta", real=True)
-    yield identity(re(r**K * exp(I * K * theta)), r**K * cos(K * theta), r"At $z = re^{i\theta}$")
-    says = r"So $\theta = 0$ or $\pi/K$ makes the leading term $|b| r^K$"
-    yield identity(cos(K * (pi / K), evaluate=False), -1, says)
-    yield at_most(
-        2, K - 1, r"For $r \ge 1$, $w^2/4s$ and $\log B$ join the terms of order $r^{K-1}$"
+    yield from off_the_axis(AnyMeasure("U", mu), s, exp(w**2 / (4 * s)), "v")
+    K, b = Symbol("K", integer=True, positive=True), Symbol("b", real=True)
+    leading = named(
+        "Re(#1)", re(b * r**K * exp(I * K * theta)), b * named("z", r * exp(I * theta)) ** K
     )
-    b, others = Symbol("b", positive=True), Symbol("S", nonnegative=True)
-    yield positive(r ** (K - 1) * (b * r - others), "and those lose", at={r: 1 + others / b})
+    says = r"At $z = re^{i\pi/K}$ the leading term changes sign, so on some ray it is $|b|\,r^K$"
+    yield identity(leading.subs(theta, pi / K), -b * r**K, says)
+    yield from beyond_quadratic(least)
 
     def impostors(size: str) -> list[Polynomial]:
         return [Polynomial.perturbed(K, sign * Fraction(size)) for K, sign in SWEEP]
@@ -156,7 +191,7 @@ def polynomial_fails(least: int = 3, size: str = "1e-30") -> Steps:
     yield all_of(flows, "The backward flow blows up at each degree, for $b = \\pm 0.01$").aside()
     controls = (
         silent(finding, repr(control))
-        for control in (Polynomial([0, 1, "-1/4"]), *CONTROLS)
+        for control in (Polynomial([0, 1, "-1/4"]), *CONTROLS.values())
         for finding in (no_extension(control, "1/4", 10), blow_up(control))
     )
     yield all_of(controls, "Controls: degree 2 and true mixtures stay put")
@@ -167,15 +202,19 @@ def polynomial_fails(least: int = 3, size: str = "1e-30") -> Steps:
     source=THEOREM,
     uses=["heat.solution"],
     needs="The kernel's variance may be chosen: $2s$, for some $s < t$.",
+    outline=True,
 )
 @mutant("the two times not adding up to t", total=t + 2 * s)
 def widder(total: Expr = t + s) -> Steps:
     r"""If $u = G_t \ast \nu$ for a finite measure $\nu$, then each $u(\cdot, t)$ is a Gaussian
-    convolution of a bounded function: condition (1) implies condition (2)."""
-    yield from semigroup(t, s, total)
-    yield from bounded_kernel()
+    convolution of a bounded function: condition (1) implies condition (2).
+
+    That function is $u$ at an earlier time. For a signed measure, take its two parts in turn.
+    """
+    yield semigroup(t, s, total)
+    yield bounded(AnyMeasure("P", mu))
     yield identity(
-        Abs(G(S.Half, I * w)) / exp(w**2 / 4),
+        G(S.Half, I * w) / exp(w**2 / 4),
         exp(w**2 / 4) / sqrt(2 * pi),
         r"With the fixed kernel $G_1$ this ratio would be bounded. For $u = G_{1/2}$ it is not",
     ).necessity()
@@ -189,73 +228,87 @@ def widder_converse(factor: Expr = 1 + t) -> Steps:
 
     Condition (2) speaks of each time alone, so it cannot tie the times together.
     $u = (1 + t)\,G_{t+1}$ meets it and does not solve the equation. And $u = 1$ meets it and does
-    solve the equation, but its measure is Lebesgue's, which is not finite.
+    solve the equation, but its measure is Lebesgue's, which is not finite. The paper uses only the
+    other direction, to conclude that a marginal extends.
     """
-    yield from semigroup(t, S.One, t + 1)
-    yield positive(residual(factor * G(t + 1)), "But $u_t - u_{xx}$ is not zero")
-    says = r"$u = 1$ is $G_t \ast 1$; a finite measure would have made it integrable"
+    yield semigroup(S.One, t, t + 1)
+    u = temperature(factor * G(t + 1))
+    says = r"So $u$ is $G_t$ convolved with the bounded $(1 + t)\,G_1$. But it is no solution"
+    yield less(u.diff(x).diff(x), u.diff(t), says)
+    says = r"$u = 1$ is $G_t \ast 1$. A finite measure would have made it integrable"
     yield identity(Integral(G(t), (x, -oo, oo)), 1, says)
 
 
 @claim(
-    "heat.widder-converse.repair", source=THEOREM, uses=["heat.solution", "cited.hirschman-widder"]
+    "heat.widder-converse.repair",
+    source=THEOREM,
+    uses=["heat.solution", "cited.hirschman-widder"],
+    outline=True,
+    cites="the converse, that such a solution has a measure",
 )
-def widder_converse_repaired() -> Steps:
-    r"""$u = G_t \ast \nu$ for a finite measure exactly when $u$ solves the heat equation and
-    $\int |u|\,dx$ is bounded over $t > 0$.
+@mutant("the measure's net mass in place of its variation", sign=-1)
+def widder_converse_repaired(sign: int = 1) -> Steps:
+    r"""$u = G_t \ast \nu$ for a finite signed measure $\nu$ exactly when $u$ solves the heat
+    equation and $\int |u|\,dx$ is bounded over $t > 0$.
 
-    The steps show that both conditions are necessary. That they suffice is the cited theorem.
+    The steps show that both conditions are necessary. Write $\nu = P - Q$, its two parts.
+    That the conditions suffice is the cited theorem. The measure must be allowed a sign, since
+    $-G_t$ meets them.
     """
-    yield identity(G(t, x - mu).diff(t), G(t, x - mu).diff(x, 2), "The kernel solves the equation")
-    yield positive(G(t), "It is positive,")
-    yield identity(
-        Integral(G(t), (x, -oo, oo)), 1, r"of mass 1, so $\int |u|\,dx \le |\nu|(\mathbb{R})$"
-    )
+    plus, minus = (AnyMeasure(part, mu).integral(G(t, x - mu)) for part in "PQ")
+    u, majorant = temperature(plus - minus), plus + sign * minus
+    yield solves(u, r"$G_t \ast \nu$ solves the equation")
+    yield at_most(u, majorant, r"It is at most $G_t \ast (P + Q)$")
+    yield at_most(-u, majorant, "So is its negative")
+    says = r"The kernel has mass 1, so $\int |u|\,dx$ is at most the mass of $P + Q$"
+    yield identity(Integral(G(t), (x, -oo, oo)), 1, says)
 
 
-@refuted("heat.local-extension", source=INTRODUCTION, slip="wording")
-@mutant("the heat kernel itself", bend=0)
-def local_extension(bend: int = 1) -> Steps:
-    r"""That $m$ extends to a bounded solution of the heat equation for nearby times is both
-    necessary and sufficient for it to have a prior.
+@refuted("heat.local-extension", source=paper("Section 3, before Theorem 3"), slip="wording")
+@mutant("a narrow component that is wider than the noise", narrow=Rational(11, 10))
+def local_extension(narrow: Expr = Rational(9, 10)) -> Steps:
+    r"""The heat equation tells precisely which convex rules are Bayes: if $c$ is convex, then $m$
+    has a prior exactly when it extends to a bounded solution for nearby times.
 
-    It is necessary, which is all that the abstract and the conclusion say. It is not sufficient:
-    $y^2 \varphi(y)$ extends, as $u = G_t + G_t''$, and has a zero. Convexity does not rescue it:
-    $\tfrac12 N(0, 4) + \tfrac12 N(0, 0.9)$ extends for time 0.45 and has $c'' \ge 0.16$, yet has
-    no prior, so the test does not tell precisely which convex rules are Bayes, as Section 3 has it.
-    $N(0, 1/2)$ extends and is not even convex.
+    This is how we read Section 3's “identifies precisely when”, with the test that Theorem 3 gives
+    for a single marginal. The test is necessary, which is all that the abstract and the conclusion
+    say. It is not sufficient: $\tfrac12 N(0, 4) + \tfrac12 N(0, 0.9)$ extends backward for time
+    0.45 and has $c'' \ge 0.16$, yet has no prior. Section 1 says “if and only if” of being a
+    Gaussian convolution. We do not dispute that where the kernel's variance is free: this mixture
+    is such a convolution, with a kernel narrower than the noise.
     """
-    u = G(t) + bend * G(t).diff(x, 2)
-    yield identity(
-        u.diff(t),
-        u.diff(x, 2),
-        "A polynomial times a Gaussian is bounded, and this one is a solution",
-    )
-    yield verdict(is_bayes(density=u.subs({t: S.Half, x: y})), "not-bayes", "At $t = 1/2$")
-
-    wide, narrow = S(4), Rational(9, 10)
-    u = (G(t + (wide - 1) / 2) + G(t + (narrow - 1) / 2)) / 2
-    yield identity(u.diff(t), u.diff(x, 2), "The mixture's extension, for $t > 0.05$")
-    m = u.subs({t: S.Half, x: y})
-    odds = Symbol("o", positive=True)
+    wide = S(4)
+    u = temperature((G(t + (wide - 1) / 2) + G(t + (narrow - 1) / 2)) / 2)
+    says = "The mixture is $u$ at $t = 1/2$. This sum of two bounded kernels is a solution"
+    yield identity(u.diff(t), u.diff(x).diff(x), says, where=t > Rational(1, 20))
+    parts = [normal_density(y, variance=variance) / 2 for variance in (wide, narrow)]
+    curvature = named("c", y**2 / 2 + log(sum(parts)), y).diff(y).diff(y)
+    odds = named("o", parts[0] / parts[1], y)
     precision = (1 / narrow + odds / wide) / (1 + odds)
     spread = odds * (y * (1 / narrow - 1 / wide) / (1 + odds)) ** 2
-    at_y = normal_density(y, variance=wide) / normal_density(y, variance=narrow)
     says = "Its $c''$, in terms of the odds $o$ of the wide component"
-    yield identity((y**2 / 2 + log(m)).diff(y, 2), 1 - precision + spread, says, at={odds: at_y})
-    yield nonnegative(log(at_y / at_y.subs(y, 0)).expand(), "The odds are least at $y = 0$,")
-    yield less(Rational(47, 100), at_y, "where they exceed 0.47,", at={y: 0})
-    yield less(
-        Rational(16, 100), 1 - precision, "so $c'' > 0.16$", at={odds: Rational(47, 100) + s}
-    )
-    yield verdict(is_bayes(density=m), "not-bayes", "and still there is no prior")
+    yield identity(curvature, 1 - precision + spread, says)
+    yield less(Rational(47, 100), odds, "The odds are least at $y = 0$")
+    o = Symbol("o", positive=True)
+    says = "So $c'' > 0.16$, even without its last term"
+    yield less(Rational(16, 100), 1 - precision.subs(odds, o), says, where=o > Rational(47, 100))
+    yield verdict(is_bayes(density=sum(parts)), "not-bayes", "And still there is no prior")
+
     deconvolved = (exp((1 - wide) * w**2 / 2) + exp((1 - narrow) * w**2 / 2)) / 2
     yield less(1, deconvolved, "Its characteristic function would exceed 1", at={w: 5}).aside()
+    bent = temperature(G(t) + G(t).diff(x, 2))
+    yield solves(bent, r"Without convexity, $y^2 \varphi(y)$ extends too, as $G_t + G_t''$").aside()
+    for name, density in (r"$y^2 \varphi(y)$", "y^2 exp(-y^2/2)"), ("$G_{1/4}$", "exp(-y^2)"):
+        yield verdict(is_bayes(density=density), "not-bayes", f"{name} has no prior").aside()
 
-    yield verdict(is_bayes(density=G(S.One / 4, y)), "not-bayes", "$N(0, 1/2)$, which is $G_{1/4}$")
 
-
-@claim("heat.local-extension.repair", source=INTRODUCTION, uses=["heat.solution", "cited.widder"])
+@claim(
+    "heat.local-extension.repair",
+    source=paper("Section 3, before Theorem 3"),
+    uses=["heat.solution", "cited.widder"],
+    hypotheses=["The noise is $N(0, 1)$."],
+    cites="the converse, that such an extension has a prior",
+)
 @mutant("non-negative only near t = 1/2", earlier=S.Half)
 def local_extension_repaired(earlier: Expr = Rational(1, 4)) -> Steps:
     r"""A marginal is Bayes exactly when it extends to a solution of the heat equation that is
@@ -263,7 +316,10 @@ def local_extension_repaired(earlier: Expr = Rational(1, 4)) -> Steps:
 
     The steps show that the condition is necessary. That it suffices is Widder's theorem.
     """
-    yield identity(heated(t).diff(t), heated(t).diff(x, 2), "A prior's extension is a solution")
-    yield positive(heated(t), "and is positive")
+    u = heated()
+    yield identity(u.subs(t, S.Half), m(x), r"A prior's marginal has the extension $G_t \ast F$")
+    yield solves(u, "That is a solution")
+    yield positive(u, "It is positive at every time")
+    bent = temperature(G(t) + G(t).diff(x, 2))
     says = r"The extension of $y^2 \varphi(y)$ is not"
-    yield negative(G(t) + G(t).diff(x, 2), says, at={x: 0, t: earlier}).aside()
+    yield negative(bent.subs({x: 0, t: earlier}), says).aside()

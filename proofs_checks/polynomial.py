@@ -16,8 +16,8 @@ import numpy as np
 from flint import arb, arb_poly, fmpq
 from sympy import (
     Abs,
-    Function,
     Expr,
+    Function,
     I,
     Integral,
     Rational,
@@ -37,7 +37,7 @@ from sympy import (
 )
 
 from proofs_checks._lemmas import beyond_quadratic, ridge
-from proofs_checks._notation import PROBABILITY, E, F, M, Var, c, m, normal, phi
+from proofs_checks._notation import PROBABILITY, E, F, M, c, m, normal, phi
 from verify.claims import (
     Evidence,
     Steps,
@@ -61,7 +61,7 @@ from verify.decide import is_bayes
 from verify.numeric import Polynomial, bochner, inverse_transform, modulus, negative_density
 from verify.priors import Candidate, Gaussian, Laplace, atoms
 from verify.priors.strategies import impostors, observations, priors
-from verify.symbolic import AnyMeasure, NormalMeans, PointMasses, Posterior, named, normal_density
+from verify.symbolic import AnyMeasure, NormalMeans, PointMasses, Posterior, named
 
 y, x, t, mu, eta, a, b = symbols("y x t mu eta a b", real=True)
 r, s, v = symbols("r s v", positive=True)
@@ -182,8 +182,8 @@ def no_ridge(least: int) -> Steps:
     says = "At such an angle, the cosine is less than 1 in size"
     yield less(Abs(cos(theta)), 1, says, where=[theta > 0, theta < pi])
     says = (
-        r"So are its powers. Hence the bracket has the sign of $\cos K\theta$, which is $-1$ at one "
-        "angle and 1 at the other. At one of them, $b$ times the bracket is some $g > 0$"
+        r"Its powers are too. So the bracket has the sign of $\cos K\theta$, which is $-1$ at "
+        "one angle and 1 at the other. At one of them, $b$ times the bracket is some $g > 0$"
     )
     yield less(u**K, 1, says, where=[u > 0, u < 1, K >= least])
     g, lower = symbols("g S", positive=True)
@@ -329,8 +329,8 @@ def improper(least: int = 3) -> Steps:
     source=paper("Abstract and Theorem 2"),
     uses=["tweedie.variance", "cited.laplace-uniqueness"],
     hypotheses=[PROBABILITY],
-    needs=r"A quadratic has a prior only if $-1/2 \le \beta_2 < 0$. That is for the converse, which "
-    "only the abstract states.",
+    needs=r"A quadratic has a prior only if $-1/2 \le \beta_2 < 0$. That is for the converse, "
+    "which only the abstract states.",
     outline=True,
 )
 @mutant("the noise's variance left in the prior", noise=0)
@@ -349,16 +349,18 @@ def quadratic(noise: int = 1, lowest: Expr = -S.Half) -> Steps:
         exp(t**2 / 2) * m(t) / m(S.Zero),
         "For any prior, the marginal gives the posterior's moment generating function",
     )
+    given = named("m", exp(Symbol("beta_0", real=True) + beta1 * t + beta2 * t**2), t)
     yield identity(
-        exp(t**2 / 2) * exp(beta1 * t + beta2 * t**2),
-        exp(beta1 * t + (1 + 2 * beta2) * t**2 / 2, evaluate=False),
+        exp(t**2 / 2) * given / given.subs(t, 0),
+        exp(beta1 * t + (1 + 2 * beta2) * t**2 / 2),
         r"For a quadratic $\log m$ it is that of $N(\beta_1, 1 + 2\beta_2)$",
     )
     mean, variance = -beta1 / (2 * beta2), -1 / (2 * beta2) - noise
+    prior = named("f", normal(mu, beta1, 1 + 2 * beta2) / phi(mu), mu)
     yield identity(
-        log(normal(mu, beta1, 1 + 2 * beta2) / phi(mu)).diff(mu),
+        log(prior).diff(mu),
         -(mu - mean) / variance,
-        "The prior is that posterior over the likelihood, and it has this Gaussian's score",
+        "The prior's density $f$ is that posterior over the likelihood. It has this Gaussian's score",
         where=beta2 > lowest,
     )
     yield positive(variance, "The Gaussian's variance is positive", where=beta2 > lowest)
@@ -369,7 +371,9 @@ def quadratic(noise: int = 1, lowest: Expr = -S.Half) -> Steps:
         marginal * normal(mu, (a + v * y) / (1 + v), v / (1 + v)),
         r"Conversely, $N(a, v)$ has the marginal $N(a, 1 + v)$: integrate this over $\mu$",
     )
-    yield identity(log(marginal).diff(y), (a - y) / (1 + v), "Its logarithm is quadratic")
+    yield identity(
+        log(named("m", marginal, y)).diff(y), (a - y) / (1 + v), "Its logarithm is quadratic"
+    )
     atom = named("m", NormalMeans(PointMasses({a: 1})).marginal(y), y)
     yield identity(log(atom).diff(y), a - y, r"A point mass at $a$ gives $\beta_2 = -1/2$")
     for formula, expected in (("-0.51 y^2", "not-bayes"), ("y^2/4", "generalized-bayes")):
@@ -466,7 +470,7 @@ def polynomial_cumulant_function(divide: bool = True) -> Steps:
 def a_knot_shows(jump: Expr) -> Steps:
     """Where two analytic pieces meet, some derivative jumps."""
     j, knot = Symbol("j", integer=True, positive=True), Symbol("kappa", real=True)
-    q = Function("q", real=True)(y)
+    q = named("q", Function("q", real=True)(y), y)
     bracket = j * q + (y - knot) * q.diff(y)
     yield identity(
         named("∂_y (#1)", ((y - knot) ** j * q).diff(y), (y - knot) ** j * q),

@@ -1,6 +1,6 @@
 """Risk: Stein's unbiased estimate, score matching, James–Stein, and admissibility."""
 
-from sympy import Expr, Function, Integral, Rational, S, Symbol, exp, gamma, log, oo, symbols, tanh
+from sympy import Expr, Function, Rational, S, Symbol, exp, gamma, log, symbols, tanh
 
 from proofs_checks._notation import E, Var, m, normal
 from verify.claims import (
@@ -10,7 +10,6 @@ from verify.claims import (
     identity,
     less,
     mutant,
-    negative,
     paper,
     positive,
     refuted,
@@ -19,7 +18,11 @@ from verify.symbolic import named, normal_expectation
 
 y, z, mu, action = symbols("y z mu a", real=True)
 sigma, V, total = symbols("sigma V S", positive=True)
-h = Function("h", real=True)
+
+
+def unknown(name: str, **assumptions: bool) -> Expr:
+    """Any function of y."""
+    return named(name, Function(name, **assumptions)(y), y)
 
 
 def derivative(f: Expr) -> Expr:
@@ -45,16 +48,17 @@ def sure(correction: Expr, sigma: Expr = 1) -> Expr:
 def unbiased(fresh_noise: Expr = sigma**2) -> Steps:
     r"""SURE is unbiased in both forms: $\sigma^2 + h^2 + 2\sigma^2 h'$ for the risk, and
     $(\hat{y} - y)^2 + 2\sigma^2 \hat{y}'$ for the error in predicting a new observation."""
-    rule, density = y + h(y), normal(y, mu, sigma**2)
+    h = unknown("h", real=True)
+    rule, density = y + h, normal(y, mu, sigma**2)
     yield identity(
-        (sure(h(y), sigma) - (rule - mu) ** 2) * density,
-        derivative(sigma**2 * (y - mu + 2 * h(y)) * density),
+        (sure(h, sigma) - (rule - mu) ** 2) * density,
+        derivative(sigma**2 * (y - mu + 2 * h) * density),
         "Stein's lemma: the estimate's error, times the density, is a derivative, so its mean is 0",
     )
     fitted = named("δ", rule, y)
     yield identity(
         (fitted - y) ** 2 + 2 * sigma**2 * fitted.diff(y),
-        sure(h(y), sigma) + fresh_noise,
+        sure(h, sigma) + fresh_noise,
         "For the rule $\\delta = \\hat y$, the other form adds the variance of the new observation",
     )
     risk, estimate = (
@@ -75,7 +79,7 @@ def unbiased(fresh_noise: Expr = sigma**2) -> Steps:
 def score_matching(half: Expr = Rational(1, 2)) -> Steps:
     r"""For the rule $y + s(y)$, SURE is $1 + 2J$, where $J = s^2/2 + s'$ is Hyvärinen's
     score-matching objective."""
-    s, m = Function("s", real=True)(y), Function("m", positive=True)(y)
+    s, m = unknown("s", real=True), unknown("m", positive=True)
     objective, truth = named("J", half * s**2 + s.diff(y)), log(m).diff(y)
     yield identity(
         (s - truth) ** 2 * m / 2,
@@ -115,7 +119,7 @@ def james_stein(lost: int = 2) -> Steps:
         return named("f_{#1}(#2)", law, freedom, total)
 
     shrink = (n - lost) / total
-    says = r"$S \sim V\chi^2_n$ has the density $f_n$. Integrate this over $S$: $(n - 2)/S$ is unbiased"
+    says = r"$S \sim V\chi^2_n$ has the density $f_n$. Integrate over $S$: this is unbiasedness"
     yield identity(shrink * density(n), density(n - 2) / V, says, where=n >= 3)
     says = "Likewise $S/n$ is unbiased for $V$, which is the method of moments"
     yield identity(total / n * density(n), V * density(n + 2), says).aside()

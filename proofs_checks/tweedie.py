@@ -14,7 +14,6 @@ from sympy import (
     Rational,
     S,
     Symbol,
-    beta,
     binomial,
     cosh,
     exp,
@@ -23,7 +22,6 @@ from sympy import (
     log,
     oo,
     pi,
-    rf,
     symbols,
 )
 
@@ -182,8 +180,13 @@ def robbins_approximation(error: Expr = Rational(1, 4)) -> Steps:
     weighted = Integral(rate**x * exp(-rate) * rate * exp(-rate), (rate, 0, oo))
     yield identity(weighted, exp(K), "$e^K$ in closed form").on("prior Gamma(2, 1)").aside()
     for at in (0, 5, 50):
-        tweedie, exact = exp(K.diff(x).subs(x, at)), exp(K.subs(x, at + 1) - K.subs(x, at))
-        yield less(tweedie, exact, "Tweedie's value falls short of Robbins's").on(f"$y = {at}$").aside()
+        tweedie = named("exp(K′(#1))", exp(K.diff(x).subs(x, at)), at)
+        exact = exp(K.subs(x, at + 1) - K.subs(x, at))
+        yield (
+            less(tweedie, exact, "Tweedie's value falls short of Robbins's")
+            .on(f"$y = {at}$")
+            .aside()
+        )
         yield less(exact - error, tweedie, "But by less than 1/4").on(f"$y = {at}$").aside()
 
 
@@ -233,7 +236,10 @@ def polson_scale_mixture(weight: Expr = tau**2) -> Steps:
     $E(\mu \mid y) = a - E(\tau^2 \mid y)\,(\log q)'(y)$, where $q$ is the marginal under
     $\tau^2\,dH$."""
     joint = Posterior(normal_density(y - e, centre, tau**2), AnyMeasure("(P×H)", e, tau))
-    p, q = named("p", joint.marginal, y), named("q", joint.prior.integral(weight * joint.likelihood), y)
+    p, q = (
+        named("p", joint.marginal, y),
+        named("q", joint.prior.integral(weight * joint.likelihood), y),
+    )
     mean, spread = E(named("μ", y - e), joint), E(tau**2, joint)
     yield identity(q.diff(y), (centre - mean) * p, r"The weight $\tau^2$ cancels in the derivative")
     yield identity(q, spread * p, r"And $q/p$ is the posterior mean of $\tau^2$")
@@ -270,7 +276,7 @@ def regression_formula(weighted: bool = True) -> Steps:
     marginal = named("m", posterior.marginal, *Y)
     means, score = B.applyfunc(lambda b: E(b, posterior)), Y.applyfunc(marginal.diff) / marginal
     case = r"every $3 \times 2$ matrix $X$, and every $P = \Sigma^{-1}$"
-    says = r"The score is $\Sigma^{-1}(X\,E(\beta \mid y) - y)$. Solve it for the mean by least squares"
+    says = r"The score is $\Sigma^{-1}(X\,E(\beta \mid y) - y)$. Least squares gives the mean"
     right = P * X * means - (P * Y if weighted else Y)
     yield all_of(map(identity, score, right), says).on(case)
 

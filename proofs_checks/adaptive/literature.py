@@ -10,8 +10,8 @@ contraction = cited(
     "cited.contraction",
     r"""In summary: for i.i.d. data, let $\varepsilon_n \to 0$ and $n\varepsilon_n^2 \to \infty$.
     Suppose that the prior gives mass at least $e^{-Cn\varepsilon_n^2}$ to the densities whose log
-    likelihood ratio to the truth has first and second moments at most $\varepsilon_n^2$, and mass at
-    most $e^{-(C+4)n\varepsilon_n^2}$ outside a set whose Hellinger $\varepsilon_n$-entropy is at
+    likelihood ratio to the truth has first and second moments at most $\varepsilon_n^2$, and mass
+    at most $e^{-(C+4)n\varepsilon_n^2}$ outside a set whose Hellinger $\varepsilon_n$-entropy is at
     most $n\varepsilon_n^2$. Then the posterior contracts at the rate $\varepsilon_n$ in Hellinger
     distance.""",
     source="Ghosal, Ghosh & van der Vaart (2000), Convergence rates of posterior distributions",
@@ -26,17 +26,17 @@ minimax_rate = cited(
 )
 adaptive_rates = cited(
     "cited.adaptive-rates",
-    r"""In summary: in the Gaussian sequence model, with $\alpha$ estimated by marginal likelihood or
-    given a suitable hyperprior, the posterior contracts at the minimax rate over Sobolev balls, up
-    to a logarithmic factor.""",
+    r"""In summary: in the Gaussian sequence model, with $\alpha$ estimated by marginal likelihood
+    or given a suitable hyperprior, the posterior contracts at the minimax rate over Sobolev balls,
+    up to a logarithmic factor.""",
     source="Knapik, Szabó, van der Vaart & van Zanten (2016), Bayes procedures for adaptive "
     "inference in inverse problems for the white noise model",
 )
 adaptive_coverage = cited(
     "cited.adaptive-coverage",
     r"""In summary: in the Gaussian sequence model, let $\alpha$ be estimated by marginal likelihood
-    on a bounded range. Fix the constants of the polished-tail condition, and the index from which it
-    holds. Then credible balls, inflated by a large enough factor that depends on these, have
+    on a bounded range. Fix the constants of the polished-tail condition, and the index from which
+    it holds. Then credible balls, inflated by a large enough factor that depends on these, have
     coverage that tends to 1 uniformly over that class. This is about empirical Bayes only.""",
     source="Szabó, van der Vaart & van Zanten (2015), Frequentist coverage of adaptive "
     "nonparametric Bayesian credible sets",

@@ -1,16 +1,13 @@
 """The algebra of the model: one coordinate's marginal and posterior, and mixtures of priors."""
 
-import numpy as np
-from sympy import Expr, exp, limit, log, sqrt, symbols
+from sympy import Expr, Function, Limit, S, exp, log, sqrt, symbols
 
-from verify.claims import Steps, at_most, claim, close, identity, less, mutant, notes
+from proofs_checks._notation import normal
+from verify.claims import Steps, at_most, claim, identity, integrated, less, mutant, notes
+from verify.symbolic import AnyMeasure, PointMasses, Posterior, named
 
 y, theta = symbols("y theta", real=True)
 n, v, t = symbols("n v t", positive=True)
-
-
-def _bell(x: np.ndarray | float, variance: float) -> np.ndarray:
-    return np.exp(-(x**2) / (2 * variance)) / np.sqrt(variance)
 
 
 @claim(
@@ -18,6 +15,7 @@ def _bell(x: np.ndarray | float, variance: float) -> np.ndarray:
     source=notes("Gaussian sequence empirical Bayes"),
     needs=r"A constant that does not depend on $\alpha$ is taken out of each term, "
     "since the sum diverges as written.",
+    outline=True,
 )
 @mutant("the noise is left out of the marginal variance", variance=v)
 @mutant("the noise has variance 1/n²", variance=v + n**-2)
@@ -29,80 +27,113 @@ def marginal_likelihood(variance: Expr = v + 1 / n) -> Steps:
     mean, and $\sum_j t$ is finite for $\alpha > 0$, so this form of the sum converges.
     """
     shrinkage = n * v / (1 + n * v)
-    # A product of two normal densities is fixed by its exponent and the product of its variances.
     yield identity(
-        n * (y - theta) ** 2 + theta**2 / v,
-        y**2 / variance + (theta - shrinkage * y) ** 2 / (shrinkage / n),
-        r"The joint density is this marginal times a normal posterior: the exponents agree",
+        normal(y, theta, 1 / n) * normal(theta, S.Zero, v),
+        normal(y, S.Zero, variance.factor()) * normal(theta, shrinkage * y, shrinkage / n),
+        "The joint density is this marginal times a normal posterior",
     )
-    yield identity(v / n, variance * shrinkage / n, "So do the constants")
     written = log(variance) + y**2 / variance
     yield identity(
         written - (n * y**2 - log(n)),
         log(1 + n * v) - n**2 * y**2 / (1 / v + n),
         r"Taking $nY_j^2 - \log n$ out of the notes' term leaves the stated one",
     )
-    yield less(log(1 + t).diff(t), 1, r"$\log(1 + t)$ starts at 0 and grows more slowly than $t$")
+    yield less(log(1 + t), t, "The first part of a term is below $t$")
     yield less(t / (1 + t), t, r"The factor on $nY_j^2$ is below $t$ too")
     yield identity(
-        limit(written, v, 0),
+        Limit(written, v, 0),
         n * y**2 - log(n),
         r"As written, the terms tend to $\varepsilon_j^2 - \log n$ and not to 0",
     ).necessity()
 
 
-@claim("adaptive.hyperposterior", source=notes("Hierarchical Bayes mixture"))
+@claim(
+    "adaptive.hyperposterior",
+    source=notes("Hierarchical Bayes mixture"),
+    hypotheses=[r"The priors have densities $\pi(f, \lambda)$ against one measure $D$."],
+    outline=True,
+)
 @mutant("the data do not update the hyperprior", update=0)
 @mutant("the data are counted twice", update=2)
 def hyperposterior_mixture(update: int = 1) -> Steps:
     r"""Under a mixture of priors $\Pi_\lambda$, the posterior is the mixture of their posteriors by
     the hyperposterior, which is proportional to $m_\lambda(X)\,\tilde\pi(d\lambda)$.
 
-    The first step holds at each $\lambda$. Integrating it over $\lambda$ gives the statement, and
-    integrating over $f$ as well shows that the hyperposterior has mass 1.
+    The first step shows that the two densities are proportional, for any hyperprior $H$. Both have
+    mass 1, by Fubini's theorem, so they are equal. For two hyperparameters no exchange of integrals
+    is needed, and the second step checks the statement whole.
     """
-    hyperprior, prior, likelihood, m_lambda, m = symbols("h pi_lambda p m_lambda m", positive=True)
+    f, at, scale = symbols("f f_0 lambda", real=True)
+    likelihood, prior = Function("p", positive=True), Function("pi", positive=True)
+    D, H = AnyMeasure("D", f), AnyMeasure("H", scale)
+    evidence = named("m_{#1}", D.integral(likelihood(f) * prior(f, scale)), scale)
+    given = named("π(#1 | X, #2)", likelihood(at) * prior(at, scale) / evidence, at, scale)
     yield identity(
-        likelihood * prior * hyperprior / m,
-        (m_lambda**update * hyperprior / m) * (likelihood * prior / m_lambda),
-        r"Bayes' rule for $(f, \lambda)$ is the hyperposterior times the posterior given $\lambda$",
+        likelihood(at) * H.integral(prior(at, scale)),
+        H.integral(given * evidence**update),
+        r"Likelihood times mixture prior, against the posteriors mixed by $m_\lambda\,dH$",
     )
-    weights = {1: 1 / 3, 4: 2 / 3}  # of each prior variance
-    grid = np.linspace(-12, 14, 261)  # on a Gaussian, the trapezoid rule is exact to rounding
-    joint = _bell(2 - grid, 1) * sum(w * _bell(grid, s) for s, w in weights.items())
-    updated = {s: w * _bell(2, s + 1) ** update for s, w in weights.items()}
-    yield (
-        close(
-            grid @ joint / joint.sum(),
-            sum(w * 2 * s / (s + 1) for s, w in updated.items()) / sum(updated.values()),
-            "The posterior mean by integration, and as the mixture of the two linear rules",
-            within=1e-12,
-        )
-        .on(r"prior $\frac13 N(0,1) + \frac23 N(0,4)$, $y = 2$")
-        .aside()
-    )
+    g, (first, second) = Function("g", real=True)(f), symbols("h_1 h_2", positive=True)
+    two = PointMasses({1: first, 2: second}, scale)
+    whole = Posterior(likelihood(f) * two.integral(prior(f, scale)), D).mean(g)
+    means = [Posterior(likelihood(f) * prior(f, k), D).mean(g) for k in (1, 2)]
+    weights = [h * evidence.subs(scale, k) ** update for k, h in two.weights.items()]
+    parts = (w * named(f"E_{k}(g | X)", x) for k, w, x in zip((1, 2), weights, means, strict=True))
+    says = "The posterior mean of any $g$, by Bayes' rule and as a mixture"
+    step = identity(named("E(g | X)", whole), sum(parts) / sum(weights), says)
+    yield step.on("two hyperparameters").aside()
 
 
-@claim("adaptive.prior-mass", source=notes("Hierarchical adaptation"))
+@claim("adaptive.prior-mass", source=notes("Hierarchical adaptation"), outline=True)
 @mutant("the hyperprior costs nothing", cost=0)
 def prior_mass(cost: int = 1) -> Steps:
     r"""If the hyperprior gives mass $e^{-Cn\varepsilon^2}$ to hyperparameters whose priors each
     give a ball mass $e^{-n\varepsilon^2}$, the mixture gives that ball at least
     $e^{-(C+1)n\varepsilon^2}$.
 
-    So the hyperprior changes only the constant in the prior mass condition.
+    So the hyperprior changes only the constant in the prior mass condition. In the steps, $H$ is
+    the hyperprior on the good hyperparameters alone, and $q$ is the mass that each gives the ball.
     """
-    C, epsilon = symbols("C epsilon", positive=True)
-    spare_weight, spare_mass, elsewhere = symbols("a b c", nonnegative=True)
-    weight, mass = exp(-C * n * epsilon**2) + spare_weight, exp(-n * epsilon**2) + spare_mass
-    yield at_most(
-        exp(-(cost * C + 1) * n * epsilon**2),
-        weight * mass + elsewhere,
-        "The good hyperparameters suffice, with any mass to spare and whatever the others add",
+    C, epsilon, q, weight = symbols("C epsilon q w", positive=True)
+    H, least = AnyMeasure("H", q), exp(-n * epsilon**2)
+    yield integrated(
+        least * H.integral(1),
+        H.integral(q),
+        "The good hyperparameters alone give the ball this much",
+        pointwise=(least, q),
+        against=H,
+        where=q >= least,
     )
+    says = "Now use the bound on their mass $w$"
+    bound = exp(-(cost * C + 1) * n * epsilon**2)
+    yield at_most(bound, least * weight, says, where=weight >= exp(-C * n * epsilon**2))
 
 
-@claim("adaptive.bias-variance", source=notes("Adaptive credible balls"))
+@claim("adaptive.entropy-cost", source=notes("Hierarchical Bayes mixture"), outline=True)
+@mutant("the search costs nothing", cost=0)
+def entropy_cost(cost: int = 1) -> Steps:
+    r"""Searching over $N$ hyperparameters adds at most $\log N$ to the sieve's entropy, and so at
+    most $\sqrt{\log N/n}$ to the rate. For $N = n^a$ and the rate $n^{-\beta/(1+2\beta)}$, only the
+    constant changes.
+
+    Each of the $N$ sieves is covered by $e^{n\varepsilon^2}$ balls, so their union is covered by
+    $N$ times as many. The contraction theorem wants the logarithm of that to be at most $n$ times
+    the squared rate.
+    """
+    epsilon, d = symbols("epsilon d", positive=True)
+    log_size = symbols("L", nonnegative=True)
+    yield at_most(
+        log_size + n * epsilon**2,
+        n * (epsilon + cost * sqrt(log_size / n)) ** 2,
+        r"With $L = \log N$, the larger rate meets the entropy condition",
+    )
+    says = (
+        r"With $d = 1 + 2\beta$, $n\varepsilon^2 = n^{1/d}$, and $\log n$ is below a multiple of it"
+    )
+    yield less(log(n), d * n ** (1 / d), says)
+
+
+@claim("adaptive.bias-variance", source=notes("Adaptive credible balls"), outline=True)
 @mutant("the variance is taken to be the posterior's", variance=n * v / (1 + n * v) / n)
 def bias_variance(variance: Expr = (n * v / (1 + n * v)) ** 2 / n) -> Steps:
     r"""At a fixed $\alpha$ the risk of the posterior mean is a squared bias plus a variance, and
@@ -112,7 +143,8 @@ def bias_variance(variance: Expr = (n * v / (1 + n * v)) ** 2 / n) -> Steps:
     """
     noise, shrinkage = symbols("varepsilon", real=True), n * v / (1 + n * v)
     loss = (shrinkage * (theta + noise / sqrt(n)) - theta) ** 2
-    risk = loss.subs(noise, 0) + loss.diff(noise, 2) / 2  # E ε = 0 and E ε² = 1
+    # The loss is quadratic in the noise, which has mean 0 and variance 1.
+    risk = named("R", loss.subs(noise, 0) + loss.diff(noise, 2) / 2, theta)
     yield identity(risk, (theta / (1 + n * v)) ** 2 + variance, "The risk")
     yield less(variance, shrinkage / n, "The variance of the mean, against the posterior variance")
     yield identity(

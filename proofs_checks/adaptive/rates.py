@@ -17,10 +17,10 @@ from proofs_checks.adaptive._simulation import (
 from verify.claims import (
     Estimate,
     Steps,
-    at_most,
     claim,
     close,
     generator,
+    integrated,
     less,
     mutant,
     notes,
@@ -35,6 +35,7 @@ from verify.sequence import (
     hyperposterior,
     plug_in,
 )
+from verify.symbolic import AnyMeasure, named
 
 FIRST, LAST = 1e8, 1e12  # slopes are taken between these n, where lower-order terms have faded
 
@@ -84,10 +85,12 @@ def fixed_prior(
         yield close(slope, exponent(alpha, 1), "The log-log slope of the error", within=0.001).on(
             rf"$\alpha = {alpha}$"
         )
-    low, gap = symbols("beta d", positive=True)
-    high = low + gap
-    yield less(low / (1 + 2 * high), low / (1 + 2 * low), "A prior that is too smooth is slower")
-    yield less(low / (1 + 2 * low), high / (1 + 2 * high), "So is one that is too rough")
+    prior, true = symbols("alpha beta", positive=True)
+    best = true / (1 + 2 * true)
+    yield less(
+        true / (1 + 2 * prior), best, "A prior that is too smooth is slower", where=prior > true
+    )
+    yield less(prior / (1 + 2 * prior), best, "So is one that is too rough", where=prior < true)
 
 
 @claim(
@@ -123,6 +126,7 @@ def empirical_rate(
     uses=[
         "adaptive.hyperposterior",
         "adaptive.prior-mass",
+        "adaptive.entropy-cost",
         "cited.contraction",
         "cited.adaptive-rates",
     ],
@@ -159,6 +163,7 @@ def hierarchical_rate(budget: float = 1 / 3) -> Steps:
     source=notes("Empirical Bayes marginal likelihood"),
     needs=r"The notes ask for uniformity. It must be a bound on the expectation of the supremum "
     r"over $\lambda$, and not on the supremum of the expectations.",
+    outline=True,
 )
 @mutant("the event that the estimate is bad is forgotten", bad_event=0)
 @mutant("a λ from other data is plugged in, which does no harm", reuse=False)
@@ -168,16 +173,25 @@ def uniformity(bad_event: int = 1, reuse: bool = True) -> Steps:
     $E\,g_{\hat\lambda} \le E \sup_\Lambda g_\lambda + P(\hat\lambda \notin \Lambda)$,
     where $g_\lambda$ is the posterior mass far from the truth.
 
-    The inequality holds for every data set, and so in expectation. A bound on each $E g_\lambda$ is
-    not enough. Let $Y \sim N(0, I)$ in $\mathbb R^{100}$, with the prior
-    $\frac12(\delta_0 + \delta_\lambda)$. The posterior mass at a far $\lambda$ is tiny for each
-    fixed $\lambda$, and almost 1 for $\hat\lambda = Y$. That example is simulated.
+    The data determine $S = \sup_\Lambda g_\lambda$, the indicator $b$ that $\hat\lambda$ is outside
+    $\Lambda$, and $g_{\hat\lambda} = (1 - b)\,g + b\,h$, where $g \le S$ and $h \le 1$. The step
+    holds for every joint law $P$ of these.
+
+    A bound on each $E g_\lambda$ is not enough. Let $Y \sim N(0, I)$ in $\mathbb R^{100}$, with the
+    prior $\frac12(\delta_0 + \delta_\lambda)$. The posterior mass at a far $\lambda$ is tiny for
+    each fixed $\lambda$, and almost 1 for $\hat\lambda = Y$. That example is simulated.
     """
-    supremum, slack = symbols("s x", nonnegative=True)
-    yield at_most(
-        supremum / (1 + slack), supremum, r"A good $\hat\lambda$ gives at most the supremum"
+    good, bad, supremum, outside = symbols("g h S b", nonnegative=True)
+    P = AnyMeasure("P", good, bad, supremum, outside)
+    chosen_mass, bound = (1 - outside) * good + outside * bad, supremum + bad_event * outside
+    yield integrated(
+        named("E(g)", P.integral(chosen_mass)),
+        named("E(S)", P.integral(supremum)) + bad_event * named("P(b = 1)", P.integral(outside)),
+        r"The bound holds for every data set, so it holds in expectation at $\hat\lambda$",
+        pointwise=(chosen_mass, bound),
+        against=P,
+        where=[good <= supremum, bad <= 1, outside <= 1],
     )
-    yield at_most(1 / (1 + slack), supremum + bad_event, "A bad one gives a mass of at most 1")
 
     data, other = generator().standard_normal((2, 200, 100))
 

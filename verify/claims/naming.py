@@ -21,11 +21,13 @@ def keeping_names(sign: str) -> Callable[[Helper], Helper]:
         def judge(left: Any, right: Any, says: str = "", at: Any = None, **where: Any) -> Evidence:
             meant = at and {symbol: unfold(given) for symbol, given in at.items()}
             step = helper(unfold(left), unfold(right), says, meant, **where)
-            if not (has_names(left) or has_names(right)) or getattr(left, "is_Matrix", False):
+            if not (step.relation and (has_names(left) or has_names(right))):
                 return step
-            # The step's region gives the point, so the names are shown as they were written.
-            written = Relation(to_exact(left), sign, to_exact(right))
-            found = str(written) if step.shown else step.found
+            point = {to_exact(symbol): to_exact(given) for symbol, given in (at or {}).items()}
+            sides = [to_exact(side).subs(point, simultaneous=True) for side in (left, right)]
+            written = Relation(sides[0], sign, sides[1])
+            same = step.shown and not step.found.startswith(step.relation)
+            found = str(written) if same else step.found.replace(step.relation, str(written))
             return replace(step, found=found, relation=str(written), latex=written.latex)
 
         return cast(Helper, judge)

@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from sympy import Basic, Expr, S, Symbol
+from sympy import Expr, S, Symbol
 from sympy.core.symbol import Str
 from sympy.printing.pretty.pretty_symbology import greek_unicode
 
+from verify.symbolic.printing import one_line
 from verify.symbolic.values import to_exact
 
 _LATEX = {letter: rf"\{name} " for name, letter in greek_unicode.items()}
@@ -31,7 +32,7 @@ def unfold(quantity: Any) -> Any:
 
 
 def has_names(quantity: Any) -> bool:
-    return isinstance(quantity, Basic) and quantity.has(Named)
+    return isinstance(quantity, Expr) and not quantity.is_Matrix and quantity.has(Named)
 
 
 class Named(Expr):
@@ -48,15 +49,15 @@ class Named(Expr):
         meaning, name, *arguments = self.args
         if variable not in self.free_symbols:
             return S.Zero
-        label, slope = name.name, meaning.diff(variable)
-        if [argument for argument in arguments if argument.has(variable)] != [variable]:
-            return slope
+        label, slope, letter = name.name, meaning.diff(variable), one_line(variable)
         if "#" in label:
-            label = f"∂_{{#{arguments.index(variable) + 1}}} {label}"
+            label = f"∂_{{{letter}}} {label}"
+        elif [argument for argument in arguments if argument.has(variable)] != [variable]:
+            return slope
         elif len(arguments) == 1:
             label += "′"
         else:
-            label = f"{label[:-1]}{variable}}}" if label[-1] == "}" else f"{label}_{{{variable}}}"
+            label = f"{label[:-1]}{letter}}}" if label[-1] == "}" else f"{label}_{{{letter}}}"
         return Named(slope, Str(label), *arguments)
 
     def _written(self, label: str, write: Callable[[Expr], str]) -> str:
@@ -66,8 +67,10 @@ class Named(Expr):
         return f"{label}({', '.join(arguments)})"
 
     def _sympystr(self, printer: Any) -> str:
-        return re.sub(r"\{(\w+)\}", r"\1", self._written(self.args[1].name, printer._print))
+        return re.sub(
+            r"\{(\w+)\}", r"\1", self._written(self.args[1].name, printer._print)
+        ).replace("′′", "″")
 
     def _latex(self, printer: Any) -> str:
-        label = re.sub(r"[A-Za-z]{3,}", r"\\operatorname{\g<0>}", self.args[1].name)
+        label = re.sub(r"[A-Z][A-Za-z]+|exp|log", r"\\operatorname{\g<0>}", self.args[1].name)
         return self._written(label.translate(str.maketrans(_LATEX)), printer._print)
