@@ -1,4 +1,4 @@
-# Copy to .github/workflows/claims.yml, and name your own files and formulas.
+# Copy to .github/workflows/claims.yml, and fill in the one BLANK. The formulas are examples.
 name: claims
 on: [push, pull_request]
 
@@ -10,10 +10,10 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.12"
-      # In another repository, install from the git URL of your copy of tweedie-verify instead.
-      - run: pip install .
+      # BLANK: the git URL of your copy of tweedie-verify.
+      - run: pip install "tweedie-verify @ git+BLANK"
       - name: The claims hold, and their checks can fail
-        run: verify run examples/my_claims.py --mutants --junit claims.xml
+        run: verify run $(grep -rlE --include='*.py' '^@(claim|refuted)\(' .) --mutants --junit claims.xml
       - name: The rule that we ship is Bayes
         run: verify bayes --rule "2 tanh(2y)" --expect bayes
       - name: The rival is not

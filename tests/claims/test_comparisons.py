@@ -100,3 +100,9 @@ def test_a_property_test_shrinks_its_counterexample():
     assert step.outcome is FALSE
     assert step.found.startswith("shrunk counterexample 17:")
     assert for_all(st.integers(0, 16), check=lambda n: less(n, 17)).instance
+
+
+def test_a_counterexample_outranks_an_undecided_draw():
+    step = for_all(st.integers(0, 99), check=lambda n: at_most(arb(n, 0.5), 0))
+    assert step.found.startswith("shrunk counterexample 1:")
+    assert for_all(st.just(0), check=lambda n: at_most(arb(n, 0.5), 0)).outcome is NOT_SHOWN

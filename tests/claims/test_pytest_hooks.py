@@ -43,3 +43,9 @@ def test_a_project_without_claims_is_left_as_it_was(pytester):
         """,
     )
     pytester.runpytest_subprocess().assert_outcomes(passed=1)
+
+
+def test_claims_are_collected_beside_doctests(pytester):
+    pytester.makepyfile(algebra=CLAIMS)
+    result = pytester.runpytest_subprocess("--doctest-modules")
+    result.assert_outcomes(passed=1, failed=1, skipped=1)

@@ -176,3 +176,71 @@ def test_a_worker_starts_afresh_while_another_thread_holds_the_context(claims_fi
     with ThreadPoolExecutor(1) as pool, precision(7, 3):
         assert pool.submit(run, *selected).result(60).results["a.threads"].problem == ""
         assert (ctx.prec, ctx.cap) == (7, 3)
+
+
+@pytest.mark.parametrize("method", sorted({workers.START_METHOD, "spawn"}))
+def test_a_file_in_a_package_may_import_relatively(claims_file, tmp_path, monkeypatch, method):
+    monkeypatch.setattr(workers, "START_METHOD", method)
+    monkeypatch.syspath_prepend(tmp_path / "elsewhere")  # so that the path is put back
+    (package := tmp_path / f"paper_{method}" / "proofs").mkdir(parents=True)
+    (package / "__init__.py").touch()
+    (package.parent / "__init__.py").write_text("TWO = 2")
+    body = """
+        from .. import TWO
+
+        @claim("a.relative")
+        def relative():
+            "Twice is twice."
+            return identity(x + x, TWO * x)
+    """
+    assert run(*select([claims_file(body, package / "lemmas.py")])).passed
+
+
+def test_a_boundary_condition_leaves_a_claim_general(claims_file):
+    file = claims_file("""
+        @claim("a.boundary")
+        def boundary():
+            "The function vanishes."
+            h = (x + 1) ** 2 - x**2 - 2 * x - 1
+            yield identity(h.diff(x), 0)
+            yield identity(h, 0, at={x: 0})
+
+        @claim("a.point")
+        def point():
+            "It has been tried at one point."
+            return identity(x**2, x, at={x: 1})
+    """)
+    assert [r.scope for r in run(*select([file])).results.values()] == ["general", "instances"]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "step = less(2, 1); step = less(1, 2); return step",
+        "return [s for s in (less(i, 2) for i in range(3)) if s.shown]",
+        "return [less(i, 2) for i in range(3)][0]",
+        "steps = [less(2, 1)]; steps.append(less(3, 1)); return less(1, 2)",
+        "import verify; verify.less(2, 1); return less(1, 2)",
+        "print(less(2, 1)); return less(1, 2)",
+        "yield from ends_with_return(); yield less(1, 2)",
+        "unused = ends_with_return(); return less(1, 2)",
+        "return for_all(integers(), check=lambda n: (less(n, 0), less(1, 2))[1])",
+        "ThreadPoolExecutor().submit(less, 2, 1).result(); return less(1, 2)",
+    ],
+)
+def test_a_step_counts_however_it_is_dropped(claims_file, body):
+    file = claims_file(f"""
+        from concurrent.futures import ThreadPoolExecutor
+        from hypothesis.strategies import integers
+
+        def ends_with_return():
+            yield less(1, 2)
+            return less(2, 1)
+
+        @claim("a.dropped")
+        def dropped():
+            "Two is below one."
+            {body}
+    """)
+    failure = run(*select([file])).results["a.dropped"].failure
+    assert any(words in failure for words in ("is dropped", "no evidence"))

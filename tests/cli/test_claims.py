@@ -43,6 +43,7 @@ def test_a_false_claim_exits_1_and_its_markup_stays_text(cli, tmp_path):
     assert json.loads(done.stdout)["claims"][0]["status"] == "failed"
     case = ElementTree.parse(tmp_path / "out.xml").find(".//testcase")
     assert "counterexample: at x = 1" in case.find("failure").get("message")
+    assert "counterexample: at x = 1" in case.find("failure").text
     assert "<b>Bold</b> & ]]> [red]" in case.find("system-out").text
     assert case.find(".//b") is None
 
@@ -129,3 +130,35 @@ def test_an_outline_a_cited_part_and_a_repairs_hypotheses_are_shown(cli, tmp_pat
     assert "In mine.size.repair, the converse is cited, not checked." in shown
     assert "it is positive. Assumes: It is not zero." in shown
     assert "the converse, which is not" in cli("explain", "mine.size.repair", "mine.py").stdout
+
+
+def test_explain_shows_what_was_checked_beside_the_statement(cli, tmp_path):
+    (tmp_path / "mine.py").write_text(PARTLY)
+    shown = cli("explain", "mine.size", "mine.py").stdout
+    assert "own size.\n\nChecked   it is false that Abs(x) = x, for real x\n" in shown
+
+
+DRAWN = '''
+from hypothesis import strategies
+from verify import claim, for_all, less
+
+@claim("mine.drawn")
+def drawn():
+    """Draws."""
+    seen = []
+    drawn = strategies.integers(), strategies.text()
+    yield for_all(*drawn, check=lambda *x: seen.append(x) or less(0, 1))
+    yield less(0, 1, ascii(seen))
+'''
+
+
+def test_draws_do_not_depend_on_other_files_and_leave_no_litter(cli, tmp_path):
+    (tmp_path / "a.py").write_text(DRAWN)
+    (tmp_path / "b.py").write_text(f"{PARTLY}\nNUMBERS = {list(range(1000, 9000, 7))}")
+    alone, beside = (
+        json.loads(cli("run", *files, "--json").stdout)["claims"][0]
+        for files in (["a.py"], ["a.py", "b.py"])
+    )
+    assert alone["status"] == "holds"
+    assert alone["steps"] == beside["steps"]
+    assert not (tmp_path / ".hypothesis").exists()

@@ -3,6 +3,7 @@
 import difflib
 import graphlib
 import pkgutil
+import re
 import sys
 import traceback
 import zlib
@@ -10,7 +11,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import redirect_stdout
 from importlib import import_module
 from importlib.metadata import entry_points
-from importlib.util import module_from_spec, spec_from_file_location
+from importlib.util import find_spec, module_from_spec, spec_from_file_location
+from itertools import takewhile
 from pathlib import Path
 from types import ModuleType
 
@@ -121,7 +123,7 @@ def load_file(file: Path) -> list[Claim]:
     """Run a user's Python file, as pytest would, and return the claims that it holds."""
     if not file.is_file():
         raise BadInput(f"no such file: {file}")
-    name = f"claims_{zlib.crc32(bytes(file)):08x}"
+    name = ".".join([*_package(file), f"claims_{zlib.crc32(bytes(file)):08x}"])
     spec = spec_from_file_location(name, file)
     if spec is None:
         raise BadInput(f"{file} is not a Python file")
@@ -137,6 +139,21 @@ def load_file(file: Path) -> list[Claim]:
         cause = error if isinstance(error, BadInput) else f"{type(error).__name__}: {error}"
         raise BadInput(f"cannot load {place}: {cause}") from error
     return declared(module)
+
+
+def _package(file: Path) -> list[str]:
+    """The packages that hold a file, made importable so that its relative imports work."""
+    folders = list(takewhile(lambda folder: (folder / "__init__.py").is_file(), file.parents))
+    if not re.search(rb"^[ \t]*from \.", file.read_bytes(), re.MULTILINE):
+        if folders and str(folders[-1].parent) not in sys.path:
+            sys.path.append(str(folders[-1].parent))
+        return []
+    top = (folders := folders or [file.parent])[-1]
+    sys.path.insert(0, str(top.parent))
+    found = find_spec(top.name) if top.name.isidentifier() else None
+    if not found or top not in [Path(p).resolve() for p in found.submodule_search_locations or ()]:
+        raise BadInput(f"cannot load {file}: its package cannot be imported as {top.name}")
+    return [folder.name for folder in reversed(folders)]
 
 
 def last_line(error: BaseException, file: Path) -> int | None:

@@ -13,7 +13,7 @@ from verify.claims.dropped import dropped_step
 from verify.claims.evidence import Evidence, Role, counting, use
 from verify.claims.model import Claim, Mutant
 from verify.claims.results import Attempt, MutantResult
-from verify.claims.sampling import Draws, draw_for
+from verify.claims.sampling import Draws, draw_for, isolate_hypothesis
 
 BALL_BITS = 256  # the precision of the arithmetic that a check does on flint balls
 
@@ -28,6 +28,7 @@ def attempt(claim: Claim, draws: Draws, mutant: Mutant | None, mutate_steps: boo
     steps: list[Evidence] = []
     mutants: list[MutantResult] = []
     error, start = "", time.perf_counter()
+    isolate_hypothesis()
     draw_for(claim.id, draws)
     ctx.prec = BALL_BITS  # `precision` would hold the lock that the check's own threads wait for
     try:

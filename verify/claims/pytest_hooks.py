@@ -13,16 +13,22 @@ from typing import Any
 import pytest
 
 _SIGNS_OF_CLAIMS = (
-    re.compile(rb"^(from|import) verify\b", re.MULTILINE),
-    re.compile(rb"^@(verify\.)?(claim|refuted)\(|^[ \t]*cited\(", re.MULTILINE),
+    re.compile(rb"^[ \t]*(from|import) verify\b", re.MULTILINE),
+    re.compile(rb"^[ \t]*(@(\w+\.)*(claim|refuted)|(\w+ = )?(\w+\.)*cited)\(", re.MULTILINE),
 )
+
+
+def _collects_tests(node: object) -> bool:
+    """The collector of `--doctest-modules` is a Module too, but it sees only docstrings."""
+    doctests = any(kind.__name__.startswith("Doc") for kind in type(node).__mro__)
+    return isinstance(node, pytest.Module) and not doctests
 
 
 @pytest.hookimpl(wrapper=True)
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> Generator[None, Any, Any]:
     """Collect a file of claims, whatever its name."""
     found = yield
-    if file_path.suffix != ".py" or any(isinstance(node, pytest.Module) for node in found):
+    if file_path.suffix != ".py" or any(map(_collects_tests, found)):
         return found
     try:
         text = file_path.read_bytes()

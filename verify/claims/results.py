@@ -40,7 +40,7 @@ class Result:
         self.status = Status.FAILED if self.failure else claim.status
         self.survivors = [mutant for mutant in mutants or () if not mutant.caught]
         self.problem = self.failure or self.mutant_failure
-        self._main = [step for step in self.steps if step.role is Role.MAIN]
+        self.main = [step for step in self.steps if step.role is Role.MAIN]
 
     @property
     def failure(self) -> str:
@@ -58,7 +58,7 @@ class Result:
         """The level of the weakest main step; None if the check failed before giving one."""
         if self.claim.status is Status.CITED:
             return "cited"
-        return weakest(step.level for step in self._main) if self._main else None
+        return weakest(step.level for step in self.main) if self.main else None
 
     @property
     def scope(self) -> str:
@@ -70,8 +70,8 @@ class Result:
         if self.claim.by_example:
             return "example"
         # A step at a point is a boundary condition if it stands beside a general step.
-        particular = [step for step in self._main if step.instance]
-        if particular == self._main or not all(step.at_point for step in particular):
+        particular = [step for step in self.main if step.instance]
+        if particular == self.main or not all(step.at_point for step in particular):
             return "instances"
         return "outline" if self.claim.outline else "general"
 

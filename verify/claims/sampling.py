@@ -1,5 +1,6 @@
 """Randomness in a check: always from the run's seed."""
 
+import os
 import zlib
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -7,6 +8,7 @@ from typing import Any, NamedTuple
 import hypothesis
 import numpy as np
 from hypothesis import strategies
+from hypothesis.internal.conjecture import providers
 
 from verify.claims.evidence import Evidence, Outcome, counted, use, weakest
 
@@ -37,6 +39,18 @@ def seed() -> int:
 def generator() -> np.random.Generator:
     """A new numpy generator, started from the claim's seed."""
     return np.random.default_rng(seed())
+
+
+def isolate_hypothesis() -> None:
+    """In a worker, keep Hypothesis from writing a folder, and from reading the loaded modules.
+
+    It would draw numbers from their source, so that one file would change another's draws.
+    """
+    hypothesis.configuration.set_hypothesis_home_dir(os.devnull)
+    if hasattr(providers, "_get_local_constants"):
+        none = type(providers._local_constants)()
+        providers._get_local_constants = lambda: none
+        providers.CONSTANTS_CACHE.cache.clear()
 
 
 class _Refuted(Exception):

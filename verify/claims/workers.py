@@ -8,6 +8,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from multiprocessing.connection import wait
 from typing import Any, NamedTuple, TypeVar
 
@@ -40,8 +41,9 @@ class _Worker:
         theirs.close()
 
     def start(self, job: Any, limit: float) -> None:
-        self.pipe.recv()  # it is ready: starting up is not counted against the job
-        self.pipe.send(job)
+        with suppress(EOFError, OSError):  # if it died in starting, `reply` says so
+            self.pipe.recv()  # it is ready: starting up is not counted against the job
+            self.pipe.send(job)
         self.job, self.limit, self.started = job, limit, time.monotonic()
 
     @property

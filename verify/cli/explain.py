@@ -49,6 +49,10 @@ def _print_claim(run: "Run", result: "Result") -> None:
     evidence = f" ({result.evidence}, {result.scope})" if result.scope else ""
     click.echo(f"{click.style(claim.id, bold=True)}: {coloured(result.status)}{evidence}\n")
     print_paragraph(plain(claim.statement) + "\n")
+    for number, step in enumerate(result.main):
+        print_paragraph(step.checked, f"{'' if number else 'Checked':10}")
+    if result.main:
+        click.echo()
     if claim.commentary:
         print_paragraph(plain(claim.commentary) + "\n")
     repair = run.catalogue.claims.get(f"{claim.id}.repair")

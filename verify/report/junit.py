@@ -23,7 +23,8 @@ def junit(run: Run) -> str:
             suite, "testcase", classname=claim.topic, name=claim.id, time=f"{result.seconds:.3f}"
         )
         if result.problem:
-            SubElement(case, "failure", message=result.problem).text = claim.location
+            body = f"{claim.statement}\n{result.problem}\n{claim.location}"
+            SubElement(case, "failure", message=result.problem).text = body
         elif result.status is Status.CITED:
             SubElement(case, "skipped", message=f"cited, not checked: {claim.source}")
         SubElement(case, "system-out").text = f"{result.status}: {claim.statement}"

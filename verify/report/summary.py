@@ -5,6 +5,7 @@ from typing import Any
 
 from verify.claims import Claim, Level, Result, Run, Status
 
+_OF_A_STEP = ("says", "checked", "found", "outcome", "level", "role")
 SIMULATION = "Simulated results are evidence on the model simulated, and no proof of a theorem."
 
 
@@ -72,10 +73,7 @@ def record(run: Run, result: Result) -> dict[str, Any]:
         "seconds": round(result.seconds, 3),
         "problem": result.problem or None,
         "rests_on_failed": run.failed_foundations(result.claim.id),
-        "steps": [
-            {key: getattr(step, key) for key in ("says", "found", "outcome", "level", "role")}
-            for step in result.steps
-        ],
+        "steps": [{key: getattr(step, key) for key in _OF_A_STEP} for step in result.steps],
     }
     if result.mutants is not None:
         survivors, tried = [mutant.description for mutant in result.survivors], len(result.mutants)

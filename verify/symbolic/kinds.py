@@ -1,5 +1,7 @@
 """The kinds of expression that the helpers understand. Nothing else is judged."""
 
+from typing import Any
+
 import sympy
 from sympy import Basic, Expr
 from sympy.core.function import AppliedUndef
@@ -11,7 +13,7 @@ from verify.symbolic.measure import Against, Weight
 from verify.symbolic.printing import one_line
 
 
-def _named(names: str) -> tuple[type, ...]:
+def _named(names: str) -> tuple[Any, ...]:
     return tuple(getattr(sympy, name) for name in names.split())
 
 

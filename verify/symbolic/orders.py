@@ -13,8 +13,7 @@ from sympy.core.relational import Relational
 from verify.symbolic.signs import Region, is_nonzero, is_real, shows_sign
 
 T, LOG = Dummy("T", positive=True), Dummy("log T", positive=True)
-BOUNDED = (sympy.sin, sympy.cos, sympy.tanh, sympy.atan, sympy.erf, sympy.erfc)
-BOUNDED += (sympy.sign, sympy.Heaviside)
+BOUNDED = (sympy.sin, sympy.cos, sympy.tanh, sympy.atan, sympy.erf, sympy.erfc, sympy.sign)
 
 
 class _Unknown(Exception):
@@ -66,7 +65,7 @@ def _rates(node: Expr, region: Region, upper: bool) -> list[Expr]:
         factors = (_rates(factor, region, upper) for factor in node.args)
         return list({Add(*rates) for rates in product(*factors)})
     if node.is_Pow:
-        return _of_power(*node.args, region, upper)
+        return _of_power(node.base, node.exp, region, upper)
     return _of_function(node, region, upper)
 
 

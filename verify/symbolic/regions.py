@@ -36,7 +36,7 @@ def _comparisons(where: Any) -> list[Relational]:
 def describe(region: Region, *sides: Expr) -> str:
     """What the symbols range over, as in "for real x; σ > 0; where x < σ"."""
     whole = sympy.Tuple(*sides, *region)
-    groups = defaultdict(list)
+    groups: dict[tuple[str, str], list[str]] = defaultdict(list)
     for unknown in sorted(whole.free_symbols | whole.atoms(AppliedUndef), key=str):
         sign = next((text for fact, text in _SIGNS.items() if getattr(unknown, f"is_{fact}")), "")
         kinds = ("even", "odd", "prime", "integer", "rational", "real")
