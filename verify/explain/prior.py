@@ -26,14 +26,12 @@ if TYPE_CHECKING:
 MOST_LISTED = 8  # components; a longer mixture is summed up
 LONGEST_CONSTANT, LONGEST_DENSITY = 24, 160  # characters; in a longer one, numbers are rounded
 
+PAIR = r"\left({}, {}\right)"
 NAMES = {
     "atom": ("a point mass at {}", r"\delta_{{{}}}"),
-    "normal": ("N({}, {})", r"N\left({}, {}\right)"),
+    "normal": ("N({}, {})", "N" + PAIR),
     "uniform": ("uniform on [{}, {}]", r"U\left[{}, {}\right]"),
-    "laplace": (
-        "Laplace with centre {} and scale {}",
-        r"\operatorname{{Laplace}}\left({}, {}\right)",
-    ),
+    "laplace": ("Laplace with centre {} and scale {}", r"\operatorname{{Laplace}}" + PAIR),
 }
 
 Words = tuple[str, str]  # as text, and as LaTeX
@@ -99,7 +97,7 @@ class Prior:
         return {**numbers, "density": self.density, "normalised": self.normalised}
 
 
-def statement(subject: Subject, found: "ThePrior") -> str:
+def argument(subject: Subject, found: "ThePrior") -> str:
     up_to = {"density": ", up to a constant factor", "log-density": ", up to an added constant"}
     gives = f"{described(subject)}{up_to.get(subject.kind, '')}"
     sentences = [f"The prior is non-negative, and gives exactly {gives}."]
@@ -125,7 +123,8 @@ def _arranged(
     parts: Sequence[Component], mass: t.Node | None
 ) -> tuple[list[Named], t.Node | None, t.Node | None]:
     """The named components, atoms first; the density of the others; and the mass."""
-    named = sorted((p for p in parts if isinstance(p, Named)), key=_rank)
+    named = [part for part in parts if isinstance(part, Named)]
+    named.sort(key=lambda part: (part.family.density is not None, _place(part).mid()))
     if others := [part for part in parts if isinstance(part, Density)]:
         return named, _piecewise(others), mass
     return named, None, mass or t.add(*(part.weight for part in named))
@@ -140,10 +139,6 @@ def _value(constant: t.Node) -> arb:
 
 def _place(part: Named) -> arb:
     return _value(part.parameters[0])
-
-
-def _rank(part: Named) -> tuple[bool, arb]:
-    return part.family.density is not None, _place(part).mid()
 
 
 def _landmarks(part: Component) -> list[arb]:
@@ -191,13 +186,10 @@ def _in_words(named: list[Named], density: t.Node | None, mass: t.Node | None) -
     if density == t.ONE and mass is None and not named:
         return "the flat prior", r"1 \, d\mu"
     density, about = t.divide(density, mass or t.ONE), ""
-    if len(to_text(density)) > LONGEST_DENSITY:
-        density, about = _rounded(density), "≈"
-    text, latex = (
-        f"the density {about}{shorten(to_text(density), LONGEST_FORMULA)}",
-        to_latex(density),
-    )
-    if len(to_text(density)) > LONGEST_FORMULA:
+    if len(written := to_text(density)) > LONGEST_DENSITY:
+        written, about = to_text(density := _rounded(density)), "≈"
+    text, latex = f"the density {about}{shorten(written, LONGEST_FORMULA)}", to_latex(density)
+    if len(written) > LONGEST_FORMULA:
         latex = r"\text{a density too long to print}"
     else:
         latex = (rf"\left[{latex}\right]" if isinstance(density, t.Sum) else latex) + r" \, d\mu"
@@ -210,10 +202,8 @@ def _in_words(named: list[Named], density: t.Node | None, mass: t.Node | None) -
 def _mixture(parts: list[Named], mass: t.Node | None) -> Words:
     counts = Counter(part.family.name for part in parts)
     if len(parts) > MOST_LISTED:
-        kinds = [
-            f"{n:,} {f if f == 'atom' else f + ' component'}{'s' * (n > 1)}"
-            for f, n in counts.items()
-        ]
+        nouns = {name: "atom" if name == "atom" else f"{name} component" for name in counts}
+        kinds = [f"{n:,} {nouns[name]}{'s' * (n > 1)}" for name, n in counts.items()]
         low, high = (show(end(map(_place, parts), key=arb.mid)) for end in (min, max))
         text = f"a mixture of {_series(kinds)}, placed from {low} to {high}"
         return text, rf"\text{{{text}}}"
@@ -237,12 +227,9 @@ def _name(part: Named) -> Words:
 
 def _constant(tree: t.Node) -> Words:
     """It is exact if that is short, and is otherwise marked as rounded."""
-    text = to_text(tree)
-    short = len(text) <= (12 if isinstance(tree, t.Number) else LONGEST_CONSTANT)
-    latex = to_latex(tree)
-    if isinstance(tree, t.Sum):
-        latex = rf"\left({latex}\right)"
-    return (text, latex) if short else _approximately(_value(tree))
+    if len(text := to_text(tree)) > (12 if isinstance(tree, t.Number) else LONGEST_CONSTANT):
+        return _approximately(_value(tree))
+    return text, rf"\left({to_latex(tree)}\right)" if isinstance(tree, t.Sum) else to_latex(tree)
 
 
 def _approximately(value: arb) -> Words:

@@ -4,12 +4,19 @@ import re
 from collections.abc import Callable
 from itertools import groupby
 
-from verify.explain.symbols import CHARACTERS
 from verify.formula.tokens import RAISED
 
 WORD = re.compile(r"\(?([A-Za-z][a-z]+|[aA]|[A-Z]{2,})([-'’–][A-Za-z]+)*\)?[.,;:]?")
 OPERATORS = ("exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh", "min", "max")
 LETTERS = {"mu": r"\mu ", "pi": r"\pi ", "sigma": r"\sigma ", "it": "it", "dF": "dF"}
+CHARACTERS = {  # by their LaTeX commands
+    "mu": "μ", "sigma": "σ", "delta": "δ", "pi": "π", "lambda": "λ", "varepsilon": "ε",
+    "varphi": "φ", "Phi": "Φ", "Lambda": "Λ", "ell": "ℓ", "le": "≤", "ge": "≥", "ne": "≠",
+    "approx": "≈", "equiv": "≡", "asymp": "≍", "lesssim": "≲", "propto": "∝", "to": "→",
+    "mapsto": "↦", "in": "∈", "pm": "±", "times": "×", "cdot": "·", "ast": "∗", "star": "⋆",
+    "infty": "∞", "int": "∫", "sum": "Σ", "prod": "Π", "partial": "∂", "nabla": "∇", "surd": "√",
+    "ldots": "…",
+}  # fmt: skip
 SYMBOLS = {
     **{c: rf"\{c}" for c in "#$%&_{}"},
     **dict.fromkeys('\\~^`"', "?"),

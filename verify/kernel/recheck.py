@@ -90,7 +90,7 @@ def recheck(certificate: Certificate) -> Recheck:
             raise TooMuchWork("the certificate is nested past the limit") from None
     verdict = getattr(finding, "verdict", test.verdict)
     with precision(bits):
-        return Recheck(True, statement(subject, finding), verdict, finding)
+        return Recheck(True, statement(certificate.test, subject, finding), verdict, finding)
 
 
 def _subject(fields: Fields) -> Subject | Tabulated:

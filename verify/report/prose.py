@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 
-from verify.explain.symbols import CHARACTERS
+from verify.explain.typesetting import CHARACTERS
 
 _SYMBOLS = CHARACTERS | {
     "leq": "≤", "geq": "≥", "neq": "≠", "sim": "~", "mid": "|", "dots": "…", "top": "T",

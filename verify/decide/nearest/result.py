@@ -8,7 +8,7 @@ from typing import Any
 from verify.decide.accept import Accepted
 from verify.decide.nearest.frame import NearestPrior
 from verify.decide.nearest.programme import Array
-from verify.explain.separation import bound_sentences
+from verify.explain.statement import bound_sentences
 from verify.explain.subjects import LONGEST_FORMULA, NOUNS
 from verify.explain.typesetting import plain_to_latex, prose_to_latex, prose_to_markdown
 from verify.formula.latex import to_latex

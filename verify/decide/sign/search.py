@@ -22,7 +22,7 @@ from verify.kernel.balls import exact, midpoint
 from verify.kernel.checks.sign.cells import NotPositive
 from verify.kernel.checks.sign.interval import Interval, by_value
 from verify.kernel.checks.sign.plain import signs
-from verify.kernel.checks.sign.rounding import require_positive_sum
+from verify.kernel.checks.sign.proof import require_positive_sum
 from verify.kernel.expr import calculus
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.exact import functions
@@ -232,7 +232,7 @@ def _beside(f: Sum, interval: Interval, end: Sum, side: int) -> tuple[list[Inter
 
 
 def _enclose(f: Sum, interval: Interval, bits: int = BITS) -> Proof:
-    require_positive_sum(f, *interval, bits)
+    require_positive_sum(f, interval, bits)
     return {"rule": "enclose", "bits": bits}
 
 

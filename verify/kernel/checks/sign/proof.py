@@ -5,27 +5,34 @@ the whole line. So it is continuous at a cut or an end, and an identity near 0 h
 """
 
 from collections.abc import Callable, Iterable
+from fractions import Fraction
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from flint import acb, acb_poly, arb, arb_poly
+
 from verify.errors import BadInput, NotShown
-from verify.kernel.checks.sign import plain
+from verify.kernel.balls import midpoint, precision
+from verify.kernel.checks.sign import exponential_sum, plain
+from verify.kernel.checks.sign.cells import require_positive
+from verify.kernel.checks.sign.exponential_sum import ExponentialSum, Term
 from verify.kernel.checks.sign.interval import Interval
-from verify.kernel.checks.sign.rounding import MAX_BITS, require_positive_sum
 from verify.kernel.expr import calculus
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.evaluate import evaluate
 from verify.kernel.expr.exact.comparison import is_zero, lowest_terms, sign
-from verify.kernel.expr.exact.functions import exp
+from verify.kernel.expr.exact.functions import exp, real_and_imaginary
 from verify.kernel.expr.exact.germ import Exact, Near, germ
 from verify.kernel.expr.exact.heat import collect
-from verify.kernel.expr.exact.ring import ZERO
+from verify.kernel.expr.exact.ring import ZERO, Sum
+from verify.kernel.expr.exact.values import ball
 from verify.kernel.expr.functions import FUNCTIONS
 from verify.kernel.fields import Fields, formula, misshapen
 from verify.kernel.measure import Span
 from verify.kernel.work import spend
 
-MAX_DEPTH, MAX_PARTS = 100, 2_000
+MAX_DEPTH, MAX_PARTS, MAX_BITS = 100, 2_000, 16_384
 
 
 class Goal(NamedTuple):
@@ -106,7 +113,7 @@ def _periodic(f: t.Node, span: Span, proof: Fields) -> Iterable[Goal]:
 
 def _enclose(f: t.Node, span: Span, proof: Fields) -> Iterable[Goal]:
     bits = proof.integer("bits", 32, MAX_BITS)
-    require_positive_sum(germ(f), *Interval.of(span), bits)
+    require_positive_sum(germ(f), Interval.of(span), bits)
     return []
 
 
@@ -139,3 +146,39 @@ def _read(text: object, name: str, *variables: str) -> t.Node:
 def _require_equal(f: t.Node, g: t.Node) -> None:
     if not is_zero(germ(t.subtract(f, g))):
         raise NotShown("a formula is not shown to equal what its proof rewrites it as")
+
+
+def require_positive_sum(f: Sum, interval: Interval, bits: int) -> None:
+    """Show that a real sum of polynomial × exp(quadratic) is positive on the closed interval."""
+    with precision(bits):
+        ends = _outside(interval.low, -1, bits), _outside(interval.high, 1, bits)
+        require_positive(ExponentialSum(_in_balls(f, bits)), *ends)
+
+
+def _in_balls(f: Sum, bits: int) -> list[Term]:
+    """f is real, so it is the sum of the real parts of its terms."""
+    shared = cache(lambda c: ball(c, bits).real if c.terms else exponential_sum.ZERO)
+    terms = []
+    for term in collect(f):
+        if term.edge is not None:
+            raise NotShown("a sum with an error function is not enclosed")
+        (curve, chirp), (rate, frequency) = real_and_imaginary(term.a), real_and_imaginary(term.b)
+        coefficients = [ball(c, bits) for c in term.polynomial]
+        log = max(c.abs_upper() for c in coefficients).log().mid()  # any scale would be sound
+        coefficients = [c / log.exp() for c in coefficients]
+        exponent = log, shared(lowest_terms(rate)), shared(lowest_terms(curve))
+        if is_zero(frequency) and is_zero(chirp):
+            terms.append(Term(arb_poly([c.real for c in coefficients]), *exponent))
+        else:
+            phase = acb_poly([0, acb(0, shared(frequency)), acb(0, shared(chirp))])
+            terms.append(Term(acb_poly(coefficients), *exponent, phase))
+    return terms
+
+
+def _outside(end: Sum | None, direction: int, bits: int) -> Fraction | None:
+    """A multiple of 2^−bits at or beyond the end."""
+    if end is None:
+        return None
+    if not abs(value := ball(end, bits).real * direction) < arb(2) ** bits:
+        raise NotShown("an end of an interval is too far out for the precision")
+    return direction * midpoint((value * 2**bits).upper().ceil().upper()) / 2**bits
