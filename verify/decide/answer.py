@@ -46,10 +46,9 @@ class Answer:
         """The verdict, the reason and the prior are all taken from what the kernel has found."""
         assert checked.valid and checked.verdict in FINDINGS
         found, prior = checked.finding, None
-        if checked.verdict != "not-bayes":
-            prior = Prior.of(
-                found.prior, getattr(found, "mass", None), getattr(found, "exact", True)
-            )
+        if checked.verdict != "not-bayes":  # only the `prior` test knows a mass, or rounds a prior
+            mass, exact = getattr(found, "mass", None), getattr(found, "exact", True)
+            prior = Prior.of(found.prior, mass, exact)
         return cls(cast(Verdict, checked.verdict), checked.statement, prior, certificate, subject)
 
     def proposed(self, outcome: Proposal, cause: str = "") -> "Answer":

@@ -58,11 +58,6 @@ class Span(NamedTuple):
     low: t.Node | None = None
     high: t.Node | None = None
 
-    @classmethod
-    def read(cls, variable: str, fields: Fields) -> "Span":
-        ends = (fields.formula(end) if end in fields.document else None for end in ("from", "to"))
-        return cls(variable, *ends)
-
 
 class Named(NamedTuple):
     weight: t.Node
@@ -92,8 +87,7 @@ def read_prior(witness: Fields) -> list[Component]:
 
 def _component(fields: Fields) -> Component:
     if (family := fields.choice("family", *FAMILIES, "density")) == "density":
-        return Density(
-            fields.formula("formula", "mu"), Span.read("mu", fields), fields.part("proof")
-        )
+        ends = (fields.formula(end) if end in fields.document else None for end in ("from", "to"))
+        return Density(fields.formula("formula", "mu"), Span("mu", *ends), fields.part("proof"))
     parameters = tuple(map(fields.formula, FAMILIES[family].parameters))
     return Named(fields.formula("weight"), FAMILIES[family], parameters)
