@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from itertools import groupby
 
-from verify.formula.tokens import RAISED
+from verify.formula.numbers import RAISED
 
 WORD = re.compile(r"\(?([A-Za-z][a-z]+|[aA]|[A-Z]{2,})([-'’–][A-Za-z]+)*\)?[.,;:]?")
 OPERATORS = ("exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh", "min", "max")

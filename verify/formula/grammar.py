@@ -13,8 +13,9 @@ from lark import Lark, Token, Tree, UnexpectedToken
 from verify.errors import BadInput
 from verify.formula.limits import Growth, collector_paused
 from verify.formula.names import expand
+from verify.formula.numbers import RAISED
 from verify.formula.phrase import Phrase, check_format1, check_one_reading
-from verify.formula.tokens import FRACTIONS, PIECEWISE, RAISED, Misplaced, tokenize
+from verify.formula.tokens import FRACTIONS, PIECEWISE, Misplaced, tokenize
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.strict import decimal
 

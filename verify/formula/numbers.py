@@ -10,6 +10,7 @@ from verify.kernel.balls import Point, ball, exact, precision
 from verify.kernel.expr.strict import decimal
 from verify.kernel.expr.tree import MAX_DIGITS, Node, number
 
+RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻", "0123456789+-")
 ReadFloat = Callable[[str, int], Node]  # from how a float prints, and how many bits it has
 
 

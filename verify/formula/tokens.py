@@ -12,7 +12,6 @@ from verify.formula.names import NAMES, NO_ATOMS
 
 # One character for one, so that places are kept. (NFKC would turn 10² into 102.)
 PLAIN = str.maketrans("−–‐‑×·⋅∙∗÷∕⁄µ", "----*****///μ")
-RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻", "0123456789+-")
 FRACTIONS = {"½": "1/2", "⅓": "1/3", "⅔": "2/3", "¼": "1/4", "¾": "3/4", "⅛": "1/8"}
 BRACKETS = {"(": ")", "[": "]", "{": "}"}
 PIECEWISE = ("piecewise", "if", "ifelse", "where")
