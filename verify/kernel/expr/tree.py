@@ -36,7 +36,7 @@ class Node:
             if isinstance(field, (tuple, Node)):
                 children += field if type(field) is tuple else (field,)
             else:
-                datum = field
+                datum = field if type(field) is str else field.as_integer_ratio()  # quick to hash
         self.children = tuple(children)
         self.label = type(self), datum, len(children)
         self._hash: int = hash((self.label, *[child._hash for child in children]))
@@ -155,7 +155,7 @@ def _gather(kind: type[Sum | Product], unit: Number, parts: Sequence[Node]) -> N
             else:
                 a, b = constant.value, part.value
                 constant = number(a + b if kind is Sum else a * b)
-    if constant != unit or not rest:
+    if not rest or (constant is not unit and constant.value != unit.value):
         rest.insert(len(rest) if kind is Sum else 0, constant)
     if kind is Product:
         rest.sort(key=is_reciprocal)  # divisors come last, as they are written
