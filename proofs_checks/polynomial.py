@@ -360,7 +360,7 @@ def quadratic(noise: int = 1, lowest: Expr = -S.Half) -> Steps:
     yield identity(
         log(prior).diff(mu),
         -(mu - mean) / variance,
-        "The prior's density $f$ is that posterior over the likelihood. It has this Gaussian's score",
+        "The prior $f$ is that posterior over the likelihood. It has this Gaussian's score",
         where=beta2 > lowest,
     )
     yield positive(variance, "The Gaussian's variance is positive", where=beta2 > lowest)

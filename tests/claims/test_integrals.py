@@ -1,5 +1,5 @@
 import pytest
-from sympy import Symbol, exp, symbols
+from sympy import Symbol, symbols
 
 from verify import AnyMeasure, AnyPrior, integrated
 
@@ -40,7 +40,7 @@ def test_the_sides_must_be_their_integrals(sides):
 
 
 def test_a_region_says_where_the_measure_lives():
-    step = integrated(1, F.integral(exp(mu)), pointwise=(1, exp(mu)), against=F, where=mu >= 0)
+    step = integrated(0, F.integral(mu**2), pointwise=(0, mu**2), against=F, where=mu >= 0)
     assert step.shown and "μ" in step.region.partition("where")[2]
 
 
