@@ -1,4 +1,7 @@
-"""Other people's theorems. They make the proof graph whole, and are never counted as checked."""
+"""Other people's theorems. They make the proof graph whole, and are never counted as checked.
+
+Where a source is "as reported", the statement follows the report and not the original.
+"""
 
 from verify.claims import cited
 
@@ -19,8 +22,20 @@ cited(
     source="Cramér (1936)",
 )
 cited(
+    "cited.laplace-uniqueness",
+    "A moment generating function that is finite near 0 determines its distribution.",
+    source="Billingsley (1995), Probability and Measure, Section 30",
+)
+cited(
+    "cited.lindsay",
+    """The likelihood of $n$ observations from a normal location mixture is greatest at a prior
+    with at most $n$ atoms.""",
+    source="Lindsay (1983), The geometry of mixture likelihoods, as reported by Polyanskiy & Wu "
+    "(2020)",
+)
+cited(
     "cited.de-finetti",
-    "An infinite exchangeable sequence is a mixture of i.i.d. sequences.",
+    "An infinite exchangeable sequence of real variables is a mixture of i.i.d. sequences.",
     source="de Finetti (1937)",
 )
 cited(
@@ -68,16 +83,22 @@ cited(
 )
 cited(
     "cited.sampson",
-    "A natural exponential family is determined by its moment generating function.",
+    """As the paper reports it: within one-parameter natural exponential families, the moment
+    generating function, taken as a function of the natural parameter, singles out the family, and
+    there are conditions that tell exactly which functions arise.""",
     source="Sampson (1975), as reported by Datta & Polson, Section 3",
 )
 cited(
     "cited.goldstein-uniqueness",
-    "A posterior mean that is linear in the observation determines the prior's moments.",
+    r"""As the paper reports it: in one-parameter settings, a posterior mean that is linear in the
+    observation fixes the prior's moments. Some condition on the model must be understood, since one
+    Bernoulli trial makes every rule linear and fixes only two moments.""",
     source="Goldstein (1975), as reported by Datta & Polson, Section 3",
 )
 cited(
     "cited.goldstein-contractions",
-    "In an exponential family, only linear Bayes rules have contractions that are Bayes too.",
+    r"""As the paper reports it: in a one-parameter exponential family under squared error, only
+    affine Bayes rules have contractions that are Bayes too. This cannot mean a single contraction,
+    since with normal noise $2 \tanh y$ and $\tanh y$ both have priors.""",
     source="Goldstein (1977), as reported by Datta & Polson, Section 3",
 )

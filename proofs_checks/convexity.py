@@ -4,8 +4,9 @@ from fractions import Fraction
 from typing import Any
 
 from flint import acb, arb
-from sympy import Expr, Function, Integral, Rational, Symbol, exp, log, oo, symbols
+from sympy import Expr, Function, Integral, Rational, S, Symbol, exp, log, oo, symbols
 
+from proofs_checks._notation import E, F, c, normal, phi
 from verify.claims import (
     Evidence,
     Steps,
@@ -27,7 +28,7 @@ from verify.claims import (
 from verify.decide import is_bayes
 from verify.priors import Candidate, Prior, integral
 from verify.priors.strategies import impostors, observations, priors
-from verify.symbolic import AnyPrior, NormalMeans, Posterior, normal_density
+from verify.symbolic import AnyPrior, NormalMeans, Posterior, named, normal_density
 
 y, mu, eta = symbols("y mu eta", real=True)
 w, rate, bandwidth = symbols("w lambda h", positive=True)
@@ -38,13 +39,13 @@ LOGISTIC = exp(y) / (1 + exp(y)) ** 2
 
 
 def curvature(marginal: Expr) -> Expr:
-    return (y**2 / 2 + log(marginal)).diff(y, 2)
+    return named("c", y**2 / 2 + log(marginal), y).diff(y, 2)
 
 
 def variance_is_a_square(posterior: Posterior, parameter: Symbol, cumulants: Expr) -> Steps:
-    spread = posterior.mean((parameter - posterior.mean(parameter)) ** 2)
+    spread = E((parameter - E(parameter, posterior)) ** 2, posterior)
     yield identity(cumulants.diff(y, 2), spread, "The second derivative is the mean of a square")
-    yield nonnegative(spread)
+    yield nonnegative(spread, "So it is never negative")
 
 
 def convex_at(candidate: Candidate, at: Fraction) -> Evidence:
@@ -62,8 +63,7 @@ def moments_at(prior: Prior, at: Fraction) -> Evidence:
 @mutant("densities that are no Gaussian convolution", family=impostors)
 def convex(family: Any = priors) -> Steps:
     r"""For every prior, $c$ is convex, so the rule $\delta = c'$ never decreases."""
-    model = NormalMeans(AnyPrior())
-    yield from variance_is_a_square(model.posterior(y), mu, model.c(y))
+    yield from variance_is_a_square(NormalMeans(F).posterior(y), mu, c(y))
     anywhere = observations(1000)
     says = r"$c'' \ge 0$ on random priors, out to $|y| = 1000$"
     yield for_all(family(), anywhere, check=convex_at, says=says).aside()
@@ -84,7 +84,7 @@ def gamma_marginal(marginal: Expr = GAMMA_MARGINAL) -> Steps:
     """
     joint = rate**2 * w * exp(-rate * w) * exp(-rate)
     yield identity(Integral(joint, (rate, 0, oo)), GAMMA_MARGINAL.subs(y, w), "The marginal")
-    yield negative(curvature(marginal), "Its $c''$ at $y = 1/2$", at={y: Rational(1, 2)})
+    yield negative(curvature(marginal).subs(y, S.Half), "It is not convex at $y = 1/2$")
 
 
 @claim(
@@ -92,10 +92,11 @@ def gamma_marginal(marginal: Expr = GAMMA_MARGINAL) -> Steps:
 )
 @mutant("the normal carrier for every family", assumed=exp(-(y**2) / 2))
 def cumulant_function(assumed: Expr | None = None) -> Steps:
-    r"""In an exponential family with carrier $m_0$, $\log(m/m_0)$ is convex."""
+    r"""In an exponential family with carrier $m_0$, $K = \log(m/m_0)$ is convex."""
     psi, m0 = Function("psi", real=True)(eta), Function("m_0", positive=True)(y)
     posterior = Posterior(exp(eta * y - psi) * m0, AnyPrior(eta))
-    yield from variance_is_a_square(posterior, eta, log(posterior.marginal / (assumed or m0)))
+    K = named("K", log(posterior.marginal / (assumed or m0)), y)
+    yield from variance_is_a_square(posterior, eta, K)
 
 
 @claim(
@@ -107,8 +108,8 @@ def cumulant_function(assumed: Expr | None = None) -> Steps:
 @mutant("a true marginal", marginal=exp(-(y**2) / 4))
 def logistic(marginal: Expr = LOGISTIC) -> Steps:
     r"""A convex $c$ does not make $m$ Bayes: the logistic has $c'' \ge 1/2$, and no prior."""
-    yield at_most(Rational(1, 2), curvature(marginal), "With $y = \\log w$", at={y: log(w)})
-    yield verdict(is_bayes(density=marginal), "not-bayes")
+    yield at_most(Rational(1, 2), curvature(marginal), "The logistic's $c$ is convex")
+    yield verdict(is_bayes(density=marginal), "not-bayes", "Yet it has no prior")
 
     transform = integral(
         lambda z, _: (5 * z).cos() / (2 * (z / 2).cosh()) ** 2,
@@ -125,9 +126,13 @@ def kernel_estimate(narrow: Expr = Rational(1, 2)) -> Steps:
     r"""A kernel estimate need not have a convex $c$. With a Gaussian kernel at least as wide as the
     noise, though, it is Bayes."""
     one_point = normal_density(y, variance=bandwidth**2)
-    yield negative(curvature(one_point), "One point, and $h = 1/2$", at={bandwidth: narrow})
+    yield negative(
+        curvature(one_point),
+        "The estimate from one point, with bandwidth $h = 1/2$",
+        at={bandwidth: narrow},
+    )
     yield identity(
-        normal_density(y, mu) * normal_density(mu, variance=w),
-        normal_density(y, variance=1 + w) * normal_density(mu, w * y / (1 + w), w / (1 + w)),
+        phi(y - mu) * normal(mu, S.Zero, w),
+        normal(y, S.Zero, 1 + w) * normal(mu, w * y / (1 + w), w / (1 + w)),
         "For $h^2 = 1 + w$, each bump is the marginal of a prior of variance $w$",
     )

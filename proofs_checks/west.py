@@ -2,17 +2,19 @@
 
 The observation has density √λ·p(√λ·y) for any kernel p, and the precision λ is Gamma(α/2, β/2).
 Substituting x = √λ·y moves the kernel into the measure: λ has the posterior of x²/y² when x has
-the weight y^(−α−1)·exp(−βx²/2y²) against dP = x^α·p(x)·dx. So p is never differentiated.
+the weight w(y) = y^(−α−1)·exp(−βx²/2y²) against dP = x^α·p(x)·dx. So p is never differentiated.
 """
 
 from typing import Any
 
-from sympy import Expr, Function, Integral, cosh, exp, log, oo, pi, sqrt, symbols
+from sympy import Expr, Function, cosh, exp, log, pi, sqrt, symbols
 
+from proofs_checks._notation import E, Var
 from verify.claims import Steps, claim, close, identity, mutant, paper
-from verify.symbolic import AnyMeasure, Posterior, normal_density, normal_expectation
+from verify.symbolic import AnyMeasure, Posterior, named, normal_density, normal_expectation
 
 y, x, alpha, beta, precision = symbols("y x alpha beta lambda", positive=True)
+p = Function("p", positive=True)
 
 SOURCE = paper("Section 1.1, Theorem 1, from West (1982)")
 HYPOTHESES = [
@@ -23,9 +25,15 @@ HYPOTHESES = [
 ]
 KERNELS = {"Cauchy kernel": 1 / (pi * (1 + x**2)), "logistic kernel": 1 / (4 * cosh(x / 2) ** 2)}
 CASE = {alpha: 3, beta: 4, y: 5}
+AT_CASE = r"$\alpha = 3$, $\beta = 4$, $y = 5$"
 
-ANY_KERNEL = Posterior(y ** (-alpha - 1) * exp(-beta * x**2 / (2 * y**2)), AnyMeasure("P", x))
-STUDENT = (beta + y**2) ** (-(alpha + 1) / 2)
+lam = named("λ", x**2 / y**2)
+w = named("w", y ** (-alpha - 1) * exp(-beta * lam / 2), y)
+POSTERIOR = Posterior(w, AnyMeasure("P", x))
+m = named("m", POSTERIOR.marginal, y)
+MEAN, VARIANCE = E(lam, POSTERIOR, y), Var(lam, POSTERIOR, y)
+SHAPE = (alpha + 1) / 2
+STUDENT = (beta + y**2) ** -SHAPE
 """The marginal of the normal kernel, up to a constant."""
 
 
@@ -38,24 +46,19 @@ def west_variance(g: Any, G: Any, alpha: Any = alpha, beta: Any = beta, y: Any =
 
 
 def scores(marginal: Expr) -> tuple[Expr, Expr]:
-    return -log(marginal).diff(y), -log(marginal).diff(y, 2)
+    return named("g", -log(marginal).diff(y), y), named("G", -log(marginal).diff(y, 2), y)
 
 
 def joint(kernel: Expr, at: Expr = y) -> Expr:
     """Likelihood times prior, up to a constant."""
     likelihood = sqrt(precision) * kernel.subs(x, sqrt(precision) * at)
-    return likelihood * precision ** (alpha / 2 - 1) * exp(-beta * precision / 2)
+    density = likelihood * precision ** (alpha / 2 - 1) * exp(-beta * precision / 2)
+    return named("f", density, precision, at)
 
 
-def closed_form(power: int, at: Expr = y) -> Expr:
-    """The posterior moment of λ under the normal kernel, by Bayes' rule."""
-    top, bottom = (
-        Integral(
-            (precision**k * joint(normal_density(x), at)).expand().powsimp(), (precision, 0, oo)
-        )
-        for k in (power, 0)
-    )
-    return top / bottom
+def gamma_law(rate: Expr) -> Expr:
+    """The density of Gamma(`SHAPE`, rate), up to a constant."""
+    return precision ** (SHAPE - 1) * exp(-rate * precision)
 
 
 def certified(kernel: Expr) -> tuple[Any, Any, Any, Any]:
@@ -75,34 +78,65 @@ def certified(kernel: Expr) -> tuple[Any, Any, Any, Any]:
 @claim("west.mean", source=SOURCE, hypotheses=HYPOTHESES)
 @mutant("the score in place of its negative", sign=-1)
 def mean(sign: int = 1) -> Steps:
-    r"""For every kernel, $E(\lambda \mid y) = ((\alpha + 1) - y\,g)/\beta$."""
-    p = Function("p", positive=True)
+    r"""For every kernel, $E(\lambda \mid y) = ((\alpha + 1) - y\,g)/\beta$.
+
+    Let $f(\lambda, y)$ be likelihood times prior. Substitute $\lambda = x^2/y^2$, and write
+    $w(y) = y^{-\alpha-1} e^{-\beta\lambda/2}$ and $dP = x^\alpha p(x)\,dx$. Then $m = \int w\,dP$
+    up to a constant, and $y$ has left the kernel.
+    """
+    g, _ = scores(m)
     yield identity(
         joint(p(x)).subs(precision, x**2 / y**2) * (x**2 / y**2).diff(x),
-        2 * ANY_KERNEL.likelihood * x**alpha * p(x),
-        r"Substitute $\lambda = x^2/y^2$: the kernel goes into $dP = x^\alpha p(x)\,dx$",
+        2 * w * x**alpha * p(x),
+        "The substitution, with its Jacobian",
     )
-    g, _ = scores(ANY_KERNEL.marginal)
-    yield identity(ANY_KERNEL.mean(x**2 / y**2), west_mean(sign * g), "Bayes' rule against West's")
-    yield identity(closed_form(1, at=0), west_mean(g, y=0), "At $y = 0$ every kernel is alike")
-    yield identity(closed_form(1), west_mean(scores(STUDENT)[0])).on("normal kernel").aside()
+    yield identity(y * w.diff(y), (beta * lam - alpha - 1) * w, "Differentiate the weight")
+    yield identity(y * m.diff(y) / m, beta * MEAN - alpha - 1, "Integrate, and divide by $m$")
+    yield identity(MEAN, west_mean(sign * g), "The left side is $-y\\,g$. Solve for the mean")
+
+    says = r"At $y = 0$, every kernel gives the posterior Gamma$((\alpha + 1)/2, \beta/2)$"
+    yield identity(joint(p(x), at=0), p(0) * gamma_law(beta / 2), says)
+    yield identity(named("E(λ | 0)", SHAPE / (beta / 2)), west_mean(g, y=0), "Its mean")
+
+    rate = (beta + y**2) / 2
+    says = "The posterior is a Gamma law at every $y$"
+    step = identity(joint(normal_density(x)), gamma_law(rate) / sqrt(2 * pi), says)
+    yield step.on("normal kernel").aside()
+    step = identity(SHAPE / rate, west_mean(scores(STUDENT)[0]), "Its mean, against Student's $m$")
+    yield step.on("normal kernel").aside()
     for name, kernel in KERNELS.items():
         expected, _, g, _ = certified(kernel)
-        yield close(expected, west_mean(g, *CASE.values()), within=1e-30).on(name).aside()
+        says = "The mean by quadrature, against the formula"
+        step = close(expected, west_mean(g, *CASE.values()), says, within=1e-30)
+        yield step.on(f"{name}, {AT_CASE}").aside()
 
 
 @claim("west.variance", source=SOURCE, uses=["west.mean"], hypotheses=HYPOTHESES)
 @mutant("G with the opposite sign", sign=-1)
 def variance(sign: int = 1) -> Steps:
     r"""For every kernel,
-    $\operatorname{Var}(\lambda \mid y) = (2(\alpha + 1) - 3y\,g - y^2 G)/\beta^2$."""
-    g, G = scores(ANY_KERNEL.marginal)
+    $\operatorname{Var}(\lambda \mid y) = (2(\alpha + 1) - 3y\,g - y^2 G)/\beta^2$.
+
+    Differentiate the posterior mean in two ways, and compare.
+    """
+    g, G = scores(m)
     yield identity(
-        ANY_KERNEL.variance(x**2 / y**2), west_variance(g, sign * G), "Bayes' rule against West's"
+        y * MEAN.diff(y),
+        beta * VARIANCE - 2 * MEAN,
+        r"By Bayes' rule: the weight's change gives a variance, and $\lambda = x^2/y^2$ the rest",
     )
-    at_zero, normal = (closed_form(2, at) - closed_form(1, at) ** 2 for at in (0, y))
-    yield identity(at_zero, west_variance(g, G, y=0), "At $y = 0$ every kernel is alike")
-    yield identity(normal, west_variance(*scores(STUDENT))).on("normal kernel").aside()
+    yield identity(y * MEAN.diff(y), -(y * g + y**2 * G) / beta, "By West's formula for the mean")
+    yield identity(
+        VARIANCE, west_variance(g, sign * G), "Equate the two, and solve for the variance"
+    )
+    at_zero = named("Var(λ | 0)", SHAPE / (beta / 2) ** 2)
+    yield identity(at_zero, west_variance(g, G, y=0), "At $y = 0$, the Gamma posterior's variance")
+
+    says = "The Gamma posterior's variance, against Student's $m$"
+    step = identity(SHAPE / ((beta + y**2) / 2) ** 2, west_variance(*scores(STUDENT)), says)
+    yield step.on("normal kernel").aside()
     for name, kernel in KERNELS.items():
         _, expected, g, G = certified(kernel)
-        yield close(expected, west_variance(g, G, *CASE.values()), within=1e-30).on(name).aside()
+        says = "The variance by quadrature, against the formula"
+        step = close(expected, west_variance(g, G, *CASE.values()), says, within=1e-30)
+        yield step.on(f"{name}, {AT_CASE}").aside()

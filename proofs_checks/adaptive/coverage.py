@@ -78,12 +78,16 @@ def inflation_is_needed(formula: str = "0.1*j^(-1.5)", inflation: float = 1.5) -
 @claim("adaptive.deceptive", source=notes("Self-similarity and polished tails"), by_example=True)
 @mutant("the self-similar truth in place of the deceptive one", cases=((smooth(1), 5e6),))
 def deceptive(cases: tuple[tuple[str, float], ...] = DECEPTIVE) -> Steps:
-    r"""A stretch of small coefficients followed by hidden energy defeats both methods: they infer
-    too much smoothness, and the bias exceeds the radius.
+    r"""At a given $n$, a stretch of small coefficients followed by hidden energy can defeat both
+    methods: they infer too much smoothness, and the bias exceeds the radius.
 
     The first truth is 1 at $j = 1$, zero to $j = 99$ and then $j^{-3/2}$, at $n = 5 \cdot 10^6$. It
     drives $\hat\alpha$ to its cap. The second is $j^{-5/2}$ to $j = 300$ and then $j^{-3/2}$, at
     $n = 10^8$. There $\hat\alpha$ is near 2, so the cap is not to blame. Both have $\beta = 1$.
+
+    Both are self-similar as the notes define it, “for all large $J$”, and both are covered again at
+    a larger $n$. They show that coverage cannot be uniform over a class unless its constants, and
+    the $J$ from which they hold, are fixed.
     """
     rng = generator()
     for formula, n in cases:
@@ -94,6 +98,10 @@ def deceptive(cases: tuple[tuple[str, float], ...] = DECEPTIVE) -> Steps:
             yield less(3, Estimate.mean(balls.error / balls.radius), "The error, in radii").on(case)
             yield less(coverage(balls, 3), 0.05, "The coverage at $L = 3$").on(case)
     yield less(Estimate.mean(fit.maximiser), 2.1, r"For the second, $\hat\alpha$ is below its cap")
+    for formula, _ in cases:
+        balls = empirical(hyperposterior(observe(formula, 1e12, rng, 100)))
+        says = "At $n = 10^{12}$ the energy is no longer hidden: the coverage at $L = 3$"
+        yield less(0.8, coverage(balls, 3), says).on(f"empirical, `{formula}`").aside()
 
 
 @claim(

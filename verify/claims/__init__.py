@@ -5,6 +5,7 @@ from verify.claims.comparisons import at_most, close, less, negative, nonnegativ
 from verify.claims.estimates import Estimate
 from verify.claims.evidence import Evidence, Level, Outcome, all_of, fails
 from verify.claims.identities import identity
+from verify.claims.integrals import integrated
 from verify.claims.model import Claim, Status, Steps, cited, claim, mutant, notes, paper, refuted
 from verify.claims.results import Result, Run
 from verify.claims.runner import run

@@ -19,6 +19,7 @@ from sympy import Basic, Expr, S
 
 from verify.claims.estimates import Estimate
 from verify.claims.evidence import Evidence, Level, Outcome, counted, weakest
+from verify.claims.naming import keeping_names
 from verify.claims.relations import Relation, Values, Where, at_point, level_of, relate
 from verify.errors import NotShown
 from verify.kernel.balls import precision
@@ -36,6 +37,7 @@ BITS = 4096
 
 
 @counted
+@keeping_names("<")
 def less(
     left: Any, right: Any, says: str = "", at: Values = None, *, where: Where = None
 ) -> Evidence:
@@ -44,6 +46,7 @@ def less(
 
 
 @counted
+@keeping_names("≤")
 def at_most(
     left: Any, right: Any, says: str = "", at: Values = None, *, where: Where = None
 ) -> Evidence:

@@ -9,6 +9,7 @@ import sympy
 from sympy import Expr
 
 from verify.claims.evidence import Evidence, Level, Outcome, all_of, counted
+from verify.claims.naming import keeping_names
 from verify.claims.relations import Relation, Values, Where, level_of, relate
 from verify.symbolic.approximation import value
 from verify.symbolic.calculus import closed_form
@@ -24,6 +25,7 @@ _IRREGULAR = (*JUMPS, sympy.Max, sympy.Min, sympy.Limit)
 
 
 @counted
+@keeping_names("=")
 def identity(
     left: Any, right: Any, says: str = "", at: Values = None, *, where: Where = None
 ) -> Evidence:

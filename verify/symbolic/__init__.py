@@ -2,4 +2,5 @@
 
 from verify.symbolic.measure import AnyMeasure, AnyPrior, Measure, PointMasses
 from verify.symbolic.models import NormalMeans, Posterior, normal_density
+from verify.symbolic.names import named
 from verify.symbolic.quadrature import normal_expectation

@@ -1,0 +1,49 @@
+"""The paper's symbols. A step shows each by its name, and checks it by the meaning given here."""
+
+from sympy import Expr, S, Symbol, exp, log
+
+from verify.priors import Cauchy, Laplace, Uniform, atoms
+from verify.symbolic import AnyPrior, NormalMeans, Posterior, named, normal_density
+
+mu, observed = Symbol("mu", real=True), Symbol("y", real=True)
+F = AnyPrior()
+PROBABILITY = r"The noise is $N(0, 1)$, and the prior $F$ is a probability."
+PRIORS = {
+    "atoms at −2, 0 and 3": atoms(-2, 0, 3),
+    "a Laplace prior": Laplace(0, 1),
+    "a uniform prior": Uniform(-1, 1),
+    "a Cauchy prior": Cauchy(0, 1),
+}
+
+
+def phi(x: Expr) -> Expr:
+    return named("φ", normal_density(x), x)
+
+
+def normal(x: Expr, mean: Expr, variance: Expr) -> Expr:
+    return named("N(#1; #2, #3)", normal_density(x, mean, variance), x, mean, variance)
+
+
+def m(y: Expr, sigma: Expr = S.One) -> Expr:
+    """The marginal density under any prior."""
+    return named("m", NormalMeans(F, sigma).marginal(y), y)
+
+
+def c(y: Expr) -> Expr:
+    return named("c", y**2 / 2 + log(m(y)), y)
+
+
+def M(z: Expr) -> Expr:
+    """The Laplace transform of dH = e^(−μ²/2) dF."""
+    return named("M", F.integral(exp(z * mu - mu**2 / 2)), z)
+
+
+def E(quantity: Expr, posterior: Posterior | None = None, y: Expr = observed) -> Expr:
+    """A posterior mean by Bayes' rule: a ratio of integrals, into which no derivative enters."""
+    posterior = posterior or NormalMeans(F).posterior(y)
+    return named("E(#1 | #2)", posterior.mean(quantity), quantity, y)
+
+
+def Var(quantity: Expr, posterior: Posterior | None = None, y: Expr = observed) -> Expr:
+    posterior = posterior or NormalMeans(F).posterior(y)
+    return named("Var(#1 | #2)", posterior.variance(quantity), quantity, y)

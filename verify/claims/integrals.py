@@ -1,0 +1,55 @@
+"""An inequality between integrals, from one between their integrands."""
+
+from dataclasses import replace
+from typing import Any
+
+import sympy
+
+from verify.claims.comparisons import at_most
+from verify.claims.evidence import Evidence, all_of, counted
+from verify.claims.identities import identity
+from verify.claims.relations import Relation, Values
+from verify.symbolic.measure import AnyMeasure
+from verify.symbolic.names import unfold
+from verify.symbolic.values import to_exact
+
+
+@counted
+def integrated(
+    left: Any,
+    right: Any,
+    says: str = "",
+    at: Values = None,
+    *,
+    pointwise: tuple[Any, Any],
+    against: AnyMeasure,
+    where: Any = None,
+) -> Evidence:
+    """left ≤ right, because these are the integrals of two functions that are in that order.
+
+    `at` gives values, which may be integrals, to constants of the pointwise inequality. A condition
+    in `where` on the variable of integration says where the measure lives.
+    """
+    low, high = map(to_exact, pointwise)
+    point = {symbol: unfold(to_exact(given)) for symbol, given in (at or {}).items()}
+    if point and where is not None:
+        raise TypeError("integrated() takes at= or where=, and not both")
+    if not sympy.Tuple(*point, *point.values()).free_symbols.isdisjoint(against.variables):
+        raise ValueError("at= is for constants, and may not hold the variable of integration")
+
+    def integral(f: sympy.Expr) -> sympy.Expr:
+        constant = f.free_symbols.isdisjoint(against.variables)
+        return f * against.integral(1) if constant else against.integral(f)
+
+    ordered = at_most(low, high, where=where)
+    ends = [identity(left, integral(low), at=point), identity(right, integral(high), at=point)]
+    step = all_of([*ends, ordered], says)
+    if not step.shown:
+        return step
+    whole = Relation(to_exact(left), "≤", to_exact(right))
+    reason = Relation(low, "≤", high)
+    given = "".join(f", with {Relation(s, '=', to_exact(x))}" for s, x in (at or {}).items())
+    typeset = "".join(rf",\ {Relation(s, '=', to_exact(x)).latex}" for s, x in (at or {}).items())
+    text = f"{whole}, by integrating {reason}{given}"
+    latex = rf"{whole.latex}, \quad \text{{by integrating }} {reason.latex}{typeset}"
+    return replace(step, found=text, relation=text, latex=latex, region=ordered.region)
