@@ -15,7 +15,7 @@ from verify.kernel.expr.exact.comparison import is_zero, lowest_terms, sign
 from verify.kernel.expr.exact.division import denominators, quotient, reciprocal
 from verify.kernel.expr.exact.functions import exp, power, substitute
 from verify.kernel.expr.exact.heat import Measure, Term, collect
-from verify.kernel.expr.exact.ring import HALF, ONE, PI, Sum, total
+from verify.kernel.expr.exact.ring import HALF, ONE, PI, ZERO, Sum, total
 from verify.kernel.fields import Fields
 from verify.kernel.measure import FAMILIES, Component, Density, Named
 
@@ -107,10 +107,18 @@ def named(measure: Measure) -> Decomposition:
     terms = collect(measure.smooth)
     stepped = {growth(term) for _, f in measure.steps for term in collect(f)}
     counts = Counter(map(growth, terms))
+    alone = {term for term in terms if counts[growth(term)] == 1 and growth(term) not in stepped}
+    # A negative Gaussian needs the others beside it, and steps that only add need no constant.
+    if any(sign(term.polynomial[-1]) < 0 for term in alone if not term.edge):
+        alone = set()
+    if (ZERO, ZERO) in stepped and all(
+        f.varies or sign(f) > 0 for _, f in cells(Measure(steps=measure.steps))
+    ):
+        stepped.remove((ZERO, ZERO))
     for term in terms:
         if growth(term) in stepped:
             cut.append(term.whole())
-        elif counts[growth(term)] == 1 and is_positive(term) and sign(term.a) < 0:
+        elif term in alone and is_positive(term) and sign(term.a) < 0:
             variance = reciprocal(term.a) * -HALF
             mean = term.b * variance
             size = exp(term.b * mean * HALF) * power(PI * variance * 2, HALF)

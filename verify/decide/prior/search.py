@@ -42,7 +42,9 @@ def search(subject: Subject) -> Iterator[Witness]:
     flaw: Witness = {"finding": "narrow" if narrow else "atom"}
     try:
         if not (narrow or has_negative_atom(measure)):
-            witness = prior_witness(subject, measure, marginal, factors if len(factors) > 3 else [])
+            # A long marginal is compared with its rule far more cheaply by its factors.
+            long = subject.kind == "rule" and (len(factors) > 3 or len(marginal.terms) > 4)
+            witness = prior_witness(subject, measure, marginal, factors if long else [])
             yield witness
             if witness.pop("mass", None):  # the kernel may not recognise it, and it is optional
                 yield witness
