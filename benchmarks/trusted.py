@@ -30,15 +30,16 @@ def lines(files: set[Path]) -> tuple[int, int]:
     return len(text), sum(1 for line in text if line.strip())
 
 
+def counts() -> dict[str, tuple[int, int]]:
+    found = {
+        name: lines(imported(f"verify.kernel.checks.{test.check.split(':')[0]}", set()))
+        for name, test in TESTS.items()
+    }
+    return found | {"the whole kernel": lines(set((ROOT / "verify/kernel").rglob("*.py")))}
+
+
 if __name__ == "__main__":
-    counts = {}
-    for name, test in TESTS.items():
-        counts[name] = lines(imported(f"verify.kernel.checks.{test.check.split(':')[0]}", set()))
-        print(f"{name}: {counts[name][0]:,} lines, {counts[name][1]:,} not blank")
-    print(
-        "the whole kernel: {:,} lines, {:,} not blank".format(
-            *lines(set((ROOT / "verify/kernel").rglob("*.py")))
-        )
-    )
-    at_most("the lines behind a ridge witness that are not blank", counts["ridge"][1], 950, "lines")
+    for name, (every, written) in counts().items():
+        print(f"| {name} | {written:,} | {every:,} |")
+    at_most("the lines behind a ridge witness, less blank ones", counts()["ridge"][1], 950, "lines")
     finish()

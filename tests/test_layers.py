@@ -1,6 +1,7 @@
 import re
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -30,3 +31,11 @@ def test_importing_the_package_loads_nothing_heavy():
 
 def test_every_public_name_loads():
     assert all(callable(getattr(verify, name)) for name in verify.__all__)
+
+
+def test_the_architecture_counts_the_trusted_lines_truly(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "benchmarks")
+    page = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8").replace(",", "")
+    for name, (every, written) in import_module("trusted").counts().items():
+        stated = re.search(rf"^\| {name} \| (\d+) \| (\d+) \|$", page, re.MULTILINE)
+        assert tuple(map(int, stated.groups())) == pytest.approx((written, every), rel=0.02), name
