@@ -177,15 +177,14 @@ def no_ridge(least: int) -> Steps:
         r"At $z = re^{i\theta}$, the leading term $bz^K$ of $c$ adds $b$ times this to "
         r"$\operatorname{Re} c(z) - c(\operatorname{Re} z)$",
     )
-    says = r"The angles $\pi/K$ and $2\pi/K$ lie in $(0, \pi)$. This is where $K \ge 3$ is used"
-    yield less(2 * pi / K, pi, says, where=K >= least)
-    says = "At such an angle, the cosine is less than 1 in size"
-    yield less(Abs(cos(theta)), 1, says, where=[theta > 0, theta < pi])
+    says = r"At $\theta = \pi/K$ the bracket is negative"
+    yield negative(-1 - cos(pi / K) ** K, says, where=K >= least)
+    says = r"At $\theta = 2\pi/K$ it is $1 - \cos^K \theta$. This is where $K \ge 3$ is used"
+    yield less(Abs(cos(2 * pi / K)), 1, says, where=K >= least)
     says = (
-        r"Its powers are too. So the bracket has the sign of $\cos K\theta$, which is $-1$ at "
-        "one angle and 1 at the other. At one of them, $b$ times the bracket is some $g > 0$"
+        "So there it is positive. At one of the two angles, $b$ times the bracket is some $g > 0$"
     )
-    yield less(u**K, 1, says, where=[u > 0, u < 1, K >= least])
+    yield less(u**K, 1, says, where=[u >= 0, u < 1, K >= least])
     g, lower = symbols("g S", positive=True)
     yield less(
         2 * lower * r ** (K - 1),
@@ -287,6 +286,13 @@ def theorem(
         at={level: k0},
         pointwise=(2 * level * exp(-(mu**2) / 2) - level**2, narrow),
         against=prior,
+    )
+    height = Symbol("k", positive=True)
+    yield at_most(
+        Abs(log(height)),
+        y**2 - 2 * log(level),
+        "Chain the three, with $k = k(y)$ and $a = k(0)$, and take logarithms",
+        where=[level**2 * exp(-(y**2)) <= height, height <= 1],
     )
     yield from beyond_quadratic(least)
     for size in ("1e-2", "1e-30"):

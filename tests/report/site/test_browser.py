@@ -106,7 +106,7 @@ def test_a_node_traces_its_proof_and_opens_its_claim(tab, full):
     page.goto((full.folder / "graph.html").as_uri())
     page.locator(".node[data-claim='polynomial.growth']").focus()
     traced = page.locator(".node.traced").evaluate_all("all => all.map(n => n.dataset.claim)")
-    assert {"polynomial.factorisation", "polynomial.theorem"} <= set(traced)
+    assert {"polynomial.factorisation", "polynomial.characteristic-function"} <= set(traced)
     assert "polynomial.marcinkiewicz" not in traced
     assert page.locator(".preview p:visible").get_attribute("data-claim") == "polynomial.growth"
     page.keyboard.press("Enter")

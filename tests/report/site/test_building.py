@@ -91,7 +91,7 @@ def test_the_statements_compile(pdflatex, site):
 
 def test_a_claim_has_its_parts(full):
     text = read(full, "claims/polynomial.theorem.html")
-    for part in ("Assumes", "Datta &amp; Polson", "shown true", "degree 2 as well", "no_ridge"):
+    for part in ("Assumes", "Datta &amp; Polson", "shown true", "degree 2 as well", "Jensen"):
         assert part in text
     errata = read(full, "errata.html")
     for claim in full.claims:

@@ -70,7 +70,7 @@ def _convexity(seed: int) -> tuple[Figure, Facts]:
     return shrinkage.convexity(), {}
 
 
-@step("polynomial.theorem", "polynomial.growth", "polynomial.entire")
+@step("polynomial.theorem", "polynomial.improper", "polynomial.growth", "polynomial.entire")
 def _ridge(seed: int) -> tuple[Figure, Facts]:
     """The ridge, and the theorem"""
     witness = ridge.witness()
