@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import mpmath
 import numpy as np
 from flint import acb, arb
-from sympy import Add, Expr, Integral, Limit, Poly, lambdify
+from sympy import Add, Expr, Integral, KroneckerDelta, Limit, Poly, lambdify
 
 from verify.kernel.balls import precision
 from verify.symbolic.values import NoEnclosure, enclosure
@@ -49,12 +49,27 @@ def _guess(node: Expr) -> acb:
         if isinstance(node, Integral) and len(node.limits[-1]) == 3:
             number, error = _quadrature(node)
         else:
-            worked = node.doit() if isinstance(node, Limit) else node
+            # sympy's numerical summation fails on powers of 0.
+            exact = isinstance(node, Limit) or node.find(_is_power_of_zero)
+            worked = (
+                node.replace(_is_power_of_zero, lambda p: KroneckerDelta(p.exp, 0)).doit()
+                if exact
+                else node
+            )
             number, error = mpmath.mpc(*map(mpmath.mpf, worked.evalf(DIGITS).as_real_imag())), 0
     except (ArithmeticError, AttributeError, NameError, NotImplementedError, TypeError, ValueError):
         return acb("nan")  # it is no number, or none that mpmath can compute
     radius = arb(0, arb(100 * error + TRUSTED * abs(number)))
     return acb(number) + acb(radius, radius if number.imag else 0)
+
+
+def _is_power_of_zero(node: Expr) -> bool:
+    return bool(node.is_Pow and node.base == 0)
+
+
+def _exp(x: Any) -> Any:
+    """mpmath would work for ever on the exponential of a vast number, as in exp(−exp(x))."""
+    return mpmath.exp(x if abs(x) < 1e300 else mpmath.inf * mpmath.sign(x.real))
 
 
 def _landmarks(integrand: Expr, variable: Expr) -> list[Any]:
@@ -71,7 +86,7 @@ def _quadrature(integral: Integral) -> tuple[Any, Any]:
     """The integral and its estimated error. It is split around its peaks, which may be far away."""
     *inner, (variable, start, stop) = integral.limits
     integrand = Integral(integral.function, *inner).doit() if inner else integral.function
-    f = lambdify(variable, integrand, "mpmath")
+    f = lambdify(variable, integrand, [{"exp": _exp}, "mpmath"])
     with mpmath.workdps(DIGITS):
         low, high = sorted(mpmath.mpf(float(end)) for end in (start, stop))
         grid = [x for k in range(-100, 100) if low < (x := mpmath.sinh((k + 0.5) / 8)) < high]

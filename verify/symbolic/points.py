@@ -33,7 +33,7 @@ class Case(NamedTuple):
 
     def apply(self, expression: Expr) -> Expr:
         for function, formula in self.functions.items():
-            expression = expression.subs(function, formula).doit(integrals=False)
+            expression = expression.replace(function, formula).doit(integrals=False)
         expression = expression.replace(lambda node: isinstance(node, Against), self._average)
         binds = expression.has(sympy.Derivative, ExprWithLimits, sympy.Limit, sympy.Subs)
         return expression.subs(self.numbers) if binds else expression.xreplace(self.numbers)
