@@ -1,5 +1,15 @@
 from .answer import Answer
 from .bayes import is_bayes
 from .nearest import Distance, distance, table_distance, table_verdict
+from .prove import Proved, prove_statement
 
-__all__ = ["Answer", "Distance", "distance", "is_bayes", "table_distance", "table_verdict"]
+__all__ = [
+    "Answer",
+    "Distance",
+    "Proved",
+    "distance",
+    "is_bayes",
+    "prove_statement",
+    "table_distance",
+    "table_verdict",
+]

@@ -10,6 +10,7 @@ from verify.formula.text import to_text
 from verify.kernel.certificate import FORMAT, Certificate
 from verify.kernel.expr.tree import Node
 from verify.kernel.recheck import Recheck, recheck
+from verify.kernel.statement import Statement
 from verify.kernel.subject import Subject
 from verify.kernel.tabulated import Tabulated
 
@@ -23,7 +24,7 @@ class Accepted(NamedTuple):
     checked: Recheck
 
 
-def accept(subject: Subject | Tabulated, witness: Witness) -> Accepted | None:
+def accept(subject: Subject | Tabulated | Statement, witness: Witness) -> Accepted | None:
     try:
         certificate = Certificate(subject_json(subject), as_json(witness), FORMAT)
         checked = recheck(certificate)
@@ -36,7 +37,11 @@ def at_precisions(witness: Witness, precisions: Iterable[int] = PRECISIONS) -> I
     return ({**witness, "bits": bits} for bits in precisions)
 
 
-def subject_json(subject: Subject | Tabulated) -> dict[str, object]:
+def subject_json(subject: Subject | Tabulated | Statement) -> dict[str, object]:
+    if isinstance(subject, Statement):
+        formula, where = as_json(subject.tree), as_json(subject.conditions)
+        names = list(subject.variables)
+        return {"kind": "statement", "formula": formula, "where": where, "variables": names}
     if isinstance(subject, Subject):
         return {"kind": subject.kind, "formula": subject.formula, "sigma": subject.noise.sigma}
     rows = [list(map(rational_text, row)) for row in subject.rows]

@@ -21,6 +21,8 @@ OTHERS = {
     "Bounds": "separation:bounds",
     "Separation": "separation:separation",
     "Reproduction": "separation:reproduction",
+    "Proof": "inequality:proof",
+    "Counterexample": "inequality:counterexample",
 }
 
 

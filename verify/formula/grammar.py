@@ -48,9 +48,10 @@ def _parser() -> Lark:
 
 
 @collector_paused()
-def parse(text: str, variable: str = "y", format1: bool = False) -> t.Node:
+def parse(text: str, variable: str | None = "y", format1: bool = False) -> t.Node:
     """The tree of a formula in `variable`, or BadInput that points at the place.
 
+    With no `variable`, it is the tree of a condition, in any variables.
     In a certificate of `format1`, ^+ begins an exponent, and fewer spellings are refused.
     """
     try:
@@ -63,8 +64,9 @@ def parse(text: str, variable: str = "y", format1: bool = False) -> t.Node:
                 parser.feed_token(token)
             syntax = parser.feed_eof()
         except UnexpectedToken as error:
-            raise _unexpected(error.token, tokens, variable) from None
-        return _build(syntax, t.Variable(variable), format1).value
+            raise _unexpected(error.token, tokens, variable or "x") from None
+        whole = _build(syntax, variable, format1)
+        return whole.value if variable else whole.condition
     except Misplaced as error:
         raise error.within(text) from None
 
@@ -81,7 +83,7 @@ def _unexpected(token: Token, tokens: list[Token], variable: str) -> Misplaced:
     return Misplaced(f"unexpected {token[:30]!r}{hint}", place)
 
 
-def _build(syntax: Tree[Token] | Token, variable: t.Variable, format1: bool) -> Phrase:
+def _build(syntax: Tree[Token] | Token, variable: str | None, format1: bool) -> Phrase:
     growth, check = Growth(), check_format1 if format1 else check_one_reading
     done: list[Phrase] = []
     stack = [(syntax, False)]
@@ -94,7 +96,8 @@ def _build(syntax: Tree[Token] | Token, variable: t.Variable, format1: bool) -> 
         try:
             if isinstance(item, Token):
                 part = Phrase(item.type, item.start_pos or 0, item.end_pos or 0, item.value)
-                part.node = variable if part.kind == "VARIABLE" else _leaf(part)
+                is_variable = part.kind == "VARIABLE"
+                part.node = t.Variable(variable or part.word) if is_variable else _leaf(part)
             else:
                 inner = tuple(done[-len(item.children) :])
                 del done[-len(inner) :]

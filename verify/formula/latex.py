@@ -1,5 +1,7 @@
 """A tree as LaTeX, for amsmath."""
 
+import re
+import unicodedata
 from fractions import Fraction
 
 from verify.formula.numbers import rational_text
@@ -8,6 +10,11 @@ from verify.kernel.expr import tree as t
 
 BUILT_IN = {"exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh", "min", "max"}
 NAMES = {"asin": r"\arcsin", "acos": r"\arccos", "atan": r"\arctan", "gamma": r"\Gamma"}
+NAMES |= {"Phi": r"\Phi", "phi": r"\varphi"}
+GREEK = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi rho sigma tau "
+    "upsilon phi chi psi omega Gamma Delta Theta Lambda Xi Sigma Psi Omega"
+).split()
 RELATIONS = {"<=": r"\le", ">=": r"\ge", "==": "=", "!=": r"\ne"}
 BRACKETS = r"\left({}\right)"
 
@@ -48,7 +55,25 @@ def _write(node: t.Node, parts: list[Written]) -> Written:
             if values[-1] != t.UNDEFINED:
                 rows.append(rf"{texts[-1]} & \text{{otherwise}}")
             return Written(r"\begin{cases} " + r" \\ ".join(rows) + r" \end{cases}", SUM)
-    return Written(node.name.replace("mu", r"\mu") if isinstance(node, t.Variable) else r"\pi")
+    return Written(_letter(node.name) if isinstance(node, t.Variable) else r"\pi")
+
+
+def _letter(name: str) -> str:
+    """x1 and x_1 have a subscript, and mu and μ are Greek."""
+    stem, index = re.fullmatch(r"(.\D*?)_?(\d*|(?<=_).*)", name).groups()  # type: ignore[union-attr]
+    word = spelt_out(stem).replace("_", r"\_")
+    word = {"eps": "epsilon", "lam": "lambda"}.get(word, word)
+    word = rf"\{word}" if word in GREEK else word if len(word) == 1 else rf"\mathit{{{word}}}"
+    return word + ("_{" + index.replace("_", r"\_") + "}" if index else "")
+
+
+def spelt_out(name: str) -> str:
+    """mu for μ."""
+    words = unicodedata.name(name[0], "").lower().replace("lamda", "lambda").split()
+    if words[:1] != ["greek"]:
+        return name
+    word = words[1] if words[-1] == "symbol" else words[-1]
+    return (word.title() if "capital" in words else word) + name[1:]
 
 
 def _power(base: Written, k: Fraction) -> Written:

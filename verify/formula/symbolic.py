@@ -56,9 +56,32 @@ def from_sympy(
         raise BadInput("the expression is nested too deeply") from None
 
 
+def from_sympy_in(expression: Any) -> t.Node:
+    """The tree of an expression or a relation in any symbols. Each stands for a real variable.
+
+    What sympy assumes of a symbol, such as that it is positive, is no part of the tree.
+    """
+    if not isinstance(expression, sympy.Basic):
+        raise BadInput(f"a {type(expression).__name__} is no sympy expression")
+    try:
+        symbols = expression.free_symbols
+        for symbol in symbols:
+            if type(symbol) not in (sympy.Symbol, sympy.Dummy) or symbol.is_real is False:
+                raise BadInput(f"{symbol} is not a real variable")
+            if not symbol.is_commutative:
+                raise BadInput(f"{symbol} does not commute, so it is not a real variable")
+        if len({str(symbol).replace("μ", "mu") for symbol in symbols}) < len(symbols):
+            raise BadInput("two different symbols have the same name")
+        return _tree(as_printed, expression)
+    except RecursionError:
+        raise BadInput("the expression is nested too deeply") from None
+
+
 def _tree(read_float: ReadFloat, e: Any) -> t.Node:
     tree = partial(_tree, read_float)
     name = {"diracdelta": "atom"}.get(kind := type(e).__name__.lower(), kind)
+    if not isinstance(e, sympy.Basic) or getattr(e, "is_Matrix", False):
+        raise BadInput(f"sympy's {type(e).__name__} has no place in a formula")
     if e.is_Symbol:
         return t.Variable(str(e).replace("μ", "mu"))
     if e.is_Rational:

@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from lark import Token
 
 from verify.errors import BadInput
+from verify.formula.latex import GREEK
 from verify.formula.limits import MAX_CHARACTERS, MAX_DEPTH, MAX_SYMBOLS
 from verify.formula.names import NAMES, NO_ATOMS
 
@@ -24,6 +25,9 @@ WORDS = {
     "and": "AND",
     "or": "OR",
 }
+LETTERS = "|".join(["[A-Za-zα-ωΑ-Ωϕ]", *GREEK, "eps", "lam"])
+VARIABLE = re.compile(rf"({LETTERS})([0-9]{{1,9}}|_[A-Za-z0-9]{{1,20}})?")
+LIKE_FUNCTIONS = "f g h F G H Q W B beta zeta psi delta Γ β ζ ψ δ".split()
 SYMBOLS = {"FRACTION", "VARIABLE", "PI", "E"}
 ENDS_A_VALUE = SYMBOLS | {"NUMBER", "RAISED", "POSITIVE", "CLOSE", "CLOSE_BAR"}
 STARTS_A_VALUE = SYMBOLS | {"FUNCTION", "OPEN", "ROOT"}
@@ -31,7 +35,7 @@ UNCLEAR_E = "this e may be a power of ten or the constant: write 2*10^(-3), 2e -
 
 TOKEN = re.compile(
     r"""(?P<NUMBER>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
-      | (?P<POSITIVE>_\+|_\{\+\}|₊) | (?P<NAME>[A-Za-z_][A-Za-z_0-9]*|[α-ωΑ-Ωϕ])
+      | (?P<POSITIVE>_\+|_\{\+\}|₊) | (?P<NAME>[A-Za-z_][A-Za-z_0-9]*|[α-ωΑ-Ωϕ](?:_[A-Za-z0-9]+)?)
       | (?P<RAISED>[⁺⁻]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+) | (?P<FRACTION>[½⅓⅔¼¾⅛])
       | (?P<POWER>\^|\*\*) | (?P<SIGN>[-+]) | (?P<TIMES>\*) | (?P<OVER>/) | (?P<ROOT>√)
       | (?P<RELATION>[<>!=]=|[<>≤≥≠]) | (?P<AND>&&?) | (?P<COMMA>,)
@@ -65,23 +69,31 @@ class _Level:
     bar_before_value: bool = False  # a bar was taken to close, and could have opened
 
 
-def tokenize(text: str, variable: str, format1: bool) -> list[Token]:
+def tokenize(text: str, variable: str | None, format1: bool) -> list[Token]:
+    """With no `variable`, the text is a statement or a region, which may have any variables."""
     if len(text) > MAX_CHARACTERS:
         raise Misplaced(f"it is longer than {MAX_CHARACTERS:,} characters", MAX_CHARACTERS)
     tokens: list[Token] = []
     levels = [_Level(None)]
-    variable = _as_written(variable, text)
+    variable = variable and _as_written(variable, text)
+    letters = variable or "[A-Za-zα-ω]"
     text = text.translate(PLAIN)
     if not format1:
-        if match := re.search(rf"(?<=[0-9])[eE][-+](?={variable}|μ)", text):
+        if match := re.search(rf"(?<=[0-9])[eE][-+](?={letters}|μ)", text):
             raise Misplaced(UNCLEAR_E, match.start())
-        positive_part = rf"((?:[)\]}}|μ]|{variable})\s*)({RAISED_PLUS})"
+        positive_part = rf"((?:[)\]}}|μ]|{letters})\s*)({RAISED_PLUS})"
         text = re.sub(positive_part, lambda match: match[1] + "₊".rjust(len(match[2])), text)
     for match in TOKEN.finditer(text):
         kind, word, place = str(match.lastgroup), match.group(), match.start()
         previous = tokens[-1].type if tokens else ""
         if kind == "NAME":
-            kind, word = _name(word, variable, place)
+            kind, word = _name(word, variable, place) if variable else _any_name(match)
+        elif word == "=" and not variable:
+            kind, word = "RELATION", "=="
+        elif kind == "COMMA" and not variable and not levels[1:]:
+            kind = (
+                "COMMA" if re.match(r"\d,\d+(?!\s*[\w<>≤≥=(.*/^+-])", text[place - 1 :]) else "AND"
+            )
         elif kind == "BAR":
             kind = _bar(levels[-1], previous in ENDS_A_VALUE, place)
         elif kind == "OTHER":
@@ -130,6 +142,28 @@ def _name(word: str, variable: str, place: int) -> tuple[str, str]:
     elif len(word) > 2 and (close := get_close_matches(word[:30], [*NAMES, *PIECEWISE], 1)):
         hint = f"did you mean {close[0]}?"
     raise Misplaced(f"unknown name {word[:30]!r} ({hint})", place)
+
+
+def _any_name(match: re.Match[str]) -> tuple[str, str]:
+    word, place = match.group(), match.start()
+    called = match.string.startswith("(", match.end())
+    if word in WORDS:
+        return WORDS[word], word
+    if word in NAMES and (
+        word not in (*GREEK, "φ", "ϕ") or match.string[match.end() :].lstrip()[:1] == "("
+    ):
+        return "FUNCTION", word
+    if called and word in LIKE_FUNCTIONS:
+        raise Misplaced(f"{word} is no known function (for a product, write {word}*(...))", place)
+    if VARIABLE.fullmatch(word):
+        return "VARIABLE", word
+    try:
+        return _name(word, "", place)
+    except Misplaced as error:
+        hint = (
+            f"for a product, write {' '.join(word)}" if len(word) < 4 else "variables are letters"
+        )
+        raise Misplaced(error.problem.replace("the only variable is ", hint), place) from None
 
 
 def _bar(level: _Level, after_value: bool, place: int) -> str:

@@ -14,6 +14,7 @@ from verify.kernel.balls import precision
 from verify.kernel.certificate import FORMAT, Certificate
 from verify.kernel.fields import Fields, formula
 from verify.kernel.noise import Normal
+from verify.kernel.statement import Statement
 from verify.kernel.subject import KINDS, Subject
 from verify.kernel.tabulated import Tabulated
 from verify.kernel.work import metered
@@ -43,6 +44,8 @@ TESTS = {
     "distance": Test("distance:check", None, (Subject, Tabulated), 60, 1500),
     "table": Test("table:check", "not-bayes", (Tabulated,)),
     "consistent": Test("table:consistent", None, (Tabulated,), 140, 500),
+    "proof": Test("statement:proof", "true", (Statement,)),
+    "counterexample": Test("statement:counterexample", "false", (Statement,)),
 }
 
 
@@ -93,14 +96,15 @@ def recheck(certificate: Certificate) -> Recheck:
         return Recheck(True, statement(subject, finding), verdict, finding)
 
 
-def _subject(fields: Fields) -> Subject | Tabulated:
-    kind, sigma = fields.choice("kind", *KINDS, "table"), fields.document.get("sigma")
-    formula(sigma, "sigma")
+def _subject(fields: Fields) -> Subject | Tabulated | Statement:
+    if (kind := fields.choice("kind", *KINDS, "table", "statement")) == "statement":
+        return Statement.read(fields)
+    formula(sigma := fields.document.get("sigma"), "sigma")
     if kind == "table":
         return Tabulated.read(fields, Normal(str(sigma)))
     # The formula is read when it is needed, so that a malformed witness is refused at once.
     return Subject(kind, fields.document.get("formula", ""), Normal(str(sigma)))
 
 
-def _size(subject: Subject | Tabulated) -> int:
-    return subject.tree.size if isinstance(subject, Subject) else len(subject.rows)
+def _size(subject: Subject | Tabulated | Statement) -> int:
+    return len(subject.rows) if isinstance(subject, Tabulated) else subject.tree.size

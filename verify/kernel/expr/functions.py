@@ -12,6 +12,7 @@ class Function(NamedTuple):
     odd: bool = False
     positive: bool = False
     direction: int = 0  # 1 if it increases throughout its domain, and −1 if it decreases
+    bounds: tuple[str, str] = ("", "")  # on its values, below and above; "" is infinite
     cost: int = 60  # in products of two numbers
 
 
@@ -40,6 +41,13 @@ FUNCTIONS = {
     "acosh": _inverse("1/sqrt(u^2 - 1)", "log(u + sqrt(u - 1)*sqrt(u + 1))", "u >= 1", *ENDS),
     "atanh": _inverse("1/(1 - u^2)", "(log(1 + u) - log(1 - u))/2", "abs(u) < 1", *ENDS),
 }
+BOUNDS = {
+    **dict.fromkeys(("sin", "cos", "tanh", "erf"), ("-1", "1")),
+    **dict.fromkeys(("asin", "atan"), ("-pi/2", "pi/2")),
+    **dict.fromkeys(("exp", "acosh"), ("0", "")),
+    **{"cosh": ("1", ""), "erfc": ("0", "2"), "acos": ("0", "pi")},
+}
+FUNCTIONS |= {name: FUNCTIONS[name]._replace(bounds=pair) for name, pair in BOUNDS.items()}
 
 # These choose among branches, and the evaluator knows them. `min` and `max` take many arguments.
 SWITCHES = ("abs", "sign", "min", "max")

@@ -16,7 +16,7 @@ from verify.kernel.expr.functions import FUNCTIONS, SWITCHES
 
 MAX_LINKS, MAX_DEPTH = 800_000, 1000
 
-TOKEN = re.compile(r"[0-9]+(?:\.[0-9]+)?(?:e-?[0-9]+)?|[a-z]+\(?|[<>=!]=|\S")
+TOKEN = re.compile(r"[0-9]+(?:\.[0-9]+)?(?:e-?[0-9]+)?|[^\W\d]\w*\(?|[<>=!]=|\S")
 # In the shape of a phrase, n is an integer above 1, b a formula in brackets, x any other value, and
 # c a condition in brackets. Each relation is <.
 FACTOR = r"[nbx](\^[nb])?"

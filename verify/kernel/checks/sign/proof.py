@@ -1,141 +1,93 @@
-"""Follow a proof that f ≥ 0 on an open interval. docs/certificates.md specifies the rules.
+"""Follow a proof that f ≥ 0 or f > 0. docs/certificates.md specifies the rules.
 
-A rule turns a goal into the goals that are left. The formula of every goal is real and analytic on
-the whole line. So it is continuous at a cut or an end, and an identity near 0 holds everywhere.
+A rule turns a goal into the goals that are left. Those here hold in any place, and each kind of
+place adds its own.
 """
 
 from collections.abc import Callable, Iterable
-from itertools import pairwise
-from typing import NamedTuple
+from importlib import import_module
+from typing import Any
 
 from verify.errors import BadInput, NotShown
-from verify.kernel.checks.sign import plain
-from verify.kernel.checks.sign.interval import Interval
-from verify.kernel.checks.sign.rounding import MAX_BITS, require_positive_sum
-from verify.kernel.expr import calculus
+from verify.kernel.checks.sign.goal import Goal, P
 from verify.kernel.expr import tree as t
-from verify.kernel.expr.evaluate import evaluate
-from verify.kernel.expr.exact.comparison import is_zero, lowest_terms, sign
-from verify.kernel.expr.exact.functions import exp
-from verify.kernel.expr.exact.germ import Exact, Near, germ
-from verify.kernel.expr.exact.heat import collect
-from verify.kernel.expr.exact.ring import ZERO
 from verify.kernel.expr.functions import FUNCTIONS
-from verify.kernel.fields import Fields, formula, misshapen
+from verify.kernel.fields import Fields
 from verify.kernel.measure import Span
 from verify.kernel.work import spend
 
-MAX_DEPTH, MAX_PARTS = 100, 2_000
+MAX_DEPTH = 100
+
+Rule = Callable[[Goal[Any]], Iterable[Goal[Any]]]
 
 
-class Goal(NamedTuple):
-    f: t.Node
-    span: Span
-    proof: Fields
-
-
-def require_nonnegative(f: t.Node, span: Span, proof: Fields) -> None:
-    """Show that f has a value, which is not negative, at every point of the span."""
-    goals = [(Goal(f, span, proof), 1)]
+def follow(root: Goal[P]) -> Goal[P]:
+    """Show the goal. Afterwards each goal lists those that its rule left."""
+    goals: list[tuple[Goal[Any], int]] = [(root, 1)]
     while goals:
         goal, depth = goals.pop()
         if depth > MAX_DEPTH:
             raise BadInput(f"a proof of a sign is nested more than {MAX_DEPTH} deep, the limit")
-        rule = goal.proof.choice("rule", "plain", *RULES)
-        signs = plain.signs(goal.f, span.variable)
-        if rule != "plain":
-            goals += [(left, depth + 1) for left in RULES[rule](*goal)]
-        elif -1 in signs:
-            raise NotShown("a formula is not plainly non-negative")
+        spend(50)
+        if on_line := isinstance(goal.place, Span):
+            goal.place.signs(goal.f)  # every rule there needs f to be analytic
+            if goal.strict:
+                raise NotShown("the rules on a line show only that f ≥ 0")
+        own = import_module(f"{__package__}.on_{'line' if on_line else 'region'}")
+        rules: dict[str, Rule] = RULES | own.RULES
+        goal.left = list(rules[goal.proof.choice("rule", *rules)](goal))
+        goals += [(left, depth + 1) for left in goal.left]
+    return root
 
 
-def _parts(join: Callable[..., t.Node]) -> Callable[[t.Node, Span, Fields], Iterable[Goal]]:
+def require_nonnegative(f: t.Node, span: Span, proof: Fields) -> None:
+    """Show that f is analytic on the whole line, and is not negative on the span."""
+    from verify.kernel.checks.sign.on_line import Line
+
+    follow(Goal(f, Line(*span), False, proof, (span.variable,)))
+
+
+def _plain(goal: Goal[P]) -> Iterable[Goal[P]]:
+    if not goal.place.signs(goal.f) <= ({1} if goal.strict else {0, 1}):
+        raise NotShown(f"a formula is not plainly {'positive' if goal.strict else 'non-negative'}")
+    return []
+
+
+def _parts(join: Callable[..., t.Node], enough: Callable[[Iterable[bool]], bool]) -> Rule:
     """f is the sum, or the product, of parts that are not negative."""
 
-    def rule(f: t.Node, span: Span, proof: Fields) -> Iterable[Goal]:
-        parts = [Goal(_formula(p, "formula", span.variable), span, p) for p in _proofs(proof)]
-        _require_equal(f, join(*(part.f for part in parts)))
+    def rule(goal: Goal[P]) -> Iterable[Goal[P]]:
+        parts = [goal.aside(goal.formula("formula", part), part) for part in goal.parts]
+        if goal.strict and not enough(part.strict for part in parts):
+            raise NotShown("a function may be 0 where it must be positive")
+        _require_equal(goal, join(*(part.f for part in parts)))
         return parts
 
     return rule
 
 
-def _split(f: t.Node, span: Span, proof: Fields) -> Iterable[Goal]:
-    """In whatever order the cuts come, each point of the span is a cut or is in a part."""
-    cuts = [_read(text, "at") for text in proof.items("at", MAX_PARTS)]
-    if len(parts := _proofs(proof)) != len(cuts) + 1:
-        raise misshapen("parts", "one more than the cuts")
-    for ends, part in zip(pairwise([span.low, *cuts, span.high]), parts, strict=True):
-        yield Goal(f, Span(span.variable, *ends), part)
-
-
-def _monotone(f: t.Node, span: Span, proof: Fields) -> Iterable[Goal]:
-    """f is not negative at one end, and does not fall from there."""
-    from_low = proof.choice("end", "low", "high") == "low"
-    if (end := span.low if from_low else span.high) is None:
-        raise NotShown("a function has no value at an infinite end")
-    if sign(evaluate(f, Exact({span.variable: germ(end)}, Near()))) < 0:
-        raise NotShown("a function is negative at an end of its interval")
-    widest = max(len(node.children) * isinstance(node, t.Product) for node in t.nodes(f))
-    spend(f.size * (10 + f.depth + widest))
-    slope = calculus.derivative(f, span.variable)
-    return [Goal(slope if from_low else t.negate(slope), span, proof.part("proof"))]
-
-
-def _increasing(f: t.Node, span: Span, proof: Fields) -> Iterable[Goal]:
+def _increasing(goal: Goal[P]) -> Iterable[Goal[P]]:
     """f is h(a) − h(b), which has the sign of a − b if h increases, and of b − a if h decreases."""
-    name = proof.choice("function", *(name for name, h in FUNCTIONS.items() if h.direction))
-    a, b = (_formula(proof, argument, span.variable) for argument in "ab")
-    plain.signs(difference := t.subtract(t.call(name, a), t.call(name, b)), span.variable)
-    _require_equal(f, difference)
-    gap = t.subtract(a, b) if FUNCTIONS[name].direction > 0 else t.subtract(b, a)
-    return [Goal(gap, span, proof.part("proof"))]
+    monotone = {name: h.direction for name, h in FUNCTIONS.items() if h.direction} | {"root": 1}
+    name, a, b = goal.proof.choice("function", *monotone), goal.formula("a"), goal.formula("b")
+    k = t.number(goal.proof.integer("degree", 2, 1000)) if name == "root" else None
+    images = (t.power(u, t.divide(t.ONE, k)) if k else t.call(name, u) for u in (a, b))
+    goal.place.signs(difference := t.subtract(*images))
+    _require_equal(goal, difference)
+    gap = t.subtract(a, b) if monotone[name] > 0 else t.subtract(b, a)
+    return [goal.then(gap, goal.proof.part("proof"))]
 
 
-def _periodic(f: t.Node, span: Span, proof: Fields) -> Iterable[Goal]:
-    """f is a sum of terms c·e^(by), each of which has the period."""
-    start, period = _formula(proof, "from"), _formula(proof, "period")
-    if sign(length := germ(period)) <= 0 or not all(
-        (len(term.polynomial), term.a, term.edge) == (1, ZERO, None)
-        and is_zero(exp(lowest_terms(term.b * length)) - 1)
-        for term in collect(germ(f))
-    ):
-        raise NotShown("a function is not shown to have that period")
-    return [Goal(f, Span(span.variable, start, t.add(start, period)), proof.part("proof"))]
-
-
-def _enclose(f: t.Node, span: Span, proof: Fields) -> Iterable[Goal]:
-    bits = proof.integer("bits", 32, MAX_BITS)
-    require_positive_sum(germ(f), *Interval.of(span), bits)
-    return []
-
-
-RULES = {
-    "sum": _parts(t.add),
-    "product": _parts(t.multiply),
-    "split": _split,
-    "monotone": _monotone,
-    "increasing": _increasing,
-    "periodic": _periodic,
-    "enclose": _enclose,
-}
-
-
-def _proofs(proof: Fields) -> list[Fields]:
-    return [Fields(part) for part in proof.items("parts", MAX_PARTS, dict)]
-
-
-def _formula(proof: Fields, name: str, *variables: str) -> t.Node:
-    return _read(proof.document.get(name), name, *variables)
-
-
-def _read(text: object, name: str, *variables: str) -> t.Node:
-    """A formula that is real and analytic in the variable, if there is one, or a real constant."""
-    spend(50 + 6 * len(text) if isinstance(text, str) else 0)
-    plain.signs(tree := formula(text, name, *variables), *variables)
-    return tree
-
-
-def _require_equal(f: t.Node, g: t.Node) -> None:
-    if not is_zero(germ(t.subtract(f, g))):
+def _require_equal(goal: Goal[P], g: t.Node) -> None:
+    """The caller sees to it that g has a value."""
+    goal.place.signs(goal.f)
+    if not goal.place.is_zero(t.subtract(goal.f, g)):
         raise NotShown("a formula is not shown to equal what its proof rewrites it as")
+
+
+RULES: dict[str, Rule] = {
+    "plain": _plain,
+    "sum": _parts(t.add, any),
+    "product": _parts(t.multiply, all),
+    "increasing": _increasing,
+}

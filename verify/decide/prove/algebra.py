@@ -1,0 +1,310 @@
+"""Tactics that rewrite: branches, factors, squares, roots, hypotheses and changes of variable."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+from itertools import combinations
+from math import lcm
+
+from flint import fmpq
+
+from verify.decide.prove.solving import atoms_with, solutions
+from verify.decide.prove.squares import sum_of_squares
+from verify.decide.prove.task import Next, Proof, Stuck, Task, Wrong
+from verify.errors import NotShown
+from verify.kernel.checks.sign.region import Fact, Region, variables
+from verify.kernel.expr import forms
+from verify.kernel.expr import tree as t
+from verify.kernel.expr.calculus import substitute
+from verify.kernel.expr.evaluate import is_switch
+from verify.kernel.expr.forms import ZERO, Form, tree_of
+from verify.kernel.expr.ranges import ANY, NONNEGATIVE, NONPOSITIVE, NONZERO
+
+TWO = t.number(2)
+
+
+def pinned(task: Task) -> Proof | None:
+    """Put in the value of a variable that has only one; and part the two sides of a hole."""
+    ends = {(b.variable, b.end, b.side) for b in task.region.bounds}
+    for x, _, end, _ in sorted(task.region.bounds, key=lambda bound: bound.end.size):
+        if {(x, end, 1), (x, end, -1)} <= ends and x in task.names:
+            return task.substitute(x, end, t.Variable(x))
+    for g, signs in task.hypotheses:
+        if signs == NONZERO == task.region.possible(g) and variables(g) & set(task.names):
+            with suppress(Stuck):
+                return task.cases(g, "<>")
+    return None
+
+
+def sign_cases(task: Task, g: t.Node, relations: tuple[str, ...] = ("<=", ">=")) -> Proof:
+    """Split on the sign of g; at one of its exact zeros, if the region is then simpler."""
+    for x in sorted(variables(g)):
+        for root in solutions(g, x, task.region):
+            if {1, -1} <= (seen := task.seen(gap := t.subtract(t.Variable(x), root))) - {None}:
+                if None not in seen and root.size <= 2 * g.size:
+                    return task.cases(gap, relations)
+    return task.cases(g, relations)
+
+
+def branches(task: Task, jumps: bool) -> Proof | None:
+    """Settle the innermost choice: of a condition or a sign if `jumps`, else of abs, min or max."""
+    for node in t.nodes(task.f):
+        if jumps and isinstance(node, t.Comparison):
+            g, signs = Fact.of(node)
+            if (possible := task.region.possible(g)) & signs and possible - signs:
+                both = [r for r, s in t.RELATIONS.items() if set(s) in (signs, ANY - signs)]
+                with suppress(Wrong):
+                    return task.cases(g, both)
+        elif isinstance(node, t.Call) and is_switch(node) and jumps == (node.name == "sign"):
+            g = node.arguments[0] if len(node.arguments) == 1 else t.subtract(*node.arguments[:2])
+            possible = task.region.possible(g)
+            if jumps and len(possible) > 1:
+                return sign_cases(task, g, ("<", "==", ">"))
+            if not jumps and possible >= NONZERO:
+                return _kink(task, node, g)
+            if not jumps:
+                return task.restated(_replaced(task.f, node, _branch(node, -1 not in possible)))
+    if not jumps and (chosen := _chosen(task.f, task.region)) != task.f:
+        return task.restated(chosen)
+    return None
+
+
+def _kink(task: Task, node: t.Call, g: t.Node) -> Proof:
+    if side := task.sign_seen(g):
+        with suppress(NotShown):
+            return task.lemma(t.multiply(t.number(side), g), False, Task.prove)
+    both = [_replaced(task.f, node, _branch(node, above)) for above in (False, True)]
+    is_linear = task.region.given(Fact(g, NONNEGATIVE)).bounds != task.region.bounds
+    if not is_linear and all(task.seen(f) <= {0, 1} for f in both):
+        with suppress(NotShown):  # as for |g| ≤ c, each branch holds throughout
+            proofs = iter([task.restated(f) for f in both])
+            return task.cases(g, ("<=", ">="), lambda _: next(proofs))
+    return sign_cases(task, g)
+
+
+def _branch(node: t.Call, above: bool) -> t.Node:
+    """What a switch is where its argument is above 0, or its first above its second; or below."""
+    if node.name == "abs":
+        return node.arguments[0] if above else t.negate(node.arguments[0])
+    winner, rest = node.arguments[above != (node.name == "max")], node.arguments[2:]
+    return t.call(node.name, winner, *rest) if rest else winner
+
+
+def _replaced(f: t.Node, old: t.Node, new: t.Node) -> t.Node:
+    return t.fold(f, lambda node, parts: new if node == old else t.rebuild(node, parts))
+
+
+def _chosen(f: t.Node, region: Region) -> t.Node:
+    """f with each sign and piecewise formula, which the region has settled, written out."""
+    for node in reversed(t.nodes(f)):
+        if isinstance(node, t.Piecewise) or (isinstance(node, t.Call) and node.name == "sign"):
+            with suppress(NotShown):
+                f = _replaced(f, node, region.form(node).tree)
+    return f
+
+
+def hidden_kink(task: Task) -> Proof | None:
+    """√(u²) is |u|."""
+    for monomial, _ in task.region.form(task.f).ordered:
+        for atom, k in forms.in_order(dict(monomial)):
+            if isinstance(atom, Form) and k % 1:
+                for factor, n in forms.in_order(forms.factored(atom)[1]):
+                    if n % 2 == 0 and task.region.possible(g := tree_of(factor)) >= NONZERO:
+                        return sign_cases(task, g)
+    return None
+
+
+def core(task: Task) -> Form | None:
+    """The one factor of f that carries its sign, if there is just one and it is a sum."""
+    open_factors = [(a, k) for a, k in task.factors[1].items() if not task.is_settled(a, k)]
+    sums = [(a, k) for a, k in open_factors if k > 0]
+    if len(sums) != 1 or not isinstance(sums[0][0], Form) or sums[0][1] != 1:
+        return None
+    c, powers = task.factors
+    side = task.sign_seen(
+        forms.product_tree(c, {a: k for a, k in powers.items() if a != sums[0][0]})
+    )
+    if any(task.seen(tree_of(atom)) >= {1, -1} for atom, _ in open_factors):
+        return None
+    return sums[0][0].times(side or (1 if c > 0 else -1))
+
+
+def factors(task: Task) -> Proof:
+    """Find the sign of each factor."""
+    c, powers = task.factors
+    for atom, k in forms.in_order(powers):
+        if not task.is_settled(atom, k) and task.seen(g := tree_of(atom)) >= {1, -1}:
+            return sign_cases(task, g, ("<", "==", ">") if k < 0 else ("<=", ">="))
+
+    def finish(task: Task) -> Proof:
+        return task.restated(task.product_tree(c, powers), plainly)
+
+    return task.with_signs(powers, finish)
+
+
+def plainly(task: Task) -> Proof:
+    def check(task: Task) -> Proof:
+        if not task.region.signs(task.f) <= task.wanted:
+            raise Wrong
+        return {"rule": "plain"}
+
+    return task.with_value(task.f, check)
+
+
+def rewritings(task: Task, g: Form) -> Iterator[Next]:
+    """Ways of writing g that make its sign plain: as it is, about the ends, or by squares."""
+    if (tree := _plain_spelling(task, g)) is not None:
+        yield lambda task: task.by_way_of(g, lambda task: task.restated(tree, plainly))
+
+
+def _plain_spelling(task: Task, g: Form) -> t.Node | None:
+    def spellings() -> Iterator[t.Node | None]:
+        yield g.tree
+        if len(task.names) > 1 or all(len(atoms_with(x, g)) == 1 for x in task.names):
+            yield sum_of_squares(g)
+        for side in (1, -1):
+            ends = {
+                b.variable: b for b in task.region.bounds if b.side == side and not b.end.varies
+            }
+            there = {
+                x: t.add(b.end, t.multiply(t.number(side), t.Variable(x))) for x, b in ends.items()
+            }
+            is_polynomial = all(atoms_with(x, g) in ([], [t.Variable(x)]) for x in ends)
+            if ends and is_polynomial and len(g.terms) < 100:
+                with suppress(NotShown):
+                    shifted = Region().form(substitute(g.tree, there)).tree
+                    yield substitute(shifted, {x: b.fact.formula for x, b in ends.items()})
+
+    plain = (tree for tree in spellings() if tree and task.region.possible(tree) <= task.wanted)
+    return next(plain, None)
+
+
+def roots(task: Task, g: Form) -> Iterator[Next]:
+    """Get rid of a root, by a new variable or by raising both sides to a power."""
+    for atom in dict.fromkeys(atom for x in task.names for atom in atoms_with(x, g)):
+        parts = g.in_powers_of(atom)
+        if (n := lcm(*(k.denominator for k in parts))) == 1 or n > 12:
+            continue
+        if isinstance(atom, t.Variable):
+            by, inverse = (t.power(atom, t.number(k)) for k in (n, Fraction(1, n)))
+            yield partial(Task.substitute, x=atom.name, by=by, inverse=inverse)
+        elif isinstance(atom, Form) and len(parts) == 2 and 0 in parts:
+            yield partial(
+                Task.by_way_of, g=g, then=partial(_powers, sides=(parts[0], g - parts[0]), n=n)
+            )
+
+
+def _powers(task: Task, sides: tuple[Form, Form], n: int) -> Proof:
+    signed: forms.Powers = {}
+    for side in sides:
+        for atom, k in forms.in_order(forms.factored(side)[1]):
+            if k % 2 == 1 and task.seen(tree_of(atom)) >= {1, -1}:
+                return sign_cases(task, tree_of(atom))
+            signed[atom] = 1 if k % 2 == 1 else 2
+    a, b = sorted(sides, key=lambda side: -task.sign_seen(side.tree))
+
+    def compare(informed: Task) -> Proof:
+        informed = replace(informed, strict=task.strict)
+        if task.sign_seen(b.tree) >= 0:
+            parts = [informed.part(s.tree, task.strict and s is a) for s in (a, b)]
+            return {"rule": "sum", "parts": parts}
+        u, v = (informed.product_tree(*forms.factored(side)) for side in (a, -b))
+        u, v = (t.power(side, t.number(n)) for side in (u, v))
+        gap = informed.aside(informed.region.form(t.subtract(u, v)).tree, task.strict)
+        proof = informed.aside(t.subtract(u, v), task.strict).restated(gap.f)
+        return {
+            "rule": "increasing",
+            "function": "root",
+            "degree": n,
+            "a": u,
+            "b": v,
+            "proof": proof,
+        }
+
+    return replace(task, strict=False).with_signs(signed, compare)
+
+
+def squares(task: Task, g: Form) -> Iterator[Next]:
+    """Complete the square in an atom: av² + bv + c = a(v + b/2a)² + (c − b²/4a)."""
+    for atom in dict.fromkeys(atom for x in task.names for atom in atoms_with(x, g)):
+        parts = g.in_powers_of(atom)
+        k = Fraction(max(parts)) / 2
+        if {k, 2 * k} <= parts.keys() <= {0, k, 2 * k} and task.seen(parts[2 * k].tree) == {1}:
+            a, offset = parts[2 * k], (parts[k] * parts[2 * k] ** -1).times(fmpq(1, 2))
+            square = t.multiply(
+                a.tree, t.power((forms.term(fmpq(1), {atom: k}) + offset).tree, TWO)
+            )
+            rest = parts.get(0, ZERO) - a * offset * offset
+            if -1 not in task.seen(rest.tree):
+                yield partial(Task.by_way_of, g=g, then=partial(_sum, first=square, rest=rest.tree))
+
+
+def _sum(task: Task, first: t.Node, rest: t.Node, strict: bool = False) -> Proof:
+    """`strict` says that the first part is positive."""
+    parts = [task.part(first, strict), task.part(rest, task.strict and not strict)]
+    return {"rule": "sum", "parts": parts}
+
+
+def hypotheses(task: Task, g: Form) -> Iterator[Next]:
+    """Take away a multiple of a hypothesis, so that a term cancels."""
+    found = []
+    for h, signs in task.hypotheses:
+        with suppress(NotShown):
+            form = task.region.form(h)
+            ratios = {g.terms[m] / c for m, c in form.terms.items() if m in g.terms}
+            for c in sorted(ratios | {fmpq(s, k) for s in (1, -1) for k in (1, 2) if ratios}):
+                if len(form.terms) > 1 and signs <= (NONNEGATIVE if c > 0 else NONPOSITIVE):
+                    rest = g - form.times(c)
+                    if -1 not in task.seen(rest.tree):
+                        multiple = t.multiply(forms.constant(c).tree, h)
+                        is_plain = _plain_spelling(replace(task, strict=False), rest) is not None
+                        then = partial(_sum, first=multiple, rest=rest.tree, strict=0 not in signs)
+                        found.append((not is_plain, len(rest.terms), len(found), then))
+    for *_, then in sorted(found)[:3]:
+        yield partial(Task.by_way_of, g=g, then=then)
+
+
+def new_variables(task: Task, g: Form) -> Iterator[Next]:
+    """Make an argument that mixes variables into a variable, if another then drops out."""
+    calls = [node for node in t.nodes(task.f) if isinstance(node, t.Call | t.Power)]
+    inner = [node.children[0] for node in calls if len(variables(node.children[0])) > 1]
+    inner += [t.divide(t.Variable(x), t.Variable(y)) for x, y in combinations(task.names, 2)]
+    for u in list(dict.fromkeys(inner))[:8]:
+        for x in sorted(variables(u)):
+            with suppress(NotShown):
+                parts = task.region.form(u).in_powers_of(new := t.Variable(x))
+                if parts.keys() - {0} != {1} or any(atoms_with(x, p) for p in parts.values()):
+                    continue
+                by = ((forms.atom_form(new) - parts.get(0, ZERO)) * parts[1] ** -1).tree
+                changed = Region().given(*task.hypotheses).form(substitute(g.tree, {x: by}))
+                sums = [a for a in forms.factored(changed)[1] if isinstance(a, Form)]
+                fewer = all(len(variables(a.tree)) < len(task.names) for a in sums)
+                if fewer and task.seen(parts[1].tree) in ({1}, {-1}):
+                    yield partial(Task.substitute, x=x, by=by, inverse=u)
+                    break
+
+
+def orderings(task: Task, g: Form) -> Iterator[Next]:
+    """For a polynomial: measure a variable from a bound; or ask which of two is the greater."""
+    if any(atoms_with(x, g) not in ([], [t.Variable(x)]) for x in task.names):
+        return
+    for bound in reversed(task.region.bounds):
+        if bound.variable in task.names and isinstance(bound.end, t.Variable) and bound.side > 0:
+            by = t.add(bound.end, t.Variable(bound.variable))
+            yield partial(Task.substitute, x=bound.variable, by=by, inverse=bound.fact.formula)
+            return
+    for x, y in combinations(task.names, 2):
+        if task.seen(t.subtract(t.Variable(x), t.Variable(y))) >= {1, -1}:
+            yield partial(Task.cut, x=x, at=t.Variable(y))
+            return
+
+
+def faces(task: Task) -> Iterator[Next]:
+    """Treat a closed end apart, since inside there may be more to divide by."""
+    for bound in task.region.bounds:
+        gap = bound.fact.formula
+        if bound.variable in task.names and task.region.possible(gap) == NONNEGATIVE:
+            yield partial(Task.cases, g=gap, relations=("==", ">"))
+            return

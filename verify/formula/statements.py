@@ -1,0 +1,61 @@
+"""From whatever a caller passes to the kernel's statement."""
+
+from verify.errors import BadInput
+from verify.formula.grammar import parse
+from verify.formula.latex import spelt_out
+from verify.formula.limits import Growth
+from verify.kernel.expr import tree as t
+from verify.kernel.statement import MAX_CONDITIONS, MAX_VARIABLES, Statement, is_name
+
+MAX_CHARACTERS, MAX_SIZE, MAX_DEPTH = 20_000, 2_000, 60
+
+
+def read_statement(statement: object, where: object = None) -> Statement:
+    """Each is text, a tree or a sympy relation."""
+    claimed = _comparisons(statement, "statement")
+    if len(claimed) > 1 or claimed[0].relation == "!=":
+        raise BadInput("the statement must be one comparison, with <, <=, >, >= or ==")
+    unconditional = where is None or (isinstance(where, str) and not where.strip())
+    conditions = [] if unconditional else _comparisons(where, "region")
+    whole = t.Logic("and", (*claimed, *conditions))
+    if whole.size > MAX_SIZE or whole.depth > MAX_DEPTH:
+        limit = f"{MAX_SIZE:,} parts, nested {MAX_DEPTH} deep"
+        raise BadInput(f"the statement and its region are past the limit of {limit}")
+    Growth().check(whole)
+    names = sorted(node.name for node in t.nodes(whole) if isinstance(node, t.Variable))
+    if len(names) > MAX_VARIABLES or len(conditions) > MAX_CONDITIONS:
+        limit = f"{MAX_VARIABLES} variables and {MAX_CONDITIONS} conditions"
+        raise BadInput(f"the statement is past the limit of {limit}")
+    for name in names:
+        if not is_name(name):
+            raise BadInput(f"{name[:40]!r} cannot be the name of a variable")
+        if (spelt := spelt_out(name)) != name and spelt in names:
+            raise BadInput(f"{name} and {spelt} would be two variables: use one spelling")
+    if any(isinstance(node, t.Call) and node.name == "atom" for node in t.nodes(whole)):
+        raise BadInput("an atom has no place in a statement")
+    return Statement(claimed[0], tuple(conditions), tuple(names))
+
+
+def _comparisons(given: object, noun: str) -> list[t.Comparison]:
+    if isinstance(given, str):
+        if len(given) > MAX_CHARACTERS:
+            raise BadInput(f"the {noun} is past the limit of {MAX_CHARACTERS:,} characters")
+        try:
+            given = parse(given, None)
+        except BadInput as error:
+            raise BadInput(str(error).replace("the formula", f"the {noun}", 1)) from None
+    elif hasattr(given, "free_symbols"):
+        from verify.formula.symbolic import from_sympy_in  # the caller has loaded sympy already
+
+        given = from_sympy_in(given)
+    found, waiting = [], [given]
+    while waiting:
+        match waiting.pop():
+            case t.Comparison() as comparison:
+                found.append(comparison)
+            case t.Logic("and", parts):
+                waiting += reversed(parts)
+            case _:
+                joined = ', or several joined by "and"' * (noun == "region")
+                raise BadInput(f"the {noun} must be a comparison{joined}")
+    return found
