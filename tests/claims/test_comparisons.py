@@ -58,14 +58,16 @@ def test_the_level_comes_from_the_numbers(number, level):
         (lambda: close(arb(1, 1e-3), 1, within=1e-6), NOT_SHOWN),
         (lambda: close(1.0, 1.1, within=0.01), FALSE),
         (lambda: close(float("nan"), 1.0, within=1), NOT_SHOWN),
-        (lambda: close(Estimate(1.04, 0.01), 1), TRUE),
+        (lambda: close(Estimate(1.04, 0.01), 1), NOT_SHOWN),
+        (lambda: close(Estimate(1.04, 0.01), 1, within=0.05), NOT_SHOWN),
+        (lambda: close(Estimate(1.04, 0.01), 1, within=0.08), TRUE),
         (lambda: close(Estimate(1.05, 0.01), 1), FALSE),
         (lambda: close(Estimate(5, float("inf")), 1), NOT_SHOWN),
         (lambda: close(arb(1) / 3, Fraction(1, 3), within=Fraction(1, 100)), TRUE),
         (lambda: less(1, Integral(exp(-(x**4)), (x, -oo, oo))), TRUE),
         (
             lambda: less(Integral(exp(-100 * (x - 1000) ** 2), (x, -oo, oo)), Rational(1, 10)),
-            NOT_SHOWN,
+            FALSE,
         ),
         (lambda: all_of([]), NOT_SHOWN),
     ],
@@ -98,3 +100,9 @@ def test_a_property_test_shrinks_its_counterexample():
     assert step.outcome is FALSE
     assert step.found.startswith("shrunk counterexample 17:")
     assert for_all(st.integers(0, 16), check=lambda n: less(n, 17)).instance
+
+
+def test_a_counterexample_outranks_an_undecided_draw():
+    step = for_all(st.integers(0, 99), check=lambda n: at_most(arb(n, 0.5), 0))
+    assert step.found.startswith("shrunk counterexample 1:")
+    assert for_all(st.just(0), check=lambda n: at_most(arb(n, 0.5), 0)).outcome is NOT_SHOWN

@@ -40,7 +40,7 @@ class Result:
         self.status = Status.FAILED if self.failure else claim.status
         self.survivors = [mutant for mutant in mutants or () if not mutant.caught]
         self.problem = self.failure or self.mutant_failure
-        self._main = [step for step in self.steps if step.role is Role.MAIN]
+        self.main = [step for step in self.steps if step.role is Role.MAIN]
 
     @property
     def failure(self) -> str:
@@ -58,18 +58,22 @@ class Result:
         """The level of the weakest main step; None if the check failed before giving one."""
         if self.claim.status is Status.CITED:
             return "cited"
-        return weakest(step.level for step in self._main) if self._main else None
+        return weakest(step.level for step in self.main) if self.main else None
 
     @property
     def scope(self) -> str:
-        """What was checked: the general statement, instances, an example or a counterexample."""
+        """What was checked: the general statement, an outline, instances or one example."""
         if self.status is Status.REFUTED:
             return "counterexample"
         if self.status is not Status.HOLDS:
             return ""
         if self.claim.by_example:
             return "example"
-        return "instances" if any(step.instance for step in self._main) else "general"
+        # A step at a point is a boundary condition if it stands beside a general step.
+        particular = [step for step in self.main if step.instance]
+        if particular == self.main or not all(step.at_point for step in particular):
+            return "instances"
+        return "outline" if self.claim.outline else "general"
 
     @property
     def mutant_failure(self) -> str:

@@ -49,13 +49,18 @@ def _print_claim(run: "Run", result: "Result") -> None:
     evidence = f" ({result.evidence}, {result.scope})" if result.scope else ""
     click.echo(f"{click.style(claim.id, bold=True)}: {coloured(result.status)}{evidence}\n")
     print_paragraph(plain(claim.statement) + "\n")
+    for number, step in enumerate(result.main):
+        print_paragraph(step.checked, f"{'' if number else 'Checked':10}")
+    if result.main:
+        click.echo()
     if claim.commentary:
         print_paragraph(plain(claim.commentary) + "\n")
     repair = run.catalogue.claims.get(f"{claim.id}.repair")
     for label, text in (
         *(("Assumes", hypothesis) for hypothesis in claim.hypotheses),
         ("Needs", claim.needs),
-        ("Repair", f"{repair.id}: {repair.statement}" if repair else ""),
+        ("Cites", f"{claim.cites}, which is not checked" if claim.cites else ""),
+        ("Repair", f"{repair.id}: {repair.in_full}" if repair else ""),
         ("Caution", SIMULATION if result.scope and result.evidence == "statistical" else ""),
         ("Source", claim.source),
         ("Rests on", ", ".join(claim.uses)),

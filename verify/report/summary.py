@@ -5,6 +5,7 @@ from typing import Any
 
 from verify.claims import Claim, Level, Result, Run, Status
 
+_OF_A_STEP = ("says", "checked", "found", "outcome", "level", "role")
 SIMULATION = "Simulated results are evidence on the model simulated, and no proof of a theorem."
 
 
@@ -19,6 +20,12 @@ def levels(run: Run) -> str:
     text = ", ".join(f"{found[level]} {level}" for level in Level if found[level])
     caution = f" {SIMULATION}" if found[Level.STATISTICAL] else ""
     return f"Evidence: {text}.{caution}" if text else ""
+
+
+def citations(run: Run) -> list[str]:
+    """A sentence for each claim that holds with a part of its statement only cited."""
+    claims = (result.claim for result in run.having(Status.HOLDS))
+    return [f"In {c.id}, {c.cites} is cited, not checked." for c in claims if c.cites]
 
 
 def headlines(run: Run) -> dict[str, str]:
@@ -43,7 +50,7 @@ def document(run: Run) -> dict[str, Any]:
     """A run, for JSON."""
     return {
         "passed": run.passed,
-        "summary": [counts(run), *headlines(run).values()],
+        "summary": [counts(run), *citations(run), *headlines(run).values()],
         "seed": run.draws.seed,
         "examples": run.draws.examples,
         "seconds": round(run.seconds, 3),
@@ -53,7 +60,7 @@ def document(run: Run) -> dict[str, Any]:
 
 def describe(claim: Claim) -> dict[str, Any]:
     """A claim as catalogued, for JSON."""
-    fields = "id topic status statement hypotheses needs source uses location"
+    fields = "id topic status statement hypotheses needs cites source uses location"
     return {name: getattr(claim, name) for name in fields.split()}
 
 
@@ -66,10 +73,7 @@ def record(run: Run, result: Result) -> dict[str, Any]:
         "seconds": round(result.seconds, 3),
         "problem": result.problem or None,
         "rests_on_failed": run.failed_foundations(result.claim.id),
-        "steps": [
-            {key: getattr(step, key) for key in ("says", "found", "outcome", "level", "role")}
-            for step in result.steps
-        ],
+        "steps": [{key: getattr(step, key) for key in _OF_A_STEP} for step in result.steps],
     }
     if result.mutants is not None:
         survivors, tried = [mutant.description for mutant in result.survivors], len(result.mutants)

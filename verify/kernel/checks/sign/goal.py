@@ -6,7 +6,7 @@ from typing import Generic, Protocol, TypeVar
 from verify.kernel.expr import tree as t
 from verify.kernel.fields import Fields
 
-MAX_PARTS = 2_000
+MAX_PARTS, MAX_BITS = 2_000, 16_384
 
 
 class Place(Protocol):

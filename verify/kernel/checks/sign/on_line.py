@@ -4,21 +4,28 @@ It is continuous at a cut or an end, and an identity near 0 holds everywhere.
 """
 
 from collections.abc import Iterable
+from fractions import Fraction
+from functools import cache
 from itertools import pairwise
 
+from flint import acb, acb_poly, arb, arb_poly
+
 from verify.errors import NotShown
-from verify.kernel.checks.sign import plain
-from verify.kernel.checks.sign.goal import MAX_PARTS, Goal
+from verify.kernel.balls import midpoint, precision
+from verify.kernel.checks.sign import exponential_sum, plain
+from verify.kernel.checks.sign.cells import require_positive
+from verify.kernel.checks.sign.exponential_sum import ExponentialSum, Term
+from verify.kernel.checks.sign.goal import MAX_BITS, MAX_PARTS, Goal
 from verify.kernel.checks.sign.interval import Interval
-from verify.kernel.checks.sign.rounding import MAX_BITS, require_positive_sum
 from verify.kernel.expr import calculus
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.evaluate import evaluate
 from verify.kernel.expr.exact.comparison import is_zero, lowest_terms, sign
-from verify.kernel.expr.exact.functions import exp
+from verify.kernel.expr.exact.functions import exp, real_and_imaginary
 from verify.kernel.expr.exact.germ import Exact, Near, germ
 from verify.kernel.expr.exact.heat import collect
-from verify.kernel.expr.exact.ring import ZERO
+from verify.kernel.expr.exact.ring import ZERO, Sum
+from verify.kernel.expr.exact.values import ball
 from verify.kernel.fields import formula, misshapen
 from verify.kernel.measure import Span
 from verify.kernel.work import spend
@@ -70,7 +77,7 @@ def _periodic(goal: Goal[Line]) -> Iterable[Goal[Line]]:
 
 def _enclose(goal: Goal[Line]) -> Iterable[Goal[Line]]:
     bits = goal.proof.integer("bits", 32, MAX_BITS)
-    require_positive_sum(germ(goal.f), *Interval.of(goal.place), bits)
+    require_positive_sum(germ(goal.f), Interval.of(goal.place), bits)
     return []
 
 
@@ -78,6 +85,42 @@ def _constant(text: object, name: str) -> t.Node:
     spend(50)
     plain.signs(tree := formula(text, name))
     return tree
+
+
+def require_positive_sum(f: Sum, interval: Interval, bits: int) -> None:
+    """Show that a real sum of polynomial × exp(quadratic) is positive on the closed interval."""
+    with precision(bits):
+        ends = _outside(interval.low, -1, bits), _outside(interval.high, 1, bits)
+        require_positive(ExponentialSum(_in_balls(f, bits)), *ends)
+
+
+def _in_balls(f: Sum, bits: int) -> list[Term]:
+    """f is real, so it is the sum of the real parts of its terms."""
+    shared = cache(lambda c: ball(c, bits).real if c.terms else exponential_sum.ZERO)
+    terms = []
+    for term in collect(f):
+        if term.edge is not None:
+            raise NotShown("a sum with an error function is not enclosed")
+        (curve, chirp), (rate, frequency) = real_and_imaginary(term.a), real_and_imaginary(term.b)
+        coefficients = [ball(c, bits) for c in term.polynomial]
+        log = max(c.abs_upper() for c in coefficients).log().mid()  # any scale would be sound
+        coefficients = [c / log.exp() for c in coefficients]
+        exponent = log, shared(lowest_terms(rate)), shared(lowest_terms(curve))
+        if is_zero(frequency) and is_zero(chirp):
+            terms.append(Term(arb_poly([c.real for c in coefficients]), *exponent))
+        else:
+            phase = acb_poly([0, acb(0, shared(frequency)), acb(0, shared(chirp))])
+            terms.append(Term(acb_poly(coefficients), *exponent, phase))
+    return terms
+
+
+def _outside(end: Sum | None, direction: int, bits: int) -> Fraction | None:
+    """A multiple of 2^−bits at or beyond the end."""
+    if end is None:
+        return None
+    if not abs(value := ball(end, bits).real * direction) < arb(2) ** bits:
+        raise NotShown("an end of an interval is too far out for the precision")
+    return direction * midpoint((value * 2**bits).upper().ceil().upper()) / 2**bits
 
 
 RULES = {"split": _split, "monotone": _monotone, "periodic": _periodic, "enclose": _enclose}

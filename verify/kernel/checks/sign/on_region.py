@@ -6,7 +6,7 @@ from typing import Any
 from verify.errors import NotShown
 from verify.kernel.balls import precision
 from verify.kernel.checks.sign.boxes import require_sign
-from verify.kernel.checks.sign.goal import Goal
+from verify.kernel.checks.sign.goal import MAX_BITS, Goal
 from verify.kernel.checks.sign.limits import limit
 from verify.kernel.checks.sign.region import Bound, Fact, Region, variables
 from verify.kernel.expr import calculus
@@ -14,8 +14,6 @@ from verify.kernel.expr import tree as t
 from verify.kernel.expr.evaluate import is_switch
 from verify.kernel.expr.ranges import ANY, NONNEGATIVE, POSITIVE
 from verify.kernel.work import spend
-
-MAX_BITS = 16_384
 
 Goals = Iterable[Goal[Region]]
 
