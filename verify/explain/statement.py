@@ -230,5 +230,9 @@ def statement(test: str, subject: Any, finding: Any) -> str:
         from verify.explain.prior import argument
 
         return argument(subject, finding)
+    if test in ("proof", "counterexample"):
+        from verify.explain import inequality
+
+        return str(getattr(inequality, test)(subject, finding))
     words = WORDS[test](subject, finding)
     return f"{words} {conclusion(subject)}" if WORDS[test] in REFUTATIONS else words
