@@ -21,8 +21,8 @@ from verify.kernel.allowance import Allowance, TooMuchWork
 from verify.kernel.balls import exact, midpoint
 from verify.kernel.checks.sign.cells import NotPositive
 from verify.kernel.checks.sign.interval import Interval, by_value
+from verify.kernel.checks.sign.on_line import require_positive_sum
 from verify.kernel.checks.sign.plain import signs
-from verify.kernel.checks.sign.proof import require_positive_sum
 from verify.kernel.expr import calculus
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.exact import functions
