@@ -20,20 +20,22 @@ from sympy import Basic, Expr, S
 from verify.claims.estimates import Estimate
 from verify.claims.evidence import Evidence, Level, Outcome, counted, weakest
 from verify.claims.naming import keeping_names
-from verify.claims.relations import Relation, Values, Where, at_point, level_of, relate
+from verify.claims.proving import by_prover
+from verify.claims.relations import Relation, Values, Where, at_point, relate
 from verify.errors import NotShown
 from verify.kernel.balls import precision
 from verify.symbolic.approximation import value
 from verify.symbolic.calculus import closed_form
 from verify.symbolic.kinds import require_understood
-from verify.symbolic.points import cases
+from verify.symbolic.points import Case, cases
 from verify.symbolic.proofs import is_zero
-from verify.symbolic.signs import has_sign, is_real
+from verify.symbolic.signs import evident_sign
 from verify.symbolic.values import NoEnclosure, enclosure, to_exact
 
 MARGIN = 3  # a simulated inequality is shown when it holds by this many standard errors
 SLACK = 4.5  # closeness is refuted when it fails by this many: by chance, once in 150,000 runs
 BITS = 4096
+CASES = 20  # simple cases give the plainest counterexamples, so they come before the prover
 
 
 @counted
@@ -130,38 +132,16 @@ def _at(formula: Expr, at: Any) -> Expr:
 def _by_algebra(relation: Relation) -> Evidence:
     region, strict = relation.region, relation.sign == "<"
     left, right = (closed_form(side, region) for side in (relation.left, relation.right))
-    gap = right - left
     if left.is_number and right.is_number and not region:
-        return _of_constants(relation, left, right)
-    if is_real(left) and is_real(right) and has_sign(gap, strict):
+        step = relation.at_case(Case({}, {}, {}), left, right)
+        undecided = step.outcome is Outcome.NOT_SHOWN and left.is_real and right.is_real
+        return relation.holds() if undecided and not strict and is_zero(right - left) else step
+    if not region and left.is_real and right.is_real and evident_sign(right - left, strict):
         return relation.holds()
-    for case in cases(left, right, count=40, region=region):
-        a, b = case.apply(left), case.apply(right)
-        step = _of_constants(relation, a, b, f"at {case} ")
-        if step.outcome is Outcome.FALSE:
+    for case in cases(left, right, count=CASES, region=region):
+        if (step := relation.at_case(case, left, right)).outcome is Outcome.FALSE:
             return step
-    if not strict and is_real(left) and is_zero(gap):
-        return relation.holds()
-    return relation.not_shown()
-
-
-def _of_constants(relation: Relation, left: Expr, right: Expr, place: str = "") -> Evidence:
-    a, b, gap = value(left), value(right), right - left
-    if not all(x and (x.ball.imag == 0 or side.is_real) for x, side in ((a, left), (b, right))):
-        return relation.not_shown("A side has no real value")
-    strict, level, remark = relation.sign == "<", Level.SYMBOLIC, ""
-    if gap.is_Rational:
-        true = bool(gap > 0 if strict else gap >= 0)
-    elif (found := value(gap)) and not found.ball.real.contains(0):
-        true, level, remark = found.ball.real > 0, level_of(found), f" (they are {a} and {b})"
-    elif not (strict or place) and is_zero(gap):
-        true = True
-    else:
-        return relation.not_shown()
-    if true:
-        return relation.holds(level, remark)
-    level = weakest([level, Level.CERTIFIED])
-    return _judged(Outcome.FALSE, level, f"{relation}; {place}the sides are {a} and {b}")
+    return by_prover(relation)
 
 
 @precision(BITS)

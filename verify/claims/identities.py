@@ -10,6 +10,7 @@ from sympy import Expr
 
 from verify.claims.evidence import Evidence, Level, Outcome, all_of, counted
 from verify.claims.naming import keeping_names
+from verify.claims.proving import by_prover
 from verify.claims.relations import Relation, Values, Where, level_of, relate
 from verify.symbolic.approximation import value
 from verify.symbolic.calculus import closed_form
@@ -18,6 +19,7 @@ from verify.symbolic.mutations import slips
 from verify.symbolic.points import cases
 from verify.symbolic.printing import one_line
 from verify.symbolic.proofs import is_zero
+from verify.symbolic.regions import sharpened
 
 ALL_CASES = 40
 ROUNDING = 1e-14
@@ -73,11 +75,11 @@ def _judge(relation: Relation, rounded: bool = False) -> Evidence:
     if (refutation := _counterexample(relation, first, rounded)) is not None:
         return refutation
     worked = [closed_form(side, region) for side in (left, right)]
-    if left == right or is_zero(worked[0] - worked[1]):
+    if left == right or is_zero((worked[0] - worked[1]).subs(sharpened(region))):
         return _if_defined(relation, *worked)
     if (refutation := _counterexample(relation, ALL_CASES, rounded)) is not None:
         return refutation
-    return relation.not_shown()
+    return by_prover(relation) if region else relation.not_shown()
 
 
 def _if_defined(relation: Relation, left: Expr, right: Expr) -> Evidence:

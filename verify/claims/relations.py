@@ -8,13 +8,13 @@ import sympy
 from sympy import Expr, Symbol
 from sympy.core.function import AppliedUndef
 
-from verify.claims.evidence import Evidence, Level, Outcome
+from verify.claims.evidence import Evidence, Level, Outcome, weakest
 from verify.errors import NotShown
-from verify.symbolic.approximation import Value
+from verify.symbolic.approximation import Value, value
 from verify.symbolic.calculus import require_existence
 from verify.symbolic.kinds import CALCULUS, require_understood
 from verify.symbolic.measure import Weight, told_apart
-from verify.symbolic.points import Region
+from verify.symbolic.points import Case, Region
 from verify.symbolic.printing import one_line
 from verify.symbolic.regions import describe, read_region
 from verify.symbolic.signs import require_assumptions
@@ -24,6 +24,7 @@ Values = Mapping[Any, Any] | None  # for some of the symbols
 Where = Any  # text, a sympy relation, or a list of either
 
 LONGEST_FORMULA = 700
+_GAPS = {"=": (0,), "<": (1,), "≤": (0, 1)}  # the signs that right − left may have
 _LATEX = {"=": "=", "<": "<", "≤": r"\le"}
 
 
@@ -58,6 +59,25 @@ class Relation:
         return Evidence(
             Outcome.NOT_SHOWN, Level.SYMBOLIC, f"{found}. {reason}" if reason else found
         )
+
+    def at_case(self, case: Case, left: Expr, right: Expr) -> Evidence:
+        """The relation in one case, from its sides as they are worked out."""
+        left, right = case.apply(left), case.apply(right)
+        a, b, gap = value(left), value(right), right - left
+        if not all(x and (x.ball.imag == 0 or side.is_real) for x, side in ((a, left), (b, right))):
+            return self.not_shown("A side has no real value")
+        if gap.is_Rational:
+            sign, level, remark = sympy.sign(gap), Level.SYMBOLIC, ""
+        elif (found := value(gap)) and not found.ball.real.contains(0):
+            sign, level = 1 if found.ball.real > 0 else -1, level_of(found)
+            remark = f" (they are {a} and {b})"
+        else:
+            return self.not_shown()
+        if sign in _GAPS[self.sign]:
+            return self.holds(level, remark)
+        place = f"at {case} " if str(case) else ""
+        text = f"false: {self}; {place}the sides are {a} and {b}"
+        return Evidence(Outcome.FALSE, weakest([level, Level.CERTIFIED]), text)
 
     def judged(self, judge: Callable[["Relation"], Evidence]) -> Evidence:
         try:

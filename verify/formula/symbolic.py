@@ -15,8 +15,10 @@ CAPITALISED = {"abs": "Abs", "min": "Min", "max": "Max", "atom": "DiracDelta"}
 CONNECTIVES = {"and": sympy.And, "or": sympy.Or}
 
 
-def to_sympy(tree: t.Node, variable: sympy.Symbol | str = "y") -> sympy.Expr:
-    """The formula in a real symbol. sympy simplifies as it builds: y/y becomes 1."""
+def to_sympy(
+    tree: t.Node, variable: sympy.Symbol | str | dict[str, sympy.Symbol] = "y"
+) -> sympy.Expr:
+    """The formula in a real symbol, or in symbols by name. sympy simplifies: y/y becomes 1."""
     y = sympy.Symbol(variable, real=True) if isinstance(variable, str) else variable
 
     def combine(node: t.Node, parts: list[Any]) -> Any:
@@ -38,6 +40,8 @@ def to_sympy(tree: t.Node, variable: sympy.Symbol | str = "y") -> sympy.Expr:
             case t.Piecewise(conditions):
                 count = len(conditions)
                 return sympy.Piecewise(*zip(parts[count:], [*parts[:count], True], strict=True))
+            case t.Variable(name) if isinstance(y, dict):
+                return y[name]
         return sympy.pi if isinstance(node, t.Pi) else y
 
     return t.fold(tree, combine)

@@ -7,15 +7,17 @@ from functools import lru_cache
 
 import sympy
 from sympy import Basic, Expr, Integral, Limit
+from sympy.core.relational import Relational
 
 from verify.errors import NotShown
 from verify.symbolic.approximation import value
 from verify.symbolic.existence import SYMPY_FAILS, require_convergence
 from verify.symbolic.kinds import CALCULUS, JUMPS, KINKS
 from verify.symbolic.limits import limit
-from verify.symbolic.points import cases
+from verify.symbolic.points import Region, cases
 from verify.symbolic.printing import one_line
-from verify.symbolic.signs import Region
+from verify.symbolic.regions import sharpened
+from verify.symbolic.signs import shows_sign
 
 CASES = 8
 AGREEMENT = 1e-4
@@ -58,12 +60,22 @@ def _worked(part: Expr, region: Region) -> Expr:
         return limit(Limit(closed_form(part.args[0], region), *part.args[1:]), region)
     part = _single(part, region)
     try:
-        worked = part.doit()
+        declared = sharpened(region)
+        worked = part.subs(declared).doit().subs({new: old for old, new in declared.items()})
     except SYMPY_FAILS:
         return part
+    conditions = (c for piece in worked.atoms(sympy.Piecewise) for c in piece.atoms(Relational))
+    worked = worked.xreplace({c: sympy.true for c in conditions if region and _holds(c, region)})
     if worked != part and not _borne_out(part, worked, region):
         raise NotShown(f"numbers do not bear out sympy's value for {one_line(part)}")
     return worked
+
+
+def _holds(condition: Relational, region: Region) -> bool:
+    ordered = condition.rel_op not in ("==", "!=")
+    return ordered and shows_sign(
+        condition.gts - condition.lts, region, "=" not in condition.rel_op
+    )
 
 
 def _borne_out(part: Expr, worked: Expr, region: Region) -> bool:

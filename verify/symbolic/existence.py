@@ -9,8 +9,9 @@ from sympy.core.function import AppliedUndef
 from verify.errors import NotShown
 from verify.symbolic.kinds import ENTIRE, FACTORIALS, JUMPS, KINKS
 from verify.symbolic.orders import T, decays
+from verify.symbolic.points import Region
 from verify.symbolic.printing import one_line
-from verify.symbolic.signs import Region, is_nonzero, is_real, require_assumptions, shows_sign
+from verify.symbolic.signs import is_nonzero, is_real, require_assumptions, shows_sign
 from verify.symbolic.values import refuse_namesakes
 
 SYMPY_FAILS = (ArithmeticError, NotImplementedError, TypeError, ValueError, sympy.PoleError)

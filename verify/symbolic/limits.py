@@ -9,8 +9,9 @@ from verify.errors import NotShown
 from verify.symbolic.existence import SYMPY_FAILS, singular_part
 from verify.symbolic.kinds import JUMPS, KINKS
 from verify.symbolic.orders import T, decays
+from verify.symbolic.points import Region
 from verify.symbolic.printing import one_line
-from verify.symbolic.signs import Region, is_nonzero, is_real, require_assumptions, shows_sign
+from verify.symbolic.signs import is_nonzero, is_real, require_assumptions, shows_sign
 from verify.symbolic.values import refuse_namesakes
 
 MOST_DERIVATIVES = 6

@@ -10,7 +10,8 @@ import sympy
 from sympy import Add, Dummy, Expr, S, exp, log
 from sympy.core.relational import Relational
 
-from verify.symbolic.signs import Region, is_nonzero, is_real, shows_sign
+from verify.symbolic.points import Region
+from verify.symbolic.signs import is_nonzero, is_real, shows_sign
 
 T, LOG = Dummy("T", positive=True), Dummy("log T", positive=True)
 BOUNDED = (sympy.sin, sympy.cos, sympy.tanh, sympy.atan, sympy.erf, sympy.erfc, sympy.sign)
@@ -131,8 +132,10 @@ def _falls(rate: Expr, region: Region) -> bool:
         elif not (term.is_nonpositive or (isinstance(shape, BOUNDED) and is_real(shape))):
             return False
     for order in sorted((order for order in coefficients if order >= (0, 1)), reverse=True):
-        if shows_sign(-coefficients[order], region):
+        c = coefficients[order]
+        deficit = 1 - c.args[0] if isinstance(c, log) else -c  # the base of a power may be 0
+        if shows_sign(deficit, region):
             return True
-        if not shows_sign(-coefficients[order], region, strict=False):
+        if not shows_sign(deficit, region, strict=False):
             return False
     return False

@@ -1,5 +1,6 @@
 """A region: the comparisons that a statement assumes, beside its symbols' own assumptions."""
 
+import re
 from collections import defaultdict
 from typing import Any
 
@@ -8,29 +9,58 @@ from sympy import Basic, Expr, Symbol
 from sympy.core.function import AppliedUndef
 from sympy.core.relational import Relational
 
+from verify.formula.grammar import parse
+from verify.formula.latex import spelt_out
+from verify.formula.symbolic import to_sympy
+from verify.kernel.expr import tree as t
 from verify.symbolic.points import Region
 from verify.symbolic.printing import one_line
-from verify.symbolic.values import to_exact
+from verify.symbolic.values import refuse_namesakes, to_exact
 
 _SIGNS = {"positive": "> 0", "negative": "< 0", "nonnegative": "≥ 0", "nonpositive": "≤ 0"}
 _SIGNS |= {"nonzero": "≠ 0"}
 
 
 def read_region(where: Any, sides: Basic, others: list[Expr]) -> tuple[Basic, Region]:
-    """The sides and the comparisons of `where`, in which a name is one of their symbols."""
-    return sides, tuple(_comparisons(where))
+    """The sides, and the comparisons of `where`. A name in text is one of the symbols."""
+    if where is None:
+        return sides, ()
+    symbols = sympy.Tuple(sides, *others).free_symbols
+    region = sympy.Tuple(*_comparisons(where, {spelt_out(s.name): s for s in symbols}))
+    refuse_namesakes(symbols, region)
+    # What is compared by order is real, though it was not declared so.
+    compared = {side for c in region if c.rel_op not in ("==", "!=") for side in c.args}
+    loose = (s for s in compared - set(others) if s.is_Symbol and s.is_real is None)
+    real = {s: Symbol(s.name, **s.assumptions0 | {"real": True}) for s in loose}
+    return sides.xreplace(real), tuple(_comparisons(list(region.xreplace(real)), {}))
 
 
-def _comparisons(where: Any) -> list[Relational]:
-    if where is None or where is sympy.true:
-        return []
+def _comparisons(where: Any, symbols: dict[str, Symbol]) -> list[Relational]:
+    if isinstance(where, str):
+        for constant in {"e", "pi"} & set(symbols) & set(re.findall(r"\b[a-z]+\b", where)):
+            raise ValueError(f"in text, {constant} is the constant: give where= a sympy relation")
+        tree = parse(where, None)
+        names = {node.name for node in t.nodes(tree) if isinstance(node, t.Variable)}
+        where = to_sympy(tree, {n: symbols.get(spelt_out(n), Symbol(n, real=True)) for n in names})
     if isinstance(where, list | tuple | sympy.And):
-        return [c for part in getattr(where, "args", where) for c in _comparisons(part)]
+        return [c for part in getattr(where, "args", where) for c in _comparisons(part, symbols)]
     if where is sympy.false:
         raise ValueError("where= contradicts the symbols' assumptions, so the region is empty")
-    if not isinstance(where, Relational):
-        raise TypeError(f"where= takes comparisons, as text or from sympy, not {where!r:.80}")
-    return [where.func(to_exact(where.lhs), to_exact(where.rhs))]
+    if not (where is sympy.true or isinstance(where, Relational)):
+        raise TypeError(f"where= takes comparisons joined by `and`, not {where!r:.80}")
+    return [] if where is sympy.true else [where.func(to_exact(where.lhs), to_exact(where.rhs))]
+
+
+def sharpened(region: Region) -> dict[Symbol, Symbol]:
+    """For each symbol whose sign the region gives, one that is declared so, for sympy's algebra."""
+    found = {}
+    for c in (c for c in region if c.rel_op not in ("==", "!=")):
+        for x, room, fact in (c.gts, c.lts, "positive"), (c.lts, -c.gts, "negative"):
+            if x.is_Symbol and x.is_real and room.is_nonnegative:
+                if "=" in c.rel_op and not room.is_positive:
+                    fact = "nonnegative" if fact == "positive" else "nonpositive"
+                found[x] = sympy.Dummy(x.name, integer=x.is_integer, **{fact: True})
+    return found
 
 
 def describe(region: Region, *sides: Expr) -> str:

@@ -1,19 +1,20 @@
 """Signs throughout a region. False means only "not shown"."""
 
-from collections.abc import Iterator
+from functools import lru_cache
 
 import sympy
-from sympy import Dummy, Expr, Poly, Symbol
+from sympy import Dummy, Expr, S, Symbol
 from sympy.core.function import AppliedUndef
 
 from verify.errors import NotShown
 from verify.symbolic.approximation import value
 from verify.symbolic.measure import Against
-from verify.symbolic.points import Region
+from verify.symbolic.points import Region, cases
 from verify.symbolic.printing import one_line
+from verify.symbolic.prover import put_to_prover
 from verify.symbolic.values import broken_assumptions
 
-__all__ = ["Region", "has_sign", "is_nonzero", "is_real", "require_assumptions", "shows_sign"]
+BUDGET = 3.0  # the seconds for a sign that a step needs on the way
 
 
 def is_real(expression: Expr) -> bool:
@@ -27,12 +28,37 @@ def is_real(expression: Expr) -> bool:
     )
 
 
+@lru_cache(maxsize=4096)
 def shows_sign(expression: Expr, region: Region, strict: bool = True) -> bool:
     """Whether it is positive, or if not strict non-negative, throughout the region."""
+    if evident_sign(expression, strict):
+        return True
+    if not expression.free_symbols:
+        return False
+    for case in cases(expression, count=6, region=region):
+        if (there := case.apply(expression)).is_negative or (strict and there == 0):
+            return False
+    try:
+        decision = put_to_prover(S.Zero, "<" if strict else "<=", expression, region, BUDGET)
+    except NotShown:
+        return False
+    return decision.proved.verdict == "true"
+
+
+def evident_sign(expression: Expr, strict: bool) -> bool:
+    """Whether the signs of its terms and factors settle the matter, with no search."""
     sign = "is_positive" if strict else "is_nonnegative"
-    if expression.is_Rational or expression.is_Symbol:
-        return bool(getattr(expression, sign))
-    return has_sign(expression, strict)
+    forms = (form(expression) for form in (S, sympy.factor_terms, sympy.together))
+    return any(getattr(_without_constants(form), sign) for form in forms)
+
+
+def with_sign(part: Expr) -> Expr:
+    """An integral against a measure has the sign of its integrand, as a symbol may."""
+    if isinstance(part, Against) and not (part.is_nonnegative or part.args[0].has(Against)):
+        for fact, sign in ("nonnegative", 1), ("nonpositive", -1):
+            if shows_sign(sign * part.args[0], (), strict=False):
+                return Dummy(**{fact: True})
+    return part
 
 
 def is_nonzero(expression: Expr, region: Region) -> bool:
@@ -68,21 +94,6 @@ def require_assumptions(symbol: Symbol | AppliedUndef, given: Expr, region: Regi
         )
 
 
-def has_sign(expression: Expr, strict: bool) -> bool:
-    """Whether it is positive (or, if not strict, non-negative) for all values of its symbols."""
-    forms = map(_without_constants, _forms(expression))
-    sign = "is_positive" if strict else "is_nonnegative"
-    return any(getattr(f, sign) or _by_roots(f, strict) for f in forms)
-
-
-def _forms(expression: Expr) -> Iterator[Expr]:
-    yield expression
-    if not expression.has(Against):
-        yield sympy.factor(expression)
-        yield sympy.factor(sympy.simplify(expression))
-        yield sympy.expand(expression)
-
-
 def _without_constants(node: Expr) -> Expr:
     """Replace each irrational constant by a symbol of the sign that its ball shows.
 
@@ -98,28 +109,3 @@ def _without_constants(node: Expr) -> Expr:
             return Dummy(positive=True)
         return Dummy(negative=True) if found.ball.real < 0 else Dummy(real=True)
     return Dummy()
-
-
-def _by_roots(expression: Expr, strict: bool) -> bool:
-    """A rational function of one real symbol, by counting real roots exactly (Sturm)."""
-    if len(expression.free_symbols) != 1:
-        return False
-    (x,) = expression.free_symbols
-    if not (x.is_real and expression.is_rational_function(x)):
-        return False
-    top, bottom = (Poly(part, x) for part in sympy.together(expression).as_numer_denom())
-    if top.is_zero or not all(c.is_Rational for c in top.coeffs() + bottom.coeffs()):
-        return False
-    # A root of even order is no change of sign.
-    crossings = [f for f, order in top.sqf_list()[1] if strict or order % 2]
-    if any(_has_root(f, x) for f in [bottom, *crossings]):
-        return False
-    product = top * bottom
-    far_left = x.is_nonpositive and product.degree() % 2
-    return bool((-product.LC() if far_left else product.LC()) > 0)
-
-
-def _has_root(polynomial: Poly, x: Symbol) -> bool:
-    low, high = (0 if x.is_nonnegative else None), (0 if x.is_nonpositive else None)
-    excluded = (x.is_positive or x.is_negative) and polynomial.eval(0) == 0
-    return polynomial.count_roots(low, high) > int(bool(excluded))
