@@ -34,12 +34,14 @@ from verify import (
     close,
     fails,
     identity,
+    is_bayes,
     less,
     negative,
     nonnegative,
     normal_density,
     normal_expectation,
     positive,
+    verdict,
 )
 
 x, y, mu, theta = s.symbols("x y mu theta", real=True)
@@ -96,6 +98,9 @@ KINDS = {
     "an exception far away": lambda: identity(s.KroneckerDelta(n, 41), 0),
     "a unit is a number": lambda: identity(s.sign(x - 77) ** 2, 1),
     "a power of nought": lambda: positive(u**p),
+    "a third is less than a third": lambda: less(1 / 3, Rational(1, 3)),
+    "rounding refutes": lambda: fails(at_most(0.1 + 0.2, 0.3)),
+    "a misspelt verdict refutes": lambda: fails(verdict(is_bayes(rule="y/2"), "Bayes")),
     "a float is the number": lambda: identity(pi * x, 3.141592653589793 * x),
 }
 ASSUMPTIONS = {
@@ -143,6 +148,9 @@ ASSUMPTIONS = {
     "a weight that is substituted": lambda: negative(coin(p).subs(p, 2), at={y: 0}),
     "a weight that refutes": lambda: fails(nonnegative(coin(p))),
     "a weight that is always negative": lambda: negative(coin(2 + p), at={y: 0}),
+    "a weight that is multiplied by nought": lambda: fails(
+        at_most(PointMasses({0: 1 - p, 1: p}).integral(mu), 1)
+    ),
     "a negative variance": lambda: negative(normal_density(0, 0, -1) ** 2),
 }
 CALCULUS = {
@@ -186,6 +194,9 @@ CALCULUS = {
         Integral(f(x).diff(x) * normal_density(x), (x, -oo, oo)),
         Integral(x * f(x) * normal_density(x), (x, -oo, oo)) + 1,
     ),
+    "a region for a bound variable": lambda: positive(
+        Integral(Integral(Abs(x) * exp(-x * y), (y, 0, oo)), (x, -1, 2)), where="x > 0"
+    ),
     "a slow series": lambda: less(Sum(1 / ((n + 1) * log(n + 1)), (n, 1, oo)), 100),
     "a slow series is close": lambda: close(HARMONIC - HARMONIC / 2, 0, within=1000),
     "a divergent series cancels": lambda: less(HARMONIC, HARMONIC + 1),
@@ -227,6 +238,7 @@ ESTIMATES = {
     "noise shows closeness to a tolerance": lambda: close(Estimate(0.9, 0.3), 1, within=0.2),
     "a rare event never happens": lambda: less(Estimate.mean(np.zeros(100)), 1e-9),
     "two samples give a standard error": lambda: positive(Estimate.mean([1.0, 1.1])),
+    "p-values are hits": lambda: less(0.9, Estimate.proportion(np.linspace(0.1, 1, 200))),
     "a negative standard error": lambda: close(Estimate(5, -2), 1, within=0.1),
 }
 MISTAKES = KINDS | ASSUMPTIONS | CALCULUS | ESTIMATES

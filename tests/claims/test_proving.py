@@ -22,7 +22,7 @@ from verify import (
 from verify.claims import Level, Outcome
 
 x, y, mu, sigma = s.symbols("x y mu sigma", real=True)
-p, z, rate = Symbol("p", positive=True), Symbol("z"), Symbol("lambda", real=True)
+p, z, rate = Symbol("p", positive=True), Symbol("z", complex=True), Symbol("lambda", real=True)
 k, n = Symbol("k", integer=True), Symbol("n", integer=True, positive=True)
 f, g, F = Function("f", real=True)(x), Function("g", negative=True)(x), AnyPrior()
 COIN = PointMasses({0: 1 - y, 1: y})
@@ -124,7 +124,7 @@ def test_a_claim_is_its_own_check(claims_file):
 
 def test_the_region_is_part_of_what_was_checked():
     step = at_most(x / n, p * x, where="x > 0 and p > 1")
-    assert step.checked == "x/n ≤ p*x, for integer n > 0; p > 0; real x, where x > 0 and p > 1"
+    assert step.checked == "x/n ≤ p*x, for integer n > 0; p > 0; real x, where p > 1 and x > 0"
 
 
 def test_a_bound_on_growth_is_used_once_it_is_proved():

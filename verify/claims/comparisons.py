@@ -35,6 +35,7 @@ from verify.symbolic.values import NoEnclosure, enclosure, to_exact
 MARGIN = 3  # a simulated inequality is shown when it holds by this many standard errors
 SLACK = 4.5  # closeness is refuted when it fails by this many: by chance, once in 150,000 runs
 BITS = 4096
+ROUNDING = 2**-51
 CASES = 20  # simple cases give the plainest counterexamples, so they come before the prover
 
 
@@ -153,6 +154,8 @@ def _by_numbers(level: Level, left: Any, right: Any, strict: bool) -> Evidence:
         if not (a.imag.contains(0) and b.imag.contains(0)):
             raise TypeError("complex numbers have no order")
         x = b.real - a.real
+        if level is Level.NUMERICAL and x != 0:  # a float's last bits are rounding, as in 0.1 + 0.2
+            x += arb(0, (abs(a) * ROUNDING).upper())
     outcome = _outcome(x > 0, x <= 0) if strict else _outcome(x >= 0, x < 0)
     return _judged(outcome, level, f"{_text(left)} {'<' if strict else '≤'} {_text(right)}")
 

@@ -37,7 +37,9 @@ class Estimate:
     @classmethod
     def proportion(cls, hits: Iterable[bool]) -> "Estimate":
         """The share of true values. Its error (Agresti and Coull's) is not 0 at 0% or 100%."""
-        values = [bool(x) for x in hits]
+        values = [float(x) for x in hits]
+        if not set(values) <= {0, 1}:
+            raise ValueError("a proportion is of true and false values: for numbers, use mean")
         shrunk = (sum(values) + 2) / (len(values) + 4)
         return cls(sum(values) / len(values), math.sqrt(shrunk * (1 - shrunk) / (len(values) + 4)))
 

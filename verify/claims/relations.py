@@ -104,9 +104,9 @@ def relate(
     sides, region = read_region(where, sides, [*point, *point.values()])
     refuse_namesakes([*point, *sides.free_symbols], sides, *point.values(), *region)
     # A weight is non-negative, so a statement about point masses is about such weights only.
-    weights = sorted(sides.atoms(Weight), key=sympy.default_sort_key)
-    region += tuple(weight.args[0] >= 0 for weight in weights)
-    sides = told_apart(sides.replace(Weight, lambda weight: weight))
+    weights = {w for marked in sides.atoms(Weight) for w in marked.args if not w.is_nonnegative}
+    region += tuple(weight >= 0 for weight in sorted(weights, key=sympy.default_sort_key))
+    sides = told_apart(sides.replace(Weight, lambda weight, *_: weight))
     relation = Relation(sides[0], sign, sides[1], region)
     try:
         relation = at_point(relation, point)

@@ -20,6 +20,8 @@ LEVELS = {
 @counted
 def verdict(answer: "Answer", expected: str, says: str = "") -> Evidence:
     """The answer is the expected verdict. Its certificate is checked again."""
+    if expected not in (*LEVELS, "undecided"):
+        raise ValueError(f"{expected!r} is no verdict: use one of {', '.join(LEVELS)}")
     found = f"{answer.verdict}. {answer.reason}"
     level = LEVELS.get(answer.verdict, Level.NUMERICAL)
     if answer.verdict == "undecided":

@@ -28,7 +28,7 @@ def require_existence(expression: Expr, region: Region) -> None:
     """Raise NotShown unless each integral, sum and product converges throughout the region."""
     for part in _outermost(expression):
         if isinstance(part, Limit):
-            require_existence(part.args[0], region)
+            require_existence(part.args[0], _beside(part.args[1], region))
         else:
             _single(part, region)
 
@@ -36,6 +36,11 @@ def require_existence(expression: Expr, region: Region) -> None:
 def closed_form(expression: Expr, region: Region = ()) -> Expr:
     """The expression with its calculus worked out, as far as sympy can. It raises NotShown."""
     return expression.xreplace({part: _worked(part, region) for part in _outermost(expression)})
+
+
+def _beside(bound: Expr, region: Region) -> Region:
+    """What the region says of a free symbol says nothing of a bound one with the same name."""
+    return tuple(condition for condition in region if not condition.has(bound))
 
 
 def _outermost(node: Basic) -> set[Expr]:
@@ -49,7 +54,7 @@ def _single(part: Expr, region: Region) -> Expr:
     """The same, over one variable and with what is inside it worked out. It converges."""
     *inner, outer = part.limits
     body = part.func(part.function, *inner) if inner else part.function
-    single = part.func(closed_form(body, region), closed_form(outer, region))
+    single = part.func(closed_form(body, _beside(outer[0], region)), closed_form(outer, region))
     require_convergence(single, region)
     return single
 
@@ -57,7 +62,8 @@ def _single(part: Expr, region: Region) -> Expr:
 @lru_cache(maxsize=256)
 def _worked(part: Expr, region: Region) -> Expr:
     if isinstance(part, Limit):
-        return limit(Limit(closed_form(part.args[0], region), *part.args[1:]), region)
+        body = closed_form(part.args[0], _beside(part.args[1], region))
+        return limit(Limit(body, *part.args[1:]), region)
     part = _single(part, region)
     try:
         declared = sharpened(region)
@@ -65,7 +71,8 @@ def _worked(part: Expr, region: Region) -> Expr:
     except SYMPY_FAILS:
         return part
     conditions = (c for piece in worked.atoms(sympy.Piecewise) for c in piece.atoms(Relational))
-    worked = worked.xreplace({c: sympy.true for c in conditions if region and _holds(c, region)})
+    outside = _beside(part.variables[0], region)
+    worked = worked.xreplace({c: sympy.true for c in conditions if outside and _holds(c, outside)})
     if worked != part and not _borne_out(part, worked, region):
         raise NotShown(f"numbers do not bear out sympy's value for {one_line(part)}")
     return worked

@@ -60,23 +60,31 @@ class PointMasses:
 
     def integral(self, integrand: Expr) -> Expr:
         f = _over(integrand, self.variable)
-        atoms = (map(to_exact, atom) for atom in self.weights.items())
-        return Add(*(Weight(weight) * f.subs(self.variable, at) for at, weight in atoms))
+        places, weights = ([*map(to_exact, xs)] for xs in (self.weights, self.weights.values()))
+        atoms = zip(places, weights, strict=True)
+        return Add(*(Weight(weight, *weights) * f.subs(self.variable, at) for at, weight in atoms))
 
 
 class Weight(Function):
-    """A weight whose sign is not known. The helpers judge only where it is non-negative."""
+    """The weight args[0], among weights args[1:] whose signs are not all known.
+
+    The helpers judge only where all of them are non-negative.
+    """
 
     is_nonnegative = True
 
     @classmethod
-    def eval(cls, weight: Expr) -> Expr | None:
-        if weight.is_negative or weight.is_real is False:
-            raise ValueError(f"a weight must be non-negative, and {weight} is not")
-        return weight if weight.is_nonnegative else None
+    def eval(cls, *weights: Expr) -> Expr | None:
+        for weight in weights:
+            if weight.is_negative or weight.is_real is False:
+                raise ValueError(f"a weight must be non-negative, and {weight} is not")
+        return weights[0] if all(weight.is_nonnegative for weight in weights) else None
 
     def fdiff(self, argindex: int = 1) -> Expr:
-        return S.One
+        return S.One if argindex == 1 else S.Zero
+
+    def _latex(self, printer: Any, exp: str = "") -> str:
+        return rf"\left({printer._print(self.args[0])}\right){exp and f'^{{{exp}}}'}"
 
     def _sympystr(self, printer: Any) -> str:
         return f"({printer._print(self.args[0])})"
