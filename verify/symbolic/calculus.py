@@ -7,15 +7,17 @@ from functools import lru_cache
 
 import sympy
 from sympy import Basic, Expr, Integral, Limit
+from sympy.core.relational import Relational
 
 from verify.errors import NotShown
 from verify.symbolic.approximation import value
 from verify.symbolic.existence import SYMPY_FAILS, require_convergence
 from verify.symbolic.kinds import CALCULUS, JUMPS, KINKS
 from verify.symbolic.limits import limit
-from verify.symbolic.points import cases
+from verify.symbolic.points import Region, cases
 from verify.symbolic.printing import one_line
-from verify.symbolic.signs import Region
+from verify.symbolic.regions import sharpened
+from verify.symbolic.signs import shows_sign
 
 CASES = 8
 AGREEMENT = 1e-4
@@ -26,7 +28,7 @@ def require_existence(expression: Expr, region: Region) -> None:
     """Raise NotShown unless each integral, sum and product converges throughout the region."""
     for part in _outermost(expression):
         if isinstance(part, Limit):
-            require_existence(part.args[0], region)
+            require_existence(part.args[0], _beside(part.args[1], region))
         else:
             _single(part, region)
 
@@ -34,6 +36,11 @@ def require_existence(expression: Expr, region: Region) -> None:
 def closed_form(expression: Expr, region: Region = ()) -> Expr:
     """The expression with its calculus worked out, as far as sympy can. It raises NotShown."""
     return expression.xreplace({part: _worked(part, region) for part in _outermost(expression)})
+
+
+def _beside(bound: Expr, region: Region) -> Region:
+    """What the region says of a free symbol says nothing of a bound one with the same name."""
+    return tuple(condition for condition in region if not condition.has(bound))
 
 
 def _outermost(node: Basic) -> set[Expr]:
@@ -47,7 +54,7 @@ def _single(part: Expr, region: Region) -> Expr:
     """The same, over one variable and with what is inside it worked out. It converges."""
     *inner, outer = part.limits
     body = part.func(part.function, *inner) if inner else part.function
-    single = part.func(closed_form(body, region), closed_form(outer, region))
+    single = part.func(closed_form(body, _beside(outer[0], region)), closed_form(outer, region))
     require_convergence(single, region)
     return single
 
@@ -55,15 +62,27 @@ def _single(part: Expr, region: Region) -> Expr:
 @lru_cache(maxsize=256)
 def _worked(part: Expr, region: Region) -> Expr:
     if isinstance(part, Limit):
-        return limit(Limit(closed_form(part.args[0], region), *part.args[1:]), region)
+        body = closed_form(part.args[0], _beside(part.args[1], region))
+        return limit(Limit(body, *part.args[1:]), region)
     part = _single(part, region)
     try:
-        worked = part.doit()
+        declared = sharpened(region)
+        worked = part.subs(declared).doit().subs({new: old for old, new in declared.items()})
     except SYMPY_FAILS:
         return part
+    conditions = (c for piece in worked.atoms(sympy.Piecewise) for c in piece.atoms(Relational))
+    outside = _beside(part.variables[0], region)
+    worked = worked.xreplace({c: sympy.true for c in conditions if outside and _holds(c, outside)})
     if worked != part and not _borne_out(part, worked, region):
         raise NotShown(f"numbers do not bear out sympy's value for {one_line(part)}")
     return worked
+
+
+def _holds(condition: Relational, region: Region) -> bool:
+    ordered = condition.rel_op not in ("==", "!=")
+    return ordered and shows_sign(
+        condition.gts - condition.lts, region, "=" not in condition.rel_op
+    )
 
 
 def _borne_out(part: Expr, worked: Expr, region: Region) -> bool:
