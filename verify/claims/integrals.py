@@ -11,6 +11,7 @@ from verify.claims.identities import identity
 from verify.claims.relations import Relation, Values
 from verify.symbolic.measure import AnyMeasure
 from verify.symbolic.names import unfold
+from verify.symbolic.regions import describe, read_region
 from verify.symbolic.values import to_exact
 
 
@@ -41,7 +42,10 @@ def integrated(
         constant = f.free_symbols.isdisjoint(against.variables)
         return f * against.integral(1) if constant else against.integral(f)
 
-    ordered = at_most(low, high, where=where)
+    # A positive factor of both sides, such as a density, only lengthens the search for a proof.
+    shared = set.intersection(*(set(sympy.Mul.make_args(unfold(f))) for f in (low, high)))
+    density = sympy.Mul(*(factor for factor in shared if factor.is_positive))
+    ordered = at_most(unfold(low) / density, unfold(high) / density, where=where)
     ends = [identity(left, integral(low), at=point), identity(right, integral(high), at=point)]
     step = all_of([*ends, ordered], says)
     if not step.shown:
@@ -52,4 +56,6 @@ def integrated(
     typeset = "".join(rf",\ {Relation(s, '=', to_exact(x)).latex}" for s, x in (at or {}).items())
     text = f"{whole}, by integrating {reason}{given}"
     latex = rf"{whole.latex}, \quad \text{{by integrating }} {reason.latex}{typeset}"
-    return replace(step, found=text, relation=text, latex=latex, region=ordered.region)
+    sides, conditions = read_region(where, sympy.Tuple(unfold(low), unfold(high)), [])
+    region = describe(conditions, *sides)
+    return replace(step, found=text, relation=text, latex=latex, region=region)
