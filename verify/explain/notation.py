@@ -9,12 +9,14 @@ from verify.kernel.expr import tree as t
 
 TWO = t.number(2)
 ROOT_TWO = t.power(TWO, t.HALF)
+OVER_ROOT_PI = t.power(t.power(t.Pi(), t.HALF), t.MINUS_ONE)
 OVER_ROOT_TWO_PI = t.power(t.power(t.multiply(TWO, t.Pi()), t.HALF), t.MINUS_ONE)
 
 
 @lru_cache(maxsize=1024)
 def familiar(f: t.Node) -> t.Node:
-    return t.fold(f, lambda node, parts: _familiar(t.rebuild(node, parts)))
+    plain = t.fold(f, lambda node, parts: _familiar(t.rebuild(node, parts)))
+    return t.fold(plain, _as_a_fraction)
 
 
 def _familiar(node: t.Node) -> t.Node:
@@ -25,14 +27,25 @@ def _familiar(node: t.Node) -> t.Node:
             return t.Variable("e")
         case t.Call("erfc", (u,)) if ROOT_TWO in t.nodes(u):
             return t.multiply(TWO, t.call("Phi", _tidy(t.multiply(t.MINUS_ONE, ROOT_TWO, u))))
-        case t.Product(factors) if OVER_ROOT_TWO_PI in factors:
-            return _density(node)
         case t.Product((t.MINUS_ONE, t.Sum(terms))):
             return _familiar(t.add(*map(t.negate, terms)))
+        case t.Product():
+            return _density(node)
         case t.Sum(terms) if _is_negative(terms[0]) and not all(map(_is_negative, terms)):
             first = next(k for k, term in enumerate(terms) if not _is_negative(term))
             return t.Sum((terms[first], *terms[:first], *terms[first + 1 :]))
     return node
+
+
+def _as_a_fraction(node: t.Node, parts: list[t.Node]) -> t.Node:
+    """a/b/c as a/(b·c)."""
+    if not isinstance(node, t.Product):
+        return t.Sum(tuple(parts)) if isinstance(node, t.Sum) else t.rebuild(node, parts)
+    above = [part for part in parts if not t.is_reciprocal(part)]
+    below = [part.children[0] for part in parts if t.is_reciprocal(part)]
+    if below and isinstance(c := parts[0], t.Number) and 1 < c.value.denominator < 1000:
+        above[0], below = t.number(c.value.numerator), [t.number(c.value.denominator), *below]
+    return t.divide(t.multiply(*above), t.multiply(*below)) if below else t.multiply(*above)
 
 
 def _is_negative(term: t.Node) -> bool:
@@ -41,14 +54,17 @@ def _is_negative(term: t.Node) -> bool:
 
 
 def _density(node: t.Product) -> t.Node:
-    """exp(−u²/2)/√(2π) is φ(u)."""
+    """exp(−u²/2)/√(2π) is φ(u), and so is half of √2·exp(−u²/2)/√π."""
     for factor in node.factors:
         match factor:
             case t.Call("exp", (t.Product((t.Number(c), t.Power(u, t.Number(2)))),)) if 2 * c == -1:
-                rest = list(node.factors)
-                rest.remove(OVER_ROOT_TWO_PI)
-                rest[rest.index(factor)] = t.call("phi", u)
-                return t.multiply(*rest)
+                for constants, scale in (
+                    ([OVER_ROOT_TWO_PI], t.ONE),
+                    ([ROOT_TWO, OVER_ROOT_PI], TWO),
+                ):
+                    if all(node.factors.count(part) == 1 for part in (factor, *constants)):
+                        rest = (part for part in node.factors if part not in (factor, *constants))
+                        return t.multiply(scale, *rest, t.call("phi", u))
     return node
 
 

@@ -5,22 +5,22 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
-from itertools import combinations
+from itertools import combinations, pairwise
 from math import lcm
 
 from flint import fmpq
 
 from verify.decide.prove.solving import atoms_with, solutions
 from verify.decide.prove.squares import sum_of_squares
-from verify.decide.prove.task import Next, Proof, Stuck, Task, Wrong
+from verify.decide.prove.task import Next, Proof, Stuck, Task, Wrong, named
 from verify.errors import NotShown
 from verify.kernel.checks.sign.region import Fact, Region, variables
 from verify.kernel.expr import forms
 from verify.kernel.expr import tree as t
-from verify.kernel.expr.calculus import substitute
+from verify.kernel.expr.calculus import derivative, substitute
 from verify.kernel.expr.evaluate import is_switch
 from verify.kernel.expr.forms import ZERO, Form, tree_of
-from verify.kernel.expr.ranges import ANY, NONNEGATIVE, NONPOSITIVE, NONZERO
+from verify.kernel.expr.ranges import ANY, NONNEGATIVE, NONZERO
 
 TWO = t.number(2)
 
@@ -248,22 +248,29 @@ def _sum(task: Task, first: t.Node, rest: t.Node, strict: bool = False) -> Proof
 
 
 def hypotheses(task: Task, g: Form) -> Iterator[Next]:
-    """Take away a multiple of a hypothesis, so that a term cancels."""
+    """Take away a multiple of a hypothesis, so that a term cancels or is halved."""
     found = []
     for h, signs in task.hypotheses:
         with suppress(NotShown):
             form = task.region.form(h)
-            ratios = {g.terms[m] / c for m, c in form.terms.items() if m in g.terms}
-            for c in sorted(ratios | {fmpq(s, k) for s in (1, -1) for k in (1, 2) if ratios}):
-                if len(form.terms) > 1 and signs <= (NONNEGATIVE if c > 0 else NONPOSITIVE):
-                    rest = g - form.times(c)
-                    if -1 not in task.seen(rest.tree):
-                        multiple = t.multiply(forms.constant(c).tree, h)
-                        is_plain = _plain_spelling(replace(task, strict=False), rest) is not None
-                        then = partial(_sum, first=multiple, rest=rest.tree, strict=0 not in signs)
-                        found.append((not is_plain, len(rest.terms), len(found), then))
+            for c in _multipliers(g, form) if len(form.terms) > 1 else ():
+                multiple, rest = t.multiply(c.tree, h), g - form * c
+                if task.region.possible(multiple) <= NONNEGATIVE and -1 not in task.seen(rest.tree):
+                    is_plain = _plain_spelling(replace(task, strict=False), rest) is not None
+                    then = partial(_sum, first=multiple, rest=rest.tree, strict=0 not in signs)
+                    found.append((not is_plain, len(rest.terms), len(found), then))
     for *_, then in sorted(found)[:3]:
         yield partial(Task.by_way_of, g=g, then=then)
+
+
+def _multipliers(g: Form, h: Form) -> Iterator[Form]:
+    """Monomials that take a term of h to one of g."""
+    ratios = (
+        Form({m: c}) * Form({n: d}) ** -1 for m, c in g.ordered[-12:] for n, d in h.ordered[-6:]
+    )
+    whole = [r for r in ratios if all(k > 0 for monomial in r.terms for _, k in monomial)]
+    for ratio in sorted(dict.fromkeys(whole), key=lambda r: r.tree.size)[:12]:
+        yield from (ratio, ratio.times(fmpq(1, 2)))
 
 
 def new_variables(task: Task, g: Form) -> Iterator[Next]:
@@ -287,18 +294,65 @@ def new_variables(task: Task, g: Form) -> Iterator[Next]:
 
 
 def orderings(task: Task, g: Form) -> Iterator[Next]:
-    """For a polynomial: measure a variable from a bound; or ask which of two is the greater."""
-    if any(atoms_with(x, g) not in ([], [t.Variable(x)]) for x in task.names):
-        return
-    for bound in reversed(task.region.bounds):
-        if bound.variable in task.names and isinstance(bound.end, t.Variable) and bound.side > 0:
-            by = t.add(bound.end, t.Variable(bound.variable))
-            yield partial(Task.substitute, x=bound.variable, by=by, inverse=bound.fact.formula)
-            return
-    for x, y in combinations(task.names, 2):
-        if task.seen(t.subtract(t.Variable(x), t.Variable(y))) >= {1, -1}:
-            yield partial(Task.cut, x=x, at=t.Variable(y))
-            return
+    """Write a polynomial in the gaps between its variables, for each order that they may be in."""
+    if 2 <= len(task.names) <= 4 and len(g.terms) < 200:
+        if all(atoms_with(x, g) == [t.Variable(x)] for x in task.names):
+            yield partial(Task.by_way_of, g=g, then=_in_order)
+
+
+def _in_order(task: Task) -> Proof:
+    for x, y in combinations(map(t.Variable, task.names), 2):
+        if task.seen(gap := t.subtract(x, y)) >= {1, -1}:
+            return task.cases(gap, ("<=", ">="), _in_order)
+    names = sorted(
+        task.names, key=lambda x: sum(s[x] for s in task.samples).mid() if task.samples else 0
+    )
+    rising = list(map(t.Variable, names))
+    there = {x: t.add(*rising[: k + 1]) for k, x in enumerate(names)}
+    back = {b.name: t.subtract(b, a) for a, b in pairwise(rising)}
+    g = Region().form(substitute(task.f, there))
+    return task.restated(substitute(g.tree, back), plainly)
+
+
+def angles(task: Task, g: Form) -> Iterator[Next]:
+    """Make x and x/2 into whole multiples of one angle."""
+    for x in task.names:
+        waves = [a for a in atoms_with(x, g) if isinstance(a, t.Call) and a.name in ("sin", "cos")]
+        rates = {task.region.form(derivative(a.arguments[0], x)).rational for a in waves}
+        if (
+            len(rates) > 1
+            and None not in rates
+            and 1 < (n := lcm(*(int(r.q) for r in rates if r))) <= 12
+        ):
+            by, inverse = (t.multiply(t.number(k), t.Variable(x)) for k in (n, Fraction(1, n)))
+            yield partial(Task.substitute, x=x, by=by, inverse=inverse)
+
+
+def edges(task: Task) -> Iterator[Next]:
+    """Cut where a hypothesis in one variable, such as x² < 2, begins to hold."""
+    for h, _ in task.hypotheses:
+        for x in variables(h) if len(variables(h)) == 1 else ():
+            for root in solutions(h, x, task.region):
+                gap = t.subtract(t.Variable(x), root)
+                if task.region.possible(root) != ANY and task.region.possible(gap) >= NONZERO:
+                    yield partial(Task.cases, g=gap, relations=("<", "==", ">"))
+                    return
+
+
+def contradictions(task: Task) -> Iterator[Next]:
+    """Disprove one hypothesis from the others."""
+    facts = task.region.facts
+    for fact in reversed(task.hypotheses[-6:]):
+        others = Region().given(*(other for other in facts if other != fact))
+        for side in {1, -1} - fact.signs:
+            denial = task.aside(t.multiply(t.number(side), fact.formula), 0 in fact.signs, others)
+            if fact.signs != NONZERO:
+                yield partial(_contradiction, denial=denial)
+
+
+def _contradiction(_: Task, denial: Task) -> Proof:
+    lemma = named(denial.f, denial.strict, denial.prove())
+    return {"rule": "lemma", "lemma": lemma, "proof": {"rule": "empty"}}
 
 
 def faces(task: Task) -> Iterator[Next]:

@@ -18,6 +18,7 @@ from verify.kernel.expr import tree as t
 from verify.kernel.expr.calculus import substitute
 
 SIMPLE = [Fraction(x) for x in (0, 1, -1, 2, "1/2", -2, "-1/2", 3, "1/3", 10, -10, "1/10")]
+SATURATING = ("erf", "erfc", "tanh")  # far out, their digits cancel unless they are rewritten
 FAR = [arb(10) ** k for k in (2, 3, 4, 5, 6, 9, 12, 20, 40, 70, 100, 300, 1000, 3000)]
 
 
@@ -25,9 +26,13 @@ class Points:
     """It looks in a region for a point at which a formula has one of some signs."""
 
     def __init__(self, region: Region, names: tuple[str, ...], target: Fact) -> None:
-        self.region, self.names, self.target = region, names, target
-        self.facts = (*region.facts, target)
+        self.region, self.names, self.facts = region, names, (*region.facts, target)
+        if any(getattr(node, "name", "") in SATURATING for node in t.nodes(target.formula)):
+            with suppress(NotShown):
+                target = Fact(region.form(target.formula).tree, target.signs)
+        self.target, self.doubts = target, 0
         self.f = target.formula if -1 in target.signs else t.negate(target.formula)  # to minimise
+        self.touching: list[Sample] = []  # where only an exact zero would serve
         self.tried: set[tuple[t.Node, ...]] = set()
 
     def quickly(self) -> Point | None:
@@ -47,7 +52,9 @@ class Points:
                 self._beside(starts, random),
                 chain.from_iterable(map(self._descent, self._lowest(starts, random))),
             )
-            return self._first(chain(landmarks, *map(self._near, searches)))
+            rational = [p for p in landmarks if all(isinstance(c, t.Number) for c in p.values())]
+            touching = chain.from_iterable(map(self._exact, self._touching()))
+            return self._first(chain(rational, *map(self._near, searches), landmarks, touching))
 
     def _first(self, points: Iterable[Point]) -> Point | None:
         for point in points:
@@ -55,18 +62,20 @@ class Points:
                 self.tried.add(key)
                 with suppress(NotShown, BadInput):
                     sample = {x: value(c, {}) for x, c in point.items()}
-                    if (
-                        all(self._may_hold(fact, sample) for fact in self.facts)
-                        and all(holds(Fact(x, frozenset({-1, 0, 1})), {}) for x in point.values())
-                        and all(holds(fact, point) for fact in self.facts)
-                    ):
+                    if self._may_serve(sample) and all(holds(fact, point) for fact in self.facts):
                         return point
         return None
 
-    @staticmethod
-    def _may_hold(fact: Fact, sample: Sample) -> bool:
-        x = value(fact.formula, sample)
-        return not ((x > 0 and 1 not in fact.signs) or (x < 0 and -1 not in fact.signs))
+    def _may_serve(self, sample: Sample) -> bool:
+        """Exact algebra is slow, so only a few points get the benefit of the doubt."""
+        facts = (*self.region.facts, self.target)
+        signs = [rough_sign(value(g, sample)) for g, _ in facts]
+        if not all(c.is_finite() for c in sample.values()) or any(
+            sign and sign not in fact.signs for sign, fact in zip(signs, facts, strict=True)
+        ):
+            return False
+        self.doubts += signs[-1] not in self.target.signs
+        return signs[-1] in self.target.signs or self.doubts < 12
 
     def _near(self, samples: Iterable[Sample]) -> Iterator[Point]:
         """Exact points beside the samples that seem to serve."""
@@ -76,11 +85,22 @@ class Points:
     def _hopeful(self, samples: Samples) -> Iterator[Sample]:
         samples = samples.where(self.region.facts)
         for sample, x in zip(samples, samples.values(self.target.formula), strict=True):
-            sign = 0 if 0 in self.target.signs and abs(x) < 1e-30 else rough_sign(x)
-            if sign in self.target.signs and (sign or all(abs(c) < 30 for c in sample.values())):
+            if (sign := rough_sign(x)) and sign in self.target.signs:
                 yield sample
-            elif sign == 0 and rough_sign(x) in self.target.signs - {0}:
-                yield sample
+            elif (
+                0 in self.target.signs
+                and abs(x) < 1e-30
+                and all(abs(c) < 1e4 for c in sample.values())
+            ):
+                self.touching.append(sample)
+
+    def _touching(self) -> Iterator[Sample]:
+        """Those with coordinates of a moderate size first."""
+        unique = {str([c.str(8, radius=False) for c in s.values()]): s for s in self.touching}
+        yield from sorted(
+            unique.values(),
+            key=lambda s: sum(abs(c) + 1 / (abs(c) + 1e-3) for c in s.values()).mid(),
+        )[:16]
 
     def _is_inside(self, sample: Sample) -> bool:
         return bool(Samples([sample]).where(self.region.facts))
@@ -199,7 +219,7 @@ class Points:
             else:
                 break
             here, height, damping = there, value(self.f, there).mid(), damping / 64
-            if height < 0:
+            if height < 1e-90:
                 break
         yield here
 

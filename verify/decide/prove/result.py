@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from verify.explain import inequality
 from verify.explain.inequality import Line
+from verify.explain.steps import proof_lines
 from verify.formula.text import to_text
 from verify.kernel.certificate import Certificate
 from verify.kernel.checks.statement import Counterexample
@@ -27,7 +28,7 @@ class Proved:
     def of(cls, subject: Statement, certificate: Certificate, checked: Recheck) -> "Proved":
         """The verdict and the reason are taken from what the kernel has found."""
         if not isinstance(found := checked.finding, Counterexample):
-            return cls("true", subject, inequality.proof_lines(subject, found), None, certificate)
+            return cls("true", subject, proof_lines(subject, found), None, certificate)
         point = {name: to_text(value) for name, value in found.point.items()}
         return cls("false", subject, inequality.failure_lines(subject, found), point, certificate)
 

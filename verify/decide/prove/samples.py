@@ -35,11 +35,15 @@ class Samples(list[Sample]):
 
     def values(self, f: t.Node) -> list[arb]:
         """One is not finite where f has no value."""
-        for node in () if f in self._known else t.nodes(f):
-            if node not in self._known:
-                spend(3 + len(self) * len(node.children) / 2)
-                self._known[node] = self._of(node, [self._known[c] for c in node.children])
-        return self._known[f]
+        if (known := self._known.get(f)) is not None:
+            return known
+        found: list[list[arb]] = []
+        for node, places in f.steps:
+            if (known := self._known.get(node)) is None:
+                spend(6 + len(self) * len(places) / 2)
+                self._known[node] = known = self._of(node, [found[k] for k in places])
+            found.append(known)
+        return found[-1]
 
     def signs(self, f: t.Node) -> set[int | None]:
         """0 stands for too small to tell, and None for no value."""

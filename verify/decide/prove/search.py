@@ -20,17 +20,18 @@ from verify.errors import BadInput, NotShown
 from verify.kernel.allowance import Allowance, TooMuchWork
 from verify.kernel.balls import ball, precision
 from verify.kernel.checks.sign.boxes import NotEnclosed, require_sign
-from verify.kernel.checks.sign.region import MayHaveNoValue, variables
+from verify.kernel.checks.sign.region import MayHaveNoValue, Region, variables
 from verify.kernel.expr import forms
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.calculus import substitute
 from verify.kernel.expr.evaluate import is_switch
 from verify.kernel.expr.forms import Form
+from verify.kernel.expr.ranges import NONNEGATIVE, Range
 from verify.kernel.measure import Span
 from verify.kernel.work import metered
 
 MAX_DEPTH = 36
-QUICK, THOROUGH = 120_000, 1_200_000  # the work that an enclosure may take
+QUICK, THOROUGH = 150_000, 1_300_000  # the work that an enclosure may take
 
 
 def prove(task: Task) -> Proof:
@@ -93,39 +94,35 @@ def _constant(task: Task) -> Proof:
     for bits in (512, 2048, 16384):
         with suppress(NotShown):
             return _enclosure(task, THOROUGH, bits)
-    return _on_the_line(task)
+    return _as_exponentials(task)
 
 
 def _moves(task: Task, has_margin: bool) -> Iterator[Next]:
+    """In the order of their chances, with those that fail cheaply first."""
     is_line, g = len(task.names) == 1, None
     encloses = has_margin and _is_regular(task)
+    if not task.samples:
+        yield from algebra.contradictions(task)
     with suppress(NotShown):
         if (g := algebra.core(task)) is None:
             yield algebra.factors
     if g is not None and variables(g.tree) < variables(task.f):
         yield partial(Task.by_way_of, g=g, then=Task.prove)
         return
-    if task.strict and 0 in (signs := task.region.possible(task.f)) and -1 not in signs:
+    if task.strict and task.region.possible(task.f) == NONNEGATIVE:
         yield from algebra.faces(task)
     if g is not None and (len(g.terms) < 6 or not is_line):
         yield from algebra.rewritings(task, g)
     if encloses:
-        yield partial(_enclosure, work=QUICK * (3 if is_line else 1))
+        work = THOROUGH if task.search.round and task.is_whole else QUICK * (3 if is_line else 1)
+        yield partial(_enclosure, work=work)
+    yield from algebra.edges(task)
     if g is not None:
-        if is_line:
-            yield from algebra.rewritings(task, g)
-            yield from _over_the_largest_term(task, g) if has_margin and not encloses else ()
-        else:
-            yield from algebra.new_variables(task, g)
-        yield from algebra.roots(task, g)
-        if not is_line:
-            yield from algebra.squares(task, g)
-        yield from slopes.monotone(task, g)
-        if len(task.hypotheses) > 0 and not (is_line and task.samples):
-            yield from algebra.hypotheses(task, g)
-        if not is_line:
-            yield from algebra.orderings(task, g)
-        yield from algebra.faces(task)
+        yield from algebra.angles(task, g)
+        yield from (
+            _on_a_line(task, g, has_margin and not encloses) if is_line else _in_space(task, g)
+        )
+        yield from () if is_line else algebra.faces(task)
     if is_line:
         yield from _apart(task)
     if has_margin and (encloses or task.search.round):
@@ -133,7 +130,53 @@ def _moves(task: Task, has_margin: bool) -> Iterator[Next]:
     if is_line and encloses:
         yield partial(_enclosure, work=THOROUGH, bits=3 * ctx.prec)
     if is_line and task.search.round:
-        yield _on_the_line
+        yield _as_exponentials
+
+
+def _on_a_line(task: Task, g: Form, has_tails: bool) -> Iterator[Next]:
+    yield from algebra.rewritings(task, g)
+    if has_tails:
+        yield from _over_the_largest_term(task, g)
+    yield from _waves(task, g)
+    yield from _calculus(task, g)
+    if not task.samples or len(task.samples[0]) > 1:
+        yield from algebra.hypotheses(task, g)
+
+
+def _in_space(task: Task, g: Form) -> Iterator[Next]:
+    is_curved = any(
+        len(variables(h.formula)) > 1 and not Region().given(h).bounds for h in task.hypotheses
+    )
+    yield from algebra.orderings(task, g)
+    if is_curved:
+        yield from algebra.hypotheses(task, g)
+    yield from algebra.new_variables(task, g)
+    yield from algebra.squares(task, g)
+    yield from _calculus(task, g)
+    if not is_curved:
+        yield from algebra.hypotheses(task, g)
+
+
+def _calculus(task: Task, g: Form) -> Iterator[Next]:
+    """Roots go first, unless there is a logarithm or the like, which only a derivative removes."""
+    tactics = [algebra.roots, slopes.monotone]
+    for tactic in tactics[:: -1 if any(slopes.stubborn(g, x) for x in task.names) else 1]:
+        yield from tactic(task, g)
+
+
+def _waves(task: Task, g: Form) -> Iterator[Next]:
+    """A sine turns for ever. Use its period, or cut off a tail in which its range is enough."""
+    atoms = algebra.atoms_with(x := task.names[0], g)
+    waves = [atom for atom in atoms if getattr(atom, "name", "") in ("sin", "cos")]
+    for side, end in zip((-1, 1), interval(task.region, x, {}), strict=True):
+        if waves and end is None and waves == atoms:
+            yield _as_exponentials
+        for k in range(12) if waves and end is None and task.strict else ():
+            far = Range(Range.of(arb(2**k)).low)
+            tail = task.region.within({x: far if side > 0 else far.negated()})
+            if tail.possible(task.f) <= task.wanted:
+                yield partial(Task.cut, x=x, at=t.number(side * 2**k))
+                break
 
 
 def _is_regular(task: Task) -> bool:
@@ -141,7 +184,10 @@ def _is_regular(task: Task) -> bool:
     if len(task.names) == 1:
         return not any(slopes.is_troublesome(task, *task.names, side) for side in (1, -1))
     bounded = all(None not in interval(task.region, x, {}) for x in task.names)
-    return len(task.names) <= 6 and (bounded or len(task.hypotheses) > len(task.region.bounds))
+    sizes = sorted(x.mid() for x in task.samples.values(task.f))
+    if sizes and not 1e-7 * sizes[-1] < sizes[0] and not task.search.round:
+        return False  # it may touch 0, or grow without bound, at an open end
+    return len(task.names) <= 8 and (bounded or len(task.hypotheses) > len(task.region.bounds))
 
 
 def _enclosure(task: Task, work: int, bits: int | None = None) -> Proof:
@@ -184,12 +230,13 @@ def _apart(task: Task) -> Iterator[Next]:
     low, high = interval(task.region, x := task.names[0], {})
     points = sorted({sample[x].mid() for sample in task.samples})
     troubles = [slopes.is_troublesome(task, x, side) for side in (1, -1)]
-    if len(points) > 20 and any(troubles) and task.depth < 12:
+    if len(points) > 20 and (all(troubles) or (any(troubles) and task.spare)):
         k = len(points) // 2 if all(troubles) else 8 if troubles[0] else len(points) - 9
-        yield partial(Task.cut, x=x, at=t.number(slopes.simplest(points[k - 1], points[k + 1])))
+        move = partial(Task.cut, x=x, at=t.number(slopes.simplest(points[k - 1], points[k + 1])))
+        yield move if all(troubles) else partial(slopes.dearly, move)
 
 
-def _on_the_line(task: Task) -> Proof:
+def _as_exponentials(task: Task) -> Proof:
     """The search for the sign of a prior's density knows periods, and more exact constants."""
     from verify.decide.sign import prove_nonnegative
 

@@ -4,7 +4,7 @@ The art is in what to differentiate. Dividing by the coefficient of a logarithm,
 logarithms of both sides, leaves a derivative that is simpler than the function.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from flint import arb, fmpq
 
+from verify.decide.prove.algebra import sign_cases
 from verify.decide.prove.samples import interval, rough_sign, tightest, value
 from verify.decide.prove.solving import atoms_with, crossing, guesses, simplest, solutions
 from verify.decide.prove.task import Next, Proof, Task, Wrong
@@ -20,7 +21,7 @@ from verify.errors import NotShown
 from verify.kernel.balls import midpoint
 from verify.kernel.checks.sign.limits import limit
 from verify.kernel.checks.sign.on_region import on_the_way, slope
-from verify.kernel.checks.sign.region import Bound, variables
+from verify.kernel.checks.sign.region import Bound, MayHaveNoValue, variables
 from verify.kernel.expr import forms
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.calculus import derivative, substitute
@@ -37,7 +38,7 @@ class Candidate(NamedTuple):
     """A function with the sign of the goal's, and how to pass from the one to the other."""
 
     f: t.Node
-    reach: Callable[[Task, Next], Proof]
+    reach: Form | Next | None  # the function as a form, or a move to it; None if it is the goal's
     x: str
     turns: t.Node  # the factors of the slope that may change its sign
     cost: Cost
@@ -48,15 +49,16 @@ def monotone(task: Task, g: Form) -> Iterator[Next]:
     candidates = sorted(_candidates(task, g), key=lambda c: (c.cost[:2], not c.side, c.cost))
     for candidate in candidates[: 4 + 2 * len(task.names)]:
         with suppress(NotShown):
-            move = (_from_an_end if candidate.side else _turning)(task, candidate)
+            way = _from_an_end if candidate.side else _turning
+            move = candidate.reach if callable(candidate.reach) else way(task, candidate)
             if len(task.names) > 1 and candidate.cost >= _cost(g, candidate.x):
                 if not task.spare:
                     continue
-                move = partial(_dearly, move)
+                move = partial(dearly, move)
             yield move
 
 
-def _dearly(move: Next, task: Task) -> Proof:
+def dearly(move: Next, task: Task) -> Proof:
     return move(replace(task, spare=max(task.spare - 1, 0)))
 
 
@@ -86,29 +88,36 @@ def _is_signed(task: Task, atom: t.Node | Form, k: forms.Exponent) -> bool:
     return k % 2 == 0 or not task.region.possible(tree_of(atom)) >= {1, -1}
 
 
-def _versions(
-    task: Task, g: Form, x: str
-) -> Iterator[tuple[t.Node, Callable[[Task, Next], Proof]]]:
-    yield task.f, lambda task, then: then(task)
+def _versions(task: Task, g: Form, x: str) -> Iterator[tuple[t.Node, Form | Next | None]]:
+    yield task.f, None
     divisors, variable = [forms.ONE], t.Variable(x)
     for atom in atoms_with(x, g):
         if atom != variable and isinstance(atom, t.Call) and atom.name not in WAVES:
             parts = g.in_powers_of(atom)
             divisors.append(parts[max(parts)])
     families = _families(g, x)
+    has_sines = any(getattr(atom, "name", "") in ("sin", "cos") for atom in atoms_with(x, g))
     for family, coefficient in families.items():
-        if len(families) <= 6 and all(getattr(atom, "name", "") in WAVES for atom, _ in family):
+        names = {getattr(atom, "name", "") for atom, _ in family}
+        if 1 < len(families) <= (2 if has_sines else 6) and names <= set(WAVES):
             divisors += [wave := forms.term(fmpq(1), dict(family)), wave * coefficient]
     for divisor in dict.fromkeys(divisors):
         with suppress(NotShown):
             if (seen := task.seen(divisor.tree)) in ({1}, {-1}) or not task.samples:
                 h = _quotient(g, divisor.times(-1 if -1 in seen else 1), x)
-                yield h.tree, lambda task, then, h=h: task.by_way_of(h, then)  # type: ignore[misc]
+                yield h.tree, h
     if any(getattr(atom, "name", "") == "exp" for atom in atoms_with(x, g)):
         for a in dict.fromkeys(_sides(g, x)):
-            if task.seen(a.tree) == {1} == task.seen((b := a - g).tree):
+            if task.seen(a.tree) == {1} == task.seen((b := a - g).tree) and (
+                task.spare or not _vanishes_at_an_end(task, b.tree)
+            ):
                 with suppress(NotShown):
                     yield _logarithms(task, g, a, b)
+
+
+def _vanishes_at_an_end(task: Task, f: t.Node) -> bool:
+    ends = interval(task.region, x := task.names[0], {}) if len(task.names) == 1 else []
+    return any(rough_sign(value(f, {x: end})) == 0 for end in ends if end is not None)
 
 
 def _quotient(g: Form, divisor: Form, x: str) -> Form:
@@ -136,10 +145,15 @@ def _cost(g: Form, x: str) -> Cost:
     """Roughly, how many derivatives it is from being plain."""
     families = _families(g, x)
     calls = [a for a in atoms_with(x, g) if isinstance(a, t.Call)]
-    stubborn = sum(int(max(g.in_powers_of(a))) for a in calls if a.name not in WAVES)
     curved = sum(a.name in WAVES and x in variables(derivative(a.arguments[0], x)) for a in calls)
     degrees = sum(int(max(c.in_powers_of(t.Variable(x)))) + 1 for c in families.values())
-    return stubborn + curved, len(families), degrees, len(g.terms)
+    return stubborn(g, x) + curved, len(families), degrees, len(g.terms)
+
+
+def stubborn(g: Form, x: str) -> int:
+    """Its degree in logarithms, error functions and the like."""
+    calls = [a for a in atoms_with(x, g) if isinstance(a, t.Call) and a.name not in WAVES]
+    return sum(int(max(g.in_powers_of(a))) for a in calls)
 
 
 def _sides(g: Form, x: str) -> Iterator[Form]:
@@ -150,21 +164,16 @@ def _sides(g: Form, x: str) -> Iterator[Form]:
     yield Form({monomial: c for monomial, c in g.terms.items() if c > 0})
 
 
-def _logarithms(
-    task: Task, g: Form, a: Form, b: Form
-) -> tuple[t.Node, Callable[[Task, Next], Proof]]:
+def _logarithms(task: Task, g: Form, a: Form, b: Form) -> tuple[t.Node, Next]:
     u, v = (t.call("log", task.product_tree(*forms.factored(side))) for side in (a, b))
     gap = t.subtract(u, v)
 
-    def compare(task: Task, then: Next) -> Proof:
-        proof = replace(task, f=gap).restated(task.region.form(gap).tree, then)
+    def compare(task: Task) -> Proof:
+        proof = replace(task, f=gap).restated(task.region.form(gap).tree)
         return {"rule": "increasing", "function": "exp", "a": u, "b": v, "proof": proof}
 
-    def reach(task: Task, then: Next) -> Proof:
-        signed = {atom: -1 for side in (a, b) for atom in forms.factored(side)[1]}
-        return task.by_way_of(g, lambda s: s.with_signs(signed, partial(compare, then=then)))
-
-    return gap, reach
+    signed: forms.Powers = {atom: -1 for side in (a, b) for atom in forms.factored(side)[1]}
+    return gap, partial(Task.by_way_of, g=g, then=lambda task: task.with_signs(signed, compare))
 
 
 def _from_an_end(task: Task, candidate: Candidate) -> Next:
@@ -177,7 +186,8 @@ def _from_an_end(task: Task, candidate: Candidate) -> Next:
         with suppress(NotShown):
             move = partial(_descend, x=x, side=side, end=bound and bound.end)
             _start(replace(task, f=f), x, side, bound and bound.end)
-            return lambda task: reach(task, lambda task: task.with_value(task.f, move))
+            move = partial(Task.with_value, g=f, then=move)
+            return partial(Task.by_way_of, g=reach, then=move) if isinstance(reach, Form) else move
     for a, b in pairwise(bounds if best is None else []):
         if task.seen(gap := t.subtract(a.end, b.end)) >= {1, -1}:
             return partial(Task.cases, g=gap, relations=("<=", ">="))
@@ -235,13 +245,22 @@ def _turning(task: Task, candidate: Candidate) -> Next:
     f, _, x, rate, *_ = candidate
     if len(task.names) == 1:
         return partial(Task.cut, x=x, at=_cut_on_a_line(task, candidate))
+    fallback: Next | None = None
     others = [t.Variable(y) for y in task.names if y != x]
     simple = [t.ZERO, *others, t.ONE, *map(t.negate, others), t.HALF, t.MINUS_ONE]
     for root in dict.fromkeys([*solutions(rate, x, task.region), *simple]):
         sides = task.seen(t.subtract(t.Variable(x), root))
+        if sides >= {1, -1, None}:
+            try:
+                task.region.signs(root)
+            except MayHaveNoValue as failure:  # as for a square root
+                if task.seen(failure.needed.formula) >= {1, -1}:
+                    fallback = fallback or partial(sign_cases, g=failure.needed.formula)
         if sides >= {1, -1} and None not in sides and task.seen(substitute(rate, {x: root})) == {0}:
             return partial(Task.cut, x=x, at=root)
-    raise Wrong
+    if fallback is None:
+        raise Wrong
+    return fallback
 
 
 def _cut_on_a_line(task: Task, candidate: Candidate) -> t.Node:

@@ -62,7 +62,8 @@ def _roots(c: dict[forms.Exponent, Form]) -> list[t.Node]:
     if len(c.keys() - {0}) == 1:
         ratio = (-c.get(0, ZERO) * c[k := max(c)] ** -1).tree
         root = ratio if k == 1 else t.power(ratio, t.number(1 / Fraction(k)))
-        return [root, t.negate(root)] if k % 2 == 0 else [root]
+        mirrored = t.power(t.negate(ratio), t.number(1 / Fraction(k))) if k % 2 else root
+        return [root, t.negate(mirrored)] if k % 1 == 0 and k > 1 else [root]
     if c.keys() == {0, 1, 2}:
         root = t.power((c[1] * c[1] - (c[0] * c[2]).times(4)).tree, t.HALF)
         below = c[2].times(2).tree

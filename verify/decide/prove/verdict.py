@@ -26,7 +26,7 @@ from verify.kernel.statement import Statement
 from verify.kernel.work import Work, metered
 
 # For each turn of the search for a proof: its freedom, and its work. What it proves is kept.
-TURNS = ((0, 6e5), (0, 2e6), (1, 3e6), (2, 4e6), (1, 2e7), (3, 2e7), (2, inf), (4, inf))
+TURNS = ((0, 5e5), (0, 1.5e6), (1, 3e6), (2, 2e6), (0, 3e6), (1, 5e6), (3, 5e6), (2, inf), (4, inf))
 GLANCE = 0.6  # the seconds for each look at whether the input is bad
 
 
@@ -87,7 +87,7 @@ class Attempt:
             if self.point is not None and (proofs := self._proofs(freedom, work)):
                 yield {"test": "proof", "point": self.point, "proofs": proofs}
             failure = None
-            with suppress(OutOfTime), metered(self.deadline), metered(Quota(2 * work)):
+            with suppress(OutOfTime), metered(self.deadline), metered(Quota(max(work, 1.5e6))):
                 failure = None if turn % 2 else points.thoroughly(self.search.suspects, turn)
             if failure is not None:
                 yield {"test": "counterexample", "point": failure}
@@ -144,7 +144,6 @@ class Attempt:
             for g, signs in domain(node, self.region.possible):
                 if not self.region.possible(g) <= signs:
                     self._require_value(node, g, signs)
-        # A piecewise formula has no value where no condition holds; that shows at any such point.
 
     def _require_value(self, node: t.Node, g: t.Node, signs: frozenset[int]) -> None:
         points = self._points(Fact(g, ANY - signs))

@@ -1,5 +1,6 @@
 """A statement is true by a proof of a sign, or is false at a point."""
 
+from contextlib import suppress
 from typing import NamedTuple
 
 from verify.errors import NotShown
@@ -45,7 +46,9 @@ def counterexample(statement: Statement, witness: Fields) -> Counterexample:
 
 def holds(fact: Fact, point: Point) -> bool | None:
     """None if that is not settled. This raises NotShown unless the formula has a value there."""
-    signs = Region().signs(substitute(fact.formula, point))
+    if len(signs := (space := Region()).signs(f := substitute(fact.formula, point))) > 1:
+        with suppress(NotShown):  # its terms may cancel
+            signs &= space.signs(space.form(f).tree)
     return signs <= fact.signs if signs <= fact.signs or not signs & fact.signs else None
 
 
@@ -62,8 +65,18 @@ def region_of(statement: Statement) -> Region:
         if not any(isinstance(node, t.Piecewise) for node in nodes):
             fixed = (n for n in nodes if not isinstance(n, t.Power) or type(n.exponent) is t.Number)
             facts += [fact for n in fixed if n.varies for fact in domain(n, Region().possible)]
-        facts.append(Fact.of(condition))
+        facts += map(Fact.of, _unfolded(condition))
     return Region().given(*facts)
+
+
+def _unfolded(condition: t.Comparison) -> list[t.Comparison]:
+    """|u| < c as u < c and −u < c."""
+    match condition:
+        case t.Comparison(t.Call("abs", (u,)), "<" | "<=" as relation, c):
+            return [t.Comparison(side, relation, c) for side in (u, t.negate(u))]
+        case t.Comparison(c, ">" | ">=" as relation, t.Call("abs", (u,))):
+            return [t.Comparison(c, relation, side) for side in (u, t.negate(u))]
+    return [condition]
 
 
 def _point(statement: Statement, witness: Fields) -> Point:

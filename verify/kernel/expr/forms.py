@@ -19,7 +19,7 @@ from verify.kernel.balls import exact, fraction
 from verify.kernel.expr import tree as t
 from verify.kernel.work import spend
 
-MAX_PAIRS = 20_000  # of terms, in one product
+MAX_PAIRS, MAX_SIZE = 20_000, 20_000  # of terms in one product, and of parts in one tree
 MAX_TERMS, MAX_DEGREE, MAX_ATOMS = 300, 48, 12  # for flint's factoring, which cannot be stopped
 
 Exponent = int | Fraction
@@ -93,7 +93,11 @@ class Form:
 
     @cached_property
     def tree(self) -> t.Node:
-        return t.add(*(product_tree(c, dict(monomial)) for monomial, c in self.ordered))
+        tree = t.add(*(product_tree(c, dict(monomial)) for monomial, c in self.ordered))
+        spend(tree.size)
+        if tree.size > MAX_SIZE:
+            raise NotShown("a formula is too large to multiply out")
+        return tree
 
     @cached_property
     def primitive(self) -> tuple[fmpq, "Form"]:
@@ -136,7 +140,7 @@ def total(forms: Iterable[Form]) -> Form:
 
 def term(c: fmpq, powers: Powers) -> Form:
     """c·∏ atom^k, with whole powers of numbers and of forms multiplied out, and sin² = 1 − cos²."""
-    spend(4 + len(powers))
+    spend(8 + 2 * len(powers))
     kept, opened = [], []
     for atom, k in powers.items():
         if isinstance(atom, t.Number):
@@ -227,7 +231,7 @@ def in_order(powers: Powers) -> list[tuple[t.Node | Form, Exponent]]:
 
 def product_tree(c: fmpq, powers: Powers) -> t.Node:
     """One term as a tree, with its exponentials gathered into one."""
-    spend(10 + 10 * len(powers))
+    spend(25 + 20 * len(powers))
     factors, exponents = [], []
     for atom, k in in_order(powers):
         if isinstance(atom, t.Call) and atom.name == "exp":

@@ -5,6 +5,7 @@ A range holds a formula's values at those points where it has one. Whether it ha
 
 from collections.abc import Callable, Mapping
 from functools import reduce
+from itertools import product
 from typing import Any, NamedTuple
 
 from flint import arb
@@ -53,11 +54,13 @@ class Range(NamedTuple):
 
     @property
     def signs(self) -> Signs:
-        (low, low_open), (high, high_open) = self.ends
-        if low > high or (low == high and (low_open or high_open)):
+        (low, low_open), (minus_high, high_open), nonzero = self
+        if low > (high := -minus_high) or (low == high and (low_open or high_open)):
             return frozenset()
-        zero = not self.nonzero and max(self.low, self.minus_high) <= End(ZERO)
-        return frozenset([-1] * (low < 0) + [0] * zero + [1] * (high > 0))
+        if low > ZERO or minus_high > ZERO:
+            return POSITIVE if low > ZERO else NEGATIVE
+        zero = not nonzero and max(self.low, self.minus_high) <= End(ZERO)
+        return frozenset([-1] * (low < ZERO) + [0] * zero + [1] * (high > ZERO))
 
     def meet(self, other: "Range") -> "Range":
         return Range(*map(max, self, other))  # type: ignore[arg-type]
@@ -80,15 +83,15 @@ class Range(NamedTuple):
     def times(self, other: "Range") -> "Range":
         """The extremes are at corners. One is attained if both its ends are, or one that is 0."""
         lows, highs = [], []
-        for a in self.ends:
-            for b in other.ends:
-                zeros = [end.open for end in (a, b) if end.value.is_zero()]
-                corner = ZERO if zeros else a.value * b.value
-                is_open = all(zeros) if zeros else a.open or b.open
-                lows.append(End(corner.lower(), is_open))
-                highs.append(End(-corner.upper(), is_open))
+        for (a, a_open), (b, b_open) in product(self.ends, other.ends):
+            if a.is_zero() or b.is_zero():
+                corner, is_open = ZERO, (a_open or not a.is_zero()) and (b_open or not b.is_zero())
+            else:
+                corner, is_open = a * b, a_open or b_open
+            lows.append((corner.lower(), is_open))
+            highs.append((-corner.upper(), is_open))
         nonzero = (self.nonzero or other.nonzero) and 0 not in self.signs | other.signs
-        return Range(min(lows), min(highs), nonzero)
+        return Range(End(*min(lows)), End(*min(highs)), nonzero)
 
     def through(self, h: Callable[[arb], arb]) -> "Range":
         """The image under a function that increases strictly on its domain, an interval."""

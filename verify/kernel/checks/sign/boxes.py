@@ -27,34 +27,31 @@ class NotEnclosed(NotShown):
         self.point = point
 
 
-def require_sign(f: t.Node, region: Region, strict: bool) -> int:
-    """Show that f has a value, which is > 0 or ≥ 0, throughout the region. Count the cells."""
-    wanted, count = POSITIVE if strict else NONNEGATIVE, 0
+def require_sign(f: t.Node, region: Region, strict: bool) -> None:
+    """Show that f has a value, which is > 0 or ≥ 0, throughout the region."""
+    wanted = POSITIVE if strict else NONNEGATIVE
+    is_box = len(region.bounds) == len(region.facts) and not any(
+        b.end.varies for b in region.bounds
+    )
     cells = deque([{x: _side(region.box.get(x, Range())) for x in sorted(variables(f))}])
     while cells:
-        spend(60 + 20 * f.size * product_cost(ctx.prec))
+        spend(100 + f.size * (6 * len(cells[0]) + 20 * product_cost(ctx.prec)))
         cell = cells.popleft()
-        part = region.within({x: _range(*side) for x, side in cell.items()})
-        centre = {x: _middle(*side) for x, side in cell.items()}
-        losses: dict[str, arb] = {}
-        with suppress(NotShown):
-            if part.signs(f) <= wanted:
-                count += 1
-                continue
+        value, losses = arb(0), dict[str, arb]()
         with suppress(NotShown):
             value, losses = _taylor(f, cell)
-            if value > sum(losses.values()):
-                count += 1
-                continue
-        if part.is_empty:
+        if value > sum(losses.values()):
             continue
+        part = region.within({x: _range(*side) for x, side in cell.items()})
+        if part.possible(f) <= wanted or (not is_box and part.is_empty):
+            continue
+        centre = {x: _middle(*side) for x, side in cell.items()}
         at = region.within({x: Range.of(ball(c)) for x, c in centre.items()})
         tiny = any(max(abs(c.numerator), c.denominator) >> 2 * ctx.prec for c in centre.values())
-        if tiny or not cell or not (at.possible(f) <= wanted or at.is_empty):
+        if tiny or not cell or not (value > 0 or at.possible(f) <= wanted or at.is_empty):
             raise NotEnclosed(centre)
         x = max(cell, key=lambda x: losses[x].mid() if losses else _width(*cell[x]))
         cells += [cell | {x: (cell[x][0], centre[x])}, cell | {x: (centre[x], cell[x][1])}]
-    return count
 
 
 def _taylor(f: t.Node, cell: Cell) -> tuple[arb, dict[str, arb]]:

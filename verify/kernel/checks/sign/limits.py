@@ -4,6 +4,7 @@ Put x = end ± 1/s, or ±s, and let s → ∞ with the other variables fixed. Ea
 a sum of terms c·exp(ps² + qs)·sᵃ·(log s)ᵇ, plus an error that is o(one such order).
 """
 
+from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
 from typing import Any, NamedTuple
@@ -13,7 +14,7 @@ from verify.kernel.balls import fraction
 from verify.kernel.checks.sign.region import Region, variables
 from verify.kernel.expr import forms
 from verify.kernel.expr import tree as t
-from verify.kernel.expr.calculus import substitute
+from verify.kernel.expr.calculus import applied, substitute
 from verify.kernel.expr.evaluate import evaluate
 from verify.kernel.expr.forms import ONE, ZERO, Form, constant
 from verify.kernel.expr.functions import FUNCTIONS
@@ -128,20 +129,27 @@ class Orders(NamedTuple):
                 raise NotShown(UNKNOWN)
             return Growth({}, (0, 0, -100, 0) if max(u.terms) > LOG else FLAT)  # as u → −∞
         order = (*(fraction(rate) for rate in rates if rate is not None), 0)
-        is_exact = rest.error is None and set(rest.terms) <= {FLAT}
-        c = self.region.identities.exp(_finite(rest))
-        return Growth({order: c}, None if is_exact else order)
+        scale = Growth({order: ONE})
+        return scale.times(self._smooth("exp", rest))
+
+    def _smooth(self, name: str, u: Growth) -> Growth:
+        """h(c + v) = h(c) + h′(c)·v + o(v), as v → 0; or just h(c) + o(1), by continuity."""
+        v = u.plus(Growth({FLAT: -(c := _finite(u))}))
+        self.region.signs(value := t.call(name, c.tree))
+        flat = (FLAT, self.region.form(value))
+        with suppress(NotShown):
+            self.region.signs(slope := applied(FUNCTIONS[name].slope or "1/0", c.tree))
+            rise = v.times(Growth({FLAT: self.region.form(slope)}))
+            return _tidy([flat, *rise.terms.items()], [v.size])
+        return _tidy([flat], [FLAT])
 
     def _call(self, name: str, u: Growth) -> Growth:
         if name in ("exp", "log"):
             return self._exp(u) if name == "exp" else self._log(u)
         if name in BY_DEFINITION:
             return self._formula(str(FUNCTIONS[name].definition), u)
-        if (u.size or FLAT) <= FLAT:  # each function is continuous on its domain
-            if FLAT not in u.terms and name in ("sin", "asin", "atan"):  # h(v) = v + o(v)
-                return _tidy([*u.terms.items()], [u.size])
-            self.region.signs(value := t.call(name, _finite(u).tree))
-            return _tidy([(FLAT, self.region.form(value))], [FLAT])
+        if (u.size or FLAT) <= FLAT:
+            return self._smooth(name, u)
         if name in ("sin", "cos"):
             return Growth({}, LOG)
         direction = self._lead(u, 1, -1)[2]

@@ -114,7 +114,8 @@ def _line(goal: Goal[Region]) -> Iterable[Goal[Any]]:
     from verify.kernel.checks.sign.on_line import Line
 
     x, region = min(variables(goal.f), default="y"), goal.place
-    line = Line("y", *Line.read("y", goal.proof)[1:])
+    fields = goal.proof
+    line = Line("y", *(fields.formula(e) if e in fields.document else None for e in ("from", "to")))
     bounds = [Bound(x, side, end, False) for side, end in ((1, line.low), (-1, line.high)) if end]
     if goal.strict or not variables(goal.f) <= {x}:
         raise NotShown("a goal is strict, or has several variables")
@@ -130,8 +131,9 @@ def _variable(goal: Goal[Region]) -> str:
 
 
 def _at(f: t.Node, x: str, value: t.Node) -> t.Node:
-    spend(5 * f.size * value.size)
-    return calculus.substitute(f, {x: value})
+    spend(10 * f.size)
+    spend((result := calculus.substitute(f, {x: value})).size)
+    return result
 
 
 RULES = {

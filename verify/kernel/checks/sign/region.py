@@ -7,7 +7,6 @@ must add as a fact of its own.
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from copy import copy
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from verify.errors import NotShown
@@ -59,9 +58,13 @@ class MayHaveNoValue(NotShown):
         self.needed = needed
 
 
-@lru_cache(maxsize=4096)
 def variables(tree: t.Node) -> frozenset[str]:
-    return frozenset(node.name for node in t.nodes(tree) if isinstance(node, t.Variable))
+    """Each part remembers its own, since they are asked for at every level."""
+    if "names" not in vars(tree):
+        own = frozenset([tree.name] if isinstance(tree, t.Variable) else [])
+        vars(tree)["names"] = own.union(*map(variables, tree.children))
+    names: frozenset[str] = vars(tree)["names"]
+    return names
 
 
 def domain(node: t.Node, signs: Callable[[t.Node], Signs]) -> list[Fact]:
@@ -173,17 +176,21 @@ class Region:
 
     def _evaluate(self, f: t.Node, values: Domain, memory: dict[t.Node, Any]) -> Any:
         """As `evaluate`, but it remembers each part, and the facts help to choose branches."""
-        for node in () if f in memory else t.nodes(f):
-            spend(1 if node in memory else 8 + 4 * len(node.children))
-            if node not in memory:
+        found = [memory.get(f)]
+        if found[0] is None:
+            found = []
+            for node, places in f.steps:
+                spend(2 if (value := memory.get(node)) is not None else 14 + 7 * len(places))
                 try:
-                    value = step(node, [memory[child] for child in node.children], values)
-                    memory[node] = self._informed(node, value)
+                    if value is None:
+                        value = step(node, [found[k] for k in places], values)
+                        memory[node] = value = self._informed(node, value)
                 except NotShown as failure:  # it does no harm in a branch that is not taken
-                    memory[node] = failure.with_traceback(None)
-        if isinstance(value := memory[f], NotShown):
-            raise value.with_traceback(None)
-        return value
+                    memory[node] = value = failure.with_traceback(None)
+                found.append(value)
+        if isinstance(found[-1], NotShown):
+            raise found[-1].with_traceback(None)
+        return found[-1]
 
     def _informed(self, node: t.Node, value: Any) -> Any:
         if isinstance(node, t.Comparison) and not isinstance(value, NotShown):
