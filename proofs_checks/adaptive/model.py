@@ -127,10 +127,9 @@ def entropy_cost(cost: int = 1) -> Steps:
         n * (epsilon + cost * sqrt(log_size / n)) ** 2,
         r"With $L = \log N$, the larger rate meets the entropy condition",
     )
-    says = (
-        r"With $d = 1 + 2\beta$, $n\varepsilon^2 = n^{1/d}$, and $\log n$ is below a multiple of it"
-    )
-    yield less(log(n), d * n ** (1 / d), says)
+    says = r"With $x = \log n$ and $d = 1 + 2\beta$: $x$ is below $d\,n\varepsilon^2 = d\,e^{x/d}$"
+    x = symbols("x", nonnegative=True)
+    yield less(x, d * exp(x / d), says)
 
 
 @claim("adaptive.bias-variance", source=notes("Adaptive credible balls"), outline=True)
