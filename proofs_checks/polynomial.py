@@ -177,14 +177,12 @@ def no_ridge(least: int) -> Steps:
         r"At $z = re^{i\theta}$, the leading term $bz^K$ of $c$ adds $b$ times this to "
         r"$\operatorname{Re} c(z) - c(\operatorname{Re} z)$",
     )
-    says = r"At $\theta = \pi/K$ the bracket is negative"
-    yield negative(-1 - cos(pi / K) ** K, says, where=K >= least)
-    says = r"At $\theta = 2\pi/K$ it is $1 - \cos^K \theta$. This is where $K \ge 3$ is used"
+    says = r"At $\theta = 2\pi/K$ the bracket is $1 - \cos^K \theta$. Here $K \ge 3$ is used"
     yield less(Abs(cos(2 * pi / K)), 1, says, where=K >= least)
-    says = (
-        "So there it is positive. At one of the two angles, $b$ times the bracket is some $g > 0$"
-    )
+    says = r"With $u = |\cos\theta|$: so the bracket is positive there"
     yield less(u**K, 1, says, where=[u >= 0, u < 1, K >= least])
+    says = r"At $\theta = \pi/K$ it is negative. So at one of the two, $b$ times it is some $g > 0$"
+    yield negative(-1 - cos(pi / K) ** K, says, where=K >= least)
     g, lower = symbols("g S", positive=True)
     yield less(
         2 * lower * r ** (K - 1),
