@@ -126,6 +126,9 @@ class _Writer:
     def _line(self, goal: Goal, name: t.Variable, depth: int) -> Steps:
         yield [_aim(name, goal), ", by exact algebra on exponentials, which the certificate has."]
 
+    def _forget(self, goal: Goal, name: t.Variable, depth: int) -> Steps:
+        yield from self.steps(goal.left[0], name, depth)
+
     def _lemma(self, goal: Goal, name: t.Variable, depth: int) -> Steps:
         yield from self.aside("First, ", goal.left[0], depth)
         yield from self.steps(goal.left[1], name, depth)

@@ -8,6 +8,7 @@ from verify.kernel.expr import tree as t
 from verify.kernel.statement import MAX_CONDITIONS, MAX_VARIABLES, Statement, is_name
 
 MAX_CHARACTERS, MAX_SIZE, MAX_DEPTH = 20_000, 2_000, 60
+INFINITY = t.Variable("inf")
 
 
 def read_statement(statement: object, where: object = None) -> Statement:
@@ -17,6 +18,7 @@ def read_statement(statement: object, where: object = None) -> Statement:
         raise BadInput("the statement must be one comparison, with <, <=, >, >= or ==")
     unconditional = where is None or (isinstance(where, str) and not where.strip())
     conditions = [] if unconditional else _comparisons(where, "region")
+    conditions = [c for c in conditions if not _is_idle(c)]
     whole = t.Logic("and", (*claimed, *conditions))
     if whole.size > MAX_SIZE or whole.depth > MAX_DEPTH:
         limit = f"{MAX_SIZE:,} parts, nested {MAX_DEPTH} deep"
@@ -27,6 +29,8 @@ def read_statement(statement: object, where: object = None) -> Statement:
         limit = f"{MAX_VARIABLES} variables and {MAX_CONDITIONS} conditions"
         raise BadInput(f"the statement is past the limit of {limit}")
     for name in names:
+        if name == "inf":
+            raise BadInput("inf can only be an open end of the region, as in 0 < x < inf")
         if not is_name(name):
             raise BadInput(f"{name[:40]!r} cannot be the name of a variable")
         if (spelt := spelt_out(name)) != name and spelt in names:
@@ -36,12 +40,21 @@ def read_statement(statement: object, where: object = None) -> Statement:
     return Statement(claimed[0], tuple(conditions), tuple(names))
 
 
+def _is_idle(condition: t.Comparison) -> bool:
+    """x < inf, or x > -inf."""
+    less, more = condition.children[:: 1 if condition.relation == "<" else -1]
+    return condition.relation in ("<", ">") and any(
+        isinstance(x, t.Variable) and x != INFINITY and end == far
+        for x, end, far in ((less, more, INFINITY), (more, less, t.negate(INFINITY)))
+    )
+
+
 def _comparisons(given: object, noun: str) -> list[t.Comparison]:
     if isinstance(given, str):
         if len(given) > MAX_CHARACTERS:
             raise BadInput(f"the {noun} is past the limit of {MAX_CHARACTERS:,} characters")
         try:
-            given = parse(given, None)
+            given = parse(given.replace("∞", "inf"), None)
         except BadInput as error:
             raise BadInput(str(error).replace("the formula", f"the {noun}", 1)) from None
     elif hasattr(given, "free_symbols"):

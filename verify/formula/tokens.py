@@ -24,9 +24,28 @@ WORDS = {
     "and": "AND",
     "or": "OR",
 }
-LETTERS = "|".join(["[A-Za-zα-ωΑ-Ωϕ]", *GREEK, "eps", "lam"])
+LETTERS = "|".join(["[A-Za-zα-ωΑ-Ωϕ]", *GREEK, "eps", "lam", "inf"])
 VARIABLE = re.compile(rf"({LETTERS})([0-9]{{1,9}}|_[A-Za-z0-9]{{1,20}})?")
-LIKE_FUNCTIONS = "f g h F G H Q W B beta zeta psi delta Γ β ζ ψ δ".split()
+LIKE_FUNCTIONS = [
+    "f",
+    "g",
+    "h",
+    "F",
+    "G",
+    "H",
+    "Q",
+    "W",
+    "B",
+    "beta",
+    "zeta",
+    "psi",
+    "delta",
+    "Γ",
+    "β",
+    "ζ",
+    "ψ",
+    "δ",
+]
 SYMBOLS = {"FRACTION", "VARIABLE", "PI", "E"}
 ENDS_A_VALUE = SYMBOLS | {"NUMBER", "RAISED", "POSITIVE", "CLOSE", "CLOSE_BAR"}
 STARTS_A_VALUE = SYMBOLS | {"FUNCTION", "OPEN", "ROOT"}

@@ -5,10 +5,12 @@ from typing import NamedTuple
 from verify.kernel.allowance import READING, symbols
 from verify.kernel.expr import strict
 from verify.kernel.expr import tree as t
+from verify.kernel.expr.functions import FUNCTIONS, SWITCHES
 from verify.kernel.fields import Fields, misshapen
 from verify.kernel.work import spend
 
 MAX_VARIABLES, MAX_CONDITIONS = 16, 64
+RESERVED = {"pi", "and", "or", *FUNCTIONS, *SWITCHES} - {"gamma"}
 
 
 class Statement(NamedTuple):
@@ -30,7 +32,7 @@ class Statement(NamedTuple):
 
 def is_name(word: str) -> bool:
     is_word = word.isidentifier() and strict.TOKEN.fullmatch(word) is not None
-    return is_word and len(word) <= 40 and word not in ("pi", "and", "or")
+    return is_word and len(word) <= 40 and word not in RESERVED
 
 
 def _comparison(text: object, field: str, names: tuple[str, ...]) -> t.Comparison:

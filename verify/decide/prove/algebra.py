@@ -78,9 +78,13 @@ def _kink(task: Task, node: t.Call, g: t.Node) -> Proof:
     both = [_replaced(task.f, node, _branch(node, above)) for above in (False, True)]
     is_linear = task.region.given(Fact(g, NONNEGATIVE)).bounds != task.region.bounds
     if not is_linear and all(task.seen(f) <= {0, 1} for f in both):
-        with suppress(NotShown):  # as for |g| ≤ c, each branch holds throughout
-            proofs = iter([task.restated(f) for f in both])
-            return task.cases(g, ("<=", ">="), lambda _: next(proofs))
+
+        def throughout(case: Task) -> Proof:  # as for |g| ≤ c, each branch holds on both sides
+            f = both[-1 not in case.region.signs(g)]
+            return case.restated(f, partial(Task.forget, g=g))
+
+        with suppress(NotShown):
+            return task.cases(g, ("<=", ">="), throughout)
     return sign_cases(task, g)
 
 
@@ -107,7 +111,10 @@ def _chosen(f: t.Node, region: Region) -> t.Node:
 
 def hidden_kink(task: Task) -> Proof | None:
     """√(u²) is |u|."""
-    for monomial, _ in task.region.form(task.f).ordered:
+    has_root = any(
+        isinstance(n, t.Power) and t.integer_exponent(n) is None for n in t.nodes(task.f)
+    )
+    for monomial, _ in task.region.form(task.f).ordered if has_root else ():
         for atom, k in forms.in_order(dict(monomial)):
             if isinstance(atom, Form) and k % 1:
                 for factor, n in forms.in_order(forms.factored(atom)[1]):
@@ -241,9 +248,11 @@ def squares(task: Task, g: Form) -> Iterator[Next]:
                 yield partial(Task.by_way_of, g=g, then=partial(_sum, first=square, rest=rest.tree))
 
 
-def _sum(task: Task, first: t.Node, rest: t.Node, strict: bool = False) -> Proof:
+def _sum(
+    task: Task, first: t.Node, rest: t.Node, strict: bool = False, then: Next | None = None
+) -> Proof:
     """`strict` says that the first part is positive."""
-    parts = [task.part(first, strict), task.part(rest, task.strict and not strict)]
+    parts = [task.part(first, strict), task.part(rest, task.strict and not strict, then)]
     return {"rule": "sum", "parts": parts}
 
 
@@ -252,13 +261,17 @@ def hypotheses(task: Task, g: Form) -> Iterator[Next]:
     found = []
     for h, signs in task.hypotheses:
         with suppress(NotShown):
-            form = task.region.form(h)
+            form, wider = task.region.form(h), task.forgetting(h)
             for c in _multipliers(g, form) if len(form.terms) > 1 else ():
                 multiple, rest = t.multiply(c.tree, h), g - form * c
                 if task.region.possible(multiple) <= NONNEGATIVE and -1 not in task.seen(rest.tree):
                     is_plain = _plain_spelling(replace(task, strict=False), rest) is not None
-                    then = partial(_sum, first=multiple, rest=rest.tree, strict=0 not in signs)
-                    found.append((not is_plain, len(rest.terms), len(found), then))
+                    needs_h = is_plain or -1 in wider.seen(rest.tree)
+                    last = Task.prove if needs_h else partial(Task.forget, g=h)
+                    then = partial(
+                        _sum, first=multiple, rest=rest.tree, strict=0 not in signs, then=last
+                    )
+                    found.append((not is_plain, needs_h, len(rest.terms), len(found), then))
     for *_, then in sorted(found)[:3]:
         yield partial(Task.by_way_of, g=g, then=then)
 
@@ -281,14 +294,11 @@ def new_variables(task: Task, g: Form) -> Iterator[Next]:
     for u in list(dict.fromkeys(inner))[:8]:
         for x in sorted(variables(u)):
             with suppress(NotShown):
-                parts = task.region.form(u).in_powers_of(new := t.Variable(x))
-                if parts.keys() - {0} != {1} or any(atoms_with(x, p) for p in parts.values()):
+                if (by := _undoing(task, u, x)) is None:
                     continue
-                by = ((forms.atom_form(new) - parts.get(0, ZERO)) * parts[1] ** -1).tree
                 changed = Region().given(*task.hypotheses).form(substitute(g.tree, {x: by}))
                 sums = [a for a in forms.factored(changed)[1] if isinstance(a, Form)]
-                fewer = all(len(variables(a.tree)) < len(task.names) for a in sums)
-                if fewer and task.seen(parts[1].tree) in ({1}, {-1}):
+                if all(len(variables(a.tree)) < len(task.names) for a in sums):
                     yield partial(Task.substitute, x=x, by=by, inverse=u)
                     break
 
@@ -328,6 +338,31 @@ def angles(task: Task, g: Form) -> Iterator[Next]:
             yield partial(Task.substitute, x=x, by=by, inverse=inverse)
 
 
+def high_powers(task: Task) -> Iterator[Next]:
+    """Make the base of (ax + b)ⁿ a variable, so that it need not be multiplied out."""
+    for node in t.nodes(task.f):
+        if isinstance(node, t.Power) and abs(t.integer_exponent(node) or 0) > 24:
+            for x in sorted(variables(node)) if isinstance(node.base, t.Sum) else ():
+                if (by := _undoing(task, node.base, x)) is not None:
+                    yield partial(Task.substitute, x=x, by=by, inverse=node.base)
+                    return
+
+
+def _undoing(task: Task, u: t.Node, x: str) -> t.Node | None:
+    """x in terms of u, if u is linear in x. The new variable is again called x."""
+    with suppress(NotShown):
+        parts = task.region.form(u).in_powers_of(new := t.Variable(x))
+        is_linear = parts.keys() - {0} == {1} and not any(atoms_with(x, p) for p in parts.values())
+        if is_linear and task.seen(parts[1].tree) in ({1}, {-1}):
+            return ((forms.atom_form(new) - parts.get(0, ZERO)) * parts[1] ** -1).tree
+    return None
+
+
+def contrapositive(task: Task) -> Proof:
+    """Suppose that the goal fails."""
+    return task.cases(task.f, (">", "<=") if task.strict else (">=", "<"))
+
+
 def edges(task: Task) -> Iterator[Next]:
     """Cut where a hypothesis in one variable, such as x² < 2, begins to hold."""
     for h, _ in task.hypotheses:
@@ -341,17 +376,14 @@ def edges(task: Task) -> Iterator[Next]:
 
 def contradictions(task: Task) -> Iterator[Next]:
     """Disprove one hypothesis from the others."""
-    facts = task.region.facts
-    for fact in reversed(task.hypotheses[-6:]):
-        others = Region().given(*(other for other in facts if other != fact))
-        for side in {1, -1} - fact.signs:
-            denial = task.aside(t.multiply(t.number(side), fact.formula), 0 in fact.signs, others)
-            if fact.signs != NONZERO:
-                yield partial(_contradiction, denial=denial)
+    for h, signs in reversed(task.hypotheses[-6:]):
+        for side in {1, -1} - signs:
+            denial = task.aside(t.multiply(t.number(side), h), 0 in signs)
+            yield partial(_contradiction, denial=denial, h=h)
 
 
-def _contradiction(_: Task, denial: Task) -> Proof:
-    lemma = named(denial.f, denial.strict, denial.prove())
+def _contradiction(_: Task, denial: Task, h: t.Node) -> Proof:
+    lemma = named(denial.f, denial.strict, denial.forget(h))
     return {"rule": "lemma", "lemma": lemma, "proof": {"rule": "empty"}}
 
 

@@ -101,8 +101,9 @@ def _moves(task: Task, has_margin: bool) -> Iterator[Next]:
     """In the order of their chances, with those that fail cheaply first."""
     is_line, g = len(task.names) == 1, None
     encloses = has_margin and _is_regular(task)
-    if not task.samples:
-        yield from algebra.contradictions(task)
+    yield from () if encloses and task.samples else algebra.edges(task)
+    yield from () if task.samples else algebra.contradictions(task)
+    yield from () if encloses else algebra.high_powers(task)
     with suppress(NotShown):
         if (g := algebra.core(task)) is None:
             yield algebra.factors
@@ -116,7 +117,6 @@ def _moves(task: Task, has_margin: bool) -> Iterator[Next]:
     if encloses:
         work = THOROUGH if task.search.round and task.is_whole else QUICK * (3 if is_line else 1)
         yield partial(_enclosure, work=work)
-    yield from algebra.edges(task)
     if g is not None:
         yield from algebra.angles(task, g)
         yield from (
@@ -129,6 +129,8 @@ def _moves(task: Task, has_margin: bool) -> Iterator[Next]:
         yield partial(_enclosure, work=THOROUGH if is_line or task.search.round else 3 * QUICK)
     if is_line and encloses:
         yield partial(_enclosure, work=THOROUGH, bits=3 * ctx.prec)
+    if task.samples and task.is_whole and len(task.hypotheses) > len(task.region.bounds):
+        yield algebra.contrapositive
     if is_line and task.search.round:
         yield _as_exponentials
 

@@ -99,7 +99,7 @@ def _versions(task: Task, g: Form, x: str) -> Iterator[tuple[t.Node, Form | Next
     has_sines = any(getattr(atom, "name", "") in ("sin", "cos") for atom in atoms_with(x, g))
     for family, coefficient in families.items():
         names = {getattr(atom, "name", "") for atom, _ in family}
-        if 1 < len(families) <= (2 if has_sines else 6) and names <= set(WAVES):
+        if 1 < len(families) <= (2 * bool(task.spare) if has_sines else 6) and names <= set(WAVES):
             divisors += [wave := forms.term(fmpq(1), dict(family)), wave * coefficient]
     for divisor in dict.fromkeys(divisors):
         with suppress(NotShown):

@@ -4,6 +4,7 @@ Each move builds one rule of the kernel's, and has the search prove what that le
 """
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -12,7 +13,7 @@ from flint import fmpq
 
 from verify.decide.prove.samples import Sample, Samples, linked, samples_of
 from verify.errors import NotShown
-from verify.kernel.checks.sign.on_region import substituted
+from verify.kernel.checks.sign.on_region import substituted, without
 from verify.kernel.checks.sign.region import Fact, MayHaveNoValue, Region, variables
 from verify.kernel.expr import forms
 from verify.kernel.expr import tree as t
@@ -127,6 +128,12 @@ class Task:
             if -1 in signs and self.seen(h) >= {1, -1}:
                 return self.cases(h, ("<", "==", ">"))
             h = t.negate(h) if -1 in signs and -1 in self.seen(h) else h
+            is_base = any(
+                isinstance(n, t.Power) and n.base == h and n.exponent.varies for n in t.nodes(g)
+            )
+            if is_base and self.seen(h) == {1}:  # then it may have a logarithm
+                with suppress(Wrong):
+                    return self.lemma(h, True, lambda task: task.with_value(g, then))
             return self.lemma(h, 0 not in signs, lambda task: task.with_value(g, then))
         return then(self)
 
@@ -183,6 +190,13 @@ class Task:
             return {"rule": "cases", "on": g, "parts": parts}
 
         return self.with_value(g, split)
+
+    def forgetting(self, g: t.Node) -> "Task":
+        return replace(self, region=without(self.region, g))
+
+    def forget(self, g: t.Node, then: Next | None = None) -> Proof:
+        """Go on without the hypothesis about g."""
+        return {"rule": "forget", "fact": g, "proof": (then or Task.prove)(self.forgetting(g))}
 
     def cut(self, x: str, at: t.Node) -> Proof:
         return self.cases(t.subtract(t.Variable(x), at), ("<=", ">="))

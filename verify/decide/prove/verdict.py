@@ -16,7 +16,7 @@ from verify.explain.inequality import at_point, written
 from verify.formula.statements import read_statement
 from verify.kernel.allowance import Allowance, TooMuchWork
 from verify.kernel.balls import precision
-from verify.kernel.checks.sign.region import Fact, MayHaveNoValue, Region, domain, variables
+from verify.kernel.checks.sign.region import Fact, MayHaveNoValue, Region, domain
 from verify.kernel.checks.statement import Point, goals_of, region_of
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.calculus import substitute
@@ -27,7 +27,7 @@ from verify.kernel.work import Work, metered
 
 # For each turn of the search for a proof: its freedom, and its work. What it proves is kept.
 TURNS = ((0, 5e5), (0, 1.5e6), (1, 3e6), (2, 2e6), (0, 3e6), (1, 5e6), (3, 5e6), (2, inf), (4, inf))
-GLANCE = 0.6  # the seconds for each look at whether the input is bad
+GLANCE = 4e5  # the work for each look at whether the input is bad
 
 
 @precision(53, 10)
@@ -113,7 +113,7 @@ class Attempt:
         return None
 
     def _shows(self, f: t.Node, strict: bool, region: Region) -> bool:
-        with suppress(NotShown, OutOfTime), metered(Deadline.after(GLANCE / 2)):
+        with suppress(NotShown, OutOfTime), metered(Quota(GLANCE)):
             return bool(Task(f, region, strict, self.search, 1).prove())
         return False
 
@@ -140,34 +140,47 @@ class Attempt:
         with suppress(NotShown):
             self.region.signs(whole)
             return
-        for node in t.nodes(whole):
-            for g, signs in domain(node, self.region.possible):
-                if not self.region.possible(g) <= signs:
-                    self._require_value(node, g, signs)
+        needs = [
+            (node, fact) for node in t.nodes(whole) for fact in domain(node, self.region.possible)
+        ]
+        doubts = [(node, f) for node, f in needs if not self.region.possible(f.formula) <= f.signs]
+        for is_thorough in (False, True):
+            for node, fact in doubts[:24]:
+                self._require_value(node, fact, is_thorough)
 
-    def _require_value(self, node: t.Node, g: t.Node, signs: frozenset[int]) -> None:
-        points = self._points(Fact(g, ANY - signs))
-        point = points.quickly()
-        seen = samples_of(self.region, self.subject.variables).signs(g)
-        if point is None and not (seen <= {0, 1} and self._shows(g, 0 not in signs, self.region)):
-            with suppress(OutOfTime), metered(Deadline.after(GLANCE)):
+    def _require_value(self, node: t.Node, needed: Fact, is_thorough: bool) -> None:
+        g, signs = needed
+        points, part, point = self._points(Fact(g, ANY - signs)), written(node), None
+        if not is_thorough:
+            point, samples = points.quickly(), samples_of(self.region, self.subject.variables)
+            crossing = [h for h in _factors(g) if signs == NONZERO and samples.signs(h) >= NONZERO]
+            if point is None and crossing and self._is_connected():
+                zero = written(crossing[0])
+                raise BadInput(f"{part} has no value where {zero} = 0, as happens in the region")
+        elif not any(self._shows(h, 0 not in signs, self.region) for h in _sides(needed)):
+            with suppress(OutOfTime), metered(Quota(GLANCE)):
                 point = points.thoroughly([], 0)
-        tree, part = self.subject.tree, written(node)
-        if point is not None:
-            try:
-                Region().signs(substitute(Fact.of(tree).formula, point))
-            except MayHaveNoValue:
-                cause = "no condition of a piecewise formula holds" if node == t.UNDEFINED else ""
-                place = f" at {at_point(point)}, which is in the region" if point else ""
-                raise BadInput(f"{cause or part + ' has no value'}{place}") from None
-        elif signs == NONZERO and seen >= {1, -1} and self._is_connected(tree):
-            raise BadInput(f"{part} has no value where {written(g)} = 0, which is in the region")
+        try:
+            if point is not None:  # the part may be in a branch that is not taken there
+                Region().signs(substitute(Fact.of(self.subject.tree).formula, point))
+        except MayHaveNoValue:
+            fault = "no branch of a piecewise formula applies" if node == t.UNDEFINED else ""
+            place = f" at {at_point(point)}, which is in the region" if point else ""
+            raise BadInput(f"{fault or part + ' has no value'}{place}") from None
 
-    def _is_connected(self, tree: t.Node) -> bool:
-        """Whether the region is a box, and the formula has no jumps."""
-        boxed = {b.variable for b in self.region.bounds if not b.end.varies}
-        linear = len(self.region.bounds) >= len(self.region.facts)
-        in_a_box = linear and all(
-            len(variables(g)) == 1 and variables(g) <= boxed for g, _ in self.region.facts
-        )
-        return in_a_box and not any(map(is_switch, t.nodes(tree)))
+    def _is_connected(self) -> bool:
+        """Whether the region is a box, on which the formula has no branches."""
+        bounds = [Region().given(fact).bounds for fact in self.region.facts]
+        is_box = all(len(own) == 1 and not own[0].end.varies for own in bounds)
+        return is_box and not any(map(is_switch, t.nodes(self.subject.tree)))
+
+
+def _sides(fact: Fact) -> list[t.Node]:
+    return [fact.formula, *[t.negate(fact.formula)] * (-1 in fact.signs)]
+
+
+def _factors(g: t.Node) -> list[t.Node]:
+    """Parts at whose zeros g is 0, or has no value."""
+    if isinstance(g, t.Product):
+        return [h for factor in g.factors for h in _factors(factor)]
+    return _factors(g.base) if isinstance(g, t.Power) and t.integer_exponent(g) else [g]

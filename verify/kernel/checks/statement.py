@@ -63,10 +63,18 @@ def region_of(statement: Statement) -> Region:
     for condition in statement.conditions:
         nodes = t.nodes(condition)
         if not any(isinstance(node, t.Piecewise) for node in nodes):
-            fixed = (n for n in nodes if not isinstance(n, t.Power) or type(n.exponent) is t.Number)
-            facts += [fact for n in fixed if n.varies for fact in domain(n, Region().possible)]
+            facts += [
+                fact for node in filter(_is_exact, nodes) for fact in domain(node, Region().signs)
+            ]
         facts += map(Fact.of, _unfolded(condition))
     return Region().given(*facts)
+
+
+def _is_exact(node: t.Node) -> bool:
+    """Whether its `domain` is needed for a value, and is not only enough: xʸ's is not."""
+    if isinstance(node, t.Power):
+        return node.varies and isinstance(node.exponent, t.Number)
+    return isinstance(node, t.Call) and node.varies and node.name != "gamma"
 
 
 def _unfolded(condition: t.Comparison) -> list[t.Comparison]:

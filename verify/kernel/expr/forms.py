@@ -65,6 +65,8 @@ class Form:
         if n < 0 or len(self.terms) == 1:
             c, powers = factored(self)
             return term(_raised(c, n), {atom: k * n for atom, k in powers.items()})
+        if n * n > MAX_PAIRS and self.terms:
+            raise NotShown("a formula is too large to multiply out")
         result = self if n else ONE
         for bit in bin(n)[3:]:
             result = result * result * self if bit == "1" else result * result

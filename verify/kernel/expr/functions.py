@@ -45,7 +45,9 @@ BOUNDS = {
     **dict.fromkeys(("sin", "cos", "tanh", "erf"), ("-1", "1")),
     **dict.fromkeys(("asin", "atan"), ("-pi/2", "pi/2")),
     **dict.fromkeys(("exp", "acosh"), ("0", "")),
-    **{"cosh": ("1", ""), "erfc": ("0", "2"), "acos": ("0", "pi")},
+    "cosh": ("1", ""),
+    "erfc": ("0", "2"),
+    "acos": ("0", "pi"),
 }
 FUNCTIONS |= {name: FUNCTIONS[name]._replace(bounds=pair) for name, pair in BOUNDS.items()}
 

@@ -1,6 +1,7 @@
 """The rules for any formula on a region in several variables, where single points count."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
 from verify.errors import NotShown
@@ -29,6 +30,20 @@ def _lemma(goal: Goal[Region]) -> Goals:
     lemma = goal.aside(goal.formula("formula", fields := goal.proof.part("lemma")), fields)
     fact = Fact(lemma.f, POSITIVE if lemma.strict else NONNEGATIVE)
     return [lemma, goal.then(goal.f, goal.proof.part("proof"), goal.place.given(fact))]
+
+
+def _forget(goal: Goal[Region]) -> Goals:
+    """What holds throughout a larger region holds throughout this one."""
+    return [goal.then(goal.f, goal.proof.part("proof"), without(goal.place, goal.formula("fact")))]
+
+
+def without(region: Region, g: t.Node) -> Region:
+    def is_g(h: t.Node) -> bool:
+        with suppress(NotShown):
+            return h == g or (variables(h) == variables(g) and region.is_zero(t.subtract(g, h)))
+        return False
+
+    return Region().given(*(fact for fact in region.facts if not is_g(fact.formula)))
 
 
 def _cases(goal: Goal[Region]) -> Goals:
@@ -139,6 +154,7 @@ def _at(f: t.Node, x: str, value: t.Node) -> t.Node:
 RULES = {
     "empty": _empty,
     "lemma": _lemma,
+    "forget": _forget,
     "cases": _cases,
     "substitute": _substitute,
     "monotone": _monotone,
