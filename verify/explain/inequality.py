@@ -4,7 +4,9 @@ import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+from flint import arb
 
 from verify.errors import BadInput, NotShown
 from verify.explain.notation import familiar
@@ -83,7 +85,8 @@ def _latex(f: t.Node) -> str:
 
 
 def _listed(items: Sequence[t.Node], joint: str) -> Words:
-    return [word for item in items for word in (joint, item)][1:]
+    words: Words = [word for item in items for word in (joint, item)]
+    return words[1:]
 
 
 def _chained(conditions: Sequence[t.Comparison], joint: str = " and ") -> Words:
@@ -124,7 +127,9 @@ def failure_lines(statement: Statement, finding: Counterexample) -> list[Line]:
     with suppress(NotShown, BadInput), metered(Allowance(MAX_WORK / 4)):
         for bits in (256, 2048, 16384):
             with precision(bits):
-                left, right, gap = map(enclose, sides)
+                left, right, gap = (
+                    arb.union(*(e.value for e in Region().range(f).ends)) for f in sides
+                )
                 if min(x.rel_accuracy_bits() for x in (left, right, gap)) > 30:
                     break
                 sides = [Region().form(side).tree for side in sides]  # 1 − Φ(1000) cancels
@@ -142,7 +147,7 @@ def failure_lines(statement: Statement, finding: Counterexample) -> list[Line]:
     ]
 
 
-def number(x: Any) -> Math:
+def number(x: arb) -> Math:
     text = show(x) if x.is_finite() else "too large to write"
     mantissa, _, exponent = text.partition("e") if x.is_finite() else (rf"\text{{{text}}}", "", "")
     return Math(text, rf"{mantissa} \times 10^{{{exponent}}}" if exponent else mantissa)

@@ -91,9 +91,8 @@ class _Writer:
         """A claim with a proof of its own, on one line if that is short."""
         words: Words = [opening, _aim(self.shown(goal.f), goal)]
         if _rule(inner := _restated(goal)) == "plain":
-            yield Line(
-                depth, [*words, *[", as it is ", self.shown(inner.f)] * (inner is not goal), "."]
-            )
+            words += [] if inner is goal else [", as it is ", self.shown(inner.f)]
+            yield Line(depth, [*words, "."])
         elif _rule(goal) == "boxes":
             yield Line(depth, [*words, ", by interval arithmetic."])
         elif goal.proof in self.told:
@@ -181,7 +180,8 @@ class _Writer:
             if len(lines := list(self.steps(part, name, depth + 1))) == 1:
                 yield [*where, *lines[0].words]
             else:
-                yield from ([*where[:-1], ":"], *lines)
+                yield [*where[:-1], ":"]
+                yield from lines
 
     def _substitute(self, goal: Goal, name: t.Variable, depth: int) -> Steps:
         x, by, before = goal.proof.document["variable"], goal.formula("by"), self.renamed

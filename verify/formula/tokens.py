@@ -26,26 +26,8 @@ WORDS = {
 }
 LETTERS = "|".join(["[A-Za-zα-ωΑ-Ωϕ]", *GREEK, "eps", "lam", "inf"])
 VARIABLE = re.compile(rf"({LETTERS})([0-9]{{1,9}}|_[A-Za-z0-9]{{1,20}})?")
-LIKE_FUNCTIONS = [
-    "f",
-    "g",
-    "h",
-    "F",
-    "G",
-    "H",
-    "Q",
-    "W",
-    "B",
-    "beta",
-    "zeta",
-    "psi",
-    "delta",
-    "Γ",
-    "β",
-    "ζ",
-    "ψ",
-    "δ",
-]
+LIKE_FUNCTIONS = re.compile("[fghFGHQWBΓβζψδ]|beta|zeta|psi|delta")  # f(x) is hardly f·x
+DECIMAL_COMMA = re.compile(r"\d,\d+(?!\s*[\w<>≤≥=(.*/^+-])")
 SYMBOLS = {"FRACTION", "VARIABLE", "PI", "E"}
 ENDS_A_VALUE = SYMBOLS | {"NUMBER", "RAISED", "POSITIVE", "CLOSE", "CLOSE_BAR"}
 STARTS_A_VALUE = SYMBOLS | {"FUNCTION", "OPEN", "ROOT"}
@@ -109,9 +91,7 @@ def tokenize(text: str, variable: str | None, format1: bool) -> list[Token]:
         elif word == "=" and not variable:
             kind, word = "RELATION", "=="
         elif kind == "COMMA" and not variable and not levels[1:]:
-            kind = (
-                "COMMA" if re.match(r"\d,\d+(?!\s*[\w<>≤≥=(.*/^+-])", text[place - 1 :]) else "AND"
-            )
+            kind = "COMMA" if DECIMAL_COMMA.match(text, place - 1) else "AND"
         elif kind == "BAR":
             kind = _bar(levels[-1], previous in ENDS_A_VALUE, place)
         elif kind == "OTHER":
@@ -171,7 +151,7 @@ def _any_name(match: re.Match[str]) -> tuple[str, str]:
         word not in (*GREEK, "φ", "ϕ") or match.string[match.end() :].lstrip()[:1] == "("
     ):
         return "FUNCTION", word
-    if called and word in LIKE_FUNCTIONS:
+    if called and LIKE_FUNCTIONS.fullmatch(word):
         raise Misplaced(f"{word} is no known function (for a product, write {word}*(...))", place)
     if VARIABLE.fullmatch(word):
         return "VARIABLE", word

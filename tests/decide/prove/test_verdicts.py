@@ -121,7 +121,7 @@ def test_a_search_that_lies_cannot_change_a_verdict(case, honest_proofs, monkeyp
         monkeypatch.setattr(
             Points, "quickly", lambda points, c=point: dict.fromkeys(points.names, c)
         )
-        monkeypatch.setattr(verdict.Attempt, "_require_values", lambda _: None)
+        monkeypatch.setattr(verdict.Admission, "require_values", lambda _: None)
         for false in (f"{gap} > 0", f"{gap} >= 1e-30"):
             assert prove_statement(false, where, PATIENT).verdict != "true"
         assert prove_statement(f"{gap} >= 0", where, PATIENT).verdict != "false"

@@ -10,6 +10,7 @@ from math import lcm
 
 from flint import fmpq
 
+from verify.decide.prove.samples import total
 from verify.decide.prove.solving import atoms_with, solutions
 from verify.decide.prove.squares import sum_of_squares
 from verify.decide.prove.task import Next, Proof, Stuck, Task, Wrong, named
@@ -20,7 +21,7 @@ from verify.kernel.expr import tree as t
 from verify.kernel.expr.calculus import derivative, substitute
 from verify.kernel.expr.evaluate import is_switch
 from verify.kernel.expr.forms import ZERO, Form, tree_of
-from verify.kernel.expr.ranges import ANY, NONNEGATIVE, NONZERO
+from verify.kernel.expr.ranges import ANY, NONNEGATIVE, NONZERO, POSITIVE
 
 TWO = t.number(2)
 
@@ -42,9 +43,9 @@ def sign_cases(task: Task, g: t.Node, relations: tuple[str, ...] = ("<=", ">="))
     """Split on the sign of g; at one of its exact zeros, if the region is then simpler."""
     for x in sorted(variables(g)):
         for root in solutions(g, x, task.region):
-            if {1, -1} <= (seen := task.seen(gap := t.subtract(t.Variable(x), root))) - {None}:
-                if None not in seen and root.size <= 2 * g.size:
-                    return task.cases(gap, relations)
+            seen = task.seen(gap := t.subtract(t.Variable(x), root))
+            if seen - {0} == {1, -1} and root.size <= 2 * g.size:
+                return task.cases(gap, relations)
     return task.cases(g, relations)
 
 
@@ -256,9 +257,32 @@ def _sum(
     return {"rule": "sum", "parts": parts}
 
 
+def spare_terms(task: Task) -> Iterator[Next]:
+    """Set aside terms that are plainly not negative, as they are written, if the rest can do."""
+    aside, rest = list[t.Node](), _terms(task.f)
+    for term in sorted(rest, key=lambda term: -term.size):
+        others = [other for other in rest if other is not term]
+        is_spare = term.size > 3 and task.region.possible(term) <= NONNEGATIVE
+        if is_spare and -1 not in task.seen(t.add(*others)):
+            aside, rest = [*aside, term], others
+    if aside and rest:
+        first = t.add(*aside)
+        strict = task.region.possible(first) == POSITIVE
+        yield partial(_sum, first=first, rest=t.add(*rest), strict=strict)
+
+
+def _terms(f: t.Node) -> list[t.Node]:
+    match f:
+        case t.Product((t.Number() as c, t.Sum() as inner)):
+            return [t.multiply(c, term) for term in _terms(inner)]
+        case t.Sum(terms):
+            return [part for term in terms for part in _terms(term)]
+    return [f]
+
+
 def hypotheses(task: Task, g: Form) -> Iterator[Next]:
     """Take away a multiple of a hypothesis, so that a term cancels or is halved."""
-    found = []
+    found: list[tuple[bool, bool, int, int, Next]] = []
     for h, signs in task.hypotheses:
         with suppress(NotShown):
             form, wider = task.region.form(h), task.forgetting(h)
@@ -305,18 +329,16 @@ def new_variables(task: Task, g: Form) -> Iterator[Next]:
 
 def orderings(task: Task, g: Form) -> Iterator[Next]:
     """Write a polynomial in the gaps between its variables, for each order that they may be in."""
-    if 2 <= len(task.names) <= 4 and len(g.terms) < 200:
-        if all(atoms_with(x, g) == [t.Variable(x)] for x in task.names):
-            yield partial(Task.by_way_of, g=g, then=_in_order)
+    is_polynomial = all(atoms_with(x, g) == [t.Variable(x)] for x in task.names)
+    if is_polynomial and len(task.names) <= 4 and len(g.terms) < 200:
+        yield partial(Task.by_way_of, g=g, then=_in_order)
 
 
 def _in_order(task: Task) -> Proof:
     for x, y in combinations(map(t.Variable, task.names), 2):
         if task.seen(gap := t.subtract(x, y)) >= {1, -1}:
             return task.cases(gap, ("<=", ">="), _in_order)
-    names = sorted(
-        task.names, key=lambda x: sum(s[x] for s in task.samples).mid() if task.samples else 0
-    )
+    names = sorted(task.names, key=lambda x: total(sample[x] for sample in task.samples))
     rising = list(map(t.Variable, names))
     there = {x: t.add(*rising[: k + 1]) for k, x in enumerate(names)}
     back = {b.name: t.subtract(b, a) for a, b in pairwise(rising)}

@@ -8,7 +8,15 @@ from random import Random
 
 from flint import arb, arb_mat, ctx
 
-from verify.decide.prove.samples import Sample, Samples, interval, rough_sign, samples_of, value
+from verify.decide.prove.samples import (
+    Sample,
+    Samples,
+    interval,
+    rough_sign,
+    samples_of,
+    total,
+    value,
+)
 from verify.decide.prove.solving import crossing, guesses, solutions
 from verify.errors import BadInput, NotShown
 from verify.kernel.balls import precision
@@ -98,8 +106,7 @@ class Points:
         """Those with coordinates of a moderate size first."""
         unique = {str([c.str(8, radius=False) for c in s.values()]): s for s in self.touching}
         yield from sorted(
-            unique.values(),
-            key=lambda s: sum(abs(c) + 1 / (abs(c) + 1e-3) for c in s.values()).mid(),
+            unique.values(), key=lambda s: total(abs(c) + 1 / (abs(c) + 1e-3) for c in s.values())
         )[:16]
 
     def _is_inside(self, sample: Sample) -> bool:
@@ -121,7 +128,9 @@ class Points:
     def _simple(self) -> Iterator[Point]:
         """Small rationals; with one variable solved for, if a condition is an equation."""
         count = len(self.names)
-        values = list(map(t.number, SIMPLE[: 12 if count < 3 else 5 if count < 4 else 3]))
+        values: list[t.Node] = list(
+            map(t.number, SIMPLE[: 12 if count < 3 else 5 if count < 4 else 3])
+        )
         grid = chain(([c] * count for c in values), islice(product(values, repeat=count), 250))
         equations = [g for g, signs in self.region.facts if signs == {0}]
         solved = [(x, r) for g in equations for x in self.names for r in solutions(g, x, Region())]
@@ -131,10 +140,10 @@ class Points:
 
     def _landmarks(self) -> Iterator[Point]:
         """Where a sum or an argument in a formula is 0, as at the centre of a narrow bump."""
-        parts = [
-            node for g, _ in self.facts for node in t.nodes(g) if node.varies and node.size < 200
+        nodes = [node for g, _ in self.facts for node in t.nodes(g) if node.varies]
+        parts = [node for node in nodes if isinstance(node, t.Sum | t.Call) and node.size < 200][
+            :40
         ]
-        parts = [node for node in parts if isinstance(node, t.Sum | t.Call)][:40]
         roots = {x: [r for g in parts for r in solutions(g, x, self.region)] for x in self.names}
         fixed = {x: list(dict.fromkeys(r for r in rs if not r.varies)) for x, rs in roots.items()}
         choices = ([*fixed[x], *map(t.number, SIMPLE[:5])] for x in self.names)

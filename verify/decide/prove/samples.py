@@ -66,6 +66,11 @@ class Samples(list[Sample]):
                 return self._of(t.Product(()), parts[:1] * n)
             case t.Power():
                 return [NAN if u == 0 == v else u**v for u, v in zip(*parts, strict=True)]
+            case t.Call("erfc"):  # far out, flint's bound for a ball is too loose
+                return [
+                    u.lower().erfc().union(u.upper().erfc()) if u > 8 else u.erfc()
+                    for u in parts[0]
+                ]
             case t.Call(name) if not is_switch(node):
                 return list(map(getattr(arb, name), parts[0]))
         return [_slowly(node, sample) for sample in self]
@@ -79,6 +84,11 @@ def _slowly(f: t.Node, sample: Sample) -> arb:
 
 def value(f: t.Node, sample: Sample) -> arb:
     return ball(f.value) if isinstance(f, t.Number) else Samples([sample]).values(f)[0]
+
+
+def total(values: Iterable[arb]) -> arb:
+    """A key to sort by."""
+    return sum(values, arb(0)).mid()
 
 
 def rough_sign(x: arb) -> int | None:
@@ -104,23 +114,17 @@ def interval(region: Region, x: str, sample: Sample) -> list[arb | None]:
 
 
 def along(low: arb | None, high: arb | None) -> list[arb]:
-    """Points in increasing order, which crowd towards the ends."""
+    """Points in increasing order, which crowd towards the ends, and on a long interval at 0."""
+    points = []
     if low is not None and high is not None:
-        if high - low > 100:
-            near = [x for x in (*along(None, None), *along(low, None), *along(None, high))]
-            wide = [low + (high - low) * share for share in SHARES[1:-1]]
-            return [low, *sorted((x for x in near + wide if low < x < high), key=arb.mid), high]
-        return [low, *(low + (high - low) * share for share in SHARES[1:-1]), high]
-    if low is not None:
-        far = [low * k for k in (2, 16)] * (low > 2**19)
-        return (
-            [low + d for d in DISTANCES if low + d < 0 or low > -4 or not d]
-            + far
-            + ([x for x in along(None, None) if x > low + 4 and x >= 0] if low <= -4 else [])
-        )
-    if high is not None:
-        return [-x for x in reversed(along(-high, None))]
-    return [*(arb(-d) for d in DISTANCES[:0:-1]), *map(arb, DISTANCES)]
+        points += [low + (high - low) * share for share in SHARES[1:-1]]
+    if not points or high - low > 100:  # type: ignore[operator]
+        for end, side in ((low, 1), (high, -1)):
+            points += [] if end is None else [end + side * d for d in (*DISTANCES, 16 * abs(end))]
+        if (low is None or low < -4) and (high is None or high > 4):
+            points += [arb(side * d) for d in DISTANCES[1:] for side in (1, -1)] + [arb(0)]
+    inside = [x for x in points if (low is None or x > low) and (high is None or x < high)]
+    return [x for x in (low, *sorted(inside, key=arb.mid), high) if x is not None]
 
 
 def _scattered(region: Region, names: Sequence[str], random: Random) -> Sample:

@@ -14,8 +14,8 @@ from flint import arb, ctx, fmpq
 from verify.decide.deadline import OutOfTime
 from verify.decide.prove import algebra, slopes
 from verify.decide.prove.samples import interval, value
-from verify.decide.prove.solving import guesses
-from verify.decide.prove.task import Next, Proof, Stuck, Task, Wrong
+from verify.decide.prove.solving import atoms_with, guesses, simplest
+from verify.decide.prove.task import WHOLE, Next, Proof, Stuck, Task, Wrong
 from verify.errors import BadInput, NotShown
 from verify.kernel.allowance import Allowance, TooMuchWork
 from verify.kernel.balls import ball, precision
@@ -82,7 +82,7 @@ def _attempt(task: Task) -> Proof:
         except Wrong:
             continue
         except NotShown as failure:
-            left = failure if isinstance(failure, Stuck) and left.left == [()] else left
+            left = failure if isinstance(failure, Stuck) and left.left == WHOLE else left
             if (spare := task.spare - 1) < 0:
                 break
     raise left
@@ -141,6 +141,7 @@ def _on_a_line(task: Task, g: Form, has_tails: bool) -> Iterator[Next]:
         yield from _over_the_largest_term(task, g)
     yield from _waves(task, g)
     yield from _calculus(task, g)
+    yield from algebra.spare_terms(task)
     if not task.samples or len(task.samples[0]) > 1:
         yield from algebra.hypotheses(task, g)
 
@@ -153,6 +154,7 @@ def _in_space(task: Task, g: Form) -> Iterator[Next]:
     if is_curved:
         yield from algebra.hypotheses(task, g)
     yield from algebra.new_variables(task, g)
+    yield from algebra.spare_terms(task) if task.is_whole else ()
     yield from algebra.squares(task, g)
     yield from _calculus(task, g)
     if not is_curved:
@@ -168,7 +170,7 @@ def _calculus(task: Task, g: Form) -> Iterator[Next]:
 
 def _waves(task: Task, g: Form) -> Iterator[Next]:
     """A sine turns for ever. Use its period, or cut off a tail in which its range is enough."""
-    atoms = algebra.atoms_with(x := task.names[0], g)
+    atoms = atoms_with(x := task.names[0], g)
     waves = [atom for atom in atoms if getattr(atom, "name", "") in ("sin", "cos")]
     for side, end in zip((-1, 1), interval(task.region, x, {}), strict=True):
         if waves and end is None and waves == atoms:
@@ -184,7 +186,7 @@ def _waves(task: Task, g: Form) -> Iterator[Next]:
 def _is_regular(task: Task) -> bool:
     """Whether no end of the region stands in the way of an enclosure."""
     if len(task.names) == 1:
-        return not any(slopes.is_troublesome(task, *task.names, side) for side in (1, -1))
+        return not any(slopes.is_troublesome(task, task.names[0], side) for side in (1, -1))
     bounded = all(None not in interval(task.region, x, {}) for x in task.names)
     sizes = sorted(x.mid() for x in task.samples.values(task.f))
     if sizes and not 1e-7 * sizes[-1] < sizes[0] and not task.search.round:
@@ -216,7 +218,7 @@ def _enclosure(task: Task, work: int, bits: int | None = None) -> Proof:
 
 def _over_the_largest_term(task: Task, g: Form) -> Iterator[Next]:
     """In a tail, the other terms may be small beside it."""
-    for side, end in zip((-1, 1), interval(task.region, *task.names, {}), strict=True):
+    for side, end in zip((-1, 1), interval(task.region, task.names[0], {}), strict=True):
         if end is None:
             far = {task.names[0]: arb(side * 2**30)}
             terms = [forms.term(fmpq(1), dict(monomial)) for monomial, _ in g.ordered]
@@ -229,12 +231,12 @@ def _over_the_largest_term(task: Task, g: Form) -> Iterator[Next]:
 
 def _apart(task: Task) -> Iterator[Next]:
     """Take two troublesome ends one at a time, and come closer to a lone one."""
-    low, high = interval(task.region, x := task.names[0], {})
+    x = task.names[0]
     points = sorted({sample[x].mid() for sample in task.samples})
     troubles = [slopes.is_troublesome(task, x, side) for side in (1, -1)]
     if len(points) > 20 and (all(troubles) or (any(troubles) and task.spare)):
         k = len(points) // 2 if all(troubles) else 8 if troubles[0] else len(points) - 9
-        move = partial(Task.cut, x=x, at=t.number(slopes.simplest(points[k - 1], points[k + 1])))
+        move = partial(Task.cut, x=x, at=t.number(simplest(points[k - 1], points[k + 1])))
         yield move if all(troubles) else partial(slopes.dearly, move)
 
 
@@ -246,9 +248,12 @@ def _as_exponentials(task: Task) -> Proof:
         raise Wrong
     x = task.names[0] if task.names else ""
     bounds = [b for b in task.region.bounds if b.variable == x and not b.end.varies]
-    low, high = ([b.end for b in bounds if b.side == side][-1:] or [None] for side in (1, -1))
+    ends = {"from" if b.side > 0 else "to": b.end for b in bounds}
     with suppress(TooMuchWork), metered(Allowance(THOROUGH)):
-        proof = prove_nonnegative(substitute(task.f, {x: t.Y}), Span("y", *low, *high))
-        ends = {name: end for name, end in (("from", *low), ("to", *high)) if end}
-        return {"rule": "line", **ends, "proof": proof}
+        span = Span("y", ends.get("from"), ends.get("to"))
+        return {
+            "rule": "line",
+            **ends,
+            "proof": prove_nonnegative(substitute(task.f, {x: t.Y}), span),
+        }
     raise Stuck

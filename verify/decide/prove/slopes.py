@@ -14,7 +14,7 @@ from typing import NamedTuple
 from flint import arb, fmpq
 
 from verify.decide.prove.algebra import sign_cases
-from verify.decide.prove.samples import interval, rough_sign, tightest, value
+from verify.decide.prove.samples import Samples, interval, rough_sign, tightest, value
 from verify.decide.prove.solving import atoms_with, crossing, guesses, simplest, solutions
 from verify.decide.prove.task import Next, Proof, Task, Wrong
 from verify.errors import NotShown
@@ -182,10 +182,12 @@ def _from_an_end(task: Task, candidate: Candidate) -> Next:
     edge = task.region.box.get(x, Range()).ends[side < 0].value
     if not bounds and edge.is_finite():
         bounds = [Bound(x, side, t.number(midpoint(edge)), False)]
-    for bound in [best] if (best := tightest(bounds, task.samples)) else bounds or [None]:
+    best = tightest(bounds, task.samples)
+    ends: list[t.Node | None] = [bound.end for bound in ([best] if best else bounds)]
+    for end in ends or [None]:
         with suppress(NotShown):
-            move = partial(_descend, x=x, side=side, end=bound and bound.end)
-            _start(replace(task, f=f), x, side, bound and bound.end)
+            move = partial(_descend, x=x, side=side, end=end)
+            _start(replace(task, f=f), x, side, end)
             move = partial(Task.with_value, g=f, then=move)
             return partial(Task.by_way_of, g=reach, then=move) if isinstance(reach, Form) else move
     for a, b in pairwise(bounds if best is None else []):
@@ -242,7 +244,7 @@ def tidily(task: Task) -> Proof:
 
 def _turning(task: Task, candidate: Candidate) -> Next:
     """Cut where the slope changes its sign."""
-    f, _, x, rate, *_ = candidate
+    x, rate = candidate.x, candidate.turns
     if len(task.names) == 1:
         return partial(Task.cut, x=x, at=_cut_on_a_line(task, candidate))
     fallback: Next | None = None
@@ -266,15 +268,16 @@ def _turning(task: Task, candidate: Candidate) -> Next:
 def _cut_on_a_line(task: Task, candidate: Candidate) -> t.Node:
     f, _, x, rate, *_ = candidate
     points = sorted({sample[x].mid() for sample in task.samples})
-    signed = [(c, s) for c in points if (s := rough_sign(value(rate, {x: c})))]
+    rates = map(rough_sign, Samples({x: c} for c in points).values(rate))
+    signed = [(c, s) for c, s in zip(points, rates, strict=True) if s]
     turns = [(a, b) for (a, s), (b, r) in pairwise(signed) if s != r]
     known = solutions(rate, x, task.region) if len(turns) == 1 else []
     for a, b in sorted(turns, key=lambda turn: abs(turn[0]))[:12]:
         for root in (*known, *guesses(crossing(rate, x, a, b), 1e-4)):
             at = {x: value(root, {})}
-            if a < at[x] < b and not rough_sign(value(rate, at)):
-                if len(turns) == 1 or rough_sign(value(f, at)) == 0:
-                    return root
+            is_turn = a < at[x] < b and not rough_sign(value(rate, at))
+            if is_turn and (len(turns) == 1 or rough_sign(value(f, at)) == 0):
+                return root
     for side in (1, -1):  # keep the turns away from an end that an enclosure cannot reach
         if turns and is_troublesome(task, x, side):
             near = turns[0][0] if side > 0 else turns[-1][1]

@@ -11,8 +11,10 @@ from typing import Any
 
 from flint import fmpq
 
+from verify.decide.deadline import OutOfTime
 from verify.decide.prove.samples import Sample, Samples, linked, samples_of
 from verify.errors import NotShown
+from verify.kernel.allowance import Allowance, TooMuchWork
 from verify.kernel.checks.sign.on_region import substituted, without
 from verify.kernel.checks.sign.region import Fact, MayHaveNoValue, Region, variables
 from verify.kernel.expr import forms
@@ -20,21 +22,40 @@ from verify.kernel.expr import tree as t
 from verify.kernel.expr.calculus import substitute
 from verify.kernel.expr.forms import Form, Powers, tree_of
 from verify.kernel.expr.ranges import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, Signs
+from verify.kernel.work import Work
 
 Proof = dict[str, Any]
 Next = Callable[["Task"], Proof]
 Piece = tuple[t.Comparison, ...]  # of the region, by the conditions that cut it out
 
-PLAIN = {"rule": "plain"}
+WHOLE: list[Piece] = [()]
 
 
 class Wrong(NotShown):
     """The goal fails at a sample point, so the move that led to it was a mistake."""
 
 
-class Stuck(NotShown):
-    def __init__(self, left: Iterable[Piece] = ((),)) -> None:
-        self.left = list(left)
+class Unfinished(Exception):
+    def __init__(self, left: list[Piece] = WHOLE) -> None:
+        self.left = left
+
+
+class Stuck(Unfinished, NotShown):
+    """No move is left."""
+
+
+class Interrupted(Unfinished, OutOfTime):
+    """No time is left."""
+
+
+class Quota(Allowance):
+    """A share of the search, measured in work so that it is the same on every machine."""
+
+    def __call__(self, work: Work) -> None:
+        try:
+            super().__call__(work)
+        except TooMuchWork:
+            raise OutOfTime from None
 
 
 @dataclass
@@ -173,21 +194,26 @@ class Task:
 
     def cases(self, g: t.Node, relations: Iterable[str], then: Next | None = None) -> Proof:
         def split(task: Task) -> Proof:
-            parts, left, possible = [], list[Piece](), task.region.signs(g)
-            for relation in relations:
-                if (signs := frozenset(t.RELATIONS[relation])) >= possible:
-                    raise Wrong
+            possible, parts, failures = task.region.signs(g), [], dict[str, Unfinished]()
+            cases = {r: signs for r in relations if (signs := frozenset(t.RELATIONS[r])) & possible}
+            if any(signs >= possible for signs in cases.values()):
+                raise Wrong
+            for relation, signs in cases.items():
                 try:
-                    if signs & possible:
-                        case = replace(task, region=task.region.given(Fact(g, signs)))
-                        parts.append({"case": relation, **(then or Task.prove)(case)})
-                except Stuck as failure:
-                    left += [(t.Comparison(g, relation, t.ZERO), *p) for p in failure.left]
-                    if not task.is_whole:
-                        raise Stuck from None
-            if left:
-                raise Stuck(left)
-            return {"rule": "cases", "on": g, "parts": parts}
+                    case = replace(task, region=task.region.given(Fact(g, signs)))
+                    parts.append({"case": relation, **(then or Task.prove)(case)})
+                except (Stuck, OutOfTime) as failure:
+                    failures[relation] = (
+                        failure if isinstance(failure, Unfinished) else Interrupted()
+                    )
+                    if not task.is_whole:  # otherwise it is worth knowing which cases are left
+                        raise (Stuck() if isinstance(failure, Stuck) else Interrupted()) from None
+            if not failures:
+                return {"rule": "cases", "on": g, "parts": parts}
+            left = [(t.Comparison(g, r, t.ZERO), *p) for r, f in failures.items() for p in f.left]
+            is_late = any(isinstance(failure, OutOfTime) for failure in failures.values())
+            is_all = not parts and all(failure.left == WHOLE for failure in failures.values())
+            raise (Interrupted if is_late else Stuck)(WHOLE if is_all else left)
 
         return self.with_value(g, split)
 

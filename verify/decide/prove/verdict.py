@@ -7,27 +7,22 @@ from math import inf
 from verify.decide.accept import Witness, accept
 from verify.decide.deadline import Deadline, OutOfTime, seconds
 from verify.decide.prove import search
+from verify.decide.prove.admission import Admission
 from verify.decide.prove.points import Points
 from verify.decide.prove.result import Proved
-from verify.decide.prove.samples import samples_of
-from verify.decide.prove.task import Piece, Search, Stuck, Task
-from verify.errors import BadInput, NotShown
-from verify.explain.inequality import at_point, written
+from verify.decide.prove.task import WHOLE, Quota, Search, Task, Unfinished
+from verify.errors import NotShown
 from verify.formula.statements import read_statement
-from verify.kernel.allowance import Allowance, TooMuchWork
 from verify.kernel.balls import precision
-from verify.kernel.checks.sign.region import Fact, MayHaveNoValue, Region, domain
+from verify.kernel.checks.sign.region import Fact
 from verify.kernel.checks.statement import Point, goals_of, region_of
 from verify.kernel.expr import tree as t
-from verify.kernel.expr.calculus import substitute
-from verify.kernel.expr.evaluate import is_switch
-from verify.kernel.expr.ranges import ANY, NONZERO, POSITIVE
+from verify.kernel.expr.ranges import ANY, POSITIVE
 from verify.kernel.statement import Statement
-from verify.kernel.work import Work, metered
+from verify.kernel.work import metered
 
 # For each turn of the search for a proof: its freedom, and its work. What it proves is kept.
 TURNS = ((0, 5e5), (0, 1.5e6), (1, 3e6), (2, 2e6), (0, 3e6), (1, 5e6), (3, 5e6), (2, inf), (4, inf))
-GLANCE = 4e5  # the work for each look at whether the input is bad
 
 
 @precision(53, 10)
@@ -38,12 +33,8 @@ def prove_statement(statement: object, where: object = None, budget: float = 20.
     """
     deadline = Deadline.after(seconds(budget))
     subject = read_statement(statement, where)
-    numbers = [
-        n.value
-        for c in (subject.tree, *subject.conditions)
-        for n in t.nodes(c)
-        if isinstance(n, t.Number)
-    ]
+    whole = t.Logic("and", (subject.tree, *subject.conditions))
+    numbers = [node.value for node in t.nodes(whole) if isinstance(node, t.Number)]
     longest = max((max(abs(q.numerator), q.denominator).bit_length() for q in numbers), default=0)
     with precision(bits := min(128 + 64 * (longest // 48), 4096)):
         attempt = Attempt(subject, deadline)
@@ -55,31 +46,24 @@ def prove_statement(statement: object, where: object = None, budget: float = 20.
         return Proved.undecided(subject, attempt.left, attempt.point is not None, deadline.expired)
 
 
-class Quota(Allowance):
-    """A share of the search, measured in work so that it is the same on every machine."""
-
-    def __call__(self, work: Work) -> None:
-        try:
-            super().__call__(work)
-        except TooMuchWork:
-            raise OutOfTime from None
-
-
 class Attempt:
     def __init__(self, subject: Statement, deadline: Deadline) -> None:
         self.subject, self.deadline = subject, deadline
         self.search = Search(search.prove)
         self.point: Point | None = None
-        self.left: list[Piece] = [()]
+        self.left = WHOLE
 
     def witnesses(self) -> Iterator[Witness]:
         """The deadline stops the searches, but never the kernel."""
         with metered(self.deadline):
             self.region = region_of(self.subject)
-            self._find_a_point()
-            self._require_values()
+            admission = Admission(self.subject, self.region)
+            self.point = admission.point()
+            admission.require_values()
             claim = Fact.of(self.subject.tree)
-            points = self._points(Fact(claim.formula, ANY - claim.signs))
+            points = Points(
+                self.region, self.subject.variables, Fact(claim.formula, ANY - claim.signs)
+            )
             failure = points.quickly()
         if failure is not None:
             yield {"test": "counterexample", "point": failure}
@@ -92,9 +76,6 @@ class Attempt:
             if failure is not None:
                 yield {"test": "counterexample", "point": failure}
 
-    def _points(self, target: Fact) -> Points:
-        return Points(self.region, self.subject.variables, target)
-
     def _proofs(self, freedom: int, work: float) -> list[object] | None:
         self.search.round = freedom
         try:
@@ -104,83 +85,6 @@ class Attempt:
                     for f, signs in goals_of(self.subject)
                 ]
         except (NotShown, OutOfTime) as failure:
-            if (
-                isinstance(failure, Stuck)
-                and self.left == [()]
-                and self.subject.tree.relation != "=="
-            ):
-                self.left = failure.left
+            if isinstance(failure, Unfinished) and self.left == WHOLE:
+                self.left = WHOLE if self.subject.tree.relation == "==" else failure.left
         return None
-
-    def _shows(self, f: t.Node, strict: bool, region: Region) -> bool:
-        with suppress(NotShown, OutOfTime), metered(Quota(GLANCE)):
-            return bool(Task(f, region, strict, self.search, 1).prove())
-        return False
-
-    def _find_a_point(self) -> None:
-        anywhere = self._points(Fact(t.ONE, POSITIVE))
-        self.point = None if self.region.is_empty else anywhere.quickly()
-        if self.point is not None:
-            return
-        facts = self.region.facts
-        for k, (g, signs) in reversed(list(enumerate(facts))[-4:]):
-            others = Region().given(*facts[:k], *facts[k + 1 :])
-            denials = [f for s, f in ((1, g), (-1, t.negate(g))) if s not in signs]
-            if self.region.is_empty or any(self._shows(f, 0 in signs, others) for f in denials):
-                raise BadInput("the region is empty: its conditions cannot all hold")
-        for k, fact in enumerate(facts):  # go downhill to where one more condition holds
-            others = Region().given(*facts[:k], *facts[k + 1 :])
-            with suppress(OutOfTime), metered(self.deadline.share(0.2)):
-                if self.point is None:
-                    self.point = Points(others, self.subject.variables, fact).thoroughly([], 0)
-
-    def _require_values(self) -> None:
-        """Look for a point of the region at which a side has no value."""
-        whole = Fact.of(self.subject.tree).formula
-        with suppress(NotShown):
-            self.region.signs(whole)
-            return
-        needs = [
-            (node, fact) for node in t.nodes(whole) for fact in domain(node, self.region.possible)
-        ]
-        doubts = [(node, f) for node, f in needs if not self.region.possible(f.formula) <= f.signs]
-        for is_thorough in (False, True):
-            for node, fact in doubts[:24]:
-                self._require_value(node, fact, is_thorough)
-
-    def _require_value(self, node: t.Node, needed: Fact, is_thorough: bool) -> None:
-        g, signs = needed
-        points, part, point = self._points(Fact(g, ANY - signs)), written(node), None
-        if not is_thorough:
-            point, samples = points.quickly(), samples_of(self.region, self.subject.variables)
-            crossing = [h for h in _factors(g) if signs == NONZERO and samples.signs(h) >= NONZERO]
-            if point is None and crossing and self._is_connected():
-                zero = written(crossing[0])
-                raise BadInput(f"{part} has no value where {zero} = 0, as happens in the region")
-        elif not any(self._shows(h, 0 not in signs, self.region) for h in _sides(needed)):
-            with suppress(OutOfTime), metered(Quota(GLANCE)):
-                point = points.thoroughly([], 0)
-        try:
-            if point is not None:  # the part may be in a branch that is not taken there
-                Region().signs(substitute(Fact.of(self.subject.tree).formula, point))
-        except MayHaveNoValue:
-            fault = "no branch of a piecewise formula applies" if node == t.UNDEFINED else ""
-            place = f" at {at_point(point)}, which is in the region" if point else ""
-            raise BadInput(f"{fault or part + ' has no value'}{place}") from None
-
-    def _is_connected(self) -> bool:
-        """Whether the region is a box, on which the formula has no branches."""
-        bounds = [Region().given(fact).bounds for fact in self.region.facts]
-        is_box = all(len(own) == 1 and not own[0].end.varies for own in bounds)
-        return is_box and not any(map(is_switch, t.nodes(self.subject.tree)))
-
-
-def _sides(fact: Fact) -> list[t.Node]:
-    return [fact.formula, *[t.negate(fact.formula)] * (-1 in fact.signs)]
-
-
-def _factors(g: t.Node) -> list[t.Node]:
-    """Parts at whose zeros g is 0, or has no value."""
-    if isinstance(g, t.Product):
-        return [h for factor in g.factors for h in _factors(factor)]
-    return _factors(g.base) if isinstance(g, t.Power) and t.integer_exponent(g) else [g]

@@ -239,7 +239,7 @@ def product_tree(c: fmpq, powers: Powers) -> t.Node:
         if isinstance(atom, t.Call) and atom.name == "exp":
             exponents.append(t.multiply(t.number(k), *atom.arguments))
         elif k:
-            factor = tree_of(atom) if abs(k) == 1 else t.power(tree_of(atom), t.number(abs(k)))
+            factor = tree_of(atom) if abs(k) == 1 else t.power(tree_of(atom), t.number(max(k, -k)))
             factors.append(factor if k > 0 else t.power(factor, t.MINUS_ONE))
     growth = [t.call("exp", t.add(*exponents))] if exponents else []
     return t.multiply(t.number(fraction(c)), *factors, *growth)

@@ -71,7 +71,8 @@ class Range(NamedTuple):
 
     def having(self, signs: Signs) -> "Range":
         end = End(ZERO, 0 not in signs)
-        return self.meet(Range(*(NO_END if s in signs else end for s in (-1, 1)), end.open))
+        low, minus_high = (NO_END if s in signs else end for s in (-1, 1))
+        return self.meet(Range(low, minus_high, end.open))
 
     def negated(self) -> "Range":
         return Range(self.minus_high, self.low, self.nonzero)

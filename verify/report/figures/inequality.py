@@ -8,7 +8,7 @@ from matplotlib.colors import CenteredNorm
 from matplotlib.figure import Figure
 
 from verify.decide.prove import Proved
-from verify.decide.prove.samples import Sample, Samples, interval, samples_of, value
+from verify.decide.prove.samples import Sample, Samples, interval, samples_of, total, value
 from verify.explain.inequality import Line, as_text, claim, written
 from verify.formula.text import shorten
 from verify.kernel.balls import precision
@@ -30,7 +30,7 @@ def inequality_figure(proved: Proved) -> Figure:
     marked = bool(point)
     if names and not point:
         inside = samples_of(region, names) or [dict.fromkeys(names, arb(1))]
-        point = min(inside, key=lambda s: sum(abs(abs(c) - 0.6) for c in s.values()).mid())
+        point = min(inside, key=lambda s: total(abs(abs(c) - 0.6) for c in s.values()))
         rounder = Samples([{x: (c * 2).mid().ceil() / 2 for x, c in point.items()}])
         point = (rounder.where(region.facts) or [point])[0]
     figure, axes = panels(1, 2 + (len(names) > 1), (4.2, 3.5))

@@ -76,7 +76,7 @@ def _taylor(f: t.Node, cell: Cell) -> tuple[arb, dict[str, arb]]:
                 for c in (at[x], centre)
             )
             terms = [*(near[k] for k in range(1, order)), wide[order]]
-            losses[x] = sum(abs(c) * radius**k for k, c in enumerate(terms, 1))
+            losses[x] = sum((abs(c) * radius**k for k, c in enumerate(terms, 1)), arb(0))
             if not losses[x].is_finite():
                 raise NotShown("a remainder is not bounded")
             at[x] = centre

@@ -29,7 +29,7 @@ def follow(root: Goal[P]) -> Goal[P]:
         if depth > MAX_DEPTH:
             raise BadInput(f"a proof of a sign is nested more than {MAX_DEPTH} deep, the limit")
         spend(50)
-        if on_line := isinstance(goal.place, Span):
+        if on_line := issubclass(type(goal.place), Span):
             goal.place.signs(goal.f)  # every rule there needs f to be analytic
             if goal.strict:
                 raise NotShown("the rules on a line show only that f ≥ 0")

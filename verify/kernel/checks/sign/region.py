@@ -123,13 +123,12 @@ class Region:
         """The bound that a fact puts on each variable in which it is linear."""
         for name in sorted(variables(form.tree)):
             parts = form.in_powers_of(t.Variable(name))
-            if set(parts) - {0} == {1} and all(
-                name not in variables(p.tree) for p in parts.values()
-            ):
-                if (slope := self.possible(parts[1].tree)) in (r.POSITIVE, r.NEGATIVE):
-                    end = (-parts.get(0, forms.ZERO) * parts[1] ** -1).tree
-                    for side in {1, -1} - {-s for s in _times(signs, *slope)}:
-                        yield Bound(name, side, end, 0 not in signs)
+            if set(parts) - {0} != {1} or any(name in variables(p.tree) for p in parts.values()):
+                continue
+            if (slope := self.possible(parts[1].tree)) in (r.POSITIVE, r.NEGATIVE):
+                end = (-parts.get(0, forms.ZERO) * parts[1] ** -1).tree
+                for side in {1, -1} - {-s for s in _times(signs, *slope)}:
+                    yield Bound(name, side, end, 0 not in signs)
 
     def _narrow(self, bound: Bound) -> None:
         with suppress(NotShown):
