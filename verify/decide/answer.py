@@ -1,11 +1,14 @@
 """The answer to "is it Bayes?", for a terminal, a script, a notebook or a paper."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, cast
 
+from verify.errors import BadInput
 from verify.explain.prior import Prior, naming
 from verify.explain.subjects import LONGEST_FORMULA, NOUNS, conclusion
 from verify.explain.typesetting import prose_to_latex, prose_to_markdown
+from verify.formula.grammar import parse
 from verify.formula.latex import to_latex
 from verify.kernel.certificate import Certificate
 from verify.kernel.recheck import Recheck
@@ -66,7 +69,9 @@ class Answer:
             return f"{self.verdict}\n{self.reason}"
         lines = [self.verdict, f"Prior: {self.prior}", self._argument()]
         if self.prior.formula and len(self.prior.formula) <= LONGEST_PASTED:
-            lines.append(f'{AS_AN_OPTION} "{self.prior.formula}"')
+            with suppress(BadInput):  # a weight such as exp(-2e9) is past the grammar's limits
+                parse(self.prior.formula, "mu")
+                lines.append(f'{AS_AN_OPTION} "{self.prior.formula}"')
         return "\n".join(lines)
 
     def as_json(self) -> dict[str, Any]:
@@ -86,11 +91,11 @@ class Answer:
 
     def latex(self) -> str:
         """A paragraph that states the witness or the prior. It needs amsmath."""
-        prior = "" if self.prior is None else f" The prior is\n\\[ {self.prior.latex} . \\]"
+        prior = "" if self.prior is None else f" {self.prior.lead}\n\\[ {self.prior.latex} . \\]"
         return f"{self._headline()}{prior}\n{prose_to_latex(self._argument())}"
 
     def _repr_markdown_(self) -> str:
-        prior = "" if self.prior is None else f" The prior is\n\n$${self.prior.latex}$$"
+        prior = "" if self.prior is None else f" {self.prior.lead}\n\n$${self.prior.latex}$$"
         argument = prose_to_markdown(self._argument())
         return f"**{self.verdict}.** {self._headline()}{prior}\n\n{argument}"
 

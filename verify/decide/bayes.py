@@ -1,6 +1,7 @@
 """Is it Bayes? The searches, cheapest first, within a time budget."""
 
 from collections.abc import Iterable
+from copy import deepcopy
 from fractions import Fraction
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -46,7 +47,8 @@ def is_bayes(
     deadline = Deadline.after(seconds(budget))
     floats = Floats()
     subject = read_subject(*the_only(density, log_density, rule), sigma, floats.simplest)
-    proposed = None if prior is None else proposal.read_prior(prior)
+    with_prior = deepcopy(floats)
+    proposed = None if prior is None else proposal.read_prior(prior, with_prior.simplest)
     check_domain(subject)
 
     def decided() -> Answer:
@@ -58,11 +60,14 @@ def is_bayes(
         with metered(deadline.share(0.5)), collector_paused():
             return Answer.of(subject, *proposal.confirmed(subject, proposed)).proposed("confirmed")
     except proposal.Mismatch as mismatch:
-        return decided().proposed("mismatch", str(mismatch))
+        answer, cause = decided(), str(mismatch)
     except OBSTACLES as failure:
-        if (answer := decided()).prior is not None and proposal.differs(proposed, answer.prior):
-            return answer.proposed("mismatch", "only one prior does, and it is another")
-        return answer.proposed("unconfirmed", _cause(failure))
+        if (answer := decided()).prior is None or not proposal.differs(proposed, answer.prior):
+            return answer.proposed("unconfirmed", _cause(failure))
+        cause = "only one prior does, and it is another"
+    if with_prior.excuse(subject, proposed, deadline.share(0.25)):
+        return answer.proposed("unconfirmed", f"{cause}, but perhaps only by a float's rounding")
+    return answer.proposed("mismatch", cause)
 
 
 @precision(53, 10)

@@ -5,23 +5,27 @@ number within a few units of its last place. If a simple number is that near, it
 If not, a witness counts only if the kernel also accepts it with a ball in place of the float.
 """
 
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from math import isqrt, pi
 
 from verify.decide.accept import Witness, accept, as_json, subject_json
 from verify.decide.answer import Answer
-from verify.decide.deadline import Deadline
+from verify.decide.deadline import Deadline, OutOfTime
 from verify.decide.decimals import to_digits
+from verify.decide.prior.proposal import Mismatch, confirmed
 from verify.decide.refute import refutations
-from verify.errors import BadInput
+from verify.errors import BadInput, NotShown
 from verify.explain.subjects import described
 from verify.formula.numbers import rational_text
 from verify.kernel.certificate import FORMAT, Certificate
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.strict import decimal, read
+from verify.kernel.noise import Normal
 from verify.kernel.recheck import recheck
 from verify.kernel.subject import Subject
+from verify.kernel.work import metered
 
 CHANCE = Fraction(1, 10**4)  # that a float is near a simple number by accident
 
@@ -57,9 +61,7 @@ class Floats:
         if not (self.radii and answer.verdict == "not-bayes"):
             return answer
         assert isinstance(subject, Subject) and certificate is not None
-        # In an expression that sympy left unevaluated, a float may be merged with another number.
-        parts = *t.nodes(subject.tree), *t.nodes(subject.noise.tree)
-        if self.radii.keys() <= {abs(part.value) for part in parts if isinstance(part, t.Number)}:
+        if self._all_in(subject.tree, subject.noise.tree):
             balls = self._with_balls(subject_json(subject))
             if self._convicts(balls, dict(certificate.witness)):
                 return answer
@@ -72,6 +74,23 @@ class Floats:
             ' number exactly: in text, such as "sqrt(2)/3", as a Fraction, or with sympy.Rational.'
         )
         return Answer("undecided", reason, subject=subject)
+
+    def excuse(self, subject: Subject, prior: t.Node, deadline: Deadline) -> bool:
+        """Whether a proposed prior's mismatch may rest on rounding."""
+        if self.radii and self._all_in(*(trees := (subject.tree, subject.noise.tree, prior))):
+            formula, sigma, prior = (t.fold(tree, self._widened) for tree in trees)
+            try:
+                with metered(deadline), suppress(NotShown, OutOfTime, RecursionError, BadInput):
+                    balls = Subject(subject.kind, as_json(formula), Normal(as_json(sigma)))
+                    confirmed(balls, prior)
+            except Mismatch:
+                return False
+        return bool(self.radii)
+
+    def _all_in(self, *trees: t.Node) -> bool:
+        """In an expression that sympy left unevaluated, a float may merge with another number."""
+        numbers = (part for tree in trees for part in t.nodes(tree) if isinstance(part, t.Number))
+        return self.radii.keys() <= {abs(number.value) for number in numbers}
 
     def _convicts(self, balls: dict[str, object], witness: Witness) -> bool:
         try:

@@ -89,6 +89,11 @@ class Prior:
     def __str__(self) -> str:
         return self.text
 
+    @property
+    def lead(self) -> str:
+        """The words before `latex`, which has no mark for a rounded number."""
+        return "With its numbers rounded, the prior is" if "≈" in self.text else "The prior is"
+
     def as_json(self) -> dict[str, Any]:
         numbers = {
             name: [x if isfinite(x) else None for x in getattr(self, name)]

@@ -1,4 +1,5 @@
 import pytest
+import sympy
 
 from verify.decide import is_bayes
 from verify.errors import BadInput
@@ -24,6 +25,7 @@ TRIANGLE = "(y+1)*Phi(y+1) + phi(y+1) - 2*(y*Phi(y) + phi(y)) + (y-1)*Phi(y-1) +
         ({"rule": "tanh(y)"}, "0.5 atom(mu + 1) + 0.5 atom(mu - 1)", "bayes"),
         ({"rule": "tanh(y)"}, "(atom(1 + mu) + 2 atom(2 - 2mu))/pi", "bayes"),
         ({"density": f"phi(y) + {UNIFORM}"}, "3 (atom(mu) + (|mu| < 1))", "bayes"),
+        ({"rule": "y/2"}, "phi(mu) + atom(mu - sin(1)^2) - atom(mu - 1 + cos(1)^2)", "bayes"),
         ({"rule": "y"}, "7", "generalized-bayes"),
     ],
 )
@@ -72,3 +74,27 @@ def test_agreement_in_numbers_alone_confirms_nothing():
 def test_one_branch_of_a_proposal_does_not_confirm_it():
     prior = "piecewise(cos(mu) < 0, 7, 1) * sign(piecewise(cos(mu) < 0, 1, mu))^2"
     assert is_bayes(rule="y", prior=prior).proposal == "mismatch"
+
+
+def test_a_negative_atom_that_another_may_cancel_is_no_mismatch():
+    prior = "phi(mu) + atom(mu - pi) - atom(mu - 4 atan(1))"
+    assert is_bayes(rule="y/2", prior=prior).proposal == "unconfirmed"
+
+
+@pytest.mark.parametrize(("factor", "outcome"), [(1, "unconfirmed"), (1.000001, "mismatch")])
+def test_no_mismatch_rests_on_the_rounding_of_a_float(factor, outcome):
+    y, mu, v = *sympy.symbols("y mu"), 0.5344466453885230
+    prior = sympy.exp(-(mu**2) / (2 * v * factor))
+    assert is_bayes(rule=y * (v / (1 + v)), prior=prior).proposal == outcome
+    assert is_bayes(density=sympy.exp(-(y**2) / (2 + 2 * v)), prior=prior).proposal == outcome
+
+
+def test_only_a_prior_that_can_be_read_is_offered_for_pasting():
+    assert "--prior" in str(is_bayes(rule="tanh(y - 1000)"))
+    assert "--prior" not in str(is_bayes(rule="tanh(y - 1e9)"))
+
+
+def test_typeset_answers_say_when_the_prior_is_rounded():
+    rounded, exact = is_bayes(rule="tanh(y - 1)"), is_bayes(rule="tanh(y)")
+    assert "rounded" in rounded.latex() and "rounded" in rounded._repr_markdown_()
+    assert "rounded" not in exact.latex()

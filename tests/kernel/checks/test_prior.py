@@ -214,3 +214,28 @@ def test_a_damaged_witness_never_crashes_and_never_proves_a_false_subject(certif
             "formula": f"{certificate.subject['formula']} + max(y - 9, 0)",
         }
         assert not is_valid(kinked, witness)
+
+
+@pytest.mark.parametrize(
+    ("rate", "marginal", "verdict"),
+    [
+        ("mu", "exp(y)*erfc(-(y + 1)/sqrt(3))", "generalized-bayes"),
+        ("-mu", "exp(-y)*erfc(-(y - 1)/sqrt(3))", "bayes"),
+    ],
+)
+def test_the_mass_follows_the_slope_of_an_error_function_however_it_is_written(
+    rate, marginal, verdict
+):
+    prior = [density(f"exp({rate})*erfc(mu^2*sin(1)^2 + mu^2*cos(1)^2 - mu^2 - mu)")]
+    for claimed in "bayes", "generalized-bayes":
+        result = checked("density", marginal, prior, claimed, multiple="exp(-1/2)")
+        assert result.valid == (claimed == verdict)
+
+
+@pytest.mark.parametrize("far", ["1e20", "1e50", "1e250"])
+def test_the_weights_of_a_prior_by_factors_survive_huge_shifts(far):
+    shifts = ["1.3", "pi", "e", "sqrt(2)", "0.17", "-0.71", "sqrt(3)", "-2.9", "-sqrt(5)"]
+    rule = " + ".join(f"tanh(y - ({shift}))" for shift in shifts)
+    prior = is_bayes(rule=f"{rule} + tanh(y - {far}) + tanh(y + {far})").prior
+    assert prior.formula is None
+    assert prior.weights == pytest.approx([0, *is_bayes(rule=rule).prior.weights, 0], rel=1e-12)

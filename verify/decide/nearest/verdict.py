@@ -16,6 +16,7 @@ from verify.decide.nearest.inner_rows import with_consistent_range
 from verify.decide.nearest.minimax import minimax
 from verify.decide.nearest.rule_constraints import RuleConstraints
 from verify.decide.prior.proposal import read_prior, split_atoms
+from verify.decide.rounding import Floats
 from verify.errors import BadInput
 from verify.explain.subjects import described, omissions, tolerances
 from verify.kernel.balls import ball, fraction, midpoint, precision
@@ -59,7 +60,7 @@ def table_verdict(table: Tabulated, budget: float = 20.0, prior: object = None) 
 
 
 def _proposed_atoms(prior: object) -> list[Witness]:
-    terms, density = split_atoms(read_prior(prior))
+    terms, density = split_atoms(read_prior(prior, Floats().simplest))
     lines = [polynomial(line) for _, line in terms]
     if density != t.ZERO or not all(line and line.degree() == 1 for line in lines):
         raise BadInput("a prior for a table must be a sum of terms such as 0.3 atom(mu - 1.5)")

@@ -1,5 +1,6 @@
 """A prior that a user proposes, as an exact measure, and why it fails if it does."""
 
+from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 from itertools import combinations, pairwise
@@ -8,7 +9,6 @@ from verify.decide.accept import Accepted, Witness, accept, as_json
 from verify.decide.prior.components import cells
 from verify.decide.prior.search import has_negative_atom, prior_witness
 from verify.decide.prior.stretches import followed
-from verify.decide.rounding import Floats
 from verify.decide.sign import Negative
 from verify.errors import BadInput, NotShown
 from verify.explain.prior import Prior
@@ -16,12 +16,13 @@ from verify.formula.grammar import parse
 from verify.formula.numbers import show
 from verify.formula.reading import as_tree
 from verify.kernel.balls import precision
+from verify.kernel.checks.deconvolution import negative_atom
 from verify.kernel.checks.prior.branches import read_stretches, unbranched
 from verify.kernel.checks.prior.check import exact_form, noise_variance
 from verify.kernel.checks.prior.marginal import of_cells
 from verify.kernel.checks.sign.interval import ORDINARY
 from verify.kernel.expr import tree as t
-from verify.kernel.expr.exact.comparison import is_zero, lowest_terms, sign
+from verify.kernel.expr.exact.comparison import is_zero, lowest_terms, representatives, sign
 from verify.kernel.expr.exact.division import reciprocal
 from verify.kernel.expr.exact.functions import derivative, substitute
 from verify.kernel.expr.exact.germ import Near, germ, tweedie_gap
@@ -39,9 +40,9 @@ class Mismatch(Exception):
 Split = tuple[list[tuple[t.Node, t.Node]], t.Node]
 
 
-def read_prior(prior: object) -> t.Node:
+def read_prior(prior: object, floats: Callable[[str, int], t.Node]) -> t.Node:
     try:
-        split_atoms(tree := as_tree(prior, "mu", Floats().simplest))
+        split_atoms(tree := as_tree(prior, "mu", floats))
     except BadInput as error:
         raise BadInput(f"in the prior: {error}") from None
     return tree
@@ -73,12 +74,15 @@ def measure_of(prior: t.Node) -> Measure:
     if isinstance(prior, t.Product):  # a positive factor does not count, and may be long
         prior = t.multiply(*(part for part in prior.factors if not _is_positive_constant(part)))
     terms, density = split_atoms(prior)
-    atoms: dict[Sum, Sum] = {}
+    listed = []
     for weight, line in terms:
         if len(c := coefficients(unbranched(line))) != 2 or not sign(c[1]):
             raise NotShown("an atom must be written as atom(mu - place)")
         place = lowest_terms(-c[0] * reciprocal(c[1]))
-        atoms[place] = atoms.get(place, ZERO) + germ(weight) * reciprocal(c[1] * sign(c[1]))
+        listed.append((place, germ(weight) * reciprocal(c[1] * sign(c[1]))))
+    same, atoms = representatives(place for place, _ in listed), dict[Sum, Sum]()
+    for place, mass in listed:
+        atoms[same[place]] = atoms.get(same[place], ZERO) + mass
     form, pieces = partial(germ, density), []
     for case in read_stretches(Fields({"stretches": as_json(followed(form))})):
         first, *others = case.forms(form)
@@ -109,7 +113,7 @@ def proposed_witness(subject: Subject, measure: Measure, marginal: Sum) -> Witne
     """Raises Mismatch, or NotShown if the identity is neither likely nor refuted."""
     if is_zero(marginal):
         raise Mismatch("it is zero everywhere, so it is no prior")
-    if has_negative_atom(measure):
+    if has_negative_atom(measure) and negative_atom(measure):  # no other atom may share its place
         raise Mismatch("it has an atom of negative weight, so it is no prior")
     form, is_rule = exact_form(subject, Near(ORDINARY)), subject.kind == "rule"
     multiple = ONE if is_rule else _ratio(form, marginal)
@@ -146,7 +150,7 @@ def _ratio(f: Sum, g: Sum) -> Sum:
 def differs(proposal: t.Node, prior: Prior) -> bool:
     """Whether balls show that the proposal's density is not the prior's, up to a factor."""
     atoms, density = split_atoms(proposal)
-    if atoms or prior.atoms or prior.density is None:
+    if atoms or prior.atoms or prior.density is None or prior.formula is None:  # or it is rounded
         return bool(prior.atoms and not atoms)
     try:
         other = parse(prior.density, "mu")

@@ -49,7 +49,7 @@ def check(subject: Subject, witness: Fields) -> NoDeconvolution:
     if narrow:
         raise NotShown("the formula has no deconvolution")
     if mu is None:
-        return _negative_atom(measure)
+        return negative_atom(measure)
     if sign(value := measure.density_at(mu)) >= 0:
         raise NotShown("the deconvolution is not negative at its point")
     return NoDeconvolution("point", approximately(value), approximately(mu))
@@ -66,7 +66,7 @@ def _marginal(subject: Subject, witness: Fields, near: Near, s: Sum) -> Sum:
     return marginal
 
 
-def _negative_atom(measure: Measure) -> NoDeconvolution:
+def negative_atom(measure: Measure) -> NoDeconvolution:
     for index, (location, weight) in enumerate(measure.atoms):
         others = measure.atoms[:index] + measure.atoms[index + 1 :] if sign(weight) < 0 else None
         if others is not None and all(is_nonzero(location - other) for other, _ in others):

@@ -85,18 +85,21 @@ def mass_of(weights: Iterable[Sum], cells: list[Cell], s: Sum) -> Sum:
 def _decays(density: Sum, side: int) -> bool:
     """Distinct terms cannot cancel in the mean, so a tail is integrable only if each term's is."""
     terms = collect(density)
-    if edges := [(t.a, coefficients(t.edge)[1]) for t in terms if t.edge is not None]:
-        # erfc(αy + β) differs from its limit, 2 or 0, by less than a multiple of exp(−(αy + β)²).
-        if any(sign(slope * slope - a) <= 0 for a, slope in edges):
-            raise NotShown("it was not settled whether the prior is proper")
-        limits = (
-            replace(t, edge=None).whole() * (1 if t.edge is None else 1 - side) for t in terms
-        )
-        terms = collect(total(limits))
+    if any(t.edge for t in terms):
+        terms = collect(total(_in_tail(t, side) for t in terms))
     lasting = [t for t in terms if (sign(growth(t)[0]) or side * sign(growth(t)[1])) >= 0]
     if lasting and not any(t.survives(lasting) for t in lasting):
         raise NotShown("it was not settled whether the prior is proper")
     return not lasting
+
+
+def _in_tail(t: Term, side: int) -> Sum:
+    """erfc(αy + β) differs from its limit, 2 or 0, by less than a multiple of exp(−(αy + β)²)."""
+    if t.edge is None:
+        return t.whole()
+    if sign((slope := coefficients(t.edge)[1]) ** 2 - t.a) <= 0:
+        raise NotShown("it was not settled whether the prior is proper")
+    return replace(t, edge=None).whole() * (1 - side * sign(slope))
 
 
 def growth(t: Term) -> tuple[Sum, Sum]:
