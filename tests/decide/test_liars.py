@@ -83,6 +83,7 @@ def test_a_lying_search_cannot_confirm_another_prior(monkeypatch):
     monkeypatch.setattr(proposal, "proposed_witness", lambda *_: honest)
     assert is_bayes(rule="y/2", prior="phi(mu)").proposal == "confirmed"
     assert is_bayes(rule="y/2", prior="laplace(mu)").proposal == "mismatch"
+    assert is_bayes(rule="y/2", prior="-phi(mu)").proposal != "confirmed"
 
 
 def test_a_fit_is_not_believed_either(monkeypatch):

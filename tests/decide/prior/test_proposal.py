@@ -1,6 +1,7 @@
 import pytest
 import sympy
 
+from tests.decide.known.cases import case
 from verify.decide import is_bayes
 from verify.errors import BadInput
 
@@ -64,6 +65,11 @@ def test_a_wrong_prior_is_reported_and_the_verdict_stands(question, prior, verdi
 def test_an_atom_is_only_added_and_weighted(prior):
     with pytest.raises(BadInput, match=r"in the prior: .*atom"):
         is_bayes(rule="0", prior=prior)
+
+
+def test_a_long_rules_printed_prior_is_confirmed():
+    question = case(250).arguments
+    assert is_bayes(**question, prior=is_bayes(**question).prior.formula).proposal == "confirmed"
 
 
 def test_agreement_in_numbers_alone_confirms_nothing():

@@ -1,13 +1,14 @@
 """A prior that a user proposes, as an exact measure, and why it fails if it does."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 from itertools import combinations, pairwise
 
 from verify.decide.accept import Accepted, Witness, accept, as_json
 from verify.decide.prior.components import cells
-from verify.decide.prior.search import has_negative_atom, prior_witness
+from verify.decide.prior.search import has_negative_atom, prior_witness, search
 from verify.decide.prior.stretches import followed
 from verify.decide.sign import Negative
 from verify.errors import BadInput, NotShown
@@ -102,11 +103,20 @@ def confirmed(subject: Subject, proposal: t.Node) -> Accepted:
     """The subject's prior, if it is the proposal. Measures are proportional if marginals are."""
     measure, s = measure_of(proposal), noise_variance(subject)
     marginal = convolve(Measure(measure.atoms), s) + of_cells(cells(measure), s)
-    accepted = accept(subject, proposed_witness(subject, measure, marginal))
-    certified = accepted and getattr(accepted.checked.finding, "marginal", None)
-    if not (accepted and certified and is_zero(marginal - certified * _ratio(marginal, certified))):
-        raise NotShown("it gives one branch of the formula, but was not shown to give all")
-    return accepted
+    for witness in _witnesses(subject, measure, marginal):
+        accepted = accept(subject, witness)
+        if not (accepted and (found := getattr(accepted.checked.finding, "marginal", None))):
+            continue
+        if is_zero(marginal - found * (ratio := _ratio(marginal, found))) and sign(ratio) > 0:
+            return accepted
+    raise NotShown("it was not shown to give the formula on every branch")
+
+
+def _witnesses(subject: Subject, measure: Measure, marginal: Sum) -> Iterator[Witness]:
+    """For a rule the search's own come first, as factors make a long one quick to check."""
+    with suppress(NotShown):
+        yield from search(subject) if subject.kind == "rule" else ()
+    yield proposed_witness(subject, measure, marginal)
 
 
 def proposed_witness(subject: Subject, measure: Measure, marginal: Sum) -> Witness:
