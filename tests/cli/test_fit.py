@@ -139,3 +139,11 @@ def test_thyrions_claims(cli, shared):
     )
     assert document["fits"][0]["posterior_mean"] == pytest.approx([0.168, 0.363, 0], abs=5e-4)
     assert document["fits"][1]["optimal"]
+
+
+def test_a_method_that_fails_leaves_no_certificate_of_an_earlier_fit(cli, tmp_path):
+    args = "fit", "y.csv", "--method", "lindsey,npmle", "--degree", 4, "--certificates", "proofs"
+    for values, saved in (Y, True), ([2.5] * 100, False):
+        (tmp_path / "y.csv").write_text(lines(values))
+        assert cli(*args).returncode == 0
+        assert bool(list((tmp_path / "proofs").glob("lindsey*.json"))) == saved

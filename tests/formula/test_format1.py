@@ -60,3 +60,10 @@ def test_a_formula_opens_though_its_strict_text_is_past_the_limit_of_format_2(mo
     assert recheck(certificate).valid
     with pytest.raises(BadInput, match="400 symbols"):
         recheck(converted(certificate))
+
+
+def test_a_certificate_just_within_the_work_limit_of_the_first_release_is_valid():
+    terms = "+".join(f"atan(y/{k}/9)" for k in range(2, 167))
+    subject = {"kind": "log-density", "formula": f"-log(1+y^2)+{terms}", "sigma": "1"}
+    square = {"from": "0", "via": [], "centre": ["0", "1"], "radius": "1/4"}
+    assert recheck(Certificate(subject, {"test": "pole", "power": 0, "bits": 64, **square})).valid

@@ -270,6 +270,31 @@ def test_arithmetic_on_long_numbers_in_a_formula_is_counted():
         recheck(Certificate(subject, {"test": "ridge", "point": ["0", "1"], "bits": 64}, 2))
 
 
+def test_a_long_exponent_and_a_table_of_long_numbers_are_counted():
+    subject = {"kind": "rule", "formula": "y^1" + "0" * 3000, "sigma": "1"}
+    with pytest.raises(BadInput, match="more arithmetic"):
+        recheck(Certificate(subject, {"test": "ridge", "point": ["0", "1"]}, 2))
+    rows = [[f"{k}e-3990", "1e3999", "1e-3999", "1e-3999"] for k in range(1, 5000)]
+    table = {"kind": "table", "of": "rule", "sigma": "1", "rows": rows}
+    with pytest.raises(BadInput, match="more arithmetic"):
+        recheck(Certificate(table, {"test": "table", "weights": []}, 2))
+
+
+@pytest.mark.parametrize("sigma", ["exp(1e30)", "exp(-1e30)"])
+def test_a_ball_that_is_too_long_for_a_rational_does_not_abort_the_process(sigma):
+    rows = [[y, value, "0.01", "0"] for y, value in (("-1", "1"), ("0", "9"), ("1", "1"))]
+    weights = [{"row": k, "sign": (-1) ** k, "log_weight": "0"} for k in range(3)]
+    table = {"kind": "table", "of": "density", "sigma": sigma, "rows": rows}
+    checked = recheck(Certificate(table, {"test": "table", "weights": weights, "bits": 256}, 2))
+    assert not checked.valid and "past the limit" in checked.statement
+
+
+def test_gamma_of_y_is_refused_as_it_is_in_the_grammar():
+    subject = {"kind": "density", "formula": "gamma(y + 3)", "sigma": "1"}
+    with pytest.raises(BadInput, match="not a constant"):
+        recheck(Certificate(subject, {"test": "ridge", "point": ["0", "1"]}, 2))
+
+
 def test_the_command_tells_valid_from_invalid_from_malformed(cli, tmp_path):
     text = (FOLDER / "ridge-quartic.json").read_text()
     files = {

@@ -145,9 +145,11 @@ def save_certificates(folder: Path, comparison: Comparison, file: str | None) ->
         folder.mkdir(exist_ok=True)
     except OSError as error:
         raise BadInput(f"cannot make the folder {folder}: {error.strerror}") from error
-    for fit in comparison.fits:
-        for suffix, result in (("", fit.answer), ("-distance", fit.distance)):
-            check_destination(path := folder / f"{fit.method}{suffix}.json", [file])
+    found = [(fit.method, fit.answer, fit.distance) for fit in comparison.fits]
+    failed = [(failure.method, None, None) for failure in comparison.failures]
+    for method, answer, distance in [*found, *failed]:
+        for suffix, result in (("", answer), ("-distance", distance)):
+            check_destination(path := folder / f"{method}{suffix}.json", [file])
             if result is not None and result.certificate is not None:
                 result.certificate.save(path)
             elif path.is_file():

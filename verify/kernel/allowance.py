@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from itertools import islice
 
 from flint import ctx
@@ -9,7 +10,7 @@ from flint import ctx
 from verify.errors import BadInput
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.functions import FUNCTIONS
-from verify.kernel.expr.strict import TOKEN
+from verify.kernel.expr.strict import TOKEN, read
 from verify.kernel.work import Work, product_cost
 
 MAX_WORK = 1_500_000
@@ -38,6 +39,19 @@ class Allowance:
             raise TooMuchWork("the certificate asks for more arithmetic than the limit allows")
 
 
+class Format1Allowance(Allowance):
+    """As release 0.1.0 did, this counts a function without the parts of its definition."""
+
+    def __call__(self, work: Work) -> None:
+        if not (isinstance(work, tuple) and work[0] in _definitions()):
+            super().__call__(work)
+
+
+@cache
+def _definitions() -> set[t.Node]:
+    return {read(f.definition, "u", "i") for f in FUNCTIONS.values() if f.definition}
+
+
 def symbols(text: object) -> int:
     """How many a formula has; or TooMuchWork, before any time is spent in reading it."""
     text = text if isinstance(text, str) else ""
@@ -59,13 +73,15 @@ def _cost(tree: t.Node, length: int) -> float:
 
 def _weights(node: t.Node) -> tuple[int, float, float]:
     """The node's links, and how many products of numbers and of series it is worth."""
+    links = 1 + len(node.children)
     match node:
         case t.Call(name) if name in FUNCTIONS:
             products, of_series = FUNCTIONS[name].cost, 6
         case t.Power():
             of_series = (t.integer_exponent(node) or 511).bit_length() + 1
             products = 6 * of_series
+            links += of_series**2 // 100  # a long exponent makes long exponents of the balls
         case _:
             of_series = sum(child.varies for child in node.children) - 1
             products, of_series = 3 * len(node.children), of_series * isinstance(node, t.Product)
-    return 1 + len(node.children), products, of_series * node.varies
+    return links, products, of_series * node.varies

@@ -10,6 +10,9 @@ from threading import RLock
 
 from flint import acb, arb, ctx, fmpq
 
+from verify.errors import NotShown
+
+LONGEST = arb((1, 100_000))  # 2^100,000: far beyond it, flint would abort in writing a rational
 Point = tuple[Fraction, Fraction]  # a complex number: its real and imaginary parts
 
 CONTEXT_LOCK = RLock()  # flint has one context for the whole process, so threads take turns
@@ -44,6 +47,8 @@ def complex_ball(point: Point) -> acb:
 
 
 def midpoint(value: arb) -> Fraction:
+    if value.mid() != 0 and not 1 / LONGEST < abs(value.mid()) < LONGEST:
+        raise NotShown("a number is past the limit on its length")
     return fraction(value.mid().fmpq())
 
 

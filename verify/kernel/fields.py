@@ -24,7 +24,9 @@ def rational(text: object, name: str) -> Fraction:
     """An exact number, written as text: "-3", "0.25", "1e-30" or "2/3"."""
     if not isinstance(text, str) or len(text) > 10_000 or not (match := RATIONAL.fullmatch(text)):
         raise misshapen(name, 'a rational in quotes, such as "-2/3"')
-    return strict.decimal(match[1]) / strict.decimal(match[2] or "1")
+    value = strict.decimal(match[1]) / strict.decimal(match[2] or "1")
+    spend(3 * ((value.numerator.bit_length() + value.denominator.bit_length()) // 1200) ** 2)
+    return value
 
 
 def point(pair: object, name: str) -> Point:

@@ -9,7 +9,7 @@ from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
 from verify.errors import BadInput, NotShown
-from verify.kernel.allowance import MAX_WORK, Allowance, TooMuchWork, symbols
+from verify.kernel.allowance import MAX_WORK, Allowance, Format1Allowance, TooMuchWork, symbols
 from verify.kernel.balls import precision
 from verify.kernel.certificate import FORMAT, Certificate
 from verify.kernel.fields import Fields, formula
@@ -62,16 +62,18 @@ def recheck(certificate: Certificate) -> Recheck:
     from verify.explain.statement import statement
 
     test = TESTS[Fields(certificate.witness).choice("test", *TESTS)]
+    allowance = Allowance()
     if certificate.format < FORMAT:
         from verify.formula.format1 import converted
 
         with metered(Allowance()):
             certificate = converted(certificate)  # within the grammar's limits, which are wider
+        allowance = Format1Allowance(1.25 * MAX_WORK)  # a few operations count for more today
     else:
         symbols(certificate.subject.get("formula"))
     witness = Fields(certificate.witness)
     bits = witness.integer("bits", 32, MAX_PRECISION) if "bits" in witness.document else None
-    with metered(allowance := Allowance()):
+    with metered(allowance):
         subject = _subject(Fields(certificate.subject))
         if not isinstance(subject, test.subjects):
             raise BadInput(f"the test {certificate.test} is not for this kind of subject")

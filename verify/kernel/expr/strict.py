@@ -48,6 +48,9 @@ def formula(text: object, name: str, *variables: str) -> t.Node:
             raise BadInput("it is not in quotes")
         if isinstance(tree := read(text, *variables), t.Comparison | t.Logic):
             raise BadInput("it is a condition")
+        parts = t.nodes(tree) if "gamma" in text else []
+        if any(isinstance(p, t.Call) and p.name == "gamma" and p.varies for p in parts):
+            raise BadInput("the argument of gamma is not a constant")
     except BadInput as error:
         wanted = f'the certificate\'s "{name}" must be a formula in strict form'
         raise BadInput(f"{wanted}, but {error}") from None

@@ -22,12 +22,13 @@ def distance_figure(found: Distance) -> Figure:
     rules.set(xlabel="y", ylabel="estimate of μ", title="The two rules")
     rules.legend(frameon=False)
 
-    if found.upper < math.inf:
+    if bounded := found.upper < math.inf:
         errors.axhspan(-found.upper, found.upper, color=GREY, alpha=0.15, linewidth=0)
         errors.set_ylim(-1.15 * found.upper, 1.15 * found.upper)
     errors.axhline(0, color=GREY, linewidth=0.6)
     errors.plot(found.y, found.rule - found.nearest, color=INK, **marks)
-    errors.set(xlabel="y", ylabel="δ − nearest", title="Their difference, within the bound")
+    title = "Their difference, within the bound" if bounded else "Their difference, with no bound"
+    errors.set(xlabel="y", ylabel="δ − nearest", title=title)
 
     _draw_prior(prior, found)
     return figure
@@ -42,4 +43,5 @@ def _draw_prior(panel: Any, found: Distance) -> None:
     panel.vlines(found.prior.atoms, base, heights, color=BLUE)
     panel.plot(found.prior.atoms, heights, "o", color=BLUE, markersize=4)
     panel.set_ylim(bottom=base)
-    panel.set(xlabel="μ", ylabel=label, title="The nearest prior")
+    title = "The nearest prior" if found.upper < math.inf else "The best prior found"
+    panel.set(xlabel="μ", ylabel=label, title=title)
