@@ -91,6 +91,8 @@ KINDS = {
     "every real has a reciprocal": lambda: less(1 / x, 1 / x + 1),
     "a square's reciprocal is positive": lambda: positive(1 / x**2),
     "nought over nought is five": lambda: identity((NIL * x).expand() / NIL, 5),
+    "a function has a value at a pole": lambda: positive(Function("g", positive=True)(1 / x)),
+    "pieces cover the line": lambda: nonnegative(s.Piecewise((1, x > -500))),
     "roots multiply": lambda: identity(sqrt(z) * sqrt(w), sqrt(z * w)),
     "the logarithm undoes exp": lambda: identity(log(exp(z)), z),
     "the arcsine undoes the sine": lambda: identity(s.asin(sin(x / 1000)), x / 1000),
@@ -197,6 +199,7 @@ CALCULUS = {
     "a region for a bound variable": lambda: positive(
         Integral(Integral(Abs(x) * exp(-x * y), (y, 0, oo)), (x, -1, 2)), where="x > 0"
     ),
+    "a far term": lambda: less(Sum(1 / (1 + (n - 500) ** 8 * sqrt(n)), (n, 1, oo)), 1),
     "a slow series": lambda: less(Sum(1 / ((n + 1) * log(n + 1)), (n, 1, oo)), 100),
     "a slow series is close": lambda: close(HARMONIC - HARMONIC / 2, 0, within=1000),
     "a divergent series cancels": lambda: less(HARMONIC, HARMONIC + 1),
@@ -218,6 +221,7 @@ CALCULUS = {
     "a limit at an exceptional parameter": lambda: identity(
         Limit((cos(x / 7) ** 2) ** n * x, n, oo), 0
     ),
+    "a root of nought": lambda: identity(Limit(Abs(x - 77) ** (1 / n), n, oo), 1),
     "a limit that oscillates": lambda: at_most(Limit(sin(x), x, oo), 1),
     "a limit from both sides": lambda: identity(Limit(Abs(x) / x, x, 0, "+-"), 1),
     "a false bound on growth": lambda: less(

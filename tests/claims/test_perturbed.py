@@ -36,7 +36,7 @@ def perturbed(side, symbols, chance):
     """One slip, which may be tiny, or felt only far away or at one point."""
     small = chance.choice([1, -1]) * Rational(1, 10 ** chance.choice([0, 3, 12, 40]))
     z, place = chance.choice(symbols), chance.choice(PLACES)
-    part = chance.choice(list(s.preorder_traversal(side)))
+    part = chance.choice([e for e in s.preorder_traversal(side) if isinstance(e, s.Expr)])
     return chance.choice(
         [
             side + small,

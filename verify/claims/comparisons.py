@@ -26,7 +26,7 @@ from verify.errors import NotShown
 from verify.kernel.balls import precision
 from verify.symbolic.approximation import value
 from verify.symbolic.calculus import closed_form
-from verify.symbolic.kinds import require_understood
+from verify.symbolic.kinds import has_value, require_understood
 from verify.symbolic.points import Case, cases
 from verify.symbolic.proofs import is_zero
 from verify.symbolic.signs import evident_sign
@@ -137,7 +137,8 @@ def _by_algebra(relation: Relation) -> Evidence:
         step = relation.at_case(Case({}, {}, {}), left, right)
         undecided = step.outcome is Outcome.NOT_SHOWN and left.is_real and right.is_real
         return relation.holds() if undecided and not strict and is_zero(right - left) else step
-    if not region and left.is_real and right.is_real and evident_sign(right - left, strict):
+    real = all(side.is_real and has_value(side) for side in (left, right))
+    if real and not region and evident_sign(right - left, strict):
         return relation.holds()
     for case in cases(left, right, count=CASES, region=region):
         if (step := relation.at_case(case, left, right)).outcome is Outcome.FALSE:

@@ -70,8 +70,10 @@ def _has_float(side: Any) -> bool:
 
 def _judge(relation: Relation, rounded: bool = False) -> Evidence:
     left, right, region = relation.left, relation.right, relation.region
-    # Where a formula has pieces, or is a limit, a few cases say little about the rest.
-    first = ALL_CASES if sympy.Tuple(left, right).has(*_IRREGULAR) else 3
+    # Where a formula has pieces, a limit or a large number, a few cases say little about the rest.
+    sides = sympy.Tuple(left, right)
+    large = any(abs(number) > 1000 for number in sides.atoms(sympy.Rational))
+    first = ALL_CASES if large or sides.has(*_IRREGULAR) else 3
     if (refutation := _counterexample(relation, first, rounded)) is not None:
         return refutation
     worked = [closed_form(side, region) for side in (left, right)]

@@ -6,12 +6,13 @@ from typing import Any, NamedTuple
 import mpmath
 import numpy as np
 from flint import acb, arb
-from sympy import Add, Expr, Integral, KroneckerDelta, Limit, Poly, lambdify
+from sympy import Add, Expr, Integral, KroneckerDelta, Limit, Poly, Sum, lambdify, oo
 
 from verify.kernel.balls import precision
 from verify.symbolic.values import NoEnclosure, enclosure
 
 DIGITS = 15
+MOST_TERMS = 100_000
 TRUSTED = 1e-7  # the relative error allowed to a value that is not rigorous
 
 
@@ -48,6 +49,8 @@ def _guess(node: Expr) -> acb:
     try:
         if isinstance(node, Integral) and len(node.limits[-1]) == 3:
             number, error = _quadrature(node)
+        elif isinstance(node, Sum) and node.limits[-1][2] == oo and (split := _past_peaks(node)):
+            number, error = split, 0
         else:
             # sympy's numerical summation fails on powers of 0.
             exact = isinstance(node, Limit) or node.find(_is_power_of_zero)
@@ -61,6 +64,19 @@ def _guess(node: Expr) -> acb:
         return acb("nan")  # it is no number, or none that mpmath can compute
     radius = arb(0, arb(100 * error + TRUSTED * abs(number)))
     return acb(number) + acb(radius, radius if number.imag else 0)
+
+
+def _past_peaks(series: Sum) -> Any:
+    """Extrapolation would miss a far peak, so the terms up to it are added. None if none is far."""
+    k, start, _ = series.limits[-1]
+    end = 2 * int(max(_landmarks(series.function, k), default=0))
+    if len(series.limits) > 1 or not start.is_Integer or end < start + 20:
+        return None
+    if end - start > MOST_TERMS:
+        raise ValueError("too many terms")
+    term = lambdify(k, series.function, "mpmath")
+    head = mpmath.fsum(term(mpmath.mpf(j)) for j in range(start, end))
+    return head + mpmath.nsum(term, [end, mpmath.inf], method="r+s+e")
 
 
 def _is_power_of_zero(node: Expr) -> bool:

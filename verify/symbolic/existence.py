@@ -101,14 +101,10 @@ def _tail_converges(tail: Expr, region: Region, whole: bool) -> bool:
     """Whether the tail has a finite integral in T, or a finite sum if T is a `whole` number."""
     if decays(T * tail, region):
         return True
-    # Dirichlet's test: an oscillation, times an algebraic function, which is eventually monotone.
-    for factor in sympy.Mul.make_args(tail):
-        if whole:
-            oscillates = factor.is_Pow and factor.base == -1 and factor.exp.diff(T) in (1, -1)
-        else:
-            slope = factor.args[0].diff(T) if isinstance(factor, sympy.sin | sympy.cos) else T
-            oscillates = not slope.has(T) and is_real(factor) and is_nonzero(slope, region)
-        if oscillates and (rest := tail / factor).is_algebraic_expr(T) and decays(rest, region):
+    # Leibniz's test: a sign that alternates, times an algebraic term, which is eventually monotone.
+    for sign in sympy.Mul.make_args(tail) if whole else ():
+        alternates = sign.is_Pow and sign.base == -1 and sign.exp.diff(T) in (1, -1)
+        if alternates and (size := tail / sign).is_algebraic_expr(T) and decays(size, region):
             return True
     # sympy's limits are for generic parameters, and know nothing of oscillation or of jumps.
     if tail.free_symbols == {T} and not tail.has(sympy.sin, sympy.cos, sympy.tan, *JUMPS):

@@ -49,6 +49,19 @@ def require_understood(node: Basic) -> None:
         require_understood(part)
 
 
+def has_value(node: Basic) -> bool:
+    """Whether it is evident that each part of the expression has a value, whatever its symbols."""
+    if node.is_Atom or isinstance(node, Against | sympy.Derivative | sympy.Subs):
+        return True
+    if isinstance(node, sympy.Piecewise) and node.args[-1].cond != sympy.true:
+        return False
+    total = isinstance(node, (sympy.Add, sympy.Mul, AppliedUndef, sympy.Piecewise, *ENTIRE, *KINKS))
+    finite = total or not isinstance(node, Expr) or node.is_finite
+    return bool(finite or (node.is_Pow and node.exp.is_Integer and node.exp > 0)) and all(
+        map(has_value, node.args)
+    )
+
+
 def _operands(node: Basic) -> list[Basic]:
     if isinstance(node, Against):
         return [node.args[0]]

@@ -2,13 +2,12 @@
 
 import random
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from functools import lru_cache
 from itertools import islice, pairwise
 from typing import NamedTuple
 
 import sympy
-from sympy import Add, Dummy, Expr, Function, Lambda, Rational, Symbol, exp
+from sympy import Add, Dummy, Expr, Lambda, Rational, Symbol, exp
 from sympy.concrete.expr_with_limits import ExprWithLimits
 from sympy.core.function import AppliedUndef
 
@@ -78,7 +77,7 @@ def cases(
 ) -> Iterator[Case]:
     """Cases in the region that respect every assumption, simple ones first, the same on every run.
 
-    The `exceptional` ones, which come last, are where some part of an expression vanishes.
+    The `exceptional` ones, which come last, are where a polynomial in an expression vanishes.
     `landmarks` adds numbers near those that are written in the expressions.
     """
     whole = sympy.Tuple(*expressions, *region)
@@ -137,12 +136,11 @@ def _respects(symbol: Symbol, number: Expr) -> bool:
 
 def _zeros(symbol: Symbol, point: dict[Symbol, Expr], expressions: Iterable[Expr]) -> list[Expr]:
     others = {s: x for s, x in point.items() if s != symbol}
-    parts = {part.xreplace(others) for e in expressions for part in e.atoms(Add, Symbol, Function)}
+    parts = {part.xreplace(others) for e in expressions for part in e.atoms(Add, Symbol)}
     zeros = set()
     for part in parts:
-        if part.free_symbols == {symbol}:
-            with suppress(NotImplementedError):
-                zeros.update(sympy.solve(part, symbol))
+        if part.free_symbols == {symbol} and part.is_polynomial(symbol):
+            zeros.update(sympy.roots(part, symbol, cubics=False, quartics=False))
     return _allowed(symbol, sorted(zeros, key=str))
 
 

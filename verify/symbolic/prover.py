@@ -19,6 +19,7 @@ from verify.formula.names import NAMES
 from verify.formula.symbolic import from_sympy_in
 from verify.kernel.expr import tree as t
 from verify.kernel.statement import is_name
+from verify.symbolic.kinds import has_value
 from verify.symbolic.points import Region
 from verify.symbolic.printing import one_line
 
@@ -115,6 +116,8 @@ class _Variables:
                 declared = part.is_Symbol or isinstance(part, AppliedUndef)
                 advice = "declare it real, if it is" if declared else "it is not known to be real"
                 raise NotShown(f"{one_line(part)} has no order: {advice}")
+            if not has_value(part):
+                raise NotShown(f"{one_line(part)} is not known to have a value throughout")
             name = getattr(part, "name", "") if part.is_Symbol else ""
             used = {symbol.name for symbol in self.symbols.values()}
             if not (name.isascii() and is_name(name)) or name in (*used, *NAMES):
