@@ -6,6 +6,7 @@ from .prove import Proved, prove_statement
 __all__ = [
     "Answer",
     "Distance",
+    "Prior",
     "Proved",
     "distance",
     "is_bayes",
