@@ -65,6 +65,8 @@ class Form:
         if n < 0 or len(self.terms) == 1:
             c, powers = factored(self)
             return term(_raised(c, n), {atom: k * n for atom, k in powers.items()})
+        if n * n > MAX_PAIRS and self.terms:
+            raise NotShown("a formula is too large to multiply out")
         result = self if n else ONE
         for bit in bin(n)[3:]:
             result = result * result * self if bit == "1" else result * result
@@ -237,7 +239,7 @@ def product_tree(c: fmpq, powers: Powers) -> t.Node:
         if isinstance(atom, t.Call) and atom.name == "exp":
             exponents.append(t.multiply(t.number(k), *atom.arguments))
         elif k:
-            factor = tree_of(atom) if abs(k) == 1 else t.power(tree_of(atom), t.number(abs(k)))
+            factor = tree_of(atom) if abs(k) == 1 else t.power(tree_of(atom), t.number(max(k, -k)))
             factors.append(factor if k > 0 else t.power(factor, t.MINUS_ONE))
     growth = [t.call("exp", t.add(*exponents))] if exponents else []
     return t.multiply(t.number(fraction(c)), *factors, *growth)
