@@ -1,4 +1,4 @@
-from .answer import Answer
+from .answer import Answer, Prior  # type: ignore[attr-defined]
 from .bayes import is_bayes
 from .nearest import Distance, distance, table_distance, table_verdict
 from .prove import Proved, prove_statement
@@ -6,6 +6,7 @@ from .prove import Proved, prove_statement
 __all__ = [
     "Answer",
     "Distance",
+    "Prior",
     "Prior",
     "Proved",
     "distance",
