@@ -74,7 +74,7 @@ def lindsey(degrees: tuple[int, ...] = (3, 4, 7), far: float = 6) -> Steps:
     "estimators.npmle-dual",
     source=paper("Section 3, after Koenker & Mizera (2014)"),
     outline=True,
-    cites="that a best prior exists",
+    cites="the existence of a best prior",
     uses=["cited.lindsay"],
 )
 @mutant("the dual objective with the wrong sign", sign=-1)
@@ -103,7 +103,7 @@ def npmle_dual(sign: int = 1) -> Steps:
     "estimators.npmle",
     source=paper("Sections 2.1 and 3"),
     uses=["tweedie.mean", "estimators.npmle-dual", "cited.lindsay"],
-    cites="the bound of $n$ atoms, beyond these samples",
+    cites="the general bound on the atoms",
 )
 @mutant("the solver's starting point taken for its answer", max_steps=0)
 def npmle(max_steps: int = 300) -> Steps:

@@ -244,7 +244,7 @@ def widder_converse(factor: Expr = 1 + t) -> Steps:
     source=THEOREM,
     uses=["heat.solution", "cited.hirschman-widder"],
     outline=True,
-    cites="the converse, that such a solution has a measure",
+    cites="the converse",
 )
 @mutant("the measure's net mass in place of its variation", sign=-1)
 def widder_converse_repaired(sign: int = 1) -> Steps:
@@ -307,7 +307,7 @@ def local_extension(narrow: Expr = Rational(9, 10)) -> Steps:
     source=paper("Section 3, before Theorem 3"),
     uses=["heat.solution", "cited.widder"],
     hypotheses=["The noise is $N(0, 1)$."],
-    cites="the converse, that such an extension has a prior",
+    cites="the converse",
 )
 @mutant("non-negative only near t = 1/2", earlier=S.Half)
 def local_extension_repaired(earlier: Expr = Rational(1, 4)) -> Steps:

@@ -177,9 +177,9 @@ def no_ridge(least: int) -> Steps:
         r"At $z = re^{i\theta}$, the leading term $bz^K$ of $c$ adds $b$ times this to "
         r"$\operatorname{Re} c(z) - c(\operatorname{Re} z)$",
     )
-    says = r"At $\theta = 2\pi/K$ the bracket is $1 - \cos^K \theta$. Here $K \ge 3$ is used"
+    says = r"At $\theta = 2\pi/K$ the bracket is $1 - (\cos\theta)^K$. Here $K \ge 3$ is used"
     yield less(Abs(cos(2 * pi / K)), 1, says, where=K >= least)
-    says = r"With $u = |\cos\theta|$: so the bracket is positive there"
+    says = "The powers of such a cosine are below 1, so the bracket is positive there"
     yield less(u**K, 1, says, where=[u >= 0, u < 1, K >= least])
     says = r"At $\theta = \pi/K$ it is negative. So at one of the two, $b$ times it is some $g > 0$"
     yield negative(-1 - cos(pi / K) ** K, says, where=K >= least)
@@ -310,8 +310,8 @@ def theorem(
 )
 @mutant("degree 2 as well", least=2)
 def improper(least: int = 3) -> Steps:
-    r"""Nor does an improper prior have a marginal whose logarithm is a polynomial of degree
-    $K \ge 3$.
+    r"""With normal noise, not even an improper prior has a marginal whose logarithm is a polynomial
+    of degree $K \ge 3$.
 
     Now $m$ need not be bounded, so the argument leaves the real line. $M = m/\varphi$ is a Laplace
     transform that is finite at every real point, so it is entire. If $c = \log M$ were a polynomial

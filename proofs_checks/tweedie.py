@@ -336,7 +336,7 @@ def less_extreme(noise: int = 1, atom: int = 2) -> Steps:
     source=paper("Section 1"),
     uses=["cited.de-finetti"],
     needs="The sequence is infinite, or part of an infinite exchangeable one.",
-    cites="the theorem, beyond two tosses of a coin",
+    cites="the general theorem",
 )
 @mutant("a finite sequence is exactly a mixture", allowance=0)
 @mutant("a random order of (1, 1), which is independent", pair=(1, 1))

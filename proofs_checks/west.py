@@ -5,6 +5,7 @@ Substituting x = √λ·y moves the kernel into the measure: λ has the posterio
 the weight w(y) = y^(−α−1)·exp(−βx²/2y²) against dP = x^α·p(x)·dx. So p is never differentiated.
 """
 
+from functools import cache
 from typing import Any
 
 from sympy import Expr, Function, cosh, exp, log, pi, sqrt, symbols
@@ -61,6 +62,7 @@ def gamma_law(rate: Expr) -> Expr:
     return precision ** (SHAPE - 1) * exp(-rate * precision)
 
 
+@cache
 def certified(kernel: Expr) -> tuple[Any, Any, Any, Any]:
     """The mean and variance of λ by Bayes' rule, and g and G from the marginal, at `CASE`."""
     # With λ = x²/β the prior is x^(α−1) against the half-normal law.

@@ -185,7 +185,7 @@ def uniformity(bad_event: int = 1, reuse: bool = True) -> Steps:
     P = AnyMeasure("P", good, bad, supremum, outside)
     chosen_mass, bound = (1 - outside) * good + outside * bad, supremum + bad_event * outside
     yield integrated(
-        named("E(g)", P.integral(chosen_mass)),
+        named("E(#1)", P.integral(chosen_mass), chosen_mass),
         named("E(S)", P.integral(supremum)) + bad_event * named("P(b = 1)", P.integral(outside)),
         r"The bound holds for every data set, so it holds in expectation at $\hat\lambda$",
         pointwise=(chosen_mass, bound),

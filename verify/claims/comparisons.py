@@ -19,7 +19,6 @@ from sympy import Basic, Expr, S
 
 from verify.claims.estimates import Estimate
 from verify.claims.evidence import Evidence, Level, Outcome, counted, weakest
-from verify.claims.naming import keeping_names
 from verify.claims.proving import by_prover
 from verify.claims.relations import Relation, Values, Where, at_point, relate
 from verify.errors import NotShown
@@ -27,6 +26,7 @@ from verify.kernel.balls import precision
 from verify.symbolic.approximation import value
 from verify.symbolic.calculus import closed_form
 from verify.symbolic.kinds import has_value, require_understood
+from verify.symbolic.names import unfold
 from verify.symbolic.points import Case, cases
 from verify.symbolic.proofs import is_zero
 from verify.symbolic.signs import evident_sign
@@ -40,7 +40,6 @@ CASES = 20  # simple cases give the plainest counterexamples, so they come befor
 
 
 @counted
-@keeping_names("<")
 def less(
     left: Any, right: Any, says: str = "", at: Values = None, *, where: Where = None
 ) -> Evidence:
@@ -49,7 +48,6 @@ def less(
 
 
 @counted
-@keeping_names("≤")
 def at_most(
     left: Any, right: Any, says: str = "", at: Values = None, *, where: Where = None
 ) -> Evidence:
@@ -125,7 +123,7 @@ def _inequality(left: Any, sign: str, right: Any, says: str, at: Values, where: 
 def _at(formula: Expr, at: Any) -> Expr:
     point = {to_exact(symbol): to_exact(given) for symbol, given in at.items()}
     try:
-        return at_point(Relation(to_exact(formula), "=", S.Zero), point).left
+        return at_point(Relation(unfold(to_exact(formula)), "=", S.Zero), point).left
     except NotShown as reason:
         raise ValueError(reason) from None
 
@@ -191,7 +189,7 @@ def _ball(number: Any) -> acb:
         number = number.item()
     if isinstance(number, arb | acb | float | complex | mpmath.mpf | mpmath.mpc):
         return acb(number)
-    constant = to_exact(number)
+    constant = unfold(to_exact(number))
     if constant.free_symbols:
         raise TypeError(f"{constant} is not a number: give its symbols values")
     try:

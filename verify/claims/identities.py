@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import chain, islice
 from typing import Any
 
 import sympy
 from sympy import Expr
 
 from verify.claims.evidence import Evidence, Level, Outcome, all_of, counted
-from verify.claims.naming import keeping_names
 from verify.claims.proving import by_prover
 from verify.claims.relations import Relation, Values, Where, level_of, relate
 from verify.symbolic.approximation import value
@@ -27,7 +27,6 @@ _IRREGULAR = (*JUMPS, sympy.Max, sympy.Min, sympy.Limit)
 
 
 @counted
-@keeping_names("=")
 def identity(
     left: Any, right: Any, says: str = "", at: Values = None, *, where: Where = None
 ) -> Evidence:
@@ -86,12 +85,13 @@ def _judge(relation: Relation, rounded: bool = False) -> Evidence:
 
 def _if_defined(relation: Relation, left: Expr, right: Expr) -> Evidence:
     """Algebra shows nothing about sides that never both have a value."""
-    tried = list(cases(left, right, count=ALL_CASES, region=relation.region, landmarks=True))
-    if (tried or relation.region) and not any(
-        value(case.apply(left)) and value(case.apply(right)) for case in tried
+    tried = cases(left, right, count=ALL_CASES, region=relation.region, landmarks=True)
+    first = list(islice(tried, 1))
+    if (first or relation.region) and not any(
+        value(case.apply(left)) and value(case.apply(right)) for case in chain(first, tried)
     ):
         return relation.not_shown("No case was found in which both sides have a value")
-    if relation.left != relation.right or not relation.latex:
+    if relation.names or relation.left != relation.right or not relation.latex:
         return relation.holds()
     # sympy has already simplified one side into the other.
     latex = rf"\text{{both sides come to }} {sympy.latex(relation.left)}"

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import sympy
@@ -14,6 +15,7 @@ from verify.symbolic.approximation import Value, value
 from verify.symbolic.calculus import require_existence
 from verify.symbolic.kinds import CALCULUS, require_understood
 from verify.symbolic.measure import Weight, told_apart
+from verify.symbolic.names import has_names, unfold
 from verify.symbolic.points import Case, Region
 from verify.symbolic.printing import one_line
 from verify.symbolic.regions import describe, read_region
@@ -34,9 +36,24 @@ class Relation:
     sign: str
     right: Expr
     region: Region = ()
+    names: tuple[tuple[Expr, Expr], ...] = ()
+    """Each side, and how it was written in named quantities."""
+
+    @property
+    def written(self) -> list[Expr]:
+        """The sides as they are shown. One that has been changed no longer goes by its names."""
+        sides = [self.left, self.right]
+        for k, (meaning, name) in enumerate(self.names):
+            sides[k] = name if meaning == sides[k] else sides[k]
+        return sides
 
     def __str__(self) -> str:
-        text = f"{one_line(self.left)} {self.sign} {one_line(self.right)}"
+        return self._text
+
+    @cached_property
+    def _text(self) -> str:
+        left, right = self.written
+        text = f"{one_line(left)} {self.sign} {one_line(right)}"
         if len(text) > LONGEST_FORMULA:
             return f"{text[: LONGEST_FORMULA // 2]} … ({len(text)} characters in all)"
         return text
@@ -46,7 +63,8 @@ class Relation:
         """Empty if the relation is too long to read."""
         if str(self).endswith("characters in all)"):
             return ""
-        return f"{sympy.latex(self.left)} {_LATEX[self.sign]} {sympy.latex(self.right)}"
+        left, right = self.written
+        return f"{sympy.latex(left)} {_LATEX[self.sign]} {sympy.latex(right)}"
 
     def holds(self, level: Level = Level.SYMBOLIC, remark: str = "") -> Evidence:
         return Evidence(Outcome.TRUE, level, f"{self}{remark}", instance=False)
@@ -99,8 +117,9 @@ def relate(
     judge: Callable[[Relation], Evidence],
 ) -> tuple[Relation, Evidence]:
     """The relation at the point, and the judge's step on it, which records what was checked."""
-    sides = sympy.Tuple(to_exact(left), to_exact(right))
-    point = {to_exact(symbol): to_exact(given) for symbol, given in (at or {}).items()}
+    written = to_exact(left), to_exact(right)
+    sides = sympy.Tuple(*map(unfold, written))
+    point = {to_exact(symbol): unfold(to_exact(given)) for symbol, given in (at or {}).items()}
     sides, region = read_region(where, sides, [*point, *point.values()])
     refuse_namesakes([*point, *sides.free_symbols], sides, *point.values(), *region)
     # A weight is non-negative, so a statement about point masses is about such weights only.
@@ -110,6 +129,9 @@ def relate(
     relation = Relation(sides[0], sign, sides[1], region)
     try:
         relation = at_point(relation, point)
+        if any(map(has_names, written)):
+            there = (side.subs(point, simultaneous=True) for side in written)
+            relation = replace(relation, names=tuple(zip(relation.written, there, strict=True)))
         step = relation.judged(judge)
     except NotShown as reason:
         step = relation.not_shown(reason)

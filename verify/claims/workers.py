@@ -1,5 +1,6 @@
 """Jobs in worker processes, so that one that hangs or dies takes nothing else with it."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -79,6 +80,9 @@ def _serve(work: Callable[[Any], object], pipe: Any) -> None:
     # What a job prints must not get into the JSON on stdout, nor fail the job if it is lost.
     os.dup2(2, 1)
     sys.stdout = sys.stderr = output = Output(1)
+    # sympy makes many small objects and few cycles, so looking for garbage seldom pays.
+    gc.freeze()
+    gc.set_threshold(50_000)
     while True:
         pipe.send("ready")
         pipe.send((work(pipe.recv()), output.error))
