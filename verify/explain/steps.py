@@ -158,6 +158,7 @@ class _Writer:
         fields, other, gap = goal.proof.document, next(self.letters), _restated(goal.left[0])
         moves = {
             "exp": "take logarithms",
+            "log": "take exponentials",
             "root": f"raise them to the power {fields.get('degree')}",
         }
         move = moves.get(fields["function"], f"undo {fields['function']}")

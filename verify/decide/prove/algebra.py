@@ -20,10 +20,31 @@ from verify.kernel.expr import forms
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.calculus import derivative, substitute
 from verify.kernel.expr.evaluate import is_switch
-from verify.kernel.expr.forms import ZERO, Form, tree_of
+from verify.kernel.expr.forms import ONE, UNIT, ZERO, Form, tree_of
 from verify.kernel.expr.ranges import ANY, NONNEGATIVE, NONZERO, POSITIVE
 
 TWO = t.number(2)
+
+
+def homogeneous(task: Task) -> Proof | None:
+    """Where x + y + z = 1, raise each term of a polynomial to one degree, and forget that fact."""
+    for h, signs in task.hypotheses if len(task.names) > 2 else ():
+        with suppress(NotShown):
+            g, form = task.region.form(task.f), task.region.form(h)
+            degrees = {m: sum(k for _, k in m) for m in (*g.terms, *form.terms)}
+            powers = (item for monomial in degrees for item in monomial)
+            is_polynomial = all(isinstance(a, t.Variable) and k in range(9) for a, k in powers)
+            if signs == {0} and is_polynomial and {degrees[m] for m in form.terms} == {0, 1}:
+                one, top = (
+                    ONE - form.times(1 / form.terms[UNIT]),
+                    max(map(degrees.__getitem__, g.terms)),
+                )
+                raised = forms.total(
+                    Form({m: c}) * one ** int(top - degrees[m]) for m, c in g.terms.items()
+                )
+                zero = task.product_tree(*forms.factored(g - raised))
+                return _sum(task, zero, raised.tree, then=partial(Task.forget, g=h))
+    return None
 
 
 def pinned(task: Task) -> Proof | None:
@@ -232,6 +253,24 @@ def _powers(task: Task, sides: tuple[Form, Form], n: int) -> Proof:
         }
 
     return replace(task, strict=False).with_signs(signed, compare)
+
+
+def logarithms(task: Task, g: Form) -> Iterator[Next]:
+    """A sum of logarithms with small whole weights is log a − log b."""
+    sides: tuple[list[t.Node], list[t.Node]] = [], []
+    for monomial, c in g.ordered:
+        match forms.product_tree(fmpq(1), dict(monomial)):
+            case t.Call("log", (u,)) if c.q == 1 and abs(c) <= 4:
+                sides[c < 0].extend([u] * abs(int(c.p)))
+            case _:
+                return
+    a, b = (t.multiply(*side) for side in sides)
+
+    def compare(task: Task) -> Proof:
+        proof = replace(task, f=t.subtract(a, b)).prove()
+        return {"rule": "increasing", "function": "log", "a": a, "b": b, "proof": proof}
+
+    yield partial(Task.by_way_of, g=g, then=partial(Task.with_value, g=g.tree, then=compare))
 
 
 def squares(task: Task, g: Form) -> Iterator[Next]:

@@ -65,7 +65,11 @@ def _attempt(task: Task) -> Proof:
     values = task.samples.values(task.f)
     if any(x < 0 or (task.strict and x.is_zero()) for x in values):
         raise Wrong
-    if proof := algebra.pinned(task) or algebra.branches(task, jumps=True):
+    if (
+        proof := algebra.homogeneous(task)
+        or algebra.pinned(task)
+        or algebra.branches(task, jumps=True)
+    ):
         return proof
     try:
         task.region.signs(task.f)
@@ -119,6 +123,7 @@ def _moves(task: Task, has_margin: bool) -> Iterator[Next]:
         yield partial(_enclosure, work=work)
     if g is not None:
         yield from algebra.angles(task, g)
+        yield from algebra.logarithms(task, g)
         yield from (
             _on_a_line(task, g, has_margin and not encloses) if is_line else _in_space(task, g)
         )

@@ -248,6 +248,9 @@ def _turning(task: Task, candidate: Candidate) -> Next:
     if len(task.names) == 1:
         return partial(Task.cut, x=x, at=_cut_on_a_line(task, candidate))
     fallback: Next | None = None
+    for atom, _ in forms.in_order(forms.factored(task.region.form(rate))[1]):
+        if x not in variables(g := tree_of(atom)) and task.seen(g) >= {1, -1}:
+            return partial(sign_cases, g=g)
     others = [t.Variable(y) for y in task.names if y != x]
     simple = [t.ZERO, *others, t.ONE, *map(t.negate, others), t.HALF, t.MINUS_ONE]
     for root in dict.fromkeys([*solutions(rate, x, task.region), *simple]):
