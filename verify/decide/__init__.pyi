@@ -7,7 +7,6 @@ __all__ = [
     "Answer",
     "Distance",
     "Prior",
-    "Prior",
     "Proved",
     "distance",
     "is_bayes",

@@ -330,8 +330,8 @@ def hypotheses(task: Task, g: Form) -> Iterator[Next]:
                 if task.region.possible(multiple) <= NONNEGATIVE and -1 not in task.seen(rest.tree):
                     is_plain = _plain_spelling(replace(task, strict=False), rest) is not None
                     needs_h = is_plain or -1 in wider.seen(rest.tree)
-                    last = Task.prove if needs_h else partial(Task.forget, g=h)
-                    then = partial(
+                    last = None if needs_h else partial(Task.forget, g=h)
+                    then: Next = partial(
                         _sum, first=multiple, rest=rest.tree, strict=0 not in signs, then=last
                     )
                     found.append((not is_plain, needs_h, len(rest.terms), len(found), then))

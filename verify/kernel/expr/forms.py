@@ -32,6 +32,7 @@ class Form:
     def __init__(self, terms: Mapping[Monomial, fmpq]) -> None:
         self.terms = {monomial: c for monomial, c in terms.items() if c}
         self._hash = hash(frozenset(self.terms))
+        spend(3 + len(terms))
 
     def __hash__(self) -> int:
         return self._hash
@@ -134,7 +135,6 @@ def atom_form(atom: t.Node | Form) -> Form:
 def total(forms: Iterable[Form]) -> Form:
     terms: dict[Monomial, fmpq] = {}
     for form in forms:
-        spend(len(form.terms))
         for monomial, c in form.terms.items():
             terms[monomial] = terms[monomial] + c if monomial in terms else c
     return Form(terms)

@@ -8,13 +8,14 @@ from functools import reduce
 from itertools import product
 from typing import Any, NamedTuple
 
-from flint import arb
+from flint import arb, ctx
 
 from verify.kernel.balls import ball
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.functions import FUNCTIONS
 from verify.kernel.expr.real import enclose
 from verify.kernel.expr.strict import read
+from verify.kernel.work import product_cost, spend
 
 Signs = frozenset[int]
 ANY, NONZERO = frozenset({-1, 0, 1}), frozenset({-1, 1})
@@ -83,6 +84,7 @@ class Range(NamedTuple):
 
     def times(self, other: "Range") -> "Range":
         """The extremes are at corners. One is attained if both its ends are, or one that is 0."""
+        spend(4 * product_cost(ctx.prec))
         lows, highs = [], []
         for (a, a_open), (b, b_open) in product(self.ends, other.ends):
             if a.is_zero() or b.is_zero():
@@ -150,6 +152,7 @@ def _power(base: Range, exponent: Range, n: int | None) -> Range:
         return value.join(Range.of(ZERO)) if 0 in base.signs else value
     if n == 0:
         return Range.of(arb(1))
+    spend(n.bit_length() * (1 + 4 * product_cost(ctx.prec)))
     value = (base if n % 2 else base.size()).through(lambda x: x ** abs(n))
     value = value._replace(nonzero=base.nonzero)
     return value if n > 0 else value.reciprocal()
@@ -161,6 +164,7 @@ def _call(name: str, u: Range) -> Range:
     if name == "sign":
         return reduce(Range.join, [Range.of(arb(s)) for s in u.signs] or [Range()])
     h, function = getattr(arb, name), FUNCTIONS[name]
+    spend(20 + 2 * function.cost * product_cost(ctx.prec))
     if function.direction > 0 or name == "cosh":
         value = (u.size() if name == "cosh" else u).through(h)
     elif function.direction < 0:

@@ -13,7 +13,7 @@ from verify.kernel.expr import tree as t
 from verify.kernel.expr.analytic import Analytic, real_logarithm
 from verify.kernel.expr.evaluate import evaluate
 from verify.kernel.expr.ranges import NO_END, NONNEGATIVE, POSITIVE, Range
-from verify.kernel.work import product_cost, spend
+from verify.kernel.work import spend
 
 Side = tuple[Fraction | None, Fraction | None]  # None is infinite
 Cell = dict[str, Side]
@@ -35,7 +35,7 @@ def require_sign(f: t.Node, region: Region, strict: bool) -> None:
     )
     cells = deque([{x: _side(region.box.get(x, Range())) for x in sorted(variables(f))}])
     while cells:
-        spend(100 + f.size * (6 * len(cells[0]) + 20 * product_cost(ctx.prec)))
+        spend(100 + 6 * f.size * len(cells[0]))
         cell = cells.popleft()
         value, losses = arb(0), dict[str, arb]()
         with suppress(NotShown):

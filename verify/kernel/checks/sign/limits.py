@@ -20,6 +20,7 @@ from verify.kernel.expr.forms import ONE, ZERO, Form, constant
 from verify.kernel.expr.functions import FUNCTIONS
 from verify.kernel.expr.identities import BY_DEFINITION
 from verify.kernel.expr.strict import read
+from verify.kernel.work import spend
 
 Order = tuple[Any, ...]  # the rationals p, q, a, b. The greater order grows faster.
 FLAT, LOG, LINEAR, SQUARE = (0, 0, 0, 0), (0, 0, 0, 1), (0, 0, 1, 0), (0, 0, 2, 0)
@@ -45,6 +46,7 @@ class Growth(NamedTuple):
 
 
 def _sum(m: Order, n: Order) -> Order:
+    spend(10)
     return tuple(a + b for a, b in zip(m, n, strict=True))
 
 
