@@ -80,7 +80,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         path = str(Path(folder) / "witness.json")
         for kind, formula, sigma, verdict in CASES:
-            saving = ("--certificate", path) if verdict == "not-bayes" else ()
+            saving = ("--certificate", path) if verdict != "undecided" else ()
             options = (f"--{kind}", formula, "--sigma", sigma, "--expect", verdict, *saving)
             verdicts.append(command("bayes", *options)[0])
             if saving:
