@@ -323,7 +323,8 @@ def regression_reduces(noise: int = 1) -> Steps:
 @mutant("a prior that does shrink y = 1", atom=1)
 def less_extreme(noise: int = 1, atom: int = 2) -> Steps:
     r"""Observations typically overstate their means, in that $E\mu^2 = EY^2 - 1$."""
-    given = Integral((mu + z) ** 2 * phi(z), (z, -oo, oo))
+    first, second = (Integral(z**k * phi(z), (z, -oo, oo)) for k in (1, 2))
+    given = mu**2 + 2 * mu * first + second
     yield identity(given, mu**2 + noise, r"$E(Y^2 \mid \mu)$, where $Y = \mu + z$")
     says = "Average over the prior"
     yield identity(named("E(Y^2)", F.integral(mu**2 + noise)), F.integral(mu**2) + 1, says)

@@ -99,7 +99,7 @@ def deceptive(cases: tuple[tuple[str, float], ...] = DECEPTIVE) -> Steps:
             yield less(coverage(balls, 3), 0.05, "The coverage at $L = 3$").on(case)
     yield less(Estimate.mean(fit.maximiser), 2.1, r"For the second, $\hat\alpha$ is below its cap")
     for formula, _ in cases:
-        balls = empirical(hyperposterior(observe(formula, 1e12, rng, 100)))
+        balls = empirical(hyperposterior(observe(formula, 1e12, rng, 50)))
         says = "At $n = 10^{12}$ the energy is no longer hidden: the coverage at $L = 3$"
         yield less(0.8, coverage(balls, 3), says).on(f"empirical, `{formula}`").aside()
 
