@@ -159,3 +159,7 @@ def test_a_misuse_is_named(step, message):
 def test_evidence_is_no_boolean():
     with pytest.raises(TypeError, match="three outcomes"):
         bool(identity(x, x))
+
+
+def test_a_boundary_condition_is_shown_as_it_was_written():
+    assert identity(exp(x), 1, at={x: 0}).checked == "exp(x) = 1, at x = 0"

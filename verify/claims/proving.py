@@ -12,6 +12,7 @@ from sympy.core.relational import Relational
 from verify import decide
 from verify.claims.evidence import Evidence, Level, Outcome, counted
 from verify.claims.relations import Relation, Where, relate
+from verify.explain.inequality import written
 from verify.formula.grammar import parse
 from verify.formula.statements import read_statement
 from verify.formula.symbolic import to_sympy
@@ -66,14 +67,15 @@ def prove(statement: Any, where: Where = None, says: str = "", *, budget: float 
 
 
 def _of_proved(proved: "decide.Proved") -> Proof:
-    outcome, region = _OUTCOMES[proved.verdict], f", where {proved.where}" if proved.where else ""
-    relation = proved.statement + region
+    outcome, region = (
+        _OUTCOMES[proved.verdict],
+        " and ".join(map(written, proved.subject.conditions)),
+    )
+    relation = written(proved.subject.tree) + (region and f", where {region}")
     return Proof(
         outcome,
         Level.CERTIFIED if outcome is Outcome.FALSE else Level.SYMBOLIC,
-        proved.reason
-        if outcome is Outcome.TRUE
-        else f"{proved.verdict}: {relation}. {proved.reason}",
+        proved.reason,
         latex=proved.statement_latex,
         instance=outcome is not Outcome.TRUE,
         relation=relation,
@@ -108,7 +110,7 @@ def by_prover(relation: Relation, budget: float = BUDGET) -> Evidence:
             return relation.not_shown("No case was found in the region, which may be empty")
         return replace(step, found=str(relation))
     if decision.exact and step.outcome is Outcome.FALSE:
-        return replace(step, found=f"false: {relation}. {step.reason}")
+        return step
     # The prover's point counts only if it, or one with integers beside it, is as declared.
     for case in _near_counterexample(decision):
         if case.is_in(region):

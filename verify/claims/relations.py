@@ -107,7 +107,7 @@ def relate(
     weights = {w for marked in sides.atoms(Weight) for w in marked.args if not w.is_nonnegative}
     region += tuple(weight >= 0 for weight in sorted(weights, key=sympy.default_sort_key))
     sides = told_apart(sides.replace(Weight, lambda weight, *_: weight))
-    relation = Relation(sides[0], sign, sides[1], region)
+    relation = posed = Relation(sides[0], sign, sides[1], region)
     try:
         relation = at_point(relation, point)
         step = relation.judged(judge)
@@ -115,10 +115,11 @@ def relate(
         step = relation.not_shown(reason)
     given = ", ".join(f"{one_line(symbol)} = {one_line(x)}" for symbol, x in point.items())
     scope = describe(relation.region, relation.left, relation.right)
+    vanished = point and relation.left == relation.right  # "0 = 0" would tell a reader nothing
     step = replace(
         step,
-        relation=str(relation),
-        latex=step.latex or relation.latex,
+        relation=str(posed if vanished else relation),
+        latex=posed.latex if vanished else step.latex or relation.latex,
         region=", ".join(filter(None, [given and f"at {given}", scope])),
     )
     if not step.instance and any(x.is_number for x in point.values()):

@@ -1,5 +1,7 @@
 """A formula on one line, closer to the blackboard than to Python."""
 
+from functools import lru_cache
+
 from sympy import Basic, Integral, Symbol
 from sympy.printing.pretty.pretty_symbology import greek_unicode
 from sympy.printing.str import StrPrinter
@@ -25,5 +27,6 @@ class _Printer(StrPrinter):
         return text
 
 
+@lru_cache(maxsize=1024)
 def one_line(formula: Basic) -> str:
     return _Printer().doprint(formula).replace("**", "^")
