@@ -25,6 +25,7 @@ from verify.kernel.statement import Statement
 from verify.kernel.work import metered
 
 LONGEST = 240  # characters of one formula in plain text
+MIRROR = str.maketrans("<>", "><")
 SIGNS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠"}
 
 Piece = tuple[t.Comparison, ...]
@@ -177,11 +178,14 @@ def _tightest(piece: Piece) -> list[t.Comparison]:
 
 
 def solved_for_variable(condition: t.Comparison) -> t.Comparison:
-    """x − a ≥ 0 as x ≥ a."""
+    """x − a ≥ 0, and a − x ≤ 0, as x ≥ a."""
     first, *rest = condition.left.terms if isinstance(condition.left, t.Sum) else [condition.left]
-    if not isinstance(first, t.Variable):
-        return condition
-    return t.Comparison(first, condition.relation, simplified(t.negate(t.add(*rest)), Region()))
+    relation = condition.relation
+    if isinstance(first, t.Variable):
+        return t.Comparison(first, relation, simplified(t.negate(t.add(*rest)), Region()))
+    if isinstance(x := t.negate(first), t.Variable):
+        return t.Comparison(x, relation.translate(MIRROR), simplified(t.add(*rest), Region()))
+    return condition
 
 
 def simplified(f: t.Node, region: Region) -> t.Node:

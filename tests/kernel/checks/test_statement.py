@@ -133,6 +133,14 @@ def test_a_proof_by_hand(formula, where, proof):
         ("(3*x - 1)^2 > 0", ["x >= 0", "x <= 2"], BOXES),
         ("(3*x - 1)^2 >= 1e-40", ["x >= 0", "x <= 2"], BOXES),
         ("x - y + 0.5 >= 0", ["x >= 0", "x <= 1", "y >= 0", "y <= 1"], BOXES),
+        *(
+            (f"x < {end} - 1e-15", ["x >= 1", f"x <= {end}"], {"rule": "boxes", "bits": 32})
+            for end in ("pi", "4/3", "5/3")
+        ),
+        *(
+            (f"1/({end} - x)^2 >= 0", ["x >= 1", f"x <= {end}"], {"rule": "boxes", "bits": 32})
+            for end in ("pi", "4/3", "5/3")
+        ),
         ("1e30 - x > 0", ["x >= 0"], BOXES),
         ("x < 0", ["x < 0", "x > 0"], {"rule": "empty"}),
     ],

@@ -8,7 +8,8 @@ import pytest
 from flint import arb
 
 from verify.errors import BadInput, NotShown
-from verify.kernel.balls import ball, precision, sign
+from verify.kernel.allowance import Allowance
+from verify.kernel.balls import ball, midpoint, precision, sign
 from verify.kernel.checks.sign.boxes import require_sign
 from verify.kernel.checks.sign.limits import limit
 from verify.kernel.checks.sign.region import Fact, Region
@@ -17,6 +18,7 @@ from verify.kernel.expr.evaluate import evaluate
 from verify.kernel.expr.functions import FUNCTIONS
 from verify.kernel.expr.real import NAN, Real
 from verify.kernel.expr.strict import read
+from verify.kernel.work import metered
 
 COUNT = 400
 LEAVES = ["x", "x", "x", "y", "y", "1", "2", "1/2", "pi", "(x - 1)", "(x + y)", "(1 - y)", "(-x)"]
@@ -107,6 +109,24 @@ def test_a_limit_is_near_the_values_on_the_way():
     assert checked > COUNT / 5
 
 
+def test_boxes_prove_no_bound_above_a_value():
+    draw, proved = random.Random(4), 0
+    region = region_of("x >= 1/4", "x <= 5/4", "y >= -1/2", "y <= 1/4")
+    grid = [(Fraction(2 + j, 8), Fraction(k - 4, 8)) for j in range(9) for k in range(7)]
+    for _ in range(COUNT // 4):
+        with suppress(NotShown, BadInput):
+            f = read(formula(draw, 3, SMOOTH), "x", "y")
+            values = [value(f, *point) for point in grid]
+            if all(abs(x) < 100 for x in values):
+                least = midpoint(min(x.mid() for x in values))
+                with pytest.raises((NotShown, BadInput)), metered(Allowance(50_000)):
+                    require_sign(t.subtract(f, t.number(least + Fraction(1, 10**9))), region, False)
+                with metered(Allowance(50_000)):
+                    require_sign(t.subtract(f, t.number(least - 1)), region, True)
+                proved += 1
+    assert proved > COUNT / 20
+
+
 @pytest.mark.parametrize(
     ("text", "conditions"),
     [
@@ -132,7 +152,7 @@ def test_a_formula_that_lacks_a_value_somewhere_has_no_sign(text, conditions):
     with pytest.raises(NotShown):
         region.signs(f)
     if "y" not in text:
-        with pytest.raises(NotShown):
+        with pytest.raises(NotShown), precision(40):
             require_sign(f, region, False)
 
 

@@ -214,7 +214,8 @@ def _enclosure(task: Task, work: int, bits: int | None = None) -> Proof:
             task.search.suspects.append(point)
             for x in task.names if len(point) == 1 else ():
                 for zero in guesses(point[x], 1e-6):
-                    if task.seen(t.subtract(t.Variable(x), zero)) >= {1, -1}:
+                    is_inside = task.seen(t.subtract(t.Variable(x), zero)) >= {1, -1}
+                    if is_inside and value(task.f, {x: value(zero, {})}).contains(0):
                         return task.cut(x, zero)
     if isinstance(proof := task.search.outcomes[key], dict):
         return proof

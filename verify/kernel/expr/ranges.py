@@ -51,12 +51,13 @@ class Range(NamedTuple):
 
     @property
     def ends(self) -> tuple[End, End]:
-        return self.low, End(-self.minus_high.value, self.minus_high.open)
+        """A plain minus sign would round an end that was found at a higher precision."""
+        return self.low, End(self.minus_high.value.neg(exact=True), self.minus_high.open)
 
     @property
     def signs(self) -> Signs:
         (low, low_open), (minus_high, high_open), nonzero = self
-        if low > (high := -minus_high) or (low == high and (low_open or high_open)):
+        if low > (high := minus_high.neg(exact=True)) or (low == high and (low_open or high_open)):
             return frozenset()
         if low > ZERO or minus_high > ZERO:
             return POSITIVE if low > ZERO else NEGATIVE

@@ -50,15 +50,15 @@ def require_sign(f: t.Node, region: Region, strict: bool) -> None:
         tiny = any(max(abs(c.numerator), c.denominator) >> 2 * ctx.prec for c in centre.values())
         if tiny or not cell or not (value > 0 or at.possible(f) <= wanted or at.is_empty):
             raise NotEnclosed(centre)
-        x = max(cell, key=lambda x: losses[x].mid() if losses else _width(*cell[x]))
+        x = max(cell, key=lambda x: (losses[x].mid() if losses and is_box else 0, _width(*cell[x])))
         cells += [cell | {x: (cell[x][0], centre[x])}, cell | {x: (centre[x], cell[x][1])}]
 
 
 def _taylor(f: t.Node, cell: Cell) -> tuple[arb, dict[str, arb]]:
-    """f at the centre, and how much it can lose as each variable in turn moves to the centre.
+    """f at one point, and how much it may rise as each variable in turn moves there.
 
-    Each loss is from Taylor's theorem with Lagrange's remainder, whose being finite also shows that
-    f is analytic on the cell.
+    A variable in which f is monotone moves downhill to an end. Any other moves to the centre, by
+    Taylor's theorem with Lagrange's remainder. A series on the cell also shows that f is analytic.
     """
     sides = {x: (a, b) for x, (a, b) in cell.items() if a is not None and b is not None}
     if not cell or len(sides) < len(cell):
@@ -68,19 +68,23 @@ def _taylor(f: t.Node, cell: Cell) -> tuple[arb, dict[str, arb]]:
     order = min(ctx.prec // 10, 40) if len(cell) == 1 else 2
     at = {x: acb(ball(low).union(ball(high))) for x, (low, high) in sides.items()}
     losses = {}
+
+    def series(x: str, about: acb) -> acb_series:
+        domain = Analytic(at | {x: acb_series([about, 1])}, real_logarithm)
+        return evaluate(f, domain, order + 2)
+
     with precision(length=order + 2):
         for x, (low, high) in sides.items():
-            centre, radius = acb(ball((low + high) / 2)), ball(abs(high - low) / 2)
-            wide, near = (
-                evaluate(f, Analytic(at | {x: acb_series([c, 1])}, real_logarithm), order + 2)
-                for c in (at[x], centre)
-            )
+            if (slope := (wide := series(x, at[x]))[1].real) >= 0 or slope <= 0:
+                at[x], losses[x] = acb(ball(low if slope >= 0 else high)), arb(0)
+                continue
+            at[x], radius = acb(ball((low + high) / 2)), ball(abs(high - low) / 2)
+            near = series(x, at[x])
             terms = [*(near[k] for k in range(1, order)), wide[order]]
             losses[x] = sum((abs(c) * radius**k for k, c in enumerate(terms, 1)), arb(0))
             if not losses[x].is_finite():
                 raise NotShown("a remainder is not bounded")
-            at[x] = centre
-    return near[0].real, losses
+    return evaluate(f, Analytic(at, real_logarithm)).real, losses
 
 
 def _side(values: Range) -> Side:
