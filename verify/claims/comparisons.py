@@ -149,12 +149,10 @@ def _by_numbers(level: Level, left: Any, right: Any, strict: bool) -> Evidence:
     if level is Level.STATISTICAL:
         x = _difference(left, right, MARGIN)
     else:
-        a, b = _ball(left), _ball(right)
-        if not (a.imag.contains(0) and b.imag.contains(0)):
-            raise TypeError("complex numbers have no order")
-        x = b.real - a.real
+        a, b = _real(left), _real(right)
+        x = b - a
         if level is Level.NUMERICAL and x != 0:  # a float's last bits are rounding, as in 0.1 + 0.2
-            x += arb(0, (abs(a) * ROUNDING).upper())
+            x += arb(0, (abs(a) * max(map(_rounding, (left, right)))).upper())
     outcome = _outcome(x > 0, x <= 0) if strict else _outcome(x >= 0, x < 0)
     return _judged(outcome, level, f"{_text(left)} {'<' if strict else '≤'} {_text(right)}")
 
@@ -202,10 +200,23 @@ def _ball(number: Any) -> acb:
         raise TypeError(f"no ball encloses {gap}: {advice}") from None
 
 
+def _real(number: Any) -> arb:
+    ball = _ball(number)
+    if not ball.imag.contains(0):
+        raise TypeError(f"complex numbers have no order, and {_text(number)} is one")
+    return ball.real
+
+
+def _rounding(number: Any) -> float:
+    """The relative error of a float of this kind."""
+    coarse = isinstance(number, np.inexact)
+    return max(ROUNDING, 2 * float(np.finfo(number.dtype).eps)) if coarse else ROUNDING
+
+
 def _difference(left: Any, right: Any, errors: float) -> arb:
     """right − left, give or take that many standard errors. Two estimates are independent."""
     sides = (left, right)
-    a, b = (arb(x.value) if isinstance(x, Estimate) else _ball(x).real for x in sides)
+    a, b = (arb(x.value) if isinstance(x, Estimate) else _real(x) for x in sides)
     margin = math.hypot(*(x.margin(errors) for x in sides if isinstance(x, Estimate)))
     return b - a + arb(0, margin) if math.isfinite(margin) else arb("nan")
 

@@ -5,7 +5,10 @@ import statistics
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+import numpy as np
 from scipy.special import ndtr, stdtrit
+
+from verify.claims.sampling import starts
 
 
 @dataclass(frozen=True)
@@ -28,20 +31,41 @@ class Estimate:
     @classmethod
     def mean(cls, samples: Iterable[float]) -> "Estimate":
         """The mean of independent samples."""
-        values = [float(x) for x in samples]
+        values = _independent(samples)
         mean, error = statistics.fmean(values), statistics.stdev(values) / math.sqrt(len(values))
         # Samples that all agree do not rule out a rare one that would not.
-        unseen = cls.proportion([False] * len(values)).standard_error * max(1, abs(mean))
+        unseen = _error_of_share(0, len(values)) * max(1, abs(mean))
         return cls(mean, error or unseen, len(values))
 
     @classmethod
     def proportion(cls, hits: Iterable[bool]) -> "Estimate":
         """The share of true values. Its error (Agresti and Coull's) is not 0 at 0% or 100%."""
-        values = [float(x) for x in hits]
+        values = _independent(hits)
         if not set(values) <= {0, 1}:
             raise ValueError("a proportion is of true and false values: for numbers, use mean")
-        shrunk = (sum(values) + 2) / (len(values) + 4)
-        return cls(sum(values) / len(values), math.sqrt(shrunk * (1 - shrunk) / (len(values) + 4)))
+        return cls(sum(values) / len(values), _error_of_share(sum(values), len(values)))
 
     def __str__(self) -> str:
         return f"{self.value:.4g} (s.e. {self.standard_error:.2g})"
+
+
+def _error_of_share(hits: float, count: int) -> float:
+    shrunk = (hits + 2) / (count + 4)
+    return math.sqrt(shrunk * (1 - shrunk) / (count + 4))
+
+
+def _independent(samples: Iterable[float]) -> list[float]:
+    """The samples, unless they are one batch over and over, from a generator started anew."""
+    given = list(samples)
+    if np.iscomplexobj(given):
+        raise TypeError("an estimate is of real numbers: take real and imaginary parts")
+    values = [float(x) for x in given]
+    for times in range(2, min(starts(), len(values)) + 1):
+        size, left_over = divmod(len(values), times)
+        repeated = not left_over and values[:size] * times == values
+        if repeated and (size == 1 or len(set(values)) > 2):
+            raise ValueError(
+                f"the samples are the same draw {times} times, since generator() starts from the "
+                "seed at each call: call it once, outside the loop"
+            )
+    return values

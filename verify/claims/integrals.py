@@ -6,7 +6,7 @@ from typing import Any
 import sympy
 
 from verify.claims.comparisons import at_most
-from verify.claims.evidence import Evidence, all_of, counted
+from verify.claims.evidence import Evidence, Outcome, all_of, counted
 from verify.claims.identities import identity
 from verify.claims.relations import Relation, Values
 from verify.symbolic.measure import AnyMeasure
@@ -35,6 +35,8 @@ def integrated(
     point = {symbol: unfold(to_exact(given)) for symbol, given in (at or {}).items()}
     if point and where is not None:
         raise TypeError("integrated() takes at= or where=, and not both")
+    if where is not None and not isinstance(against, AnyMeasure):
+        raise TypeError("where= cannot say where point masses live: compare the sides with at_most")
     if not sympy.Tuple(*point, *point.values()).free_symbols.isdisjoint(against.variables):
         raise ValueError("at= is for constants, and may not hold the variable of integration")
 
@@ -48,8 +50,9 @@ def integrated(
     ordered = at_most(unfold(low) / density, unfold(high) / density, where=where)
     ends = [identity(left, integral(low), at=point), identity(right, integral(high), at=point)]
     step = all_of([*ends, ordered], says)
-    if not step.shown:
-        return step
+    if not step.shown:  # an argument that fails does not refute its conclusion
+        found = f"neither proved nor refuted, since a part of the argument fails: {step.found}"
+        return replace(step, outcome=Outcome.NOT_SHOWN, found=found)
     whole = Relation(to_exact(left), "≤", to_exact(right))
     reason = Relation(low, "≤", high)
     given = "".join(f", with {Relation(s, '=', to_exact(x))}" for s, x in (at or {}).items())

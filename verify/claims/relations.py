@@ -1,6 +1,6 @@
 """The two sides of a relation and its region, read exactly, and refused unless understood."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -10,17 +10,18 @@ from sympy import Expr, Symbol
 from sympy.core.function import AppliedUndef
 
 from verify.claims.evidence import Evidence, Level, Outcome, weakest
+from verify.claims.rounding import read_as, readings
 from verify.errors import NotShown
 from verify.symbolic.approximation import Value, value
 from verify.symbolic.calculus import require_existence
-from verify.symbolic.kinds import CALCULUS, require_understood
-from verify.symbolic.measure import Weight, told_apart
+from verify.symbolic.kinds import CALCULUS, ENTIRE, require_understood
+from verify.symbolic.measure import Against, Weight, told_apart
 from verify.symbolic.names import has_names, unfold
 from verify.symbolic.points import Case, Region
 from verify.symbolic.printing import one_line
-from verify.symbolic.regions import describe, read_region
+from verify.symbolic.regions import describe, read_region, stray_symbol
 from verify.symbolic.signs import require_assumptions
-from verify.symbolic.values import refuse_namesakes, to_exact
+from verify.symbolic.values import refuse_function_namesakes, refuse_namesakes, to_exact
 
 Values = Mapping[Any, Any] | None  # for some of the symbols
 Where = Any  # text, a sympy relation, or a list of either
@@ -117,11 +118,33 @@ def relate(
     judge: Callable[[Relation], Evidence],
 ) -> tuple[Relation, Evidence]:
     """The relation at the point, and the judge's step on it, which records what was checked."""
+    given = left, right, at, where
+    relation, step = _as_given(sign, judge, *given)
+    if step.outcome is Outcome.NOT_SHOWN or (sign == "=" and step.shown):
+        return relation, step
+    for reading in readings(given, moved=sign != "="):
+        if _as_given(sign, judge, *read_as(given, reading))[1].outcome is not step.outcome:
+            advice = "Write a fraction as Rational(1, 3), or use close()"
+            doubt = relation.not_shown(f"It turns on a float's rounding. {advice}")
+            return relation, replace(doubt, relation=step.relation, region=step.region)
+    return relation, step
+
+
+def _as_given(
+    sign: str,
+    judge: Callable[[Relation], Evidence],
+    left: Any,
+    right: Any,
+    at: Values,
+    where: Where,
+) -> tuple[Relation, Evidence]:
     written = to_exact(left), to_exact(right)
     sides = sympy.Tuple(*map(unfold, written))
     point = {to_exact(symbol): unfold(to_exact(given)) for symbol, given in (at or {}).items()}
     sides, region = read_region(where, sides, [*point, *point.values()])
     refuse_namesakes([*point, *sides.free_symbols], sides, *point.values(), *region)
+    refuse_function_namesakes(sympy.Tuple(sides, *point, *point.values(), *region))
+    stated = region
     # A weight is non-negative, so a statement about point masses is about such weights only.
     weights = {w for marked in sides.atoms(Weight) for w in marked.args if not w.is_nonnegative}
     region += tuple(weight >= 0 for weight in sorted(weights, key=sympy.default_sort_key))
@@ -135,6 +158,11 @@ def relate(
         step = relation.judged(judge)
     except NotShown as reason:
         step = relation.not_shown(reason)
+    if step.outcome is Outcome.FALSE and (stray := stray_symbol(sides, stated, point)) is not None:
+        step = relation.not_shown(
+            f"at= or where= names {one_line(stray)}, which is no free symbol of the statement. "
+            f"Without it, {step.found}"
+        )
     given = ", ".join(f"{one_line(symbol)} = {one_line(x)}" for symbol, x in point.items())
     scope = describe(relation.region, relation.left, relation.right)
     vanished = point and relation.left == relation.right  # "0 = 0" would tell a reader nothing
@@ -166,8 +194,35 @@ def at_point(relation: Relation, point: dict[Expr, Expr]) -> Relation:
             bound = part.atoms(Symbol) - part.free_symbols
             if part.has_free(symbol) and (captured := bound & given.free_symbols):
                 raise NotShown(f"{captured.pop()} is bound in {one_line(part)}: use another symbol")
+        for part in whole.atoms(Against):
+            bound = set(part.args[1]) - {symbol}
+            if part.has(symbol) and (
+                captured := bound & (given.free_symbols | symbol.free_symbols)
+            ):
+                raise NotShown(f"{captured.pop()} is bound in {one_line(part)}: use another symbol")
+        fixed = (symbol.free_symbols & set(point)) - given.free_symbols - {symbol}
+        if any(d.has(symbol) and fixed & set(d.variables) for d in whole.atoms(sympy.Derivative)):
+            raise NotShown(
+                f"A value of {one_line(symbol)} at one point would be taken for a constant function"
+            )
+    for part in (part for side in whole[:2] for part in _inner_parts(side)):
+        if part.has(*point) and part.subs(point, simultaneous=True).has(sympy.zoo):
+            raise NotShown(f"{one_line(part)} has no value at the point")
     left, right = (side.subs(point, simultaneous=True) for side in whole[:2])
     return Relation(left, relation.sign, right, region)
+
+
+def _inner_parts(node: Expr, inside: bool = False) -> Iterator[Expr]:
+    """The parts whose poles sympy would hide, as it does in taking 1/(1 + 1/0) for 0."""
+    if isinstance(node, (*CALCULUS, sympy.Piecewise, sympy.Derivative, sympy.Subs)):
+        return
+    total = isinstance(node, (sympy.Add, sympy.Mul, *ENTIRE)) or (
+        node.is_Pow and node.exp.is_positive
+    )
+    if inside and not total and (node.is_Pow or node.is_Function):
+        yield node
+    for part in node.args:
+        yield from _inner_parts(part, inside or not (node.is_Add or node.is_Mul))
 
 
 def level_of(found: Value) -> Level:

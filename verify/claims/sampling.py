@@ -10,7 +10,7 @@ import numpy as np
 from hypothesis import strategies
 from hypothesis.internal.conjecture import providers
 
-from verify.claims.evidence import Evidence, Outcome, counted, use, weakest
+from verify.claims.evidence import Evidence, Outcome, Role, counted, use, weakest
 
 DEFAULT_EXAMPLES = 100
 
@@ -23,17 +23,26 @@ class Draws(NamedTuple):
 
 
 _draws = Draws()  # a worker checks one claim at a time, and the check's threads share these
+_starts = 0
 
 
 def draw_for(claim_id: str, draws: Draws) -> None:
     """Give a claim a seed of its own, which does not depend on what else is run."""
-    global _draws
+    global _draws, _starts
+    _starts = 0
     _draws = Draws(draws.seed << 32 | zlib.crc32(claim_id.encode()), draws.examples)
 
 
 def seed() -> int:
     """The seed of the claim that is being checked."""
+    global _starts
+    _starts += 1
     return _draws.seed
+
+
+def starts() -> int:
+    """How many times this check has started from its seed, and so may have drawn the same."""
+    return _starts
 
 
 def generator() -> np.random.Generator:
@@ -68,7 +77,7 @@ def for_all(
     passed: list[Evidence] = []
     undecided: list[tuple[str, Evidence]] = []
 
-    @hypothesis.seed(seed())
+    @hypothesis.seed(_draws.seed)
     @hypothesis.settings(
         hypothesis.settings.get_profile("default"),
         max_examples=_draws.examples,
@@ -99,4 +108,5 @@ def for_all(
         return Evidence(step.outcome, step.level, f"example {example}: {step.found}", says)
     level = weakest(step.level for step in passed)
     found = f"shown on each of {len(passed)} drawn examples"
-    return Evidence(Outcome.TRUE, level, found, says, mutants=passed[-1].mutants)
+    role = Role.MAIN if any(step.role is Role.MAIN for step in passed) else passed[-1].role
+    return Evidence(Outcome.TRUE, level, found, says, role=role, mutants=passed[-1].mutants)

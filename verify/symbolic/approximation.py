@@ -9,10 +9,11 @@ from flint import acb, arb
 from sympy import Add, Expr, Integral, KroneckerDelta, Limit, Poly, Sum, lambdify, oo
 
 from verify.kernel.balls import precision
+from verify.symbolic.series import added, to_infinity
 from verify.symbolic.values import NoEnclosure, enclosure
 
 DIGITS = 15
-MOST_TERMS = 100_000
+FEW_TERMS = 200  # so many are added exactly
 TRUSTED = 1e-7  # the relative error allowed to a value that is not rigorous
 
 
@@ -49,8 +50,8 @@ def _guess(node: Expr) -> acb:
     try:
         if isinstance(node, Integral) and len(node.limits[-1]) == 3:
             number, error = _quadrature(node)
-        elif isinstance(node, Sum) and node.limits[-1][2] == oo and (split := _past_peaks(node)):
-            number, error = split, 0
+        elif isinstance(node, Sum) and (summed := _summed(node)):
+            number, error = summed
         else:
             # sympy's numerical summation fails on powers of 0.
             exact = isinstance(node, Limit) or node.find(_is_power_of_zero)
@@ -66,17 +67,36 @@ def _guess(node: Expr) -> acb:
     return acb(number) + acb(radius, radius if number.imag else 0)
 
 
-def _past_peaks(series: Sum) -> Any:
-    """Extrapolation would miss a far peak, so the terms up to it are added. None if none is far."""
-    k, start, _ = series.limits[-1]
-    end = 2 * int(max(_landmarks(series.function, k), default=0))
-    if len(series.limits) > 1 or not start.is_Integer or end < start + 20:
+def _summed(series: Sum) -> tuple[Any, Any] | None:
+    """The sum and its error; None where sympy's extrapolation serves."""
+    *inner, (k, start, stop) = series.limits
+    body = Sum(series.function, *inner) if inner else series.function
+    if not all(end.is_Integer or end.is_infinite for end in (start, stop)):
         return None
-    if end - start > MOST_TERMS:
-        raise ValueError("too many terms")
-    term = lambdify(k, series.function, "mpmath")
-    head = mpmath.fsum(term(mpmath.mpf(j)) for j in range(start, end))
-    return head + mpmath.nsum(term, [end, mpmath.inf], method="r+s+e")
+    if start == -oo:
+        middle = 0 if stop == oo else stop + 1
+        below = Sum(body.subs(k, -k), (k, 1 - middle, oo))
+        return _with_error(below + (Sum(body, (k, 0, oo)) if stop == oo else 0))
+    if stop == oo:
+        if body.has(Sum, Integral):
+            raise ValueError("too many terms")
+        return to_infinity(_function(k, body), int(start), _landmarks(body, k))
+    if stop < start or body.is_polynomial(k):
+        return _with_error(series.doit())
+    if stop - start < FEW_TERMS:
+        return _with_error(Add(*(body.subs(k, j) for j in range(start, stop + 1))))
+    return added(_function(k, body), int(start), int(stop) + 1)
+
+
+def _with_error(constant: Expr) -> tuple[Any, Any]:
+    if (found := value(constant)) is None:
+        raise ValueError("it has no value")
+    real, imaginary = (mpmath.mpf(part.mid()) for part in (found.ball.real, found.ball.imag))
+    return mpmath.mpc(real, imaginary), mpmath.mpf(found.ball.rad())
+
+
+def _function(variable: Expr, formula: Expr) -> Any:
+    return lambdify(variable, formula, [{"exp": _exp}, "mpmath"])
 
 
 def _is_power_of_zero(node: Expr) -> bool:
@@ -102,7 +122,7 @@ def _quadrature(integral: Integral) -> tuple[Any, Any]:
     """The integral and its estimated error. It is split around its peaks, which may be far away."""
     *inner, (variable, start, stop) = integral.limits
     integrand = Integral(integral.function, *inner).doit() if inner else integral.function
-    f = lambdify(variable, integrand, [{"exp": _exp}, "mpmath"])
+    f = _function(variable, integrand)
     with mpmath.workdps(DIGITS):
         low, high = sorted(mpmath.mpf(float(end)) for end in (start, stop))
         grid = [x for k in range(-100, 100) if low < (x := mpmath.sinh((k + 0.5) / 8)) < high]

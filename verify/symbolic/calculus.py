@@ -4,6 +4,7 @@ sympy integrates through poles, and its closed forms can be wrong, so numbers mu
 """
 
 from functools import lru_cache
+from itertools import chain
 
 import sympy
 from sympy import Basic, Expr, Integral, Limit
@@ -90,9 +91,11 @@ def _borne_out(part: Expr, worked: Expr, region: Region) -> bool:
     confirmed = False
     simple = list(cases(part, count=CASES, far=False, region=region))
     # An antiderivative can be right near 0, and wrong beyond a kink or a period.
-    doubtful = part.has(*_IRREGULAR) or worked.has(*_IRREGULAR)
+    doubtful = part.has(*_IRREGULAR, sympy.I) or worked.has(*_IRREGULAR)
     far = cases(part, count=40, region=region, landmarks=True) if doubtful or not simple else ()
-    for case in [*simple, *(case for case in far if case not in simple)]:
+    # A closed form may have divided by something in the parameters, and then cancelled it.
+    special = cases(part, count=1, exceptional=True, region=region)
+    for case in [*simple, *(case for case in chain(special, far) if case not in simple)]:
         if not isinstance(part, Integral) and any(abs(x) > 200 for x in case.numbers.values()):
             continue  # too many terms
         if (claimed := value(case.apply(worked))) is None:

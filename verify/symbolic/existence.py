@@ -7,7 +7,7 @@ from sympy import Dummy, Expr, Integral, Rational, Symbol, oo
 from sympy.core.function import AppliedUndef
 
 from verify.errors import NotShown
-from verify.symbolic.kinds import ENTIRE, FACTORIALS, JUMPS, KINKS
+from verify.symbolic.kinds import ENTIRE, FACTORIALS, JUMPS, KINKS, WAVES
 from verify.symbolic.orders import T, decays
 from verify.symbolic.points import Region
 from verify.symbolic.printing import one_line
@@ -107,10 +107,29 @@ def _tail_converges(tail: Expr, region: Region, whole: bool) -> bool:
         if alternates and (size := tail / sign).is_algebraic_expr(T) and decays(size, region):
             return True
     # sympy's limits are for generic parameters, and know nothing of oscillation or of jumps.
-    if tail.free_symbols == {T} and not tail.has(sympy.sin, sympy.cos, sympy.tan, *JUMPS):
+    if tail.free_symbols == {T} and not (tail.has(*JUMPS) or oscillates(tail, region)):
         with suppress(*SYMPY_FAILS):
             return sympy.limit(tail * T ** Rational(9, 8), T, oo) == 0
     return False
+
+
+def oscillates(f: Expr, region: Region) -> bool:
+    """Whether a part of f may swing for ever as T grows."""
+
+    def phase(part: Expr) -> Expr | None:
+        if isinstance(part, sympy.exp | sympy.sinh | sympy.cosh | sympy.tanh):
+            return part.args[0] if part.has(sympy.I) else None
+        if isinstance(part, sympy.gamma | sympy.factorial):
+            return part.args[0] if part.args[0].diff(T).is_negative else None
+        if part.is_Pow:
+            return part.exp if part.base.is_negative or part.has(sympy.I) else None
+        return part.args[-1] if isinstance(part, WAVES) else None
+
+    phases = (phase(part) for part in f.atoms(sympy.Function, sympy.Pow) if part.has(T))
+    # What has an integrable slope settles.
+    return not all(
+        u is None or not u.has(T) or decays(T * sympy.together(u.diff(T)), region) for u in phases
+    )
 
 
 def singular_part(

@@ -11,6 +11,7 @@ from sympy.functions.elementary.piecewise import ExprCondPair
 from verify.errors import NotShown
 from verify.symbolic.measure import Against, Weight
 from verify.symbolic.printing import one_line
+from verify.symbolic.values import broken_assumptions
 
 
 def _named(names: str) -> tuple[Any, ...]:
@@ -28,6 +29,8 @@ SPECIAL = FACTORIALS + _named(
     "erfcinv hermite hermite_prob legendre laguerre chebyshevt chebyshevu fibonacci"
 )
 _ELEMENTARY = _named("log tan cot sec csc tanh coth sech csch asin acos atan asinh acosh atanh")
+WAVES = _named("sin cos tan cot sec csc sinc besselj bessely airyai airybi")
+_POLES_TO_THE_LEFT = _named("gamma loggamma polygamma digamma trigamma beta")
 _STRUCTURE = _named("Symbol Dummy Add Mul Pow Derivative Subs Tuple And Or Not")
 _EXACTLY = {*_STRUCTURE, *CALCULUS, *ENTIRE, *KINKS, *JUMPS, *SPECIAL, *_ELEMENTARY, ExprCondPair}
 _FAMILIES = (sympy.Rational, sympy.NumberSymbol, AppliedUndef, Relational, Against, Weight)
@@ -51,9 +54,18 @@ def require_understood(node: Basic) -> None:
 
 def has_value(node: Basic) -> bool:
     """Whether it is evident that each part of the expression has a value, whatever its symbols."""
-    if node.is_Atom or isinstance(node, Against | sympy.Derivative | sympy.Subs):
+    if node.is_Atom or isinstance(node, Against):
         return True
+    if isinstance(node, sympy.Derivative | sympy.Subs):
+        return has_value(node.expr) and all(map(has_value, getattr(node, "point", ())))
     if isinstance(node, sympy.Piecewise) and node.args[-1].cond != sympy.true:
+        return False
+    # sympy calls these finite where they are not.
+    if isinstance(node, _POLES_TO_THE_LEFT) and not node.is_number:
+        places = node.args if isinstance(node, sympy.beta) else node.args[-1:]
+        if not all(x.is_positive or x.is_integer is False for x in places):
+            return False
+    if isinstance(node, sympy.arg | sympy.atan2) and all(x.is_zero is not False for x in node.args):
         return False
     total = isinstance(node, (sympy.Add, sympy.Mul, AppliedUndef, sympy.Piecewise, *ENTIRE, *KINKS))
     finite = total or not isinstance(node, Expr) or node.is_finite
@@ -81,9 +93,18 @@ def _fault(node: Expr) -> str:
     if isinstance(node, sympy.Derivative):
         if not node.derivative_count.is_Integer:
             return f"{one_line(node)} is not of a known order"
+        if whole := [x for x in node.variables if x.is_rational]:
+            return f"{one_line(whole[0])} cannot vary smoothly as it is declared: declare it real"
         pieces = node.expr.atoms(sympy.Abs, sympy.Max, sympy.Min, *JUMPS)
         if any(piece.has(*node.variables) for piece in pieces):
             return f"{one_line(node)} need not exist where the pieces of its formula meet"
+        parts = node.expr.atoms(sympy.re, sympy.im, sympy.conjugate)
+        if any(part.has(z) for part in parts for z in node.variables if not z.is_real):
+            return f"{one_line(node)} need not exist: declare its variable real"
+    if isinstance(node, sympy.Subs) and not node.expr.has(sympy.Derivative):
+        for x, given in zip(node.variables, node.point, strict=True):
+            if x.is_Symbol and broken_assumptions(x, given):
+                return f"{one_line(given)} is not all that {one_line(x)} is declared to be"
     if isinstance(node, FACTORIALS):
         # At a pole of their gamma functions these have values, for which the algebra is wrong.
         top, count = node.args

@@ -6,7 +6,7 @@ import sympy
 from sympy import Dummy, Expr, Limit, S, exp, log
 
 from verify.errors import NotShown
-from verify.symbolic.existence import SYMPY_FAILS, singular_part
+from verify.symbolic.existence import SYMPY_FAILS, oscillates, singular_part
 from verify.symbolic.kinds import JUMPS, KINKS
 from verify.symbolic.orders import T, decays
 from verify.symbolic.points import Region
@@ -45,7 +45,7 @@ def _limit(f: Expr, region: Region) -> Expr | None:
         return f
     if decays(f, region):
         return S.Zero
-    if f.free_symbols == {T} and not f.has(*JUMPS):
+    if f.free_symbols == {T} and not f.has(*JUMPS) and not oscillates(f, region):
         with suppress(*SYMPY_FAILS):
             found = sympy.limit(f, T, sympy.oo)
             if found.is_finite and not found.has(sympy.AccumBounds, Limit):
@@ -57,7 +57,10 @@ def _limit(f: Expr, region: Region) -> Expr | None:
             return None
         f = exp(f.exp * log(f.base), evaluate=False)
     quotient = _by_derivatives(f, region)
-    return _by_continuity(f, region) if quotient is None else quotient
+    found = _by_continuity(f, region) if quotient is None else quotient
+    if found is None and f.is_Mul and (terms := sympy.expand_mul(f, deep=False)).is_Add:
+        return _by_continuity(terms, region)
+    return found
 
 
 def _by_derivatives(f: Expr, region: Region) -> Expr | None:

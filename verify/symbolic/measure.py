@@ -55,6 +55,8 @@ class PointMasses:
     def __post_init__(self) -> None:
         for at, weight in self.weights.items():
             Weight(to_exact(weight))
+            if self.variable.is_real and to_exact(at).is_real is False:
+                raise ValueError(f"an atom at {at} is not real, and {self.variable} is")
             if broken := broken_assumptions(self.variable, to_exact(at)) - _OF_REALS:
                 raise ValueError(f"an atom at {at} is not known to be {min(broken, key=len)}")
 
@@ -196,7 +198,7 @@ def linearise(expression: Expr) -> Expr:
 def _terms(integrand: Expr, variables: Tuple) -> Iterator[tuple[Expr, Expr]]:
     """Each term as (what is constant in the variables) × (the rest, in one normal form)."""
     # Exponentials are hidden from expand(), which would scatter them over the denominators.
-    hidden = {power: Dummy(positive=True) for power in integrand.atoms(exp)}
+    hidden = {power: Dummy(positive=power.is_positive or None) for power in integrand.atoms(exp)}
     for term in Add.make_args(expand(integrand.xreplace(hidden))):
         exponent = S.Zero
         for power, name in hidden.items():

@@ -32,10 +32,10 @@ class Posterior:
 
     def mean(self, quantity: Expr) -> Expr:
         require_variable(to_exact(quantity), *self.prior.variables)
-        return self.prior.integral(quantity * self.likelihood) / self.marginal
+        return self.prior.integral(to_exact(quantity) * to_exact(self.likelihood)) / self.marginal
 
     def variance(self, quantity: Expr) -> Expr:
-        return self.mean(quantity**2) - self.mean(quantity) ** 2
+        return self.mean(to_exact(quantity) ** 2) - self.mean(quantity) ** 2
 
 
 @dataclass(frozen=True)
@@ -48,14 +48,15 @@ class NormalMeans:
     def posterior(self, y: Expr) -> Posterior:
         if to_exact(y).has(self.prior.variable):
             raise ValueError(f"{self.prior.variable} is the parameter, so it cannot be observed")
-        return Posterior(normal_density(y, self.prior.variable, self.sigma**2), self.prior)
+        variance = to_exact(self.sigma) ** 2
+        return Posterior(normal_density(y, self.prior.variable, variance), self.prior)
 
     def marginal(self, y: Expr) -> Expr:
         return self.posterior(y).marginal
 
     def c(self, y: Expr) -> Expr:
         """y²/2 + σ² log m, whose derivative is Tweedie's rule."""
-        return to_exact(y) ** 2 / 2 + self.sigma**2 * log(self.marginal(y))
+        return to_exact(y) ** 2 / 2 + to_exact(self.sigma) ** 2 * log(self.marginal(y))
 
     def posterior_mean(self, y: Expr) -> Expr:
         return self.posterior(y).mean(self.prior.variable)

@@ -137,6 +137,10 @@ def _respects(symbol: Symbol, number: Expr) -> bool:
 def _zeros(symbol: Symbol, point: dict[Symbol, Expr], expressions: Iterable[Expr]) -> list[Expr]:
     others = {s: x for s, x in point.items() if s != symbol}
     parts = {part.xreplace(others) for e in expressions for part in e.atoms(Add, Symbol)}
+    for part in list(parts):  # what multiplies a bound variable, as n − 17 does in nx − 17x
+        bound = part.free_symbols - {symbol}
+        if bound and part.has(symbol) and part.is_polynomial(*bound):
+            parts.update(sympy.Poly(part, *sorted(bound, key=str)).coeffs())
     zeros = set()
     for part in parts:
         if part.free_symbols == {symbol} and part.is_polynomial(symbol):

@@ -51,6 +51,18 @@ def _comparisons(where: Any, symbols: dict[str, Symbol]) -> list[Relational]:
     return [] if where is sympy.true else [where.func(to_exact(where.lhs), to_exact(where.rhs))]
 
 
+def stray_symbol(sides: Basic, region: Region, point: dict[Expr, Expr]) -> Expr | None:
+    """A symbol that is confined to no effect, while the sides have one that may have been meant."""
+    free = sides.free_symbols
+    linked = free.union(*(given.free_symbols for given in point.values()))
+    for _ in region:
+        linked = linked.union(*(c.free_symbols for c in region if c.free_symbols & linked))
+    confined = sympy.Tuple(*region, *point).free_symbols
+    bound = {symbol.name for symbol in sides.atoms(Symbol) - free}
+    strays = (s for s in confined - linked if free - confined or s.name in bound)
+    return min(strays, key=str, default=None)
+
+
 def sharpened(region: Region) -> dict[Symbol, Symbol]:
     """For each symbol whose sign the region gives, one that is declared so, for sympy's algebra."""
     found = {}

@@ -67,7 +67,7 @@ def is_nonzero(expression: Expr, region: Region) -> bool:
     return (
         shows_sign(expression, region)
         or shows_sign(-expression, region)
-        or (not expression.is_number and bool(expression.is_nonzero))
+        or (not expression.is_number and bool(_without_constants(expression).is_nonzero))
     )
 
 
@@ -101,6 +101,9 @@ def _without_constants(node: Expr) -> Expr:
     """
     if node.is_Rational or node.is_Symbol or not isinstance(node, Expr):
         return node
+    if isinstance(node, sympy.atan) and node.args[0].is_real and not node.is_number:
+        # To sympy, the arctangent of any integer is irrational, and so is not 0.
+        return Dummy(positive=True) * _without_constants(node.args[0])
     if not node.is_number:
         return node.func(*map(_without_constants, node.args))
     found = value(node)

@@ -9,6 +9,7 @@ from typing import Any
 import sympy
 from flint import acb, arb, fmpq
 from sympy import Expr, Float, Rational
+from sympy.core.function import AppliedUndef
 from sympy.matrices.expressions.matexpr import MatrixElement
 
 # Functions that sympy and flint call by one name. Their principal branches agree.
@@ -80,6 +81,13 @@ def refuse_namesakes(symbols: Iterable[Expr], *expressions: Expr) -> None:
         if any(str(other) == str(symbol) and other != symbol for other in present):
             advice = f"use {sympy.srepr(symbol)} throughout"
             raise ValueError(f"two different symbols are called {symbol}: {advice}")
+
+
+def refuse_function_namesakes(expression: Expr) -> None:
+    """Likewise for unknown functions."""
+    names = [str(f) for f in {call.func for call in expression.atoms(AppliedUndef)}]
+    if twice := sorted(name for name in names if names.count(name) > 1):
+        raise ValueError(f"two different functions are called {twice[0]}: declare it once")
 
 
 def enclosure(node: Expr, symbols: Mapping[Expr, acb]) -> acb:
