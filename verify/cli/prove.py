@@ -1,5 +1,6 @@
 """`verify prove`: a proof of an inequality or an identity, or a point at which it fails."""
 
+import gc
 import sys
 
 import click
@@ -49,6 +50,7 @@ def command(
     if statement == "-h":
         click.echo(context.get_help())
         return
+    gc.set_threshold(200_000)  # most runs are so short that looking for garbage would show
     from verify.decide.prove import prove_statement
 
     check_destinations(None, certificate=certificate, plot=plot)
@@ -70,6 +72,7 @@ def command(
         click.secho(proved.verdict, bold=True, fg=COLOURS[proved.verdict])
         for line in proved.reason.split("\n"):
             print_paragraph(text := line.lstrip(), " " * (len(line) - len(text)))
+    gc.freeze()
     if expect not in (None, proved.verdict):
         click.echo(f"Expected {expect}, but the verdict is {proved.verdict}.", err=True)
         sys.exit(1)

@@ -385,6 +385,26 @@ def _in_order(task: Task) -> Proof:
     return task.restated(substitute(g.tree, back), plainly)
 
 
+def even_powers(task: Task, g: Form) -> Iterator[Next]:
+    """Make x² the variable of a polynomial that is even in x."""
+    for x in map(t.Variable, task.names):
+        powers = g.in_powers_of(x)
+        if atoms_with(x.name, g) == [x] and max(powers) > 2 and not any(k % 2 for k in powers):
+            yield partial(_from_its_square, x=x)
+            return
+
+
+def _from_its_square(task: Task, x: t.Variable) -> Proof:
+    if (signs := task.region.signs(x)) >= NONZERO:
+        return task.cases(x, ("<=", ">="), partial(_from_its_square, x=x))
+    root = t.multiply(t.number(-1 if -1 in signs else 1), t.power(x, t.HALF))
+
+    def tidy(task: Task) -> Proof:  # then both signs of x leave the same goal
+        return task.restated(task.region.form(task.f).tree, partial(Task.forget, g=root))
+
+    return task.substitute(x.name, root, t.power(x, TWO), tidy)
+
+
 def angles(task: Task, g: Form) -> Iterator[Next]:
     """Make x and x/2 into whole multiples of one angle."""
     for x in task.names:
@@ -421,7 +441,9 @@ def _undoing(task: Task, u: t.Node, x: str) -> t.Node | None:
 
 def contrapositive(task: Task) -> Proof:
     """Suppose that the goal fails."""
-    return task.cases(task.f, (">", "<=") if task.strict else (">=", "<"))
+    return task.aside(task.f, task.strict).cases(
+        task.f, (">", "<=") if task.strict else (">=", "<")
+    )
 
 
 def edges(task: Task) -> Iterator[Next]:

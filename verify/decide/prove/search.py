@@ -159,6 +159,7 @@ def _in_space(task: Task, g: Form) -> Iterator[Next]:
     if is_curved:
         yield from algebra.hypotheses(task, g)
     yield from algebra.new_variables(task, g)
+    yield from algebra.even_powers(task, g)
     yield from algebra.spare_terms(task) if task.is_whole else ()
     yield from algebra.squares(task, g)
     yield from _calculus(task, g)

@@ -183,6 +183,9 @@ def _from_an_end(task: Task, candidate: Candidate) -> Next:
     if not bounds and edge.is_finite():
         bounds = [Bound(x, side, t.number(midpoint(edge)), False)]
     best = tightest(bounds, task.samples)
+    for a, b in pairwise(bounds if best is None else []):
+        if task.seen(gap := t.subtract(a.end, b.end)) >= {1, -1}:
+            return partial(Task.cases, g=gap, relations=("<=", ">="))
     ends: list[t.Node | None] = [bound.end for bound in ([best] if best else bounds)]
     for end in ends or [None]:
         with suppress(NotShown):
@@ -190,9 +193,6 @@ def _from_an_end(task: Task, candidate: Candidate) -> Next:
             _start(replace(task, f=f), x, side, end)
             move = partial(Task.with_value, g=f, then=move)
             return partial(Task.by_way_of, g=reach, then=move) if isinstance(reach, Form) else move
-    for a, b in pairwise(bounds if best is None else []):
-        if task.seen(gap := t.subtract(a.end, b.end)) >= {1, -1}:
-            return partial(Task.cases, g=gap, relations=("<=", ">="))
     raise Wrong
 
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from math import inf
 from typing import Any
 
 from flint import fmpq
@@ -22,7 +23,7 @@ from verify.kernel.expr import tree as t
 from verify.kernel.expr.calculus import substitute
 from verify.kernel.expr.forms import Form, Powers, tree_of
 from verify.kernel.expr.ranges import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, Signs
-from verify.kernel.work import Work
+from verify.kernel.work import Work, metered
 
 Proof = dict[str, Any]
 Next = Callable[["Task"], Proof]
@@ -76,6 +77,7 @@ class Task:
     strict: bool
     search: Search
     spare: int = 0  # how many more times the search may pass over its first choice
+    quota: Quota = field(default_factory=lambda: Quota(inf))
     depth: int = 0
     is_whole: bool = True  # whether it is the statement itself, on a part of its region
     lemmas: frozenset[Fact] = frozenset()
@@ -201,7 +203,9 @@ class Task:
             for relation, signs in cases.items():
                 try:
                     case = replace(task, region=task.region.given(Fact(g, signs)))
-                    parts.append({"case": relation, **(then or Task.prove)(case)})
+                    shares = task.is_whole and relation != [*cases][-1]
+                    proof = case.sparingly(then) if shares else (then or Task.prove)(case)
+                    parts.append({"case": relation, **proof})
                 except (Stuck, OutOfTime) as failure:
                     failures[relation] = (
                         failure if isinstance(failure, Unfinished) else Interrupted()
@@ -217,6 +221,11 @@ class Task:
 
         return self.with_value(g, split)
 
+    def sparingly(self, then: Next | None) -> Proof:
+        """Leave some of the work for the next case."""
+        with metered(quota := Quota(0.8 * self.quota.units)):
+            return (then or Task.prove)(replace(self, quota=quota))
+
     def forgetting(self, g: t.Node) -> "Task":
         return replace(self, region=without(self.region, g))
 
@@ -227,10 +236,12 @@ class Task:
     def cut(self, x: str, at: t.Node) -> Proof:
         return self.cases(t.subtract(t.Variable(x), at), ("<=", ">="))
 
-    def substitute(self, x: str, by: t.Node, inverse: t.Node) -> Proof:
+    def substitute(self, x: str, by: t.Node, inverse: t.Node, then: Next | None = None) -> Proof:
         def rule(task: Task) -> Proof:
             region = substituted(task.region, x, by, inverse)
-            proof = task.aside(substitute(task.f, {x: by}), task.strict, region).prove()
+            proof = (then or Task.prove)(
+                task.aside(substitute(task.f, {x: by}), task.strict, region)
+            )
             return {
                 "rule": "substitute",
                 "variable": x,

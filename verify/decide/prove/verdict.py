@@ -79,9 +79,9 @@ class Attempt:
     def _proofs(self, freedom: int, work: float) -> list[object] | None:
         self.search.round = freedom
         try:
-            with metered(self.deadline), metered(Quota(work)):
+            with metered(self.deadline), metered(quota := Quota(work)):
                 return [
-                    Task(f, self.region, signs == POSITIVE, self.search, freedom).prove()
+                    Task(f, self.region, signs == POSITIVE, self.search, freedom, quota).prove()
                     for f, signs in goals_of(self.subject)
                 ]
         except (NotShown, OutOfTime) as failure:

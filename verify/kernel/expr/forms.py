@@ -196,8 +196,13 @@ def factored(form: Form) -> tuple[fmpq, Powers]:
     if rest.rational is not None:
         return rest.rational, {atom: k for atom, k in powers.items() if k and rest.terms}
     spend(100 + len(rest.terms) * (30 + rest._words**2))
+    surds = {atom: k for atom, k in rest.ordered[0][0] if isinstance(atom, t.Number)}
+    if surds:  # so that √2·x + 1 and 2x + √2 have the same factor
+        rest *= term(fmpq(1), {atom: -k for atom, k in surds.items()})
     c, factors = _irreducibles(rest)
-    return c, {atom: k for atom, k in merged([*powers.items(), *factors]).items() if k}
+    return c, {
+        atom: k for atom, k in merged([*powers.items(), *surds.items(), *factors]).items() if k
+    }
 
 
 @lru_cache(maxsize=4096)
