@@ -76,14 +76,13 @@ class Points:
 
     def _may_serve(self, sample: Sample) -> bool:
         """Exact algebra is slow, so only a few points get the benefit of the doubt."""
-        facts = (*self.region.facts, self.target)
-        signs = [rough_sign(value(g, sample)) for g, _ in facts]
-        if not all(c.is_finite() for c in sample.values()) or any(
-            sign and sign not in fact.signs for sign, fact in zip(signs, facts, strict=True)
-        ):
+        if not all(c.is_finite() for c in sample.values()):
             return False
-        self.doubts += signs[-1] not in self.target.signs
-        return signs[-1] in self.target.signs or self.doubts < 12
+        for g, signs in (*self.region.facts, self.target):
+            if (sign := rough_sign(value(g, sample))) and sign not in signs:
+                return False
+        self.doubts += sign not in self.target.signs
+        return sign in self.target.signs or self.doubts < 12
 
     def _near(self, samples: Iterable[Sample]) -> Iterator[Point]:
         """Exact points beside the samples that seem to serve."""
