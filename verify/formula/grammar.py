@@ -74,9 +74,15 @@ def parse(text: str, variable: str | None = "y", format1: bool = False) -> t.Nod
 
 def _unexpected(token: Token, tokens: list[Token], variable: str) -> Misplaced:
     place = (tokens[-1].end_pos if token.type == "$END" else token.start_pos) or 0
-    before = [earlier for earlier in tokens if (earlier.start_pos or 0) < place][-2:]
-    for earlier in before:
-        if earlier.type == "FUNCTION" and (earlier is before[-1] or before[-1].type == "POWER"):
+    before = [earlier for earlier in tokens if (earlier.start_pos or 0) < place][-3:]
+    for k, earlier in enumerate(before):
+        between = [later.type for later in before[k + 1 :]]
+        if earlier.type == "FUNCTION" and between in (
+            [],
+            ["POWER"],
+            ["POWER", "NUMBER"],
+            ["RAISED"],
+        ):
             return Misplaced(f"{earlier} needs brackets, as in {earlier}({variable})", place)
     if token.type == "$END":
         return Misplaced("it ends too soon", place)

@@ -24,7 +24,7 @@ NAMES: dict[str, tuple[str, str]] = {
     "expm1": ("x", "exp(x) - 1"),
     "sec": ("x", "1/cos(x)"),
     "csc": ("x", "1/sin(x)"),
-    "cot": ("x", "1/tan(x)"),
+    "cot": ("x", "cos(x)/sin(x)"),
     "sech": ("x", "1/cosh(x)"),
     "csch": ("x", "1/sinh(x)"),
     "coth": ("x", "1/tanh(x)"),

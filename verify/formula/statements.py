@@ -1,9 +1,13 @@
 """From whatever a caller passes to the kernel's statement."""
 
+import re
+
 from verify.errors import BadInput
 from verify.formula.grammar import parse
-from verify.formula.latex import spelt_out
+from verify.formula.latex import to_latex
 from verify.formula.limits import Growth
+from verify.formula.names import NAMES
+from verify.formula.text import shorten, to_text
 from verify.kernel.expr import tree as t
 from verify.kernel.statement import MAX_CONDITIONS, MAX_VARIABLES, Statement, is_name
 
@@ -12,13 +16,15 @@ INFINITY = t.Variable("inf")
 
 
 def read_statement(statement: object, where: object = None) -> Statement:
-    """Each is text, a tree or a sympy relation."""
+    """Each is text, a tree or a sympy relation, whose symbols' signs join the region."""
     claimed = _comparisons(statement, "statement")
     if len(claimed) > 1 or claimed[0].relation == "!=":
         raise BadInput("the statement must be one comparison, with <, <=, >, >= or ==")
     unconditional = where is None or (isinstance(where, str) and not where.strip())
     conditions = [] if unconditional else _comparisons(where, "region")
-    conditions = [c for c in conditions if not _is_idle(c)]
+    if isinstance(where, str):
+        _refuse_constants_as_variables(conditions)
+    conditions = [c for c in conditions if not _is_idle(c)] + _declared(statement, where)
     whole = t.Logic("and", (*claimed, *conditions))
     if whole.size > MAX_SIZE or whole.depth > MAX_DEPTH:
         limit = f"{MAX_SIZE:,} parts, nested {MAX_DEPTH} deep"
@@ -28,16 +34,38 @@ def read_statement(statement: object, where: object = None) -> Statement:
     if len(names) > MAX_VARIABLES or len(conditions) > MAX_CONDITIONS:
         limit = f"{MAX_VARIABLES} variables and {MAX_CONDITIONS} conditions"
         raise BadInput(f"the statement is past the limit of {limit}")
+    texts = " ; ".join(given for given in (statement, where) if isinstance(given, str))
+    letters: dict[str, str] = {}
     for name in names:
         if name == "inf":
             raise BadInput("inf can only be an open end of the region, as in 0 < x < inf")
         if not is_name(name):
             raise BadInput(f"{name[:40]!r} cannot be the name of a variable")
-        if (spelt := spelt_out(name)) != name and spelt in names:
-            raise BadInput(f"{name} and {spelt} would be two variables: use one spelling")
+        if (other := letters.setdefault(to_latex(t.Variable(name)), name)) != name:
+            raise BadInput(f"{name} and {other} would be two variables: use one spelling")
+        if name in NAMES and re.search(rf"(?<![A-Za-z_]){name}\s*\(", texts):
+            advice = f"for a product, write {name}*(...)"
+            raise BadInput(f"{name} would be both a variable and a function ({advice})")
     if any(isinstance(node, t.Call) and node.name == "atom" for node in t.nodes(whole)):
         raise BadInput("an atom has no place in a statement")
     return Statement(claimed[0], tuple(conditions), tuple(names))
+
+
+def _refuse_constants_as_variables(conditions: list[t.Comparison]) -> None:
+    """Whoever writes the condition e > 0, or pi > 0, takes the letter for a variable."""
+    for condition in (c for c in conditions if not c.varies):
+        for node in t.nodes(condition):
+            if isinstance(node, t.Pi) or (isinstance(node, t.Call) and node.name == "exp"):
+                text = shorten(to_text(condition).replace("exp(1)", "e"))
+                raise BadInput(f"the condition {text} has no variable: e, E and pi are constants")
+
+
+def _declared(*given: object) -> list[t.Comparison]:
+    if not (expressions := [part for part in given if hasattr(part, "free_symbols")]):
+        return []
+    from verify.formula.symbolic import declared_signs
+
+    return declared_signs(expressions)
 
 
 def _is_idle(condition: t.Comparison) -> bool:

@@ -13,6 +13,8 @@ from verify.kernel.expr import tree as t
 
 CAPITALISED = {"abs": "Abs", "min": "Min", "max": "Max", "atom": "DiracDelta"}
 CONNECTIVES = {"and": sympy.And, "or": sympy.Or}
+SIGNS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<="}
+SIGNS |= {"nonzero": "!="}
 
 
 def to_sympy(
@@ -79,6 +81,20 @@ def from_sympy_in(expression: Any) -> t.Node:
         return _tree(as_printed, expression)
     except RecursionError:
         raise BadInput("the expression is nested too deeply") from None
+
+
+def declared_signs(expressions: list[Any]) -> list[t.Comparison]:
+    """What sympy assumes of their symbols, as conditions. Anything but a sign is BadInput."""
+    symbols = sorted({symbol for e in expressions for symbol in e.free_symbols}, key=str)
+    conditions = []
+    for symbol in symbols:
+        fact = next((fact for fact in SIGNS if getattr(symbol, f"is_{fact}")), "real")
+        plain = sympy.Symbol("x", **{fact: True}).assumptions0
+        if not symbol.assumptions0.items() <= plain.items():
+            raise BadInput(f"more than a sign is assumed of {symbol}, but a variable is any real")
+        if fact in SIGNS:
+            conditions.append(t.Comparison(from_sympy_in(symbol), SIGNS[fact], t.ZERO))
+    return conditions
 
 
 def _tree(read_float: ReadFloat, e: Any) -> t.Node:

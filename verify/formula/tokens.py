@@ -32,6 +32,8 @@ SYMBOLS = {"FRACTION", "VARIABLE", "PI", "E"}
 ENDS_A_VALUE = SYMBOLS | {"NUMBER", "RAISED", "POSITIVE", "CLOSE", "CLOSE_BAR"}
 STARTS_A_VALUE = SYMBOLS | {"FUNCTION", "OPEN", "ROOT"}
 UNCLEAR_E = "this e may be a power of ten or the constant: write 2*10^(-3), 2e - 3 or 2e^(-3)"
+INTERVAL = "write an interval as 0 <= x < 1"
+HINTS = {"in": INTERVAL, "oo": "write inf"}
 
 TOKEN = re.compile(
     r"""(?P<NUMBER>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
@@ -95,8 +97,8 @@ def tokenize(text: str, variable: str | None, format1: bool) -> list[Token]:
         elif kind == "BAR":
             kind = _bar(levels[-1], previous in ENDS_A_VALUE, place)
         elif kind == "OTHER":
-            hint = ": give only the right-hand side" if word == "=" else ""
-            raise Misplaced(f"unexpected {word!r}{hint}", place)
+            hints = {"=": ": give only the right-hand side", "∈": f" ({INTERVAL})"}
+            raise Misplaced(f"unexpected {word!r}{hints.get(word, '')}", place)
         if previous == "CLOSE_BAR" and kind in STARTS_A_VALUE:
             levels[-1].bar_before_value = True
         token = Token(kind, word, start_pos=place, end_pos=match.end())
@@ -110,7 +112,29 @@ def tokenize(text: str, variable: str | None, format1: bool) -> list[Token]:
             raise Misplaced(f"it has more than {MAX_SYMBOLS:,} symbols", place)
         tokens.append(token)
     _close(levels[-1], None)
+    if not variable:
+        _check_commas(tokens)
     return tokens
+
+
+def _check_commas(tokens: list[Token]) -> None:
+    """0 < x, y < 1 may bound each of x and y on one side, or on both."""
+    joints = [-1, *(k for k, token in enumerate(tokens) if token.type == "AND"), len(tokens)]
+    for start, joint, end in zip(joints, joints[1:], joints[2:], strict=False):
+        before, after = tokens[start + 1 : joint][::-1], tokens[joint + 1 : end]
+        way = _direction(before)
+        if tokens[joint] == "," and way and way == _direction(after) and before[0] != after[0]:
+            x, y = before[0], after[0]
+            problem = f"these bounds may be on both {x} and {y}: write each out, joined by and"
+            raise Misplaced(problem, tokens[joint].start_pos or 0)
+
+
+def _direction(clause: list[Token]) -> str:
+    """< or >, if the clause is a variable, an inequality and then a constant."""
+    kinds = [token.type for token in clause]
+    if kinds[:2] != ["VARIABLE", "RELATION"] or "VARIABLE" in kinds[2:]:
+        return ""
+    return {"<": "<", "≤": "<", ">": ">", "≥": ">"}.get(clause[1][0], "")
 
 
 def _as_written(variable: str, text: str) -> str:
@@ -158,7 +182,7 @@ def _any_name(match: re.Match[str]) -> tuple[str, str]:
     try:
         return _name(word, "", place)
     except Misplaced as error:
-        hint = (
+        hint = HINTS.get(word) or (
             f"for a product, write {' '.join(word)}" if len(word) < 4 else "variables are letters"
         )
         raise Misplaced(error.problem.replace("the only variable is ", hint), place) from None

@@ -150,6 +150,21 @@ def test_a_search_that_lies_cannot_change_a_verdict(case, honest_proofs, monkeyp
         ("f(x) > 0", "", "no known function"),
         ("1/2x > 0", "", "may mean"),
         ("mu > 0", "μ > 0", "one spelling"),
+        ("x1 >= x_1", "", "one spelling"),
+        ("eps >= ε", "", "one spelling"),
+        ("ϕ >= φ", "", "one spelling"),
+        ("e^2 >= e", "e > 0", "e > 0 has no variable"),
+        ("x/E < x", "x > 0, E > 0", "are constants"),
+        ("pi x <= x", "0 < pi < 1, x > 0", "are constants"),
+        ("phi (x + 1) > 0", "phi < 0", "both a variable and a function"),
+        ("2φ(x + 1) > φ", "", "both a variable and a function"),
+        ("x y < 1", "0 < x, y < 1", "on both x and y"),
+        ("x y < 1", "t > 0, pi/2 ≥ x, y >= -1", "on both x and y"),
+        ("x < 2", "x in [0, 1]", "write an interval"),
+        ("x < 2", "x ∈ [0, 1]", "write an interval"),
+        ("x > 0", "0 < x < oo", "write inf"),
+        ("sin^2 x <= 1", "", "needs brackets"),
+        ("sin²x <= 1", "", "needs brackets"),
         ("x < inf", "", "open end"),
         (" + ".join(f"x{k}" for k in range(17)) + " > 0", "", "16 variables"),
         ("x + " * 3000 + "x > 0", "", "limit"),
@@ -166,6 +181,12 @@ def test_bad_input_names_its_cause(statement, where, cause):
     [
         ("gamma^2 + lambda^2 + x1^2 + x_2^2 + α^2 + sigma^2 >= 0", None),
         ("x > 0", "0 < x < inf"),
+        ("x < 1", "0 < x, x < 1"),
+        ("x > y - 1", "0 < x and y < 1"),
+        ("x y > 0", "0 < x, y > 0"),
+        ("x < y", "x < 1, 1 < y"),
+        ("phi*(x + 1) > 0", "phi > 0, x > e"),
+        ("cot(x) < 1", "1 <= x <= 2"),
         ("x > 0", "x^2 = 2, x > -1"),
         ("x <= sqrt(2)", "x^2 <= 2"),
         ("x > y", "exp(x) > exp(y)"),
@@ -196,3 +217,18 @@ def test_sympy_relations_in_any_symbols():
     for bad in (a * b, x + sympy.Symbol("x"), sympy.I * x, sympy.Function("f")(x), sympy.true):
         with pytest.raises(BadInput):
             from_sympy_in(bad)
+
+
+def test_the_cotangent_has_a_value_at_a_right_angle():
+    proved = prove_statement("cos(x)^2 > 0", "cot(x)^2 < 1, 0 < x < 3", PATIENT)
+    assert proved.counterexample == {"x": "pi/2"}
+
+
+def test_what_sympy_assumes_of_a_symbol_is_honoured_or_refused():
+    x, y = sympy.Symbol("x", positive=True), sympy.Symbol("y")
+    proved = prove_statement(sympy.exp(x) + y**2 > 1 + x, y < 1, PATIENT)
+    assert (proved.verdict, proved.where) == ("true", "y < 1 and x > 0")
+    for assumed in ({"integer": True}, {"irrational": True}, {"positive": False}, {"zero": True}):
+        n = sympy.Symbol("n", **assumed)
+        with pytest.raises(BadInput, match="more than a sign"):
+            prove_statement(sympy.Ge(n**2, n, evaluate=False))
