@@ -352,16 +352,15 @@ def exchangeable(allowance: int = 1, pair: tuple[int, int] = (1, -1)) -> Steps:
     p, N = symbols("p N", real=True)
     share, drawn, case = AnyPrior(p), p * (N * p - 1) / (N - 1), "two tosses of a coin"
     gap = share.integral(p**2) - named("P(H, H)", share.integral(drawn))
-    for sides, pointwise, says in (
-        ((0, gap), (0, p**2 - drawn), "Two heads are no likelier than under the mixture"),
-        (
-            (gap, allowance / (4 * (N - 1))),
-            (p**2 - drawn, allowance / (4 * (N - 1))),
-            "And they are less likely by an amount that vanishes as $N$ grows",
-        ),
-    ):
-        region = [p >= 0, p <= 1, N >= 2]
-        yield integrated(*sides, says, pointwise=pointwise, against=share, where=region).on(case)
+    region, bound = [p >= 0, p <= 1, N >= 2], allowance / (4 * (N - 1))
+    says = "Two heads are no likelier than under the mixture"
+    step = integrated(0, gap, says, pointwise=(0, p**2 - drawn), against=share, where=region)
+    yield step.on(case)
+    says = "And they are less likely by an amount that vanishes as $N$ grows"
+    step = integrated(
+        gap, bound, says, pointwise=(p**2 - drawn, bound), against=share, where=region
+    )
+    yield step.on(case)
 
     spread = F.integral((mu - F.integral(mu)) ** 2)
     says = r"Two draws with a common random mean $\mu$ have its variance as their covariance"
