@@ -16,19 +16,19 @@ _STEPS = sorted({0, *(int(1.08**power) for power in range(170))})
 Term = Callable[[Any], Any]
 
 
-@mpmath.workdps(DIGITS)
 def added(term: Term, start: int, stop: int) -> tuple[Any, Any]:
     """The sum from `start` to before `stop`, and its error."""
     if stop - start > MOST_TERMS:
         raise ValueError("too many terms")
-    terms = [term(mpmath.mpf(k)) for k in range(start, stop)]
-    return mpmath.fsum(terms), _NEGLIGIBLE * mpmath.fsum(terms, absolute=True)
+    with mpmath.workdps(DIGITS):
+        terms = [term(mpmath.mpf(k)) for k in range(start, stop)]
+        return mpmath.fsum(terms), _NEGLIGIBLE * mpmath.fsum(terms, absolute=True)
 
 
-@mpmath.workdps(DIGITS)
 def to_infinity(term: Term, start: int, landmarks: Iterable[Any]) -> tuple[Any, Any] | None:
     """The sum from `start` on, and its error. None if the terms fall slowly and from the start."""
-    sizes = {step: abs(term(mpmath.mpf(start + step))) for step in _STEPS}
+    with mpmath.workdps(DIGITS):
+        sizes = {step: abs(term(mpmath.mpf(start + step))) for step in _STEPS}
     peak = max(sizes, key=sizes.__getitem__)
     marked = 2 * int(max(landmarks, default=0)) - start
     last = max(step for step, size in sizes.items() if size >= _NEGLIGIBLE * sizes[peak])
