@@ -84,7 +84,9 @@ def gamma_marginal(marginal: Expr = GAMMA_MARGINAL) -> Steps:
     """
     joint = rate**2 * w * exp(-rate * w) * exp(-rate)
     yield identity(Integral(joint, (rate, 0, oo)), GAMMA_MARGINAL.subs(y, w), "The marginal")
-    yield negative(curvature(marginal).subs(y, S.Half), "It is not convex at $y = 1/2$")
+    bend = Rational(-5, 3)
+    yield identity(curvature(marginal).subs(y, S.Half), bend, "The second derivative at $y = 1/2$")
+    yield negative(bend, "So it is not convex there")
 
 
 @claim(
