@@ -20,6 +20,7 @@ from verify.kernel.checks.statement import Counterexample, Point, Proof
 from verify.kernel.expr import forms
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.calculus import substitute
+from verify.kernel.expr.ranges import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE
 from verify.kernel.expr.real import enclose
 from verify.kernel.statement import Statement
 from verify.kernel.work import metered
@@ -27,6 +28,13 @@ from verify.kernel.work import metered
 LONGEST = 240  # characters of one formula in plain text
 MIRROR = str.maketrans("<>", "><")
 SIGNS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠"}
+ORDERS = {
+    POSITIVE: "greater",
+    NEGATIVE: "less",
+    NONNEGATIVE: "not less",
+    NONPOSITIVE: "not greater",
+    NONZERO: "not the same",
+}
 
 Piece = tuple[t.Comparison, ...]
 
@@ -46,7 +54,8 @@ class Line(NamedTuple):
 
 def written(f: t.Node) -> str:
     text = re.sub("[<>=!]=", lambda match: SIGNS[match[0]], to_text(familiar(f)))
-    return shorten(re.sub(r"\^\((\w)\)", r"^\1", text).replace("*", " "), LONGEST)
+    text = re.sub(r"\*(?=\d)", "·", re.sub(r"\^\((\w)\)", r"^\1", text))
+    return shorten(text.replace("*", " "), LONGEST)
 
 
 def at_point(point: Point) -> str:
@@ -125,9 +134,11 @@ def failure_lines(statement: Statement, finding: Counterexample) -> list[Line]:
     sides = [substitute(side, finding.point) for side in statement.tree.children]
     sides.append(t.subtract(*sides))
     left, right, gap = (enclose(side, bits=64) for side in sides)
+    signs = ANY - set(t.RELATIONS[statement.tree.relation])
     with suppress(NotShown, BadInput), metered(Allowance(MAX_WORK / 4)):
         for bits in (256, 2048, 16384):
             with precision(bits):
+                signs &= Region().signs(sides[-1])
                 left, right, gap = (
                     arb.union(*(e.value for e in Region().range(f).ends)) for f in sides
                 )
@@ -135,8 +146,10 @@ def failure_lines(statement: Statement, finding: Counterexample) -> list[Line]:
                     break
                 sides = [Region().form(side).tree for side in sides]  # 1 − Φ(1000) cancels
     values: Words = ["the left side is ", number(left), " and the right side is ", number(right)]
-    if gap.contains(0):
+    if gap.contains(0) and signs == {0}:
         values = ["both sides are ", number(left)]
+    elif gap.contains(0):
+        values = ["both sides are about ", number(left), ", but the left is ", ORDERS[signs]]
     elif show(left) == show(right):
         values = ["both sides are about ", number(left), ", but the left is "]
         values += ["greater" if gap > 0 else "less", " by ", number(abs(gap))]

@@ -17,7 +17,7 @@ from verify.explain.inequality import (
 )
 from verify.formula.latex import to_latex
 from verify.kernel.checks.sign import goal as goals
-from verify.kernel.checks.sign.region import variables
+from verify.kernel.checks.sign.region import Region, variables
 from verify.kernel.checks.statement import Proof
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.calculus import substitute
@@ -67,6 +67,13 @@ def _aim(f: t.Node, goal: Goal) -> t.Comparison:
     return t.Comparison(f, ">" if goal.strict else ">=", t.ZERO)
 
 
+def _about(f: t.Node, bits: int) -> Words:
+    """The value of a constant, where that shows its sign."""
+    if f.varies or (value := enclose(f, bits=bits)).contains(0):
+        return []
+    return [ABOUT, number(value)]
+
+
 def _unused(letters: str, statement: Statement) -> Iterator[t.Variable]:
     names = (f"{letter}{k or ''}" for k in count() for letter in letters)
     return (t.Variable(name) for name in names if name not in statement.variables)
@@ -103,15 +110,12 @@ class _Writer:
             yield from self.steps(goal, name, depth + 1)
 
     def _plain(self, goal: Goal, name: t.Variable, depth: int) -> Steps:
-        if goal.f.varies:
-            yield [_aim(name, goal), ", from the ranges of its parts."]
+        if about := _about(goal.f, 16384 if goal.f.size < 100 else 512):
+            yield [name, *about, "."]
+        elif not goal.f.varies and simplified(goal.f, Region()) == t.ZERO:
+            yield [_equal(name, t.ZERO), "."]
         else:
-            yield [
-                name,
-                ABOUT,
-                number(enclose(goal.f, bits=16384 if goal.f.size < 100 else 512)),
-                ".",
-            ]
+            yield [_aim(name, goal), ", from the ranges of its parts."]
 
     def _boxes(self, goal: Goal, name: t.Variable, depth: int) -> Steps:
         if goal.f.varies:
@@ -204,11 +208,11 @@ class _Writer:
         end = self.shown(goal.formula("at")) if "at" in fields else None
         if end is None or fields.get("limit"):
             infinity = Math("-∞", r"-\infty") if rises else Math("∞", r"\infty")
-            words: Words = ["As ", x, TENDS, end or infinity, ", ", name, TENDS, value]
+            side = "" if end is None else " from above" if rises else " from below"
+            words: Words = ["As ", x, TENDS, end or infinity, f"{side}, ", name, TENDS, value]
         else:
             words = ["At ", _equal(x, end), ", ", _equal(name, value)]
-        if not value.varies and not isinstance(value, t.Number):
-            words += [ABOUT, number(enclose(value, bits=1024))]
+        words += [] if isinstance(value, t.Number) else _about(value, 1024)
         trend = " increases with " if rises else " decreases with "
         yield [*words, ". So it is enough that ", name, trend, x, "."]
         if value.varies and _rule(start) != "plain":

@@ -232,3 +232,28 @@ def test_what_sympy_assumes_of_a_symbol_is_honoured_or_refused():
         n = sympy.Symbol("n", **assumed)
         with pytest.raises(BadInput, match="more than a sign"):
             prove_statement(sympy.Ge(n**2, n, evaluate=False))
+
+
+@pytest.mark.parametrize(
+    ("statement", "where", "words"),
+    [
+        ("tanh(x) >= 1", "x = 10^6", "both sides are about 1, but the left is less."),
+        ("tanh(x) == 1", "x = 10^5", "both sides are about 1, but the left is less."),
+        ("exp(-exp(x)) <= 0", "x = 10^5", "both sides are about 0, but the left is greater."),
+        ("(x^2 - 2)^2 > 0", "", "both sides are 0."),
+        ("sin(1)^2 + cos(1)^2 > 1", "", "both sides are 1."),
+        ("1 - Phi(1000) > 0", "", "f > 0, from"),
+        ("sqrt(2) sqrt(3) <= sqrt(6)", "", "f = 0."),
+        ("pi > 3", "", "f ≈ 0.141593."),
+        ("atan(x) + atan(1/x) = pi/2", "x > 0", "As x → 0 from above, f → 0."),
+        ("2*3^x > 0", "", "2·3^x > 0"),
+    ],
+)
+def test_the_reason_says_nothing_untrue(statement, where, words):
+    assert words in prove_statement(statement, where, PATIENT).reason
+
+
+def test_a_search_that_lies_cannot_call_a_region_empty(monkeypatch):
+    monkeypatch.setattr(verdict, "TURNS", verdict.TURNS[:1])
+    monkeypatch.setattr(search, "prove", lambda _: {"rule": "plain"})
+    assert prove_statement("x > 2", "x + exp(x) = 3", PATIENT).verdict == "undecided"

@@ -53,6 +53,8 @@ TANGENT = cases("x", at_most=monotone("high", "0"), at_least=monotone("low", "0"
         ("atan(x) <= pi/2", [], monotone("high", None)),
         ("x^2 - x + 1 > 0", ["x >= -1", "x <= 2"], BOXES),
         ("x >= 0", ["x == y^2"], substitute("y^2", "x")),
+        ("x^2*pi^(0) >= 0", [], {"rule": "line", "proof": PLAIN}),
+        ("piecewise(y > 0 and pi > 3, 1, 2)*exp(-x) >= 0", ["y > 0"], monotone("high", None)),
     ],
 )
 def test_a_proof_by_hand(formula, where, proof):
@@ -94,6 +96,8 @@ def test_a_proof_by_hand(formula, where, proof):
             {"rule": "lemma", "lemma": {"formula": "x", **PLAIN}, "proof": PLAIN},
         ),
         ("x^2 > 0", [], {"rule": "line", "proof": PLAIN}),
+        ("x^2*0^(0) >= 0", [], {"rule": "line", "proof": PLAIN}),
+        ("x^2*sin(pi)^(0) >= 0", [], {"rule": "line", "proof": PLAIN}),
         (
             "-1 >= 0",
             ["x == 1"],

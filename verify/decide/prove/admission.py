@@ -3,19 +3,23 @@
 from contextlib import suppress
 from itertools import islice, product
 
+from verify.decide.accept import as_json
 from verify.decide.deadline import OutOfTime
 from verify.decide.prove import search
 from verify.decide.prove.points import Points
 from verify.decide.prove.samples import Samples, samples_of
-from verify.decide.prove.task import Quota, Search, Task
+from verify.decide.prove.task import Proof, Quota, Search, Task
 from verify.errors import BadInput, NotShown
 from verify.explain.inequality import at_point, written
+from verify.kernel.checks.sign.goal import Goal
+from verify.kernel.checks.sign.proof import follow
 from verify.kernel.checks.sign.region import Fact, MayHaveNoValue, Region, domain
 from verify.kernel.checks.statement import Point
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.calculus import derivative, substitute
 from verify.kernel.expr.evaluate import is_switch
 from verify.kernel.expr.ranges import ANY, NEGATIVE, NONZERO, POSITIVE
+from verify.kernel.fields import Fields
 from verify.kernel.statement import Statement
 from verify.kernel.work import metered
 
@@ -31,9 +35,17 @@ class Admission:
     def _points(self, target: Fact) -> Points:
         return Points(self.region, self.subject.variables, target)
 
-    def _shows(self, f: t.Node, strict: bool, region: Region) -> bool:
+    def _proof(self, f: t.Node, strict: bool, region: Region) -> Proof | None:
         with suppress(NotShown, OutOfTime), metered(Quota(GLANCE)):
-            return bool(Task(f, region, strict, Search(search.prove), 1).prove())
+            return Task(f, region, strict, Search(search.prove), 1).prove()
+        return None
+
+    def _shows(self, f: t.Node, strict: bool, region: Region) -> bool:
+        """Whether a proof is found that the kernel follows."""
+        with suppress(NotShown, BadInput):
+            if proof := self._proof(f, strict, region):
+                follow(Goal(f, region, strict, Fields(as_json(proof)), self.subject.variables))
+                return True
         return False
 
     def point(self) -> Point | None:
@@ -79,7 +91,7 @@ class Admission:
             if point is None and crossing:
                 zero = written(crossing[0])
                 raise BadInput(f"{part} has no value where {zero} = 0, as happens in the region")
-        elif not any(self._shows(h, 0 not in signs, self.region) for h in _sides(needed)):
+        elif not any(self._proof(h, 0 not in signs, self.region) for h in _sides(needed)):
             with suppress(OutOfTime), metered(Quota(GLANCE)):
                 point = points.thoroughly([], 0)
         try:

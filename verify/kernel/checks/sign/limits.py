@@ -82,6 +82,8 @@ class Orders(NamedTuple):
 
     def operate(self, node: t.Node, parts: list[Any]) -> Growth:
         if not variables(node) & self.moving.keys():
+            if isinstance(node, t.Comparison | t.Logic):  # the choice that it makes is taken whole
+                return Growth({})
             return _tidy([(FLAT, self.region.form(node))], [])
         match node:
             case t.Variable(name):

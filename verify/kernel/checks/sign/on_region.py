@@ -134,6 +134,7 @@ def _line(goal: Goal[Region]) -> Iterable[Goal[Any]]:
     bounds = [Bound(x, side, end, False) for side, end in ((1, line.low), (-1, line.high)) if end]
     if goal.strict or not variables(goal.f) <= {x}:
         raise NotShown("a goal is strict, or has several variables")
+    region.signs(goal.f)  # on a line, 0⁰ is 1
     if not all(region.signs(bound.fact.formula) <= NONNEGATIVE for bound in bounds) or (
         line.low and line.high and Region().signs(t.subtract(line.high, line.low)) != POSITIVE
     ):
