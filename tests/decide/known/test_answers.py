@@ -5,7 +5,7 @@ import pytest
 from tests.decide.known.cases import case
 from tests.decide.known.judge import CHECKS, judge
 
-SEEDS = range(300)
+SEEDS = [*range(300), 3240, 4060, 4617]  # and three whose priors are awkward to write down
 
 
 @pytest.fixture(scope="module")

@@ -20,6 +20,7 @@ from verify.kernel.fields import Fields
 from verify.kernel.measure import FAMILIES, Component, Density, Named
 
 SHORT = 8  # terms of a constant by which to divide
+FEW = 4  # steps of a density, to name one by one
 
 
 class Part(NamedTuple):
@@ -127,8 +128,10 @@ def named(measure: Measure) -> Decomposition:
             shared.append(term.whole())
     laplaces, left = _without_laplaces(replace(measure, smooth=total(cut)))
     others = cells(Measure(smooth=total(shared)))
-    for (low, high), f in cells(left):
-        if low and high and not f.varies and sign(f) > 0:
+    stairs = cells(left)
+    joined = bool(others) and len(stairs) > FEW  # they read best as part of the other density
+    for (low, high), f in stairs:
+        if low and high and not f.varies and sign(f) > 0 and not joined:
             found.append(Part(f * (high - low), "uniform", (low, high)))
         else:
             others.append((Interval(low, high), f))
