@@ -28,6 +28,7 @@ def test_a_released_certificate_is_valid(path):
         ("exponent-of-two", "formula", "-2^(-0.25)*y^2"),
         ("power-after-bars", "formula", "log(abs(cosh(y)))^2"),
         ("e-in-a-number", "formula", "200*cos(y)*exp(-y^2)"),
+        ("cotangent", "formula", "y/2 + 1/tan(tanh(y)/2 + 1)"),
         ("exponent-in-sigma", "sigma", "3*2^(-0.5)"),
     ],
 )

@@ -48,6 +48,8 @@ NAMES: dict[str, tuple[str, str]] = {
     "laplace": ("x scale=1", "exp(-abs(x/scale))/(2*scale)"),
     "cauchy": ("x scale=1", "1/(pi*scale*(1 + (x/scale)^2))"),
 }
+# A witness of format 1 may rest on the way that a name was written out then.
+IN_FORMAT_1 = {"cot in format 1": ("x", "1/tan(x)")}
 # The parameters that must be constants: what each is called, and its bound.
 BOUNDS = {
     "sd": ("scale", "above", 0),
@@ -99,7 +101,7 @@ def expand(name: str, arguments: list[t.Node]) -> t.Node:
 @cache
 def _entry(name: str) -> tuple[list[str], dict[str, t.Node], t.Node | None]:
     """The parameters that are needed, the others with their defaults, and the definition."""
-    parameters, text = NAMES[name]
+    parameters, text = (NAMES | IN_FORMAT_1)[name]
     needed = [word for word in parameters.split() if "=" not in word]
     pairs = (word.split("=") for word in parameters.split() if "=" in word)
     defaults = {parameter: read(value) for parameter, value in pairs}

@@ -9,7 +9,7 @@ from lark import Token
 from verify.errors import BadInput
 from verify.formula.latex import GREEK
 from verify.formula.limits import MAX_CHARACTERS, MAX_DEPTH, MAX_SYMBOLS
-from verify.formula.names import NAMES, NO_ATOMS
+from verify.formula.names import IN_FORMAT_1, NAMES, NO_ATOMS
 
 # One character for one, so that places are kept. (NFKC would turn 10² into 102.)
 PLAIN = str.maketrans("−–‐‑×·⋅∙∗÷∕⁄µ", "----*****///μ")
@@ -90,6 +90,8 @@ def tokenize(text: str, variable: str | None, format1: bool) -> list[Token]:
         previous = tokens[-1].type if tokens else ""
         if kind == "NAME":
             kind, word = _name(word, variable, place) if variable else _any_name(match)
+            if format1 and f"{word} in format 1" in IN_FORMAT_1:
+                word += " in format 1"
         elif word == "=" and not variable:
             kind, word = "RELATION", "=="
         elif kind == "COMMA" and not variable and not levels[1:]:
