@@ -8,7 +8,7 @@ from itertools import combinations, pairwise
 
 from verify.decide.accept import Accepted, Witness, accept, as_json
 from verify.decide.prior.components import cells
-from verify.decide.prior.search import has_negative_atom, prior_witness, search
+from verify.decide.prior.search import has_negative_atom, prior_witness, search, variants
 from verify.decide.prior.stretches import followed
 from verify.decide.sign import Negative
 from verify.errors import BadInput, NotShown
@@ -116,7 +116,7 @@ def _witnesses(subject: Subject, measure: Measure, marginal: Sum) -> Iterator[Wi
     """For a rule the search's own come first, as factors make a long one quick to check."""
     with suppress(NotShown):
         yield from search(subject) if subject.kind == "rule" else ()
-    yield proposed_witness(subject, measure, marginal)
+    yield from variants(proposed_witness(subject, measure, marginal))
 
 
 def proposed_witness(subject: Subject, measure: Measure, marginal: Sum) -> Witness:

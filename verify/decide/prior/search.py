@@ -44,15 +44,19 @@ def search(subject: Subject) -> Iterator[Witness]:
         if not (narrow or has_negative_atom(measure)):
             # A long marginal is compared with its rule far more cheaply by its factors.
             long = subject.kind == "rule" and (len(factors) > 3 or len(marginal.terms) > 4)
-            witness = prior_witness(subject, measure, marginal, factors if long else [])
-            yield witness
-            if witness.pop("mass", None):  # the kernel may not recognise it, and it is optional
-                yield witness
+            yield from variants(prior_witness(subject, measure, marginal, factors if long else []))
             return
     except Negative as negative:
         flaw = {"finding": "point", "mu": negative.point}
     given = {"marginal": spell_terms(marginal)} if subject.kind == "rule" else {}
     yield {"test": "deconvolution", "near": fraction(ORDINARY.rational), **flaw, **given}
+
+
+def variants(witness: Witness) -> Iterator[Witness]:
+    """The witness, and then the same without its mass, which the kernel may not recognise."""
+    yield witness
+    if "mass" in witness:
+        yield {name: value for name, value in witness.items() if name != "mass"}
 
 
 def signed_measure(subject: Subject) -> list[Component]:
