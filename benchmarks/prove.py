@@ -45,17 +45,16 @@ Proof. intros. interval with (i_bisect x, i_taylor x). Qed.
 
 
 def prove(statement: str, where: str, verdict: str = "true") -> float:
-    runs = (command("prove", statement, "--where", where, "--expect", verdict) for _ in range(3))
-    return statistics.median(wall for wall, _ in runs)
+    return command("prove", statement, "--where", where, "--expect", verdict)[0]
 
 
 def coq(source: str) -> float:
     with tempfile.TemporaryDirectory() as folder:
         (Path(folder) / "bound.v").write_text(source, encoding="utf-8")
-        return seconds(lambda: subprocess.run(["coqc", "bound.v"], cwd=folder, check=True), 3)
+        return seconds(lambda: subprocess.run(["coqc", "bound.v"], cwd=folder, check=True), 1)
 
 
-times = [prove(*case) for case in CASES]
+times = [statistics.median(prove(*case) for _ in range(3)) for case in CASES]
 at_most("prove, the slowest", max(times), 5, "s")
 at_most("prove, the median", statistics.median(times), 1, "s")
 
@@ -63,8 +62,10 @@ if shutil.which("coqc") is None:
     print("There is no coqc. On Debian: apt-get install coq libcoq-interval", file=sys.stderr)
     finish()
 for name, (error, digits, low, high) in APPROXIMATIONS.items():
-    theirs = coq(COQ.format(error=error, digits=digits, low=low, high=high))
-    ours = prove(f"|{error}| <= 1e-{digits}", f"{low} <= x <= {high}")
+    source = COQ.format(error=error, digits=digits, low=low, high=high)
+    problem = f"|{error}| <= 1e-{digits}", f"{low} <= x <= {high}"
+    turns = [(coq(source), prove(*problem)) for _ in range(7)]  # so that both meet the same noise
+    theirs, ours = map(statistics.median, zip(*turns, strict=True))
     label = f"prove, error of an approximation to {name}: {ours:.2f} s, and coqc {theirs:.2f} s"
     at_least(label, theirs / ours, 5, "times as fast")
 finish()

@@ -8,7 +8,7 @@ from verify.claims.workers import DEFAULT_PROCESSES
 
 seconds, megabytes = command("run")
 processes = 1 + DEFAULT_PROCESSES
-at_most("`verify`, every claim", seconds, 60, "s")
+at_most("`verify`, every claim", seconds, 15, "s")
 at_most(f"its memory: {processes} processes × the largest", processes * megabytes, 1024, "MB")
 paper = ("tweedie", "west", "risk", "polynomial", "convexity", "heat")
 at_most("the six topics of the paper's mathematics", command("run", *paper)[0], 30, "s")

@@ -1,5 +1,6 @@
 """The `verify` command. Each subcommand is a module here, imported only when it is called."""
 
+import gc
 import sys
 from importlib import import_module
 
@@ -59,6 +60,7 @@ def verify() -> None:
 
 def main() -> None:
     """Run the command line. Bad input and lost output are each one message and exit status 2."""
+    gc.set_threshold(200_000)  # most runs are so short that looking for garbage would show
     out, err = watch_streams()
     try:
         verify(prog_name="verify")

@@ -50,7 +50,6 @@ def command(
     if statement == "-h":
         click.echo(context.get_help())
         return
-    gc.set_threshold(200_000)  # most runs are so short that looking for garbage would show
     from verify.decide.prove import prove_statement
 
     check_destinations(None, certificate=certificate, plot=plot)
