@@ -1,12 +1,17 @@
 """`verify bayes`: a prior that gives the user's density or rule, or a proof that none does."""
 
-import sys
 from typing import TYPE_CHECKING
 
 import click
 
-from verify.cli.destinations import check_destinations
-from verify.cli.output import VERDICT_COLOURS, json_option, print_json, print_paragraph
+from verify.cli.destinations import check_destinations, save_certificate
+from verify.cli.output import (
+    VERDICT_COLOURS,
+    exit_unless_expected,
+    json_option,
+    print_json,
+    print_paragraph,
+)
 from verify.cli.subject import Given, subject_options
 
 if TYPE_CHECKING:
@@ -45,10 +50,7 @@ def command(
     """
     check_destinations(given.table, certificate=certificate, plot=plot)
     answer = _answer(given, prior, budget)
-    if certificate is not None and answer.certificate is not None:
-        answer.certificate.save(certificate)
-    elif certificate is not None:
-        click.echo(f"{certificate} is not written: an undecided question has no proof.", err=True)
+    save_certificate(answer.certificate, certificate, why_none="an undecided question has no proof")
     if plot is not None:
         from verify.report.figures.style import save
         from verify.report.figures.verdict import verdict_figure
@@ -65,9 +67,7 @@ def command(
         click.secho(verdict, bold=True, fg=VERDICT_COLOURS[verdict])
         for line in rest.split("\n"):  # a formula to be pasted stays on one line
             (click.echo if line.startswith(AS_AN_OPTION) else print_paragraph)(line)
-    if expect not in (None, answer.verdict):
-        click.echo(f"Expected {expect}, but the verdict is {answer.verdict}.", err=True)
-        sys.exit(1)
+    exit_unless_expected(answer.verdict, expect)
 
 
 def _answer(given: Given, prior: str | None, budget: float) -> "Answer":

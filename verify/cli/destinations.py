@@ -1,9 +1,15 @@
-"""The files that a command is asked to write, checked before any long work."""
+"""The files that a command is asked to write. They are checked before any long work."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
 
 from verify.errors import BadInput
 from verify.files import check_destination
+
+if TYPE_CHECKING:
+    from verify.kernel.certificate import Certificate
 
 
 def check_destinations(source: str | None, **options: str | None) -> None:
@@ -18,3 +24,13 @@ def check_destinations(source: str | None, **options: str | None) -> None:
         from verify.report.figures.style import check_plot
 
         check_plot(plot)
+
+
+def save_certificate(certificate: "Certificate | None", path: str | None, why_none: str) -> None:
+    """Write it if a path was given, or say why there is none to write."""
+    if path is None:
+        return
+    if certificate is None:
+        click.echo(f"{path} is not written: {why_none}.", err=True)
+    else:
+        certificate.save(path)

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from verify.cli.destinations import check_destinations
+from verify.cli.destinations import check_destinations, save_certificate
 from verify.cli.output import json_option, print_json, print_paragraph, print_table
 from verify.cli.subject import Given, subject_options
 from verify.errors import BadInput
@@ -43,10 +43,7 @@ def command(
     """
     check_destinations(given.table, certificate=certificate, output=output, plot=plot)
     found = _distance(given, start, end, budget)
-    if certificate is not None and found.certificate is not None:
-        found.certificate.save(certificate)
-    elif certificate is not None:
-        click.echo(f"{certificate} is not written: neither bound says anything.", err=True)
+    save_certificate(found.certificate, certificate, why_none="neither bound says anything")
     if output is not None:
         write_whole(output, found.prior.as_csv())
     if plot is not None:

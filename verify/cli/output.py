@@ -47,6 +47,12 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[str]], right: int
         click.echo("  ".join(cells).rstrip())
 
 
+def exit_unless_expected(verdict: str, expect: str | None) -> None:
+    if expect not in (None, verdict):
+        click.echo(f"Expected {expect}, but the verdict is {verdict}.", err=True)
+        sys.exit(1)
+
+
 @contextmanager
 def progress(total: int) -> Iterator[Callable[[str], None]]:
     """A bar on stderr if that is a terminal. Call the yielded function with each finished step."""

@@ -1,12 +1,11 @@
 """`verify prove`: a proof of an inequality or an identity, or a point at which it fails."""
 
 import gc
-import sys
 
 import click
 
-from verify.cli.destinations import check_destinations
-from verify.cli.output import json_option, print_json, print_paragraph
+from verify.cli.destinations import check_destinations, save_certificate
+from verify.cli.output import exit_unless_expected, json_option, print_json, print_paragraph
 
 COLOURS = {"true": "green", "false": "red", "undecided": "yellow"}
 
@@ -54,10 +53,9 @@ def command(
 
     check_destinations(None, certificate=certificate, plot=plot)
     proved = prove_statement(statement, " and ".join(where), budget)
-    if certificate is not None and proved.certificate is not None:
-        proved.certificate.save(certificate)
-    elif certificate is not None:
-        click.echo(f"{certificate} is not written: an undecided statement has no proof.", err=True)
+    save_certificate(
+        proved.certificate, certificate, why_none="an undecided statement has no proof"
+    )
     if plot is not None:
         from verify.report.figures.inequality import inequality_figure
         from verify.report.figures.style import save
@@ -72,6 +70,4 @@ def command(
         for line in proved.reason.split("\n"):
             print_paragraph(text := line.lstrip(), " " * (len(line) - len(text)))
     gc.freeze()
-    if expect not in (None, proved.verdict):
-        click.echo(f"Expected {expect}, but the verdict is {proved.verdict}.", err=True)
-        sys.exit(1)
+    exit_unless_expected(proved.verdict, expect)
