@@ -5,47 +5,22 @@ Where mathematicians would disagree about a reading, as of 1/2y or e^-y^2/2, it 
 
 from collections.abc import Callable
 from fractions import Fraction
-from functools import cache, lru_cache, partial
+from functools import lru_cache, partial
 from itertools import pairwise
-
-from lark import Lark, Token, Tree, UnexpectedToken
 
 from verify.errors import BadInput
 from verify.formula.limits import Growth, collector_paused
 from verify.formula.names import expand
 from verify.formula.numbers import RAISED
 from verify.formula.phrase import Phrase, check_format1, check_one_reading
-from verify.formula.tokens import FRACTIONS, PIECEWISE, Misplaced, tokenize
+from verify.formula.syntax import Branch, Syntax, Unexpected, syntax_of
+from verify.formula.tokens import FRACTIONS, PIECEWISE, Misplaced, Token, tokenize
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.strict import decimal
-
-GRAMMAR = """
-?start: either
-?either: both (OR both)*
-?both: comparison (AND comparison)*
-?comparison: sum (RELATION sum)*
-?sum: product (SIGN product)*
-?product: signed ((TIMES | OVER) signed | power)*
-?signed: power | SIGN signed
-?power: atom | atom POWER signed | atom RAISED
-?atom: NUMBER | FRACTION | VARIABLE | PI | E | OTHERWISE | group | bars | root | call | positive
-group: OPEN either (COMMA either)* CLOSE
-bars: OPEN_BAR sum CLOSE_BAR
-root: ROOT atom
-positive: (group | bars | call | VARIABLE) POSITIVE
-call: FUNCTION (RAISED | POWER NUMBER)? (group | bars)
-%declare OR AND RELATION SIGN TIMES OVER POWER RAISED NUMBER FRACTION VARIABLE PI E OTHERWISE
-%declare OPEN COMMA CLOSE OPEN_BAR CLOSE_BAR ROOT FUNCTION POSITIVE
-"""
 
 SPELLINGS = {"≤": "<=", "≥": ">=", "≠": "!="}
 EULER = t.call("exp", t.ONE)
 OTHERWISE = t.Comparison(t.ZERO, "==", t.ZERO)
-
-
-@cache
-def _parser() -> Lark:
-    return Lark(GRAMMAR, parser="lalr", lexer="basic", maybe_placeholders=False)
 
 
 @collector_paused()
@@ -59,12 +34,9 @@ def parse(text: str, variable: str | None = "y", format1: bool = False) -> t.Nod
         tokens = tokenize(text, variable, format1)
         if not tokens:
             raise BadInput("the formula is empty")
-        parser = _parser().parse_interactive()
         try:
-            for token in tokens:
-                parser.feed_token(token)
-            syntax = parser.feed_eof()
-        except UnexpectedToken as error:
+            syntax = syntax_of(tokens)
+        except Unexpected as error:
             raise _unexpected(error.token, tokens, variable or "x") from None
         whole = _build(syntax, variable, format1)
         return whole.value if variable else whole.condition
@@ -72,9 +44,9 @@ def parse(text: str, variable: str | None = "y", format1: bool = False) -> t.Nod
         raise error.within(text) from None
 
 
-def _unexpected(token: Token, tokens: list[Token], variable: str) -> Misplaced:
-    place = (tokens[-1].end_pos if token.type == "$END" else token.start_pos) or 0
-    before = [earlier for earlier in tokens if (earlier.start_pos or 0) < place][-3:]
+def _unexpected(token: Token | None, tokens: list[Token], variable: str) -> Misplaced:
+    place = tokens[-1].end_pos if token is None else token.start_pos
+    before = [earlier for earlier in tokens if earlier.start_pos < place][-3:]
     for k, earlier in enumerate(before):
         between = [later.type for later in before[k + 1 :]]
         if earlier.type == "FUNCTION" and between in (
@@ -84,31 +56,31 @@ def _unexpected(token: Token, tokens: list[Token], variable: str) -> Misplaced:
             ["RAISED"],
         ):
             return Misplaced(f"{earlier} needs brackets, as in {earlier}({variable})", place)
-    if token.type == "$END":
+    if token is None:
         return Misplaced("it ends too soon", place)
     hint = " (decimals take a point)" if token.type == "COMMA" else ""
     return Misplaced(f"unexpected {token[:30]!r}{hint}", place)
 
 
-def _build(syntax: Tree[Token] | Token, variable: str | None, format1: bool) -> Phrase:
+def _build(syntax: Syntax, variable: str | None, format1: bool) -> Phrase:
     growth, check = Growth(), check_format1 if format1 else check_one_reading
     done: list[Phrase] = []
     stack = [(syntax, False)]
     while stack:
         item, ready = stack.pop()
-        if isinstance(item, Tree) and not ready:
+        if isinstance(item, Branch) and not ready:
             stack.append((item, True))
             stack.extend((child, False) for child in reversed(item.children))
             continue
         try:
             if isinstance(item, Token):
-                part = Phrase(item.type, item.start_pos or 0, item.end_pos or 0, item.value)
+                part = Phrase(item.type, item.start_pos, item.end_pos, str(item))
                 is_variable = part.kind == "VARIABLE"
                 part.node = t.Variable(variable or part.word) if is_variable else _leaf(part)
             else:
                 inner = tuple(done[-len(item.children) :])
                 del done[-len(inner) :]
-                part = Phrase(str(item.data), inner[0].start, inner[-1].end, inner=inner)
+                part = Phrase(item.rule, inner[0].start, inner[-1].end, inner=inner)
                 check(part)
                 part.node = RULES[part.kind](*inner)
                 if part.node is not None:

@@ -4,8 +4,6 @@ import re
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 
-from lark import Token
-
 from verify.errors import BadInput
 from verify.formula.latex import GREEK
 from verify.formula.limits import MAX_CHARACTERS, MAX_DEPTH, MAX_SYMBOLS
@@ -45,6 +43,19 @@ TOKEN = re.compile(
     re.VERBOSE,
 )
 RAISED_PLUS = r"\^\s*(?:\+(?![0-9.])|\{\+\}|\(\+\))|⁺(?![⁰¹²³⁴⁵⁶⁷⁸⁹])|_\+|_\{\+\}"
+
+
+class Token(str):
+    """A word of the text, with its kind and its place."""
+
+    type: str
+    start_pos: int
+    end_pos: int
+
+    def __new__(cls, kind: str, word: str, start: int, end: int) -> "Token":
+        token = super().__new__(cls, word)
+        token.type, token.start_pos, token.end_pos = kind, start, end
+        return token
 
 
 class Misplaced(Exception):
@@ -103,7 +114,7 @@ def tokenize(text: str, variable: str | None, format1: bool) -> list[Token]:
             raise Misplaced(f"unexpected {word!r}{hints.get(word, '')}", place)
         if previous == "CLOSE_BAR" and kind in STARTS_A_VALUE:
             levels[-1].bar_before_value = True
-        token = Token(kind, word, start_pos=place, end_pos=match.end())
+        token = Token(kind, word, place, match.end())
         if kind == "OPEN":
             levels.append(_Level(token))
         elif kind == "CLOSE":
@@ -128,7 +139,7 @@ def _check_commas(tokens: list[Token]) -> None:
         if tokens[joint] == "," and way and way == _direction(after) and before[0] != after[0]:
             x, y = before[0], after[0]
             problem = f"these bounds may be on both {x} and {y}: write each out, joined by and"
-            raise Misplaced(problem, tokens[joint].start_pos or 0)
+            raise Misplaced(problem, tokens[joint].start_pos)
 
 
 def _direction(clause: list[Token]) -> str:
@@ -204,6 +215,6 @@ def _close(level: _Level, token: Token | None) -> None:
     if level.bars:
         raise Misplaced("this bar is never closed", level.bars[-1])
     if token is not None and BRACKETS.get(level.bracket or "") != token:
-        raise Misplaced("unbalanced brackets: this one closes nothing", token.start_pos or 0)
+        raise Misplaced("unbalanced brackets: this one closes nothing", token.start_pos)
     if token is None and level.bracket is not None:
-        raise Misplaced("unbalanced brackets: this is never closed", level.bracket.start_pos or 0)
+        raise Misplaced("unbalanced brackets: this is never closed", level.bracket.start_pos)
