@@ -15,6 +15,7 @@ from verify.kernel.expr import tree as t
 from verify.kernel.expr.functions import FUNCTIONS
 from verify.kernel.fields import rational
 
+UNARY = [name for name, function in FUNCTIONS.items() if function.arguments == "u"]
 NUMBERS = ["1", "-1", "2", "10", "1/2", "-1/2", "-2/3", "0.37", "2e-7", "-3e9", "1/1024"]
 
 
@@ -32,7 +33,9 @@ def tree(draw, depth):
             t.multiply(a, b, c),
             t.divide(a, b) if b != t.ZERO else a,
             t.power(a, exponent) if a != t.ZERO else a,
-            t.call(draw.choice([*sorted(FUNCTIONS.keys() - {"gamma"}), "abs"]), t.add(t.Y, a)),
+            t.call(draw.choice([*UNARY, "abs"]), t.add(t.Y, a)),
+            t.call("hyp1f1", t.ONE, t.HALF, t.add(t.Y, a)),
+            t.Integral(t.multiply(t.Variable("k"), a), "k", t.MINUS_INFINITY, b),
             t.call("max", a, b, c),
             t.Piecewise((draw.choice([test, both]),), (c, draw.choice([t.Y, t.UNDEFINED]))),
         ]

@@ -68,7 +68,7 @@ def test_a_sympy_float_is_the_decimal_that_was_typed():
         sympy.I * sympy.Symbol("y"),
         sympy.oo,
         sympy.Function("exp")(sympy.Symbol("y")),
-        sympy.besselj(0, sympy.Symbol("y")),
+        sympy.mathieuc(1, 1, sympy.Symbol("y")),
     ],
 )
 def test_what_the_grammar_lacks_is_refused(expression):

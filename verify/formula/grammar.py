@@ -38,8 +38,14 @@ def parse(text: str, variable: str | None = "y", format1: bool = False) -> t.Nod
             syntax = syntax_of(tokens)
         except Unexpected as error:
             raise _unexpected(error.token, tokens, variable or "x") from None
-        whole = _build(syntax, variable, format1)
-        return whole.value if variable else whole.condition
+        bound = {str(token) for token in tokens if token.type == "BOUND"}
+        whole = _build(syntax, variable, format1, bound)
+        tree = whole.value if variable else whole.condition
+        if any(token.type in ("BOUND", "INFINITY") for token in tokens):
+            t.require_finite(tree)
+            if variable and (strays := t.free_names(tree) - {variable}):
+                raise BadInput(f"{min(strays)} has a meaning only inside its integral or sum")
+        return tree
     except Misplaced as error:
         raise error.within(text) from None
 
@@ -62,7 +68,8 @@ def _unexpected(token: Token | None, tokens: list[Token], variable: str) -> Misp
     return Misplaced(f"unexpected {token[:30]!r}{hint}", place)
 
 
-def _build(syntax: Syntax, variable: str | None, format1: bool) -> Phrase:
+def _build(syntax: Syntax, variable: str | None, format1: bool, bound: set[str]) -> Phrase:
+    rules = RULES | {"call": partial(_call, bound)}
     growth, check = Growth(), check_format1 if format1 else check_one_reading
     done: list[Phrase] = []
     stack = [(syntax, False)]
@@ -82,7 +89,7 @@ def _build(syntax: Syntax, variable: str | None, format1: bool) -> Phrase:
                 del done[-len(inner) :]
                 part = Phrase(item.rule, inner[0].start, inner[-1].end, inner=inner)
                 check(part)
-                part.node = RULES[part.kind](*inner)
+                part.node = rules[part.kind](*inner)
                 if part.node is not None:
                     growth.check(part.node)
         except BadInput as error:
@@ -95,6 +102,8 @@ def _leaf(token: Phrase) -> t.Node | None:
     match token.kind:
         case "NUMBER":
             return _number(token.word)
+        case "BOUND":
+            return t.Variable(token.word)
         case "RAISED":
             return _number(token.word.translate(RAISED))
         case "FRACTION":
@@ -150,13 +159,13 @@ def _raise(base: t.Node, exponent: t.Node, place: Phrase) -> t.Node:
     return t.power(base, exponent)
 
 
-def _call(function: Phrase, *rest: Phrase) -> t.Node:
+def _call(bound: set[str], function: Phrase, *rest: Phrase) -> t.Node:
     *raised, brackets = rest
     arguments = list(brackets.inner[1::2]) if brackets.kind == "group" else [brackets]
     if function.word in PIECEWISE:
         node = _piecewise(arguments)
     else:
-        node = expand(function.word, [argument.value for argument in arguments])
+        node = expand(function.word, [argument.value for argument in arguments], bound)
     if not raised:
         return node
     exponent = raised[-1].value  # cosh²(y); but sin⁻¹(y) may be asin(y) or 1/sin(y)
@@ -185,7 +194,7 @@ def _piecewise(arguments: list[Phrase]) -> t.Node:
     return t.Piecewise(tuple(conditions), (*values, otherwise))
 
 
-CONSTANTS = {"PI": t.Pi(), "E": EULER, "OTHERWISE": OTHERWISE}
+CONSTANTS = {"PI": t.Pi(), "E": EULER, "OTHERWISE": OTHERWISE, "INFINITY": t.INFINITY}
 RULES: dict[str, Callable[..., t.Node | None]] = {
     "either": partial(_logic, "or"),
     "both": partial(_logic, "and"),
@@ -198,5 +207,5 @@ RULES: dict[str, Callable[..., t.Node | None]] = {
     "bars": lambda _, inside, __: t.call("abs", inside.value),
     "root": lambda _, inside: t.power(inside.value, t.HALF),
     "positive": lambda inside, _: t.call("max", inside.value, t.ZERO),
-    "call": _call,
+    "factorial": lambda inside, _: expand("factorial", [inside.value]),
 }

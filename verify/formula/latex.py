@@ -11,6 +11,13 @@ from verify.kernel.expr import tree as t
 BUILT_IN = {"exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh", "min", "max"}
 NAMES = {"asin": r"\arcsin", "acos": r"\arccos", "atan": r"\arctan", "gamma": r"\Gamma"}
 NAMES |= {"Phi": r"\Phi", "phi": r"\varphi"}
+NAMES |= {"loggamma": r"\log\Gamma", "hyperu": "U"}
+INDEXED = {  # how each begins, and how many of its arguments that takes
+    **{f"bessel{letter}": (letter.upper() + "_{{{}}}", 1) for letter in "ijk"},
+    **{f"hyp{p}f1": (f"{{{{}}}}_{p}F_1", 0) for p in "012"},
+    "expint": ("E_{{{}}}", 1),
+    "polygamma": (r"\psi^{{({})}}", 1),
+}
 GREEK_NAMES = (
     "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi rho sigma tau "
     "upsilon phi chi psi omega Gamma Delta Theta Lambda Xi Sigma Psi Omega"
@@ -42,6 +49,19 @@ def _write(node: t.Node, parts: list[Written]) -> Written:
             return Written(f"{parts[0].tight(ATOM, BRACKETS)}^{{{texts[1]}}}", POWER)
         case t.Call("abs"):
             return Written(rf"\left|{texts[0]}\right|")
+        case t.Call(name) if name in INDEXED:
+            head, count = INDEXED[name]
+            rest = "; ".join(texts[count:])
+            return Written(head.format(*texts[:count]) + BRACKETS.format(rest), POWER)
+        case t.Bound(body, variable, low, high):
+            inner, letter = t.fold(body, _write).tight(PRODUCT, BRACKETS), _letter(variable)
+            if isinstance(node, t.Integral):
+                text = rf"\int_{{{to_latex(low)}}}^{{{to_latex(high)}}} {inner} \, d{letter}"
+                return Written(text, PRODUCT)
+            text = rf"\sum_{{{letter} = {to_latex(low)}}}^{{{to_latex(high)}}} {inner}"
+            return Written(text, SUM)
+        case t.Infinity():
+            return Written(r"\infty")
         case t.Call(name):
             head = rf"\{name}" if name in BUILT_IN else rf"\operatorname{{{name}}}"
             return Written(rf"{NAMES.get(name, head)}\left({', '.join(texts)}\right)", POWER)

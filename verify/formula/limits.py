@@ -16,6 +16,7 @@ MAX_CHARACTERS = 1_000_000
 MAX_SYMBOLS = 100_000
 MAX_DEPTH = 500
 MAX_SIZE = 250_000
+MAX_TERMS = 2_000  # of a finite sum
 MAX_ALL_DIGITS = 8_000_000
 MAX_EXPONENT = 10_000
 MAX_TOWER = 6
@@ -56,7 +57,8 @@ class Growth:
         self._links += len(node.children)
         if node.size > MAX_SIZE or self._links > 2 * MAX_SIZE:
             raise BadInput(f"written out, the formula has more than {MAX_SIZE:,} parts")
-        exponents, towers, lengths, _ = zip(*map(self.check, node.children), strict=True)
+        inner = (node.body, node.low, node.high) if isinstance(node, t.Bound) else node.children
+        exponents, towers, lengths, _ = zip(*map(self.check, inner), strict=True)
         exponent, tower, digits = max(exponents), max(towers), sum(lengths)
         self._copied += digits
         if digits > MAX_ALL_DIGITS or self._copied > 50 * MAX_ALL_DIGITS:

@@ -1,9 +1,10 @@
 """The names that a formula may call. All but the tree's own functions are written out in those."""
 
+from collections.abc import Set
 from functools import cache
 
 from verify.errors import BadInput
-from verify.formula.limits import constant
+from verify.formula.limits import MAX_SIZE, MAX_TERMS, constant
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.calculus import substitute
 from verify.kernel.expr.functions import FUNCTIONS
@@ -14,7 +15,12 @@ SOFT = "sign(x)*max(abs(x) - threshold, 0)"
 
 # Each name has its parameters, with their defaults, and its definition in strict text.
 NAMES: dict[str, tuple[str, str]] = {
-    **dict.fromkeys((*FUNCTIONS, "abs", "sign", "atom"), ("x", "")),
+    **{name: (" ".join(f.arguments).replace("u", "x"), "") for name, f in FUNCTIONS.items()},
+    **dict.fromkeys(("abs", "sign", "atom"), ("x", "")),
+    "integral": ("f t from to", ""),
+    "sum": ("f k from to", ""),
+    "factorial": ("x", "gamma(x + 1)"),
+    "binomial": ("n k", "gamma(n + 1)/gamma(k + 1)/gamma(n - k + 1)"),
     **dict.fromkeys(("min", "max"), ("a b ...", "")),
     "sqrt": ("x", "sqrt(x)"),
     "cbrt": ("x", "sign(x)*abs(x)^(1/3)"),
@@ -82,20 +88,41 @@ MEANINGS = {other: name for name, text in SYNONYMS.items() for other in text.spl
 NAMES |= {other: NAMES[name] for other, name in MEANINGS.items()}
 
 
-def expand(name: str, arguments: list[t.Node]) -> t.Node:
+def expand(name: str, arguments: list[t.Node], bound: Set[str] = frozenset()) -> t.Node:
+    """A parameter must be a constant, or depend only on the `bound` variables of integrals."""
     needed, defaults, definition = _entry(name)
     many = "..." in needed and len(arguments) >= 2
     if not (many or len(needed) <= len(arguments) <= len(needed) + len(defaults)):
         usage = ", ".join(needed) + "".join(f"[, {parameter}]" for parameter in defaults)
         raise BadInput(f"wrong number of arguments: write {name}({usage})")
-    if name == "gamma":
+    if name in t.BINDERS:
+        return _written_out(t.bind(name, *arguments))
+    if name == "gamma" and not arguments[0].varies:
         _require(arguments[0], "argument of gamma", "above", 0)
     if definition is None:
         return t.call(MEANINGS.get(name, name), *arguments)
     given = dict(zip([*needed, *defaults], arguments, strict=False))
     for parameter in filter(BOUNDS.__contains__, given):
-        _require(given[parameter], *BOUNDS[parameter])
+        if not (given[parameter].varies and t.free_names(given[parameter]) <= bound):
+            _require(given[parameter], *BOUNDS[parameter])
     return substitute(definition, defaults | given)
+
+
+def _written_out(node: t.Bound) -> t.Node:
+    """A sum between two numbers as its terms, which every method can take."""
+    low, high = node.low, node.high
+    if isinstance(node, t.Integral):
+        return node
+    for end in low, high:
+        whole = isinstance(end, t.Number) and end.value.denominator == 1
+        if not (whole or end.varies or end in t.INFINITE):
+            raise BadInput("the ends of a sum must be whole numbers, or inf")
+    if not (isinstance(low, t.Number) and isinstance(high, t.Number)):
+        return node
+    indices = range(int(low.value), int(high.value) + 1)
+    if indices[MAX_TERMS:] or len(indices) * node.body.size > MAX_SIZE:
+        raise BadInput(f"a finite sum may have {MAX_TERMS:,} terms, and {MAX_SIZE:,} parts in all")
+    return t.add(*(substitute(node.body, {node.variable: t.number(k)}) for k in indices))
 
 
 @cache

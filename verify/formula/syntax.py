@@ -9,7 +9,7 @@ from typing import NamedTuple, cast
 
 from verify.formula.tokens import Token
 
-LEAVES = ("NUMBER", "FRACTION", "VARIABLE", "PI", "E", "OTHERWISE")
+LEAVES = ("NUMBER", "FRACTION", "VARIABLE", "PI", "E", "OTHERWISE", "BOUND", "INFINITY")
 STARTS_AN_ATOM = (*LEAVES, "OPEN", "OPEN_BAR", "ROOT", "FUNCTION")
 
 
@@ -96,18 +96,23 @@ class _Parser:
         return Branch("power", [base, self.take("RAISED")]) if self.sees("RAISED") else base
 
     def atom(self) -> Rule:
-        """ROOT atom | (call | brackets | VARIABLE) POSITIVE? | any other leaf"""
+        """ROOT atom | (call | brackets | VARIABLE | BOUND) (POSITIVE | FACTORIAL)?
+        | NUMBER FACTORIAL | any other leaf"""
         if self.sees("ROOT"):
             return Branch("root", [self.take("ROOT"), (yield self.atom())])
-        if self.sees(*LEAVES) and not self.sees("VARIABLE"):
-            return self.take(*LEAVES)
         found: Syntax
-        if self.sees("VARIABLE"):
-            found = self.take("VARIABLE")
+        if self.sees("VARIABLE", "BOUND"):
+            found = self.take("VARIABLE", "BOUND")
+        elif self.sees(*LEAVES):
+            found = self.take(*LEAVES)
+            if found.type != "NUMBER" or not self.sees("FACTORIAL"):
+                return found
         else:
             found = yield self.call() if self.sees("FUNCTION") else self.brackets()
         if self.sees("POSITIVE"):
             return Branch("positive", [found, self.take("POSITIVE")])
+        if self.sees("FACTORIAL"):
+            return Branch("factorial", [found, self.take("FACTORIAL")])
         return found
 
     def call(self) -> Rule:

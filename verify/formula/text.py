@@ -64,6 +64,11 @@ def _write(node: t.Node, parts: list[Written]) -> Written:
             return Written(f"{parts[0].tight(ATOM)}^{exponent}", POWER)
         case t.Call(name):
             return Written(f"{name}({', '.join(texts)})")
+        case t.Bound(body, variable, low, high):
+            name = "integral" if isinstance(node, t.Integral) else "sum"
+            return Written(f"{name}({to_text(body)}, {variable}, {to_text(low)}, {to_text(high)})")
+        case t.Infinity():
+            return Written("inf")
         case t.Comparison(_, relation):
             return Written(f" {relation} ".join(texts), PRODUCT)
         case t.Logic(connective):

@@ -8,6 +8,7 @@ from verify.errors import BadInput
 from verify.formula.latex import GREEK
 from verify.formula.limits import MAX_CHARACTERS, MAX_DEPTH, MAX_SYMBOLS
 from verify.formula.names import IN_FORMAT_1, NAMES, NO_ATOMS
+from verify.kernel.expr.tree import BINDERS
 
 # One character for one, so that places are kept. (NFKC would turn 10² into 102.)
 PLAIN = str.maketrans("−–‐‑×·⋅∙∗÷∕⁄µ", "----*****///μ")
@@ -25,9 +26,10 @@ WORDS = {
 LETTERS = "|".join(["[A-Za-zα-ωΑ-Ωϕ]", *GREEK, "eps", "lam", "inf"])
 VARIABLE = re.compile(rf"({LETTERS})([0-9]{{1,9}}|_[A-Za-z0-9]{{1,20}})?")
 LIKE_FUNCTIONS = re.compile("[fghFGHQWBΓβζψδ]|beta|zeta|psi|delta")  # f(x) is hardly f·x
+BINDER = re.compile("|".join(BINDERS), re.IGNORECASE)
 DECIMAL_COMMA = re.compile(r"\d,\d+(?!\s*[\w<>≤≥=(.*/^+-])")
-SYMBOLS = {"FRACTION", "VARIABLE", "PI", "E"}
-ENDS_A_VALUE = SYMBOLS | {"NUMBER", "RAISED", "POSITIVE", "CLOSE", "CLOSE_BAR"}
+SYMBOLS = {"FRACTION", "VARIABLE", "BOUND", "PI", "E", "INFINITY"}
+ENDS_A_VALUE = SYMBOLS | {"NUMBER", "RAISED", "POSITIVE", "FACTORIAL", "CLOSE", "CLOSE_BAR"}
 STARTS_A_VALUE = SYMBOLS | {"FUNCTION", "OPEN", "ROOT"}
 UNCLEAR_E = "this e may be a power of ten or the constant: write 2*10^(-3), 2e - 3 or 2e^(-3)"
 INTERVAL = "write an interval as 0 <= x < 1"
@@ -38,7 +40,7 @@ TOKEN = re.compile(
       | (?P<POSITIVE>_\+|_\{\+\}|₊) | (?P<NAME>[A-Za-z_][A-Za-z_0-9]*|[α-ωΑ-Ωϕ](?:_[A-Za-z0-9]+)?)
       | (?P<RAISED>[⁺⁻]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+) | (?P<FRACTION>[½⅓⅔¼¾⅛])
       | (?P<POWER>\^|\*\*) | (?P<SIGN>[-+]) | (?P<TIMES>\*) | (?P<OVER>/) | (?P<ROOT>√)
-      | (?P<RELATION>[<>!=]=|[<>≤≥≠]) | (?P<AND>&&?) | (?P<COMMA>,)
+      | (?P<RELATION>[<>!=]=|[<>≤≥≠]) | (?P<AND>&&?) | (?P<COMMA>,) | (?P<FACTORIAL>!)
       | (?P<OPEN>[(\[{]) | (?P<CLOSE>[)\]}]) | (?P<BAR>\|) | (?P<OTHER>\S)""",
     re.VERBOSE,
 )
@@ -96,10 +98,15 @@ def tokenize(text: str, variable: str | None, format1: bool) -> list[Token]:
             raise Misplaced(UNCLEAR_E, match.start())
         positive_part = rf"((?:[)\]}}|μ]|{letters})\s*)({RAISED_PLUS})"
         text = re.sub(positive_part, lambda match: match[1] + "₊".rjust(len(match[2])), text)
+    bound = _bound_names(text)
     for match in TOKEN.finditer(text):
         kind, word, place = str(match.lastgroup), match.group(), match.start()
         previous = tokens[-1].type if tokens else ""
-        if kind == "NAME":
+        if bound and word in ("inf", "Inf", "infinity", "oo", "∞"):
+            kind = "INFINITY"
+        elif word in bound and word != variable and not _is_called(match):
+            kind = "BOUND"
+        elif kind == "NAME":
             kind, word = _name(word, variable, place) if variable else _any_name(match)
             if format1 and f"{word} in format 1" in IN_FORMAT_1:
                 word += " in format 1"
@@ -128,6 +135,25 @@ def tokenize(text: str, variable: str | None, format1: bool) -> list[Token]:
     if not variable:
         _check_commas(tokens)
     return tokens
+
+
+def _bound_names(text: str) -> set[str]:
+    """The second argument of each integral or sum."""
+    words = [match.group() for match in TOKEN.finditer(text)] if BINDER.search(text) else []
+    names, commas = set(), []  # for each open bracket, the commas to come before a bound name
+    for before, word, after in zip(["", *words], words, words[1:], strict=False):
+        if word in BRACKETS:
+            commas.append(1 if before.lower() in BINDERS else 0)
+        elif word in BRACKETS.values():
+            del commas[-1:]
+        elif word == "," and commas and commas[-1]:
+            commas[-1] = 0
+            names.add(after)
+    return {name for name in names if name.isidentifier() and name not in WORDS}
+
+
+def _is_called(match: re.Match[str]) -> bool:
+    return match.group() in NAMES and match.string.startswith("(", match.end())
 
 
 def _check_commas(tokens: list[Token]) -> None:

@@ -49,7 +49,8 @@ class Format1Allowance(Allowance):
 
 @cache
 def _definitions() -> set[t.Node]:
-    return {read(f.definition, "u", "i") for f in FUNCTIONS.values() if f.definition}
+    elementary = (f for f in FUNCTIONS.values() if not f.special)
+    return {read(f.definition, "u", "i") for f in elementary if f.definition}
 
 
 def symbols(text: object) -> int:

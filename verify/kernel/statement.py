@@ -10,7 +10,7 @@ from verify.kernel.fields import Fields, misshapen
 from verify.kernel.work import spend
 
 MAX_VARIABLES, MAX_CONDITIONS = 16, 64
-RESERVED = {"pi", "and", "or", *FUNCTIONS, *SWITCHES} - {"gamma"}
+RESERVED = {"pi", "and", "or", *SWITCHES, *(name for name, f in FUNCTIONS.items() if not f.special)}
 
 
 class Statement(NamedTuple):

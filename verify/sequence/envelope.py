@@ -17,7 +17,7 @@ from verify.kernel.balls import ball, sign
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.calculus import derivative
 from verify.kernel.expr.evaluate import evaluate
-from verify.kernel.expr.functions import FUNCTIONS
+from verify.kernel.expr.functions import FUNCTIONS, is_special
 from verify.kernel.expr.polynomial import polynomial
 from verify.kernel.expr.real import NAN, enclose
 from verify.kernel.expr.strict import read
@@ -106,6 +106,8 @@ class _Envelopes(NamedTuple):
                 return self.exp(*parts)
             case t.Call("log"):
                 return self.log(*parts)
+            case _ if is_special(node):
+                return NO_BOUND
             case t.Call(name):
                 return self.call(name, *parts)
         return []  # an open condition, whose value nothing uses

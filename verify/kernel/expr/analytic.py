@@ -69,7 +69,7 @@ class Analytic(NamedTuple):
                 return _integer_power(parts[0] if n >= 0 else _inverse(parts[0]), abs(n))
             case t.Power(base):
                 return (parts[1] * (self._log(parts[0]) if base.varies else parts[0].log())).exp()
-            case t.Call(name) if name in FUNCTIONS:
+            case t.Call(name) if name in FUNCTIONS and not FUNCTIONS[name].special:
                 return self._log(parts[0]) if name == "log" else self._call(name, parts[0])
         raise NotShown(SINGULAR)  # a switch
 

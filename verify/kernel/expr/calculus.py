@@ -1,6 +1,5 @@
 """Substitution and differentiation, from tree to tree, and Taylor coefficients."""
 
-from collections.abc import Mapping
 from fractions import Fraction
 
 from flint import acb_series, arb
@@ -11,21 +10,19 @@ from verify.kernel.expr import tree as t
 from verify.kernel.expr.analytic import continued
 from verify.kernel.expr.functions import FUNCTIONS
 from verify.kernel.expr.strict import read
+from verify.kernel.expr.tree import substitute as substitute
 from verify.kernel.work import spend
-
-
-def substitute(tree: t.Node, values: Mapping[str, t.Node]) -> t.Node:
-    def combine(node: t.Node, parts: list[t.Node]) -> t.Node:
-        if isinstance(node, t.Variable):
-            return values.get(node.name, node)
-        return t.rebuild(node, parts) if node.varies else node
-
-    return t.fold(tree, combine)
 
 
 def applied(text: str, u: t.Node) -> t.Node:
     """A formula from the table of functions, at the argument u."""
     return substitute(read(text, "u"), {"u": u})
+
+
+def entry_at(text: str, node: t.Call) -> t.Node:
+    """A formula from a function's entry in the table, at all the arguments of this call."""
+    names = FUNCTIONS[node.name].arguments
+    return substitute(read(text, *names, "i"), dict(zip(names, node.arguments, strict=True)))
 
 
 def taylor(
@@ -71,8 +68,12 @@ def _chain_rule(node: t.Node, slopes: list[t.Node]) -> t.Node:
             rivals = [*(t.call(name, *parts[k:]) for k in range(1, len(parts) - 1)), parts[-1]]
             wins = (t.Comparison(a, relation, b) for a, b in zip(parts, rivals, strict=False))
             return t.Piecewise(tuple(wins), tuple(slopes))
-        case t.Call(name, (u,)) if name != "sign":
-            if (slope := FUNCTIONS[name].slope) is None:
+        case t.Call(name) if name != "sign":
+            function = FUNCTIONS[name]
+            inner = slopes.pop(function.arguments.index("u"))
+            if function.slope is None or any(slope != t.ZERO for slope in slopes):
                 raise NotShown(f"the derivative of {name} is not known")
-            return t.multiply(applied(slope, u), slopes[0])
+            return t.multiply(entry_at(function.slope, node), inner)
+        case t.Bound():
+            raise NotShown("the derivative of an integral or a sum is not known")
     return t.ZERO  # of sign(u), or of a condition

@@ -17,7 +17,7 @@ from verify.kernel.expr import forms
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.calculus import applied
 from verify.kernel.expr.forms import ONE, ZERO, Form, Powers, atom_form, constant, term, tree_of
-from verify.kernel.expr.functions import FUNCTIONS
+from verify.kernel.expr.functions import FUNCTIONS, is_special
 from verify.kernel.expr.ranges import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, Signs
 from verify.kernel.expr.strict import read
 
@@ -65,6 +65,8 @@ class Identities(NamedTuple):
                 return constant(*signs)
             case t.Call("min" | "max" as name):
                 return reduce(lambda a, b: self._extreme(a, b, name), parts)
+            case _ if is_special(node):
+                raise NotShown("no identity of a special function, an integral or a sum is known")
             case t.Call(name):
                 return self.call(name, parts[0])
         return atom_form(node)  # a variable, π, or a choice that is left open

@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 
 from flint import arb, ctx
 
+from verify.errors import NotShown
 from verify.kernel.balls import ball
 from verify.kernel.expr import tree as t
-from verify.kernel.expr.functions import FUNCTIONS
+from verify.kernel.expr.functions import FUNCTIONS, is_special
 from verify.kernel.expr.real import enclose
 from verify.kernel.expr.strict import read
 from verify.kernel.work import product_cost, spend
@@ -138,6 +139,8 @@ class Ranges(NamedTuple):
                 return _greatest(parts)
             case t.Call("min"):
                 return _greatest([part.negated() for part in parts]).negated()
+            case _ if is_special(node):
+                raise NotShown("the range of a special function, an integral or a sum is not known")
             case t.Call(name):
                 return _call(name, parts[0])
         return Range()  # an open condition

@@ -12,6 +12,7 @@ from flint import arb
 
 from verify.errors import NotShown
 from verify.kernel.balls import ball, precision, sign
+from verify.kernel.expr import special
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.evaluate import evaluate
 
@@ -54,10 +55,14 @@ class Real(NamedTuple):
                 return _span(parts[0].abs_lower(), parts[0].abs_upper())
             case t.Call("sign"):
                 return parts[0].lower().sgn().union(parts[0].upper().sgn())
-            case t.Call(name):
+            case t.Call(name) if name in special.METHODS:
+                return special.value(name, parts)
+            case t.Call(name) if hasattr(arb, name):
                 function = getattr(arb, name)
                 return reduce(function, parts) if parts[1:] else function(*parts)
-        return arb.pi() if isinstance(node, t.Pi) else arb(0.5, 0.5)  # an open condition
+            case t.Comparison() | t.Logic():
+                return arb(0.5, 0.5)  # an open condition
+        return arb.pi() if isinstance(node, t.Pi) else NAN
 
 
 def _span(low: arb, high: arb) -> arb:

@@ -17,6 +17,7 @@ from verify.kernel.expr.functions import FUNCTIONS, SWITCHES
 MAX_LINKS, MAX_DEPTH = 800_000, 1000
 
 TOKEN = re.compile(r"[0-9]+(?:\.[0-9]+)?(?:e-?[0-9]+)?|[^\W\d]\w*\(?|[<>=!]=|\S")
+BOUND_NAME = re.compile(r",\s*([^\W\d]\w*)\s*(?=,)")  # whatever may be a bound variable
 # In the shape of a phrase, n is an integer above 1, b a formula in brackets, x any other value, and
 # c a condition in brackets. Each relation is <.
 FACTOR = r"[nbx](\^[nb])?"
@@ -27,7 +28,8 @@ PHRASE = re.compile(rf"{SUM}|{TEST}((&{TEST})*|(\|{TEST})*)")
 SHAPES = {**dict.fromkeys(t.RELATIONS, "<"), "and": "&", "or": "|", **{c: c for c in "+-*/^"}}
 LEVELS = ("&|", "<", "+-", "*/", "^")  # the loosest first
 INVERSES = {"-": t.negate, "/": lambda divisor: t.power(divisor, t.MINUS_ONE)}
-ARGUMENTS = dict.fromkeys((*FUNCTIONS, *SWITCHES, "sqrt"), "x")
+ARGUMENTS = dict.fromkeys((*SWITCHES, "sqrt"), "x") | dict.fromkeys(t.BINDERS, "xxxx")
+ARGUMENTS |= {name: "x" * len(function.arguments) for name, function in FUNCTIONS.items()}
 ARGUMENTS |= {"min": "xx+", "max": "xx+", "piecewise": "(cx)+x?"}
 
 Items = list[Any]  # each is a shape, with its operator or its operand
@@ -48,9 +50,6 @@ def formula(text: object, name: str, *variables: str) -> t.Node:
             raise BadInput("it is not in quotes")
         if isinstance(tree := read(text, *variables), t.Comparison | t.Logic):
             raise BadInput("it is a condition")
-        parts = t.nodes(tree) if "gamma" in text else []
-        if any(isinstance(p, t.Call) and p.name == "gamma" and p.varies for p in parts):
-            raise BadInput("the argument of gamma is not a constant")
     except BadInput as error:
         wanted = f'the certificate\'s "{name}" must be a formula in strict form'
         raise BadInput(f"{wanted}, but {error}") from None
@@ -61,17 +60,26 @@ def formula(text: object, name: str, *variables: str) -> t.Node:
 def read(text: str, *variables: str) -> t.Node:
     """The tree of a formula or a condition in these variables, or BadInput."""
     links = 0  # ((a + b) + c) + d copies its terms at each bracket
-    for item, name, phrases in _brackets(["(", *TOKEN.findall(text), ")"], variables):
+    tokens = ["(", *TOKEN.findall(text), ")"]
+    binds = any(f"{name}(" in text for name in t.BINDERS)
+    bound = set(BOUND_NAME.findall(text)) - {"pi", "inf", *SHAPES} if binds else set()
+    leaves: dict[str, t.Node] = {"pi": t.Pi()} | ({"inf": t.INFINITY} if binds else {})
+    leaves |= {name: t.Variable(name) for name in (*variables, *bound)}
+    for item, name, phrases in _brackets(tokens, leaves):
         item[1] = node = _apply(name, [_build(items) for items in phrases])
         if (links := links + len(node.children)) > MAX_LINKS:
             raise BadInput("its brackets are nested past the limit")
+    if binds:
+        t.require_finite(node)
+        if strays := t.free_names(node) - set(variables):
+            raise BadInput(f"{min(strays)[:30]!r} has no place outside its integral or sum")
     return node
 
 
-def _brackets(tokens: list[str], variables: tuple[str, ...]) -> list[tuple[Any, str, list[Items]]]:
+def _brackets(tokens: list[str], leaves: dict[str, t.Node]) -> list[tuple[Any, str, list[Items]]]:
     """Each pair, inner ones first: the operand that it becomes, its function and its arguments."""
     known: dict[str, tuple[str, Any]] = {word: (shape, word) for word, shape in SHAPES.items()}
-    known |= {"pi": ("x", t.Pi())} | {name: ("x", t.Variable(name)) for name in variables}
+    known |= {name: ("x", leaf) for name, leaf in leaves.items()}
     opened: list[tuple[str, list[Items]]] = [("", [[]])]
     closed = []
     for token in tokens:
@@ -114,6 +122,8 @@ def _apply(name: str, parts: list[t.Node]) -> t.Node:
     if name == "piecewise":
         parts += [t.UNDEFINED] * (1 - len(parts) % 2)
         return t.Piecewise(tuple(parts[:-1:2]), (*parts[1::2], parts[-1]))
+    if name in t.BINDERS:
+        return t.bind(name, *parts)
     if name == "sqrt":
         return t.power(parts[0], t.HALF)
     return t.call(name, *parts) if name else parts[0]

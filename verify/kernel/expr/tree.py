@@ -5,7 +5,7 @@ e^u the `Call` "exp". The constructors fold numbers and nothing else, so that y/
 their domains. A tree may be hundreds of levels deep: walk it with `fold`, not by recursion.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -17,6 +17,7 @@ from verify.kernel.work import spend
 T = TypeVar("T")
 
 MAX_DIGITS, MAX_BITS = 4000, 13288  # of a number
+MAX_NESTING = 3  # of integrals and sums
 TOO_LONG = f"a number would have more than {MAX_DIGITS:,} digits"
 
 # The signs of left - right at which each relation holds.
@@ -31,7 +32,8 @@ class Node:
         dataclass(cls, eq=False)
 
     def __post_init__(self) -> None:
-        datum, children = None, list[Node]()
+        datum: Any = None
+        children = list[Node]()
         for field in vars(self).values():
             if isinstance(field, (tuple, Node)):
                 children += field if type(field) is tuple else (field,)
@@ -118,6 +120,43 @@ class Piecewise(Node):
     values: tuple[Node, ...]  # with one more at the end, for when none holds
 
 
+class Infinity(Node):
+    """It stands only at an end of a `Bound`, where no walk meets it."""
+
+
+class Bound(Node):
+    """An integral or a sum of `body` over `variable`, whose ends may be infinite.
+
+    Its children are its free variables. So a walk sees an unknown function of those, and never
+    meets the bound variable.
+    """
+
+    body: Node
+    variable: str
+    low: Node
+    high: Node
+
+    def __post_init__(self) -> None:
+        inner = self.body, self.low, self.high
+        free = free_names(self.body) - {self.variable} | free_names(self.low, self.high)
+        self.children = tuple(map(Variable, sorted(free)))
+        self.label = type(self), (self.variable, *inner), len(free)
+        self._hash, self.varies = hash(self.label), bool(free)
+        self.size = 1 + sum(part.size for part in inner)
+        self.depth = 1 + max(part.depth for part in inner)
+        self.nesting: int = 1 + max(getattr(n, "nesting", 0) for p in inner for n in nodes(p))
+        if self.nesting > MAX_NESTING:
+            raise BadInput(f"integrals and sums are nested more than {MAX_NESTING} deep")
+
+
+class Integral(Bound):
+    """It has a value only where it converges absolutely. Ends in the wrong order negate it."""
+
+
+class Summation(Bound):
+    """It runs over the integers from `low` to `high`, and is 0 if there are none."""
+
+
 def fold(tree: Node, combine: Callable[[Node, list[T]], T]) -> T:
     """`combine(node, results for its children)`, from the leaves up."""
     results: list[T] = []
@@ -128,6 +167,10 @@ def fold(tree: Node, combine: Callable[[Node, list[T]], T]) -> T:
 
 def nodes(tree: Node) -> list[Node]:
     return [node for node, _ in tree.steps]
+
+
+def free_names(*trees: Node) -> set[str]:
+    return {node.name for tree in trees for node in nodes(tree) if isinstance(node, Variable)}
 
 
 def number(value: Fraction | int) -> Number:
@@ -141,6 +184,10 @@ def number(value: Fraction | int) -> Number:
 Y, MU = Variable("y"), Variable("mu")
 ZERO, ONE, MINUS_ONE, HALF = number(0), number(1), number(-1), number(Fraction(1, 2))
 UNDEFINED = Power(ZERO, MINUS_ONE)  # the value of a piecewise formula where no condition holds
+INFINITY = Infinity()
+MINUS_INFINITY = Product((MINUS_ONE, INFINITY))
+INFINITE = {INFINITY: 1, MINUS_INFINITY: -1}  # the ends that are, with their signs
+BINDERS: dict[str, type[Bound]] = {"integral": Integral, "sum": Summation}
 
 
 def _gather(kind: type[Sum | Product], unit: Number, parts: Sequence[Node]) -> Node:
@@ -197,6 +244,20 @@ def call(name: str, *arguments: Node) -> Node:
     return Call(name, arguments)
 
 
+def bind(name: str, body: Node, variable: Node, low: Node, high: Node) -> Bound:
+    """integral(body, variable, low, high), or the sum."""
+    if not isinstance(variable, Variable):
+        raise BadInput(f"the second argument of {name} must be its variable")
+    for part in body, *(end for end in (low, high) if end not in INFINITE):
+        require_finite(part)
+    return BINDERS[name](body, variable.name, low, high)
+
+
+def require_finite(tree: Node) -> None:
+    if INFINITY in nodes(tree):
+        raise BadInput("inf can only be an end of an integral or a sum")
+
+
 def integer_exponent(node: Power) -> int | None:
     n = node.exponent
     return n.value.numerator if isinstance(n, Number) and n.value.denominator == 1 else None
@@ -221,5 +282,25 @@ def rebuild(node: Node, children: Sequence[Node]) -> Node:
             return Comparison(children[0], relation, children[1])
         case Logic(connective):
             return Logic(connective, tuple(children))
+        case Bound(body, name, low, high):
+            values = dict(zip(sorted(free_names(node)), children, strict=True))
+            low, high, taken = (
+                substitute(low, values),
+                substitute(high, values),
+                free_names(*children),
+            )
+            while name in taken:  # the bound variable must capture none that comes in
+                name += "1"
+            body = substitute(body, values | {node.variable: Variable(name)})
+            return type(node)(body, name, low, high)
     count = len(children) // 2
     return Piecewise(tuple(children[:count]), tuple(children[count:]))
+
+
+def substitute(tree: Node, values: Mapping[str, Node]) -> Node:
+    def combine(node: Node, parts: list[Node]) -> Node:
+        if isinstance(node, Variable):
+            return values.get(node.name, node)
+        return rebuild(node, parts) if node.varies else node
+
+    return fold(tree, combine)

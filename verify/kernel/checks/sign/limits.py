@@ -17,7 +17,7 @@ from verify.kernel.expr import tree as t
 from verify.kernel.expr.calculus import applied, substitute
 from verify.kernel.expr.evaluate import evaluate
 from verify.kernel.expr.forms import ONE, ZERO, Form, constant
-from verify.kernel.expr.functions import FUNCTIONS
+from verify.kernel.expr.functions import FUNCTIONS, is_special
 from verify.kernel.expr.identities import BY_DEFINITION
 from verify.kernel.expr.strict import read
 from verify.kernel.work import spend
@@ -94,7 +94,7 @@ class Orders(NamedTuple):
                 return self._power(parts[0], k)
             case t.Power():
                 return self._exp(parts[1].times(self._log(parts[0])))
-            case t.Call(name) if name in FUNCTIONS:
+            case t.Call(name) if name in FUNCTIONS and not is_special(node):
                 return self._call(name, parts[0])
         raise NotShown(UNKNOWN)
 

@@ -52,7 +52,7 @@ def _of_operation(node: t.Node, parts: list[Signs], variable: str | None) -> Sig
             return POSITIVE
         case t.Power() if (n := t.integer_exponent(node)) and (n > 0 or 0 not in parts[0]):
             return frozenset(s if n % 2 else s * s for s in parts[0])
-        case t.Call(name) if (h := FUNCTIONS.get(name)) and h.slope and not h.singular:
+        case t.Call(name) if (h := FUNCTIONS.get(name)) and not (h.special or h.singular):
             return POSITIVE if h.positive else ANY
     return None
 

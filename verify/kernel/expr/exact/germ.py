@@ -18,7 +18,7 @@ from verify.kernel.expr.exact.division import together
 from verify.kernel.expr.exact.functions import derivative, erfc, exp, log, power, substitute
 from verify.kernel.expr.exact.ring import PI, ZERO, I, Sum, Symbol, Y, number, term, total
 from verify.kernel.expr.exact.values import ball, is_nonzero
-from verify.kernel.expr.functions import FUNCTIONS
+from verify.kernel.expr.functions import FUNCTIONS, is_special
 from verify.kernel.expr.strict import read
 
 
@@ -98,6 +98,8 @@ class Exact(NamedTuple):
                 return (exp if name == "exp" else log)(parts[0], near.sign)
             case t.Call("erfc"):
                 return erfc(parts[0])
+            case _ if is_special(node):
+                raise NotShown("a special function, an integral or a sum has no exact form here")
             case t.Call(name):
                 return _call(name, parts[0], near)
         return PI
