@@ -1,6 +1,6 @@
 """The options that say what `verify bayes` and `verify distance` are about."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import wraps
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -13,6 +13,11 @@ if TYPE_CHECKING:
 
 KINDS = ("density", "log_density", "rule")
 
+NOISE_OPTIONS = (
+    click.option("--sigma", metavar="S", help="The standard deviation of normal noise [1]."),
+    click.option("--noise", metavar="NAME", default="normal", help="Or poisson, or binomial."),
+    click.option("--trials", metavar="N", type=int, help="The number of binomial trials."),
+)
 OPTIONS = (
     click.option("--density", metavar="F", help="A marginal density in y, up to a factor."),
     click.option("--log-density", metavar="F", help="Its logarithm."),
@@ -22,7 +27,7 @@ OPTIONS = (
     click.option("--density-column", metavar="NAME", help="The table's column of densities."),
     click.option("--log-density-column", metavar="NAME", help="Or of log densities."),
     click.option("--rule-column", metavar="NAME", help="Or of a rule."),
-    click.option("--sigma", metavar="S", default="1", help="The noise's standard deviation [1]."),
+    *NOISE_OPTIONS,
 )
 
 
@@ -30,9 +35,19 @@ class Given(NamedTuple):
     """A formula under its keyword, or else a table with the names given for its columns."""
 
     formula: dict[str, str]
-    sigma: str
+    noise: dict[str, Any]  # the keywords noise, sigma and trials
     table: str | None
     columns: dict[str, str]
+
+    @property
+    def sigma(self) -> str:
+        """For a command that knows only normal noise."""
+        from verify.formula.reading import chosen_noise
+
+        if self.noise["noise"].lower() != "normal":
+            raise BadInput("this command is for normal noise only; `verify bayes` judges counts")
+        chosen_noise(**self.noise)
+        return "1" if self.noise["sigma"] is None else str(self.noise["sigma"])
 
     def tabulated(self) -> "Tabulated":
         from verify.tables import read_tabulated
@@ -45,7 +60,8 @@ def subject_options(command: Callable[..., None]) -> Callable[..., None]:
     """Add the options to a command, which receives them as one argument, `given`."""
 
     @wraps(command)
-    def gather(sigma: str, table: str | None, y: str | None, **rest: Any) -> None:
+    def gather(table: str | None, y: str | None, **rest: Any) -> None:
+        noise = {name: rest.pop(name) for name in ("noise", "sigma", "trials")}
         formula = {kind: text for kind in KINDS if (text := rest.pop(kind)) is not None}
         names = {"y": y, **{kind: rest.pop(f"{kind}_column") for kind in KINDS}}
         columns = {kind: name for kind, name in names.items() if name is not None}
@@ -53,9 +69,19 @@ def subject_options(command: Callable[..., None]) -> Callable[..., None]:
             raise BadInput("give exactly one of --density, --log-density, --rule and --table")
         if columns and table is None:
             raise BadInput("--y and the --...-column options name the columns of a --table")
-        command(given=Given(formula, sigma, table, columns), **rest)
+        command(given=Given(formula, noise, table, columns), **rest)
 
-    decorated: Callable[..., None] = gather
-    for option in reversed(OPTIONS):
-        decorated = option(decorated)
-    return decorated
+    return _with(OPTIONS, gather)
+
+
+def noise_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add --sigma, --noise and --trials, which `chosen_noise` takes under the same names."""
+    return _with(NOISE_OPTIONS, command)
+
+
+def _with(
+    options: Sequence[Callable[..., Any]], command: Callable[..., None]
+) -> Callable[..., None]:
+    for option in reversed(options):
+        command = option(command)
+    return command

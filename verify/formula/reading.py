@@ -1,7 +1,7 @@
 """From whatever a caller passes to the kernel's subject, whose formula is in strict text."""
 
 from math import isfinite
-from numbers import Rational, Real
+from numbers import Integral, Rational, Real
 from typing import TypeVar
 
 from verify.errors import BadInput
@@ -12,7 +12,7 @@ from verify.formula.text import to_text
 from verify.kernel.allowance import symbols
 from verify.kernel.expr import strict
 from verify.kernel.expr.tree import Node
-from verify.kernel.noise import Normal
+from verify.kernel.noise import NOISES, Binomial, Noise, Normal, Poisson
 from verify.kernel.subject import KINDS, Subject
 
 T = TypeVar("T")
@@ -43,6 +43,30 @@ def read_noise(sigma: object = 1, read_float: ReadFloat = as_printed) -> Normal:
     if tree.varies:
         raise BadInput(f"sigma must be a positive number, not {to_text(tree)[:40]}")
     return Normal(_strict_text(tree))
+
+
+def chosen_noise(
+    noise: object = "normal",
+    sigma: object = None,
+    trials: object = None,
+    read_float: ReadFloat = as_printed,
+) -> Noise:
+    """The noise of that name. `sigma` is only for normal noise, and `trials` only for binomial."""
+    if not isinstance(noise, str) or (name := noise.lower()) not in NOISES:
+        raise BadInput(f"the noise must be one of {', '.join(NOISES)}, not {str(noise)[:40]}")
+    if trials is not None and name != Binomial.name:
+        raise BadInput("a number of trials is only for binomial noise (--noise binomial)")
+    if name == Normal.name:
+        return read_noise(1 if sigma is None else sigma, read_float)
+    if sigma is not None:
+        raise BadInput("sigma is only for normal noise: the variance of a count is set by its mean")
+    if name == Poisson.name:
+        return Poisson()
+    if trials is None:
+        raise BadInput("binomial noise needs the number of trials (--trials N)")
+    if isinstance(trials, bool) or not isinstance(trials, Integral):
+        raise BadInput(f"the number of trials must be a whole number, not {repr(trials)[:40]}")
+    return Binomial(int(trials))
 
 
 def read_subject(

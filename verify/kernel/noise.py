@@ -1,14 +1,15 @@
-"""The noise, as a value: y ~ N(μ, σ²).
+"""The noise, as a value: y given μ is N(μ, σ²), Poisson(μ) or Binomial(n, μ).
 
-Under a prior F, proper or not, whose marginal m is finite,
+Under a prior F, proper or not, whose marginal m is finite, normal noise makes
 
     M(y) = m(y)·exp(y²/2σ²) = const · ∫ exp(yμ/σ²) exp(−μ²/2σ²) dF(μ)
 
-is entire and positive on the real line, and the rule is δ = σ²M′/M.
+entire and positive on the real line, and the rule is δ = σ²M′/M. For counts, m is a carrier times
+a sequence of moments: M(y) = ∫ μ^y e^(−μ) dF, or M(y) = ∫ μ^y (1 − μ)^(n − y) dF.
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from flint import arb
 
@@ -16,6 +17,8 @@ from verify.errors import BadInput, NotShown
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.real import enclose
 from verify.kernel.expr.strict import read
+
+MAX_TRIALS = 1000
 
 
 class Transform(NamedTuple):
@@ -29,6 +32,8 @@ class Transform(NamedTuple):
 @dataclass(frozen=True)
 class Normal:
     sigma: str = "1"  # any positive constant, in strict text
+    name: ClassVar = "normal"
+    means: ClassVar = None, None  # the least and the greatest μ, if there is one
 
     def __post_init__(self) -> None:
         if not self.sd(256) > 0:
@@ -46,6 +51,9 @@ class Normal:
             raise NotShown("σ is not shown to be positive at this precision")
         return variance
 
+    def likelihood(self, y: t.Node, mu: t.Node) -> t.Node:
+        return _written("exp(-((y - mu)/s)^2/2)/(s*sqrt(2*pi))", y=y, mu=mu, s=self.tree)
+
     def transform(self, kind: str, piece: t.Node) -> Transform:
         """The M of a rule, a density or a log density."""
         if kind == "rule":
@@ -62,3 +70,44 @@ class Normal:
                 case _:
                     factors.append(factor)
         return Transform(t.multiply(*factors), t.add(*exponents), t.Y)
+
+
+@dataclass(frozen=True)
+class Poisson:
+    name: ClassVar = "poisson"
+    means: ClassVar = t.ZERO, None
+    trials: ClassVar = None  # no count is the largest
+
+    def carrier(self, y: t.Node) -> t.Node:
+        return _written("1/gamma(y + 1)", y=y)
+
+    def likelihood(self, y: t.Node, mu: t.Node) -> t.Node:
+        return t.multiply(self.carrier(y), _written("mu^(y)*exp(-mu)", y=y, mu=mu))
+
+
+@dataclass(frozen=True)
+class Binomial:
+    trials: int
+    name: ClassVar = "binomial"
+    means: ClassVar = t.ZERO, t.ONE
+
+    def __post_init__(self) -> None:
+        if type(self.trials) is not int or not 1 <= self.trials <= MAX_TRIALS:
+            raise BadInput(f"the number of trials must be a whole number from 1 to {MAX_TRIALS:,}")
+
+    def carrier(self, y: t.Node) -> t.Node:
+        n = t.number(self.trials)
+        return _written("gamma(n + 1)/(gamma(y + 1)*gamma(n - y + 1))", y=y, n=n)
+
+    def likelihood(self, y: t.Node, mu: t.Node) -> t.Node:
+        powers = _written("mu^(y)*(1 - mu)^(n - y)", y=y, mu=mu, n=t.number(self.trials))
+        return t.multiply(self.carrier(y), powers)
+
+
+CountNoise = Poisson | Binomial
+Noise = Normal | CountNoise
+NOISES = Normal.name, Poisson.name, Binomial.name
+
+
+def _written(text: str, **values: t.Node) -> t.Node:
+    return t.substitute(read(text, *values), values)
