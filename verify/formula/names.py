@@ -34,6 +34,11 @@ NAMES: dict[str, tuple[str, str]] = {
     "sech": ("x", "1/cosh(x)"),
     "csch": ("x", "1/sinh(x)"),
     "coth": ("x", "1/tanh(x)"),
+    "relu": ("x", "max(x, 0)"),
+    "softplus": ("x", "log(1 + exp(x))"),
+    "logit": ("x", "log(x/(1 - x))"),
+    "heaviside": ("x", "(1 + sign(x))/2"),
+    "clip": ("x low high", "min(max(x, low), high)"),
     "sigmoid": ("x", "1/(1 + exp(-x))"),
     "phi": ("x mean=0 sd=1", "exp(-((x - mean)/sd)^2/2)/(sd*sqrt(2*pi))"),
     "Phi": ("x mean=0 sd=1", "erfc((-(x - mean)/sd)/sqrt(2))/2"),
@@ -53,6 +58,28 @@ NAMES: dict[str, tuple[str, str]] = {
     "logistic": ("x scale=1", "cosh(x/scale/2)^(-2)/(4*scale)"),
     "laplace": ("x scale=1", "exp(-abs(x/scale))/(2*scale)"),
     "cauchy": ("x scale=1", "1/(pi*scale*(1 + (x/scale)^2))"),
+    # These are normal scale mixtures, and the first three have a beta prior on the shrinkage.
+    "horseshoe": ("x scale=1", "hyperu(1, 1, (x/scale)^2/2)/(scale*sqrt(2*pi^3))"),
+    "strawderman_berger": ("x scale=1", "hyperu(1, 1/2, (x/scale)^2/2)/(scale*sqrt(8*pi))"),
+    "normal_exponential_gamma": (
+        "x tail=1 scale=1",
+        "tail*gamma(tail + 1/2)*hyperu(tail + 1/2, 1/2, (x/scale)^2/2)/(scale*sqrt(2*pi))",
+    ),
+    "horseshoe_plus": (
+        "x scale=1",
+        "4*integral(exp(-(x/scale/t)^2/2)*log(t)/t/(t^2 - 1), t, 0, inf)/(scale*pi^2*sqrt(2*pi))",
+    ),
+    "gamma_pdf": (
+        "x form rate=1",
+        "piecewise(x > 0, rate^(form)*x^(form - 1)*exp(-rate*x)/gamma(form), 0)",
+    ),
+    "beta_pdf": (
+        "x alpha beta",
+        "piecewise(0 < x and x < 1,"
+        " gamma(alpha + beta)*x^(alpha - 1)*(1 - x)^(beta - 1)/gamma(alpha)/gamma(beta), 0)",
+    ),
+    "exponential": ("x rate=1", "piecewise(x > 0, rate*exp(-rate*x), 0)"),
+    "uniform": ("x left=0 right=1", "piecewise(left < x and x < right, 1/(right - left), 0)"),
 }
 # A witness of format 1 may rest on the way that a name was written out then.
 IN_FORMAT_1 = {"cot in format 1": ("x", "1/tan(x)")}
@@ -60,6 +87,8 @@ IN_FORMAT_1 = {"cot in format 1": ("x", "1/tan(x)")}
 BOUNDS = {
     "sd": ("scale", "above", 0),
     "scale": ("scale", "above", 0),
+    "rate": ("rate", "above", 0),
+    **dict.fromkeys(("tail", "form", "alpha", "beta"), ("shape", "above", 0)),
     "df": ("degrees of freedom", "above", 0),
     "shape": ("shape", "above", 2),
     "threshold": ("threshold", "at least", 0),
@@ -77,12 +106,18 @@ SYNONYMS = {
     "acosh": "arccosh arcosh",
     "atanh": "arctanh artanh",
     "sigmoid": "expit",
-    "phi": "φ ϕ dnorm normpdf npdf normal_pdf norm_pdf",
+    "phi": "φ ϕ dnorm normpdf npdf normal normal_pdf norm_pdf",
     "Phi": "Φ pnorm normcdf ncdf normal_cdf norm_cdf",
     "soft": "soft_threshold",
     "hard": "hard_threshold",
     "james_stein": "js jamesstein",
     "student_t": "student dt",
+    "strawderman_berger": "strawderman quasi_cauchy",
+    "horseshoe_plus": "horseshoeplus",
+    "gamma_pdf": "dgamma",
+    "beta_pdf": "dbeta",
+    "exponential": "dexp",
+    "uniform": "dunif",
 }
 MEANINGS = {other: name for name, text in SYNONYMS.items() for other in text.split()}
 NAMES |= {other: NAMES[name] for other, name in MEANINGS.items()}
@@ -105,7 +140,10 @@ def expand(name: str, arguments: list[t.Node], bound: Set[str] = frozenset()) ->
     for parameter in filter(BOUNDS.__contains__, given):
         if not (given[parameter].varies and t.free_names(given[parameter]) <= bound):
             _require(given[parameter], *BOUNDS[parameter])
-    return substitute(definition, defaults | given)
+    given = defaults | given
+    if "right" in given and not (width := t.subtract(given["right"], given["left"])).varies:
+        _require(width, "width of the interval", "above", 0)
+    return substitute(definition, given)
 
 
 def _written_out(node: t.Bound) -> t.Node:
