@@ -16,13 +16,16 @@ from verify.decide.rounding import Floats
 from verify.errors import BadInput, NotShown
 from verify.explain.subjects import described
 from verify.formula.limits import collector_paused
-from verify.formula.reading import read_subject, the_only
+from verify.formula.reading import is_function, read_subject, the_only
 from verify.kernel.balls import precision
 from verify.kernel.subject import Subject
 from verify.kernel.work import metered
 
 if TYPE_CHECKING:
     from sympy import Expr
+
+    from verify.decide.nearest.frame import Number
+    from verify.tables.sampling import Function
 
 Formula: TypeAlias = "str | Expr | Fraction | float"
 
@@ -32,21 +35,30 @@ OBSTACLES = (NotShown, OutOfTime, RecursionError, BadInput)  # the last: a numbe
 @precision(53, 10)
 def is_bayes(
     *,
-    density: "Formula | None" = None,
-    log_density: "Formula | None" = None,
-    rule: "Formula | None" = None,
+    density: "Formula | Function | None" = None,
+    log_density: "Formula | Function | None" = None,
+    rule: "Formula | Function | None" = None,
     sigma: Formula = 1,
     prior: "Formula | None" = None,
+    interval: "tuple[Number, Number] | None" = None,
     budget: float = 20.0,
 ) -> Answer:
     """Does some prior on μ give this marginal density, or this posterior mean, of y ~ N(μ, σ²)?
 
     Give one formula in y, as text or as a sympy expression. `prior` is a formula in mu to be
     confirmed. After `budget` seconds the verdict is `undecided`. Bad input raises BadInput.
+    A Python function needs an `interval`, on which it is judged as a table.
     """
+    kind, given = the_only(density, log_density, rule)
+    if is_function(given):
+        from verify.decide.nearest.of_function import function_verdict, table_of
+
+        return function_verdict(table_of(kind, given, interval, sigma), budget, prior)
+    if interval is not None:
+        raise BadInput("an interval is for a Python function: a formula is judged everywhere")
     deadline = Deadline.after(seconds(budget))
     floats = Floats()
-    subject = read_subject(*the_only(density, log_density, rule), sigma, floats.simplest)
+    subject = read_subject(kind, given, sigma, floats.simplest)
     with_prior = deepcopy(floats)
     proposed = None if prior is None else proposal.read_prior(prior, with_prior.simplest)
     check_domain(subject)

@@ -1,8 +1,9 @@
 """From whatever a caller passes to the kernel's subject, whose formula is in strict text."""
 
+from collections.abc import Callable
 from math import isfinite
 from numbers import Integral, Rational, Real
-from typing import TypeVar
+from typing import Any, TypeGuard, TypeVar
 
 from verify.errors import BadInput
 from verify.formula.grammar import parse
@@ -33,6 +34,11 @@ def as_tree(formula: object, variable: str = "y", read_float: ReadFloat = as_pri
         return parse(str(formula), variable)
     kind = type(formula).__name__
     raise BadInput(f"a formula is text, a number or a sympy expression, not a {kind}")
+
+
+def is_function(given: object) -> TypeGuard[Callable[[Any], Any]]:
+    """Whether it is a Python function. Some of sympy's expressions can be called too."""
+    return callable(given) and not isinstance(getattr(given, "free_symbols", None), set)
 
 
 def read_noise(sigma: object = 1, read_float: ReadFloat = as_printed) -> Normal:

@@ -2,6 +2,7 @@
 
 import math
 import statistics
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -12,35 +13,42 @@ from verify.decide.deadline import Deadline, seconds
 from verify.decide.nearest.certify import certify, lower_claims, upper_claims
 from verify.decide.nearest.frame import BITS, Atoms, Frame, Number, exact_interval
 from verify.decide.nearest.minimax import minimax
+from verify.decide.nearest.of_function import AS_A_TABLE, table_of
+from verify.decide.nearest.of_table import table_distance
 from verify.decide.nearest.outline import Cell, outline, split_at_knots
 from verify.decide.nearest.programme import Array, dips
 from verify.decide.nearest.result import Distance
 from verify.decide.nearest.rule_constraints import Multipliers, RuleConstraints
 from verify.errors import BadInput
-from verify.formula.reading import read_subject, the_only
+from verify.formula.reading import is_function, read_subject, the_only
 from verify.kernel.balls import ball, precision
 from verify.kernel.checks.rule import ORDER, Rule
+from verify.tables.sampling import Function
 
 
 @precision(53, 10)
 def distance(
     *,
-    density: str | None = None,
-    log_density: str | None = None,
-    rule: str | None = None,
+    density: str | Function | None = None,
+    log_density: str | Function | None = None,
+    rule: str | Function | None = None,
     interval: tuple[Number, Number],
     sigma: Number = 1,
     budget: float = 20.0,
 ) -> Distance:
     """Bound the least possible max |δ − δ_F| on the interval, over all priors F.
 
-    Give one formula in y. After about `budget` seconds the bounds reached so far are returned.
+    Give one formula in y, or a Python function, which is judged as a table. After about `budget`
+    seconds the bounds reached so far are returned.
 
     >>> found = distance(rule="y/2 - 0.04*y^3", interval=(-3, 3))
     >>> found.lower <= 0.1694 <= found.upper <= 1.02 * found.lower
     True
     """
     kind, formula = the_only(density, log_density, rule)
+    if is_function(formula):
+        found = table_distance(table_of(kind, formula, interval, sigma), budget=budget)
+        return replace(found, notes=(*found.notes, AS_A_TABLE))
     subject = read_subject(kind, formula, sigma)
     deadline = Deadline.after(seconds(budget))
     start, end = exact_interval(interval)
