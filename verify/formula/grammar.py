@@ -10,15 +10,17 @@ from itertools import pairwise
 
 from verify.errors import BadInput
 from verify.formula.limits import Growth, collector_paused
-from verify.formula.names import expand
+from verify.formula.names import PIECEWISE, expand
 from verify.formula.numbers import RAISED
+from verify.formula.pasted import from_latex, is_latex
 from verify.formula.phrase import Phrase, check_format1, check_one_reading
 from verify.formula.syntax import Branch, Syntax, Unexpected, syntax_of
-from verify.formula.tokens import FRACTIONS, PIECEWISE, Misplaced, Token, tokenize
+from verify.formula.tokens import FRACTIONS, Misplaced, Token, tokenize
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.strict import decimal
 
 SPELLINGS = {"≤": "<=", "≥": ">=", "≠": "!="}
+STAND_IN = "free"  # names the variable x while an integral over y is built, which must not bind it
 EULER = t.call("exp", t.ONE)
 OTHERWISE = t.Comparison(t.ZERO, "==", t.ZERO)
 
@@ -27,9 +29,12 @@ OTHERWISE = t.Comparison(t.ZERO, "==", t.ZERO)
 def parse(text: str, variable: str | None = "y", format1: bool = False) -> t.Node:
     """The tree of a formula in `variable`, or BadInput that points at the place.
 
+    The text may be LaTeX, and may have any one letter in the place of y or mu.
     With no `variable`, it is the tree of a condition, in any variables.
     In a certificate of `format1`, ^+ begins an exponent, and fewer spellings are refused.
     """
+    if not format1 and is_latex(text, variable):
+        text = from_latex(text, variable)
     try:
         tokens = tokenize(text, variable, format1)
         if not tokens:
@@ -39,13 +44,14 @@ def parse(text: str, variable: str | None = "y", format1: bool = False) -> t.Nod
         except Unexpected as error:
             raise _unexpected(error.token, tokens, variable or "x") from None
         bound = {str(token) for token in tokens if token.type == "BOUND"}
-        whole = _build(syntax, variable, format1, bound)
+        shadowed = variable in bound
+        whole = _build(syntax, STAND_IN if shadowed else variable, format1, bound)
         tree = whole.value if variable else whole.condition
         if any(token.type in ("BOUND", "INFINITY") for token in tokens):
             t.require_finite(tree)
-            if variable and (strays := t.free_names(tree) - {variable}):
+            if variable and (strays := t.free_names(tree) & bound):
                 raise BadInput(f"{min(strays)} has a meaning only inside its integral or sum")
-        return tree
+        return t.substitute(tree, {STAND_IN: t.Variable(str(variable))}) if shadowed else tree
     except Misplaced as error:
         raise error.within(text) from None
 
@@ -164,6 +170,10 @@ def _call(bound: set[str], function: Phrase, *rest: Phrase) -> t.Node:
     arguments = list(brackets.inner[1::2]) if brackets.kind == "group" else [brackets]
     if function.word in PIECEWISE:
         node = _piecewise(arguments)
+    elif function.word == "indicator":
+        conditions = tuple(argument.condition for argument in arguments)
+        both = t.Logic("and", conditions) if conditions[1:] else conditions[0]
+        node = t.Piecewise((both,), (t.ONE, t.ZERO))
     else:
         node = expand(function.word, [argument.value for argument in arguments], bound)
     if not raised:

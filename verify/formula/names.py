@@ -11,6 +11,14 @@ from verify.kernel.expr.functions import FUNCTIONS
 from verify.kernel.expr.strict import read
 
 NO_ATOMS = "an atom is a point mass, which only a prior in mu can have"
+PIECEWISE = ("piecewise", "if", "ifelse", "where")
+WORDS = {
+    **dict.fromkeys(("pi", "Pi", "PI", "π"), "PI"),
+    **dict.fromkeys(("e", "E"), "E"),
+    **dict.fromkeys(("True", "true", "otherwise"), "OTHERWISE"),
+    "and": "AND",
+    "or": "OR",
+}
 SOFT = "sign(x)*max(abs(x) - threshold, 0)"
 
 # Each name has its parameters, with their defaults, and its definition in strict text.

@@ -2,29 +2,25 @@
 
 import re
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 
 from verify.errors import BadInput
 from verify.formula.latex import GREEK
 from verify.formula.limits import MAX_CHARACTERS, MAX_DEPTH, MAX_SYMBOLS
-from verify.formula.names import IN_FORMAT_1, NAMES, NO_ATOMS
+from verify.formula.names import IN_FORMAT_1, NAMES, NO_ATOMS, PIECEWISE, WORDS
+from verify.formula.spelling import meant
 from verify.kernel.expr.tree import BINDERS
 
 # One character for one, so that places are kept. (NFKC would turn 10² into 102.)
 PLAIN = str.maketrans("−–‐‑×·⋅∙∗÷∕⁄µ", "----*****///μ")
 FRACTIONS = {"½": "1/2", "⅓": "1/3", "⅔": "2/3", "¼": "1/4", "¾": "3/4", "⅛": "1/8"}
 BRACKETS = {"(": ")", "[": "]", "{": "}"}
-PIECEWISE = ("piecewise", "if", "ifelse", "where")
 ATOM = ("atom", "delta", "dirac", "diracdelta", "δ")  # a point mass, in a prior
-WORDS = {
-    **dict.fromkeys(("pi", "Pi", "PI", "π"), "PI"),
-    **dict.fromkeys(("e", "E"), "E"),
-    **dict.fromkeys(("True", "true", "otherwise"), "OTHERWISE"),
-    "and": "AND",
-    "or": "OR",
-}
+INDICATORS = {"indicator", "ind", *(mark + end for mark in "1I𝟙𝟏𝕀" for end in ("", "_"))}
+# These letters have other meanings in a formula of that variable. A sequence is always in j.
+RESERVED = {"y": ("mu", "μ", "sigma", "σ", "I", "N"), "mu": ("y", "sigma", "σ", "I", "N")}
 LETTERS = "|".join(["[A-Za-zα-ωΑ-Ωϕ]", *GREEK, "eps", "lam", "inf"])
 VARIABLE = re.compile(rf"({LETTERS})([0-9]{{1,9}}|_[A-Za-z0-9]{{1,20}})?")
+LETTER = re.compile(rf"({LETTERS})(_[A-Za-z0-9])?")
 LIKE_FUNCTIONS = re.compile("[fghFGHQWBΓβζψδ]|beta|zeta|psi|delta")  # f(x) is hardly f·x
 BINDER = re.compile("|".join(BINDERS), re.IGNORECASE)
 DECIMAL_COMMA = re.compile(r"\d,\d+(?!\s*[\w<>≤≥=(.*/^+-])")
@@ -36,7 +32,8 @@ INTERVAL = "write an interval as 0 <= x < 1"
 HINTS = {"in": INTERVAL, "oo": "write inf"}
 
 TOKEN = re.compile(
-    r"""(?P<NUMBER>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
+    r"""(?P<MARK>[1𝟙𝟏𝕀]_(?=[(\[{](?!\+\})))
+      | (?P<NUMBER>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
       | (?P<POSITIVE>_\+|_\{\+\}|₊) | (?P<NAME>[A-Za-z_][A-Za-z_0-9]*|[α-ωΑ-Ωϕ](?:_[A-Za-z0-9]+)?)
       | (?P<RAISED>[⁺⁻]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+) | (?P<FRACTION>[½⅓⅔¼¾⅛])
       | (?P<POWER>\^|\*\*) | (?P<SIGN>[-+]) | (?P<TIMES>\*) | (?P<OVER>/) | (?P<ROOT>√)
@@ -90,24 +87,29 @@ def tokenize(text: str, variable: str | None, format1: bool) -> list[Token]:
         raise Misplaced(f"it is longer than {MAX_CHARACTERS:,} characters", MAX_CHARACTERS)
     tokens: list[Token] = []
     levels = [_Level(None)]
-    variable = variable and _as_written(variable, text)
-    letters = variable or "[A-Za-zα-ω]"
     text = text.translate(PLAIN)
+    bound = _bound_names(text)
+    usual = variable
+    variable = variable and _as_written(variable, text, bound, format1)
+    letters = variable or "[A-Za-zα-ω]"
     if not format1:
         if match := re.search(rf"(?<=[0-9])[eE][-+](?={letters}|μ)", text):
             raise Misplaced(UNCLEAR_E, match.start())
         positive_part = rf"((?:[)\]}}|μ]|{letters})\s*)({RAISED_PLUS})"
         text = re.sub(positive_part, lambda match: match[1] + "₊".rjust(len(match[2])), text)
-    bound = _bound_names(text)
     for match in TOKEN.finditer(text):
         kind, word, place = str(match.lastgroup), match.group(), match.start()
         previous = tokens[-1].type if tokens else ""
-        if bound and word in ("inf", "Inf", "infinity", "oo", "∞"):
+        if word in INDICATORS and not format1 and _is_indicator(match, previous, variable):
+            kind, word = "FUNCTION", "indicator"
+        elif bound and word in ("inf", "Inf", "infinity", "oo", "∞"):
             kind = "INFINITY"
         elif word in bound and word != variable and not _is_called(match):
             kind = "BOUND"
         elif kind == "NAME":
             kind, word = _name(word, variable, place) if variable else _any_name(match)
+            if word == "atom" and usual != "mu":
+                raise Misplaced(NO_ATOMS, place)
             if format1 and f"{word} in format 1" in IN_FORMAT_1:
                 word += " in format 1"
         elif word == "=" and not variable:
@@ -116,7 +118,7 @@ def tokenize(text: str, variable: str | None, format1: bool) -> list[Token]:
             kind = "COMMA" if DECIMAL_COMMA.match(text, place - 1) else "AND"
         elif kind == "BAR":
             kind = _bar(levels[-1], previous in ENDS_A_VALUE, place)
-        elif kind == "OTHER":
+        elif kind in ("OTHER", "MARK"):
             hints = {"=": ": give only the right-hand side", "∈": f" ({INTERVAL})"}
             raise Misplaced(f"unexpected {word!r}{hints.get(word, '')}", place)
         if previous == "CLOSE_BAR" and kind in STARTS_A_VALUE:
@@ -176,10 +178,29 @@ def _direction(clause: list[Token]) -> str:
     return {"<": "<", "≤": "<", ">": ">", "≥": ">"}.get(clause[1][0], "")
 
 
-def _as_written(variable: str, text: str) -> str:
-    """The variable in the letter case of its first use: beside y, Y would be a second variable."""
+def _is_indicator(match: re.Match[str], previous: str, variable: str | None) -> bool:
+    """Whether a mark such as I or 1 stands before a bracket that holds a condition."""
+    if match.group() == "1" and previous not in ENDS_A_VALUE:
+        return False  # 1(y > 0) is a product with the same value, and y^1(y > 0) needs its 1
+    after = match.string[match.end() : match.end() + 2000].lstrip()
+    depth = 0
+    for character in after if after[:1] in BRACKETS else "":
+        depth += (character in BRACKETS) - (character in BRACKETS.values())
+        if depth == 0 or (depth == 1 and character in "<>≤≥≠="):
+            break
+    return depth > 0 or (variable is not None and match.group().isalpha() and after[:1] == "(")
+
+
+def _as_written(variable: str, text: str, bound: set[str], format1: bool) -> str:
+    """The variable in the letter case of its first use; or else the one letter that is used."""
     first = re.search(f"(?<![a-z_]){variable}(?![a-z_])", text, re.IGNORECASE)
-    return first.group() if first else variable
+    if format1 or variable not in RESERVED or (first and first.group() not in bound):
+        return first.group() if first else variable
+    names = (match.group() for match in TOKEN.finditer(text) if match.lastgroup == "NAME")
+    taken = {*bound, *WORDS, *NAMES, *ATOM, *INDICATORS, *RESERVED[variable], "inf"}
+    taken |= set(re.findall(rf"(?<![A-Za-z])({LIKE_FUNCTIONS.pattern})\(", text))
+    letters = [name for name in names if name not in taken and LETTER.fullmatch(name)]
+    return letters[0] if letters and (variable != "mu" or "μ" not in text) else variable
 
 
 def _name(word: str, variable: str, place: int) -> tuple[str, str]:
@@ -188,8 +209,6 @@ def _name(word: str, variable: str, place: int) -> tuple[str, str]:
     if word in WORDS:
         return WORDS[word], word
     if word.lower() in ATOM and word != "Δ":
-        if variable.lower() != "mu":
-            raise Misplaced(NO_ATOMS, place)
         return "FUNCTION", "atom"
     for spelling in (word, word.lower()):
         if word != "PHI" and (spelling in NAMES or spelling in PIECEWISE):
@@ -198,10 +217,12 @@ def _name(word: str, variable: str, place: int) -> tuple[str, str]:
     rest = word.removeprefix(variable)
     if word in ("sigma", "σ"):
         hint = "write its value"
-    elif rest in NAMES or rest in WORDS:
+    elif rest in NAMES or rest in WORDS or (rest, word) == ("I", f"{variable}I"):
         hint = f"did you mean {variable}*{rest}?"
-    elif len(word) > 2 and (close := get_close_matches(word[:30], [*NAMES, *PIECEWISE], 1)):
-        hint = f"did you mean {close[0]}?"
+    elif word == "N":
+        hint = "N(a, b) may have the variance b or the sd b: write phi(x, mean, sd)"
+    elif name := meant(word):
+        hint = f"did you mean {name}?"
     raise Misplaced(f"unknown name {word[:30]!r} ({hint})", place)
 
 
