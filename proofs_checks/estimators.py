@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 from scipy.integrate import quad
 from scipy.sparse.linalg import spsolve
-from scipy.stats import norm
+from scipy.special import ndtri
 from sympy import Expr, Function, Rational, Symbol, integrate, log, sqrt, symbols
 
 from proofs_checks._notation import F, m, phi
@@ -37,6 +37,10 @@ A, h, rho, n = symbols("A h rho n", positive=True)
 def observations(size: int, mean: float = 2) -> Array:
     """Means of ±`mean`, observed with unit noise."""
     return np.resize([-mean, mean], size) + generator().normal(size=size)
+
+
+def noise(z: Array) -> Array:
+    return np.exp(-(z**2) / 2) / np.sqrt(2 * np.pi)
 
 
 def judged(fitted: Fit, expected: str, says: str) -> Evidence:
@@ -117,10 +121,10 @@ def npmle(max_steps: int = 300) -> Steps:
         atoms, weights = fitted.prior.atoms, fitted.prior.weights
         yield at_most(fitted.kkt_gap, 1e-6, r"The gap $\sup D - 1$ is nil").on(instance)
         yield at_most(len(atoms), size, "There are at most $n$ atoms").on(instance)
-    marginal = norm.pdf(data[:, None] - atoms) @ weights
+    marginal = noise(data[:, None] - atoms) @ weights
 
     def D(mu: Array) -> Array:
-        return (norm.pdf(data[:, None] - mu) / marginal[:, None]).mean(axis=0)
+        return (noise(data[:, None] - mu) / marginal[:, None]).mean(axis=0)
 
     yield close(np.abs(D(atoms) - 1).max(), 0, "$D = 1$ on the atoms", within=1e-6).on(instance)
     highest = D(np.linspace(data.min(), data.max(), 4001)).max()
@@ -207,7 +211,7 @@ def bump_objective(order: int) -> Expr:
 
 def grid_minimum(order: int, step: float) -> float:
     """The least objective over scores that are linear between grid points: 10 values, ρ = 0.01."""
-    data = 2 * norm.ppf((np.arange(10) + 0.5) / 10)
+    data = 2 * ndtri((np.arange(10) + 0.5) / 10)
     size = round(8 / step) + 1
     cell, along = np.divmod((data + 4) / step, 1)
     values = sparse.eye_array(size, format="csr")

@@ -34,7 +34,8 @@ class Lost(NamedTuple):
 
 
 class _Worker:
-    def __init__(self, work: Callable[[Any], object]) -> None:
+    def __init__(self, work: Callable[[Any], object], from_the_back: bool) -> None:
+        self.from_the_back = from_the_back
         context: Any = multiprocessing.get_context(START_METHOD)
         self.pipe, theirs = context.Pipe()
         self.process = context.Process(target=_serve, args=(work, theirs))
@@ -106,8 +107,9 @@ def in_workers(
     try:
         while jobs or busy:
             while jobs and len(busy) < (processes or DEFAULT_PROCESSES):
-                busy.append(idle.pop() if idle else _Worker(work))
-                job = jobs.popleft()
+                # Neighbouring jobs share much that is cached, so workers start from both ends.
+                busy.append(idle.pop() if idle else _Worker(work, len(busy) % 2 == 1))
+                job = jobs.pop() if busy[-1].from_the_back else jobs.popleft()
                 busy[-1].start(job, limit(job))
             patience = min(60, *(worker.limit - worker.elapsed for worker in busy))
             ended = wait([worker.pipe for worker in busy], max(0, patience))

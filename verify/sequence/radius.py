@@ -8,10 +8,12 @@ central χ² and in the normal limit, and whose 95% radius is within 1% between 
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize.elementwise import find_root
-from scipy.special import gammainc, gammaincinv
+from scipy.special import gammainc, gammaincinv, gammaln, ndtri
 
 from verify.sequence.truth import Array
+
+MAX_STEPS = 200
+TINY = 1e-200
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,25 +38,29 @@ class SquaredNorm:
         rows, columns = np.nonzero(weights > 1e-8)
         mass, shape = weights[rows, columns], self.shape[rows, columns]
         mean, variance = self.mean[rows, columns], self.variance[rows, columns]
-        rate = np.sqrt(shape / variance)
-
-        def excess(logarithm: Array, active: np.ndarray) -> Array:
-            points = np.zeros(len(weights))
-            points[active] = np.exp(logarithm)
-            used = np.flatnonzero(points[rows])
-            argument = shape[used] + (points[rows[used]] - mean[used]) * rate[used]
-            below = mass[used] * gammainc(shape[used], np.maximum(argument, 0))
-            return np.bincount(rows[used], below, len(weights))[active] - level
-
+        rate, log_gamma = np.sqrt(shape / variance), gammaln(shape)
         # Cantelli's inequality brackets a quantile by the mean and the variance of the mixture.
         centre = np.bincount(rows, mass * mean) / np.bincount(rows, mass)
         spread = np.sqrt(np.bincount(rows, mass * (variance + (mean - centre[rows]) ** 2)))
         lower = np.maximum(centre - spread * np.sqrt((1 - level) / level), 1e-9 * centre)
         upper = centre + spread * np.sqrt(level / (1 - level))
-        root = find_root(
-            excess,
-            (np.log(lower), np.log(upper)),
-            args=(np.arange(len(weights)),),
-            tolerances={"fatol": 1e-5},
-        )
-        return np.exp(root.x)
+        # Newton's method starts from a normal law's quantile, and bisects if it leaves the bracket.
+        point = np.clip(centre + ndtri(level) * spread, lower, upper)
+        active = np.ones(len(weights), dtype=bool)
+        for _ in range(MAX_STEPS):
+            k = np.flatnonzero(active[rows])
+            x = np.maximum(shape[k] + (point[rows[k]] - mean[k]) * rate[k], TINY)
+            density = rate[k] * np.exp((shape[k] - 1) * np.log(x) - x - log_gamma[k])
+            excess, slope = (
+                np.bincount(rows[k], mass[k] * part, len(weights))
+                for part in (gammainc(shape[k], x), density)
+            )
+            excess -= level
+            active &= np.abs(excess) > 1e-5
+            if not active.any():
+                break
+            lower, upper = np.where(excess < 0, (point, upper), (lower, point))
+            step = point - excess / np.maximum(slope, TINY)
+            step = np.where((lower < step) & (step < upper), step, np.sqrt(lower * upper))
+            point = np.where(active, step, point)
+        return point

@@ -33,9 +33,9 @@ class Case(NamedTuple):
     def apply(self, expression: Expr) -> Expr:
         for function, formula in self.functions.items():
             expression = expression.replace(function, formula).doit(integrals=False)
-        expression = expression.replace(lambda node: isinstance(node, Against), self._average)
-        binds = expression.has(sympy.Derivative, ExprWithLimits, sympy.Limit, sympy.Subs)
-        return expression.subs(self.numbers) if binds else expression.xreplace(self.numbers)
+        if expression.has(sympy.Derivative, ExprWithLimits, sympy.Limit, sympy.Subs):
+            return expression.replace(_is_against, self._average).subs(self.numbers)
+        return self._filled(expression, self.numbers)
 
     def is_in(self, region: Region) -> bool:
         for condition in region:
@@ -49,11 +49,15 @@ class Case(NamedTuple):
                 return False
         return True
 
-    def _average(self, integral: Against) -> Expr:
+    def _filled(self, expression: Expr, numbers: dict[Symbol, Rational]) -> Expr:
+        """Numbers go in before the measures are summed, which spares sympy the algebra."""
+        averages = {part: self._average(part, numbers) for part in _outermost(expression)}
+        return expression.xreplace(numbers | averages)
+
+    def _average(self, integral: Against, numbers: dict[Symbol, Rational] | None = None) -> Expr:
         integrand, variables, label = integral.args
-        atoms = self.measures[variables, label]
-        values = (integrand.xreplace(dict(zip(variables, atom, strict=True))) for atom in atoms)
-        return Add(*values) / len(atoms)
+        atoms = [dict(zip(variables, at, strict=True)) for at in self.measures[variables, label]]
+        return Add(*(self._filled(integrand, (numbers or {}) | at) for at in atoms)) / len(atoms)
 
     def __str__(self) -> str:
         parts = [f"{one_line(symbol)} = {value}" for symbol, value in self.numbers.items()]
@@ -115,6 +119,14 @@ def cases(
             for x in _zeros(s, first.numbers, expressions):
                 if (case := first._replace(numbers=first.numbers | {s: x})).is_in(region):
                     yield case
+
+
+def _is_against(node: Expr) -> bool:
+    return isinstance(node, Against)
+
+
+def _outermost(node: Expr) -> set[Against]:
+    return {node} if _is_against(node) else set().union(*map(_outermost, node.args))
 
 
 def _near(*expressions: Expr) -> list[Expr]:

@@ -17,7 +17,10 @@ _FUNCTIONS = {"exp", "log", "sin", "cos", "tan", "cot", "sinh", "cosh", "tanh", 
 _FUNCTIONS |= {"erf", "erfc", "erfi", "gamma", "conjugate"}
 _REAL_FUNCTIONS = {"atan", "asin", "acos", "asinh"}
 _PARTS: dict[str, Any] = {"Abs": abs, "re": attrgetter("real"), "im": attrgetter("imag")}
-_KNOWN = {"Add", "Mul", "Pow", *_PARTS, *_FUNCTIONS, *_REAL_FUNCTIONS}
+_KNOWN = {
+    getattr(sympy, name): name
+    for name in ("Add", "Mul", "Pow", *_PARTS, *_FUNCTIONS, *_REAL_FUNCTIONS)
+}
 _CONSTANTS = {
     sympy.I: lambda: acb(0, 1),
     sympy.pi: arb.pi,
@@ -96,12 +99,11 @@ def enclosure(node: Expr, symbols: Mapping[Expr, acb]) -> acb:
         return acb(fmpq(node.p, node.q))
     if node in symbols:
         return symbols[node]
-    if node in _CONSTANTS:
-        return acb(_CONSTANTS[node]())
-    name = type(node).__name__
-    if not node.args or type(node) is not getattr(sympy, name, None) or name not in _KNOWN:
+    if (name := _KNOWN.get(type(node))) is None:
+        if node in _CONSTANTS:
+            return acb(_CONSTANTS[node]())
         raise NoEnclosure(node)
-    first, *rest = (enclosure(argument, symbols) for argument in node.args)
+    first, *rest = [enclosure(argument, symbols) for argument in node.args]
     if name in ("Add", "Mul"):
         return reduce(add if name == "Add" else mul, rest, first)
     if name == "Pow":

@@ -64,12 +64,13 @@ class Attempt:
             points = Points(
                 self.region, self.subject.variables, Fact(claim.formula, ANY - claim.signs)
             )
-            failure = points.quickly()
-        if failure is not None:
-            yield {"test": "counterexample", "point": failure}
         for turn, (freedom, work) in enumerate(TURNS):
             if self.point is not None and (proofs := self._proofs(freedom, work)):
                 yield {"test": "proof", "point": self.point, "proofs": proofs}
+            with metered(self.deadline):
+                failure = None if turn else points.quickly()
+            if failure is not None:
+                yield {"test": "counterexample", "point": failure}
             failure = None
             with suppress(OutOfTime), metered(self.deadline), metered(Quota(max(work, 1.5e6))):
                 failure = None if turn % 2 else points.thoroughly(self.search.suspects, turn)
