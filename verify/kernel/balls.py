@@ -46,6 +46,12 @@ def complex_ball(point: Point) -> acb:
     return acb(ball(point[0]), ball(point[1]))
 
 
+def disc(radius: arb | int) -> acb:
+    """A complex ball that holds every number of at most that modulus."""
+    side = arb(0, arb(radius).abs_upper())
+    return acb(side, side)
+
+
 def midpoint(value: arb) -> Fraction:
     if value.mid() != 0 and not 1 / LONGEST < abs(value.mid()) < LONGEST:
         raise NotShown("a number is past the limit on its length")

@@ -17,6 +17,7 @@ from verify.kernel.checks.paths import require_no_count
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.analytic import Analytic, continued, is_many_valued
 from verify.kernel.expr.evaluate import evaluate
+from verify.kernel.expr.functions import is_special
 from verify.kernel.expr.polynomial import SMALL, polynomial
 from verify.kernel.fields import Fields
 from verify.kernel.subject import Subject
@@ -114,6 +115,8 @@ class _LeadingTerms(NamedTuple):
         match node:
             case _ if node == self.u:
                 return Fraction(1), acb(1)
+            case _ if is_special(node) and is_many_valued(node):
+                raise NotShown("the branch of a special function in the square is not known")
             case t.Power(base, t.Number(c)) if base == self.u:
                 return c, acb(1)  # all powers of u take the same branch of log u
             case t.Sum():

@@ -10,7 +10,9 @@ class Function(NamedTuple):
     definition: str | None = None  # by other functions and i = √−1, for domains that lack it
     singular: tuple[str, ...] = ()  # it is singular at their zeros, real or complex
     defined: str | None = None  # where it has a real value, if not everywhere
-    many_valued: bool = False  # then its definition has logarithms, whose branches are followed
+    many_valued: bool = (
+        False  # its logarithms' branches are followed; a special one stops at its cut
+    )
     odd: bool = False
     positive: bool = False
     direction: int = 0  # 1 if it increases throughout its domain, and −1 if it decreases
@@ -49,7 +51,7 @@ FUNCTIONS = {
         integral="2*u*integral(exp(-u^2*t^2), t, 0, 1)/sqrt(pi)",
     ),
     "erfc": Function("-2*exp(-u^2)/sqrt(pi)", positive=True, direction=-1, cost=1000),
-    "gamma": Function("gamma(u)*polygamma(0, u)", defined="u > 0", cost=1000, special=True),
+    "gamma": Function("gamma(u)*polygamma(0, u)", cost=1000, special=True),
     "log": _inverse("1/u", None, "u > 0", "u"),
     "asin": _inverse("1/sqrt(1 - u^2)", "-i*log(i*u + sqrt(1 - u^2))", "abs(u) <= 1", *ENDS),
     "acos": _inverse("-1/sqrt(1 - u^2)", "pi/2 - asin(u)", "abs(u) <= 1", *ENDS),
@@ -58,17 +60,18 @@ FUNCTIONS = {
     "acosh": _inverse("1/sqrt(u^2 - 1)", "log(u + sqrt(u - 1)*sqrt(u + 1))", "u >= 1", *ENDS),
     "atanh": _inverse("1/(1 - u^2)", "(log(1 + u) - log(1 - u))/2", "abs(u) < 1", *ENDS),
     # The integrals are from the NIST Digital Library of Mathematical Functions, by its numbers.
-    "loggamma": _special("u", "polygamma(0, u)", defined="u > 0"),
-    "polygamma": _special("nu", "polygamma(n + 1, u)", defined="u > 0", parameters="n >= 0"),
+    "loggamma": _special("u", "polygamma(0, u)", defined="u > 0", many_valued=True),
+    "polygamma": _special("nu", "polygamma(n + 1, u)", parameters="n >= 0"),
     "erfi": _special(
         "u",
         "2*exp(u^2)/sqrt(pi)",
+        definition="2*u*hyp1f1(1/2, 3/2, u^2)/sqrt(pi)",
         integral="u*integral(exp(u^2*(1 - t))/sqrt(1 - t), t, 0, 1)/sqrt(pi)",
     ),
     "dawson": _special(
         "u",
         "1 - 2*u*dawson(u)",
-        definition="sqrt(pi)*exp(-u^2)*erfi(u)/2",
+        definition="u*hyp1f1(1, 3/2, -u^2)",
         integral="u*integral(exp(-u^2*t)/sqrt(1 - t), t, 0, 1)/2",
     ),
     "voigt": _special(
@@ -93,6 +96,7 @@ FUNCTIONS = {
         "abcu",
         "a*b*hyp2f1(a + 1, b + 1, c + 1, u)/c",
         defined="u < 1",
+        many_valued=True,
         integral="gamma(c)*integral(t^(b - 1)*(1 - t)^(c - b - 1)*(1 - u*t)^(-a), t, 0, 1)"
         "/gamma(b)/gamma(c - b)",
         integral_if="b > 0 and c > b",
@@ -100,6 +104,7 @@ FUNCTIONS = {
     "hyperu": _special(  # 13.4.4
         "abu",
         "-a*hyperu(a + 1, b + 1, u)",
+        many_valued=True,
         defined="u > 0",
         integral="integral(exp(-u*t)*t^(a - 1)*(1 + t)^(b - a - 1), t, 0, inf)/gamma(a)",
         integral_if="a > 0",
@@ -107,6 +112,8 @@ FUNCTIONS = {
     "expint": _special(  # 8.19.3
         "nu",
         "-expint(n - 1, u)",
+        definition="exp(-u)*hyperu(1, 2 - n, u)",
+        many_valued=True,
         defined="u > 0",
         positive=True,
         integral="integral(exp(-u*t)*t^(-n), t, 1, inf)",
@@ -127,6 +134,8 @@ FUNCTIONS = {
     "besselk": _special(  # 10.32.9
         "nu",
         "-(besselk(n - 1, u) + besselk(n + 1, u))/2",
+        definition="sqrt(pi)*exp(-u)*(2*u)^(n)*hyperu(n + 1/2, 2*n + 1, 2*u)",
+        many_valued=True,
         defined="u > 0",
         positive=True,
         integral="integral(exp(-u*cosh(t))*cosh(n*t), t, 0, inf)",

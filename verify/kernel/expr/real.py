@@ -12,9 +12,9 @@ from flint import arb
 
 from verify.errors import NotShown
 from verify.kernel.balls import ball, precision, sign
-from verify.kernel.expr import special
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.evaluate import evaluate
+from verify.kernel.expr.functions import is_special
 
 NAN = arb("nan")
 
@@ -55,8 +55,10 @@ class Real(NamedTuple):
                 return _span(parts[0].abs_lower(), parts[0].abs_upper())
             case t.Call("sign"):
                 return parts[0].lower().sgn().union(parts[0].upper().sgn())
-            case t.Call(name) if name in special.METHODS:
-                return special.value(name, parts)
+            case t.Bound() | t.Call() if is_special(node):
+                from verify.kernel.expr.analytic import on_real_line  # which builds on this domain
+
+                return on_real_line(node, parts)
             case t.Call(name) if hasattr(arb, name):
                 function = getattr(arb, name)
                 return reduce(function, parts) if parts[1:] else function(*parts)

@@ -1,11 +1,128 @@
-"""Enclosures of the special functions."""
+"""Enclosures of the special functions, on complex balls and on power series.
 
-from flint import arb
+Each is on its principal branch, and has no value on a ball that meets its cut. The other special
+functions are defined by these in the table.
+"""
 
-METHODS = {"hyp0f1": "hypgeom_0f1", "hyp1f1": "hypgeom_1f1", "hyp2f1": "hypgeom_2f1"}
-METHODS |= {"hyperu": "hypgeom_u", "expint": "expint", "loggamma": "lgamma", "erfi": "erfi"}
-METHODS |= {"besseli": "bessel_i", "besselj": "bessel_j", "besselk": "bessel_k"}
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
+
+from flint import acb, acb_series, arb, ctx
+
+from verify.errors import NotShown
+from verify.kernel.balls import disc, precision
+from verify.kernel.work import product_cost, spend
+
+NAN = acb("nan")
+MAX_PARAMETER = 10**4  # past it, flint may take minutes
 
 
-def value(name: str, parts: list[arb]) -> arb:
-    return getattr(parts[-1], METHODS[name])(*parts[:-1])
+class Family(NamedTuple):
+    """Functions f(u; p) with f′(u; p) = factor(p)·f(u; p + 1), as the hypergeometric ones are."""
+
+    at: Callable[..., acb]
+    factor: Callable[..., Any]
+    beside_cut: Callable[[acb], bool] = lambda u: True
+    # Whether f is ∫exp(ut)·w(t) dt with w ≥ 0, for t > 0 (1) or t < 0 (−1); else 0. Then f is
+    # monotone on the real line, and |f(u)| ≤ f(Re u).
+    direction: Callable[..., int] = lambda *_: 0
+
+
+def off_negative_axis(u: acb) -> bool:
+    return bool(u.real > 0 or u.imag != 0)
+
+
+FAMILIES = {
+    "hyp0f1": Family(acb.hypgeom_0f1, lambda b: 1 / b),
+    "hyp1f1": Family(acb.hypgeom_1f1, lambda a, b: a / b, direction=lambda a, b: int(b > a > 0)),
+    "hyp2f1": Family(
+        acb.hypgeom_2f1, lambda a, b, c: a * b / c, lambda u: off_negative_axis(1 - u)
+    ),
+    "hyperu": Family(acb.hypgeom_u, lambda a, _: -a, off_negative_axis, lambda a, _: -int(a > 0)),
+    "polygamma": Family(acb.polygamma, lambda _: 1),
+}
+
+
+def enclosure(name: str, parameters: list[Any], u: Any) -> Any:
+    """A function that has no definition in the table, at a complex ball or at a series."""
+    centre = u[0] if isinstance(u, acb_series) else u
+    if name not in FAMILIES:
+        if name == "loggamma":
+            return u.lgamma() if off_negative_axis(centre) else NAN
+        return getattr(u, name)()
+    if any(isinstance(p, acb_series) or not abs(p) < MAX_PARAMETER for p in parameters):
+        raise NotShown(f"a parameter of {name} varies, or is too large")
+    family = FAMILIES[name]
+    if name == "polygamma" and not (
+        parameters[0].is_exact() and acb(*parameters).contains_integer()
+    ):
+        return NAN
+    if not family.beside_cut(centre):
+        return NAN
+    if isinstance(u, acb):
+        return _value(family, parameters, u)
+    coefficients: list[acb] = []
+    factor = acb(1)
+    for k in range(length := min(u.prec, ctx.cap)):
+        if k > 1 and name == "hyperu" and centre.rel_accuracy_bits() > 8 * length:
+            coefficients.append(_by_kummers_equation(*parameters, centre, coefficients))  # type: ignore[call-arg]
+            continue
+        shifted = [p + k for p in parameters]
+        coefficients.append(
+            factor if factor.is_zero() else factor * _value(family, shifted, centre)
+        )
+        factor *= family.factor(*shifted) / arb(k + 1)
+    spend(length**2 * (1 + product_cost(ctx.prec)) / 10)
+    step = acb_series([0, *u.coeffs()[1:]], prec=length)
+    return acb_series(coefficients, prec=length)(step)
+
+
+def _by_kummers_equation(a: Any, b: Any, u: acb, before: list[acb]) -> acb:
+    """The next Taylor coefficient at u, from u·w″ + (b − u)·w′ = a·w."""
+    k = len(before) - 2
+    return ((k + a) * before[k] - (k + 1) * (k + b - u) * before[k + 1]) / (u * (k + 1) * (k + 2))
+
+
+def _value(family: Family, parameters: list[Any], u: acb) -> acb:
+    """flint overstates the range on a ball, so this goes by the mean value theorem."""
+    if u.is_exact():
+        return _at_point(family, parameters, u)
+    if _direction(family, parameters) and u.imag.is_zero() and u.rel_accuracy_bits() < 40:
+        low, high = (
+            _at_point(family, parameters, acb(x)) for x in (u.real.lower(), u.real.upper())
+        )
+        return acb(low.real.union(high.real))
+    shifted = [p + 1 for p in parameters]
+    if (way := _direction(family, shifted)) > 0 or (way and u.real > 0):
+        with precision(30):
+            slope = _at_point(family, shifted, acb(u.real.upper() if way > 0 else u.real.lower()))
+    else:
+        slope = _by_flint(family, shifted, u)
+    error = disc(abs(family.factor(*parameters) * slope) * u.rad())
+    is_real = u.imag.is_zero() and all(p.imag.is_zero() for p in parameters)
+    return _at_point(family, parameters, u.mid()) + (error.real if is_real else error)
+
+
+def _direction(family: Family, parameters: list[Any]) -> int:
+    is_real = all(p.imag.is_zero() for p in parameters)
+    return family.direction(*(p.real for p in parameters)) if is_real else 0
+
+
+def _at_point(family: Family, parameters: list[Any], u: acb) -> acb:
+    """With more bits, if flint's series lose many to cancellation."""
+    value, wanted = partial(_by_flint, family, parameters, u), ctx.prec - 24
+    found = value()
+    for times in (2, 4, 16):
+        if found.is_finite() and found.rel_accuracy_bits() >= wanted:
+            break
+        with precision(times * ctx.prec + 64):
+            found, before = value(), found
+        if found.is_finite() and not found.rad() < before.rad() / 2 and before.is_finite():
+            break  # the parameters' own width is the cause
+    return found
+
+
+def _by_flint(family: Family, parameters: list[Any], u: acb) -> acb:
+    spend((30 if family.at is acb.hypgeom_1f1 else 100) * (1 + 8 * product_cost(ctx.prec)))
+    return family.at(u, *parameters)
