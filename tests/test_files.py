@@ -13,15 +13,14 @@ def test_an_input_is_refused_under_any_of_its_names(tmp_path):
             check_destination(tmp_path / name, inputs=[None, "-", source])
 
 
-def test_a_failed_write_leaves_the_old_file(tmp_path, monkeypatch):
+def test_a_failed_write_leaves_the_old_file(tmp_path):
     target = tmp_path / "out.csv"
     write_whole(target, "old")
 
-    def full(self, data):
-        self.write_text("ne")
+    def full():
+        yield b"ne"
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(type(target), "write_bytes", full)
     with pytest.raises(BadInput, match="No space left"):
-        write_whole(target, "new")
+        write_whole(target, full())
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("out.csv", "old")]

@@ -118,7 +118,7 @@ def test_printed_digits_are_kept(table):
         ("id,z\na,1.5\nb,2\nTotal,3.5\n", "line 4 .*'Total' row"),
         ("y,density\n", "no rows"),
         ("\n\n", "empty"),
-        ("z\n1\n".encode("utf-16"), "not UTF-8"),
+        ("z\n1\n".encode("utf-16-le"), "not UTF-8"),
         (b"PK\x03\x04broken", "not a readable xlsx"),
         ("1 " * 3000, "columns, the limit"),
     ],

@@ -7,6 +7,7 @@ import click
 
 from verify.cli.destinations import check_destinations
 from verify.cli.output import json_option, print_json, print_paragraph, print_table, progress
+from verify.cli.reading import reading_options
 from verify.errors import BadInput
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     help="A formula in j, a file of coefficients, or an example: self-similar, deceptive.",
 )
 @click.option("--column", help="The file's column of coefficients, if it has several.")
+@reading_options
 @click.option("--n", "sizes", default="1e4,1e6", metavar="N,N,...", help="Sample sizes.")
 @click.option("--inflation", default=1.0, help="The factor on each ball's radius.")
 @click.option("--repetitions", default=200, help="Data sets for each n.")
@@ -31,6 +33,7 @@ if TYPE_CHECKING:
 def command(
     truth: str,
     column: str | None,
+    reading: dict[str, Any],
     sizes: str,
     alpha_range: str,
     plot: str | None,
@@ -53,14 +56,14 @@ def command(
     check_destinations(truth if names_a_file(truth) else None, plot=plot)
     settings["alpha_range"] = tuple(ends)
     with progress(len(ns) * -(-settings["repetitions"] // BATCH)) as advance:
-        study = adapt(read_truth(truth, column), ns, advance=advance, **settings)
+        study = adapt(read_truth(truth, column, **reading), ns, advance=advance, **settings)
     if plot is not None:
         from verify.report.figures.adaptation import adaptation
         from verify.report.figures.style import save
 
         save(adaptation(study), plot)
     if as_json:
-        print_json(study.as_json())
+        print_json(study.as_json() | {"notes": _notes(study)})
     else:
         _print(study)
 
@@ -90,7 +93,33 @@ def _print(study: "Study") -> None:
         for r in study.results
     ]
     print_table(["n", "method", "α", "error", "radius", "coverage", "95% interval"], rows, right=5)
-    print_paragraph("\n" + "\n".join([*_tail_remarks(study), *_limit_remarks(study)]))
+    print_paragraph("\n" + "\n".join([*_tail_remarks(study), *_notes(study)]))
+
+
+def _notes(study: "Study") -> list[str]:
+    from verify.explain.subjects import skipped_lines
+
+    return [*_coverage_remarks(study), *_limit_remarks(study), *skipped_lines(study.truth.skipped)]
+
+
+def _coverage_remarks(study: "Study") -> list[str]:
+    """Why the balls miss a truth whose tail passes its test."""
+    worst = min(study.results, key=lambda result: result.coverage)
+    similar = study.self_similarity
+    if worst.coverage_interval[1] >= 0.9 or not (similar.holds or study.polished_tail.holds):
+        return []
+    remarks = [
+        f"Coverage falls to {worst.coverage:.3f} all the same. Such a tail promises coverage only "
+        "for large n and a large enough inflation, which depends on the truth. "
+        f"At n = {_size(worst.n)} the {worst.method} balls need {worst.inflation_needed:.3g}."
+    ]
+    if similar.holds and similar.amplitude < 0.8 and worst.alpha > similar.beta:
+        remarks.append(
+            f"The truth's amplitude is {similar.amplitude:.2g} times the prior's at α = β. The "
+            f"prior has no scale to fit, so α rises to {worst.alpha:.2f} in its place. That "
+            "oversmooths: the bias grows, and the radius does not allow for it."
+        )
+    return remarks
 
 
 def _tail_remarks(study: "Study") -> list[str]:

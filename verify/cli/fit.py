@@ -5,8 +5,9 @@ from typing import Any
 
 import click
 
-from verify.cli.destinations import check_destinations
+from verify.cli.destinations import check_destinations, save_certificates
 from verify.cli.output import json_option, print_json, progress
+from verify.cli.reading import reading_options
 from verify.errors import BadInput
 from verify.files import check_destination
 
@@ -17,7 +18,8 @@ from verify.files import check_destination
 @click.option("--se", metavar="NAME", help="A column of standard errors, one for each value.")
 @click.option("--sigma", metavar="S", help="The noise's standard deviation.  [default: 1]")
 @click.option("--counts", is_flag=True, help="The values are Poisson counts (implied by robbins).")
-@click.option("--frequency", metavar="NAME", help="A column that says how often each value occurs.")
+@click.option("--frequency", metavar="NAME", help="A column of frequencies, or none.")
+@reading_options
 @click.option(
     "--method",
     "methods",
@@ -50,6 +52,7 @@ def command(
     sigma: str | None,
     counts: bool,
     frequency: str | None,
+    reading: dict[str, Any],
     methods: tuple[str, ...],
     at: tuple[str, ...],
     output: str | None,
@@ -81,11 +84,11 @@ def command(
     source: fit_output.Source
     with progress(2) as done:
         if file is None:
-            _refuse_unless("a FILE", column=column, se=se, frequency=frequency)
+            _refuse_unless("a FILE", column=column, se=se, frequency=frequency, **reading)
             source = simulate(2000 if size is None else size, seed or 0, noise or 1, counts)
         else:
             _refuse_unless("a simulation, which runs without FILE", size=size, seed=seed)
-            source = observations(read_table(file), column, se, frequency, counts)
+            source = observations(read_table(file, **reading), column, se, frequency, counts)
             options |= {"se": source.se, "frequency": source.frequency}
             options["row_name"] = source.column.place
         done(f"fitting {len(source.y):,} rows")
@@ -107,7 +110,7 @@ def command(
 
         save(draw_fits(comparison, source.oracle if isinstance(source, Simulation) else None), plot)
     if certificates is not None:
-        fit_output.save_certificates(Path(certificates), comparison, file)
+        save_certificates(Path(certificates), comparison, [file, output, plot])
     if as_json:
         print_json(fit_output.document(comparison, source, points))
     else:

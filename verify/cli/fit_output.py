@@ -1,7 +1,5 @@
 """What `verify fit` prints and writes."""
 
-from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 import click
@@ -14,8 +12,8 @@ from verify.estimators.columns import Observations
 from verify.estimators.display import HEADER, cells, decimals, describe, number_cell
 from verify.estimators.result import finite
 from verify.estimators.sample import Array, Counts
-from verify.files import check_destination, write_whole
-from verify.kernel.certificate import Certificate
+from verify.explain.subjects import skipped_lines
+from verify.files import write_whole
 from verify.tables import write_results
 
 Source = Observations | Simulation
@@ -26,7 +24,7 @@ def document(comparison: Comparison, source: Source, at: list[float]) -> dict[st
     if isinstance(source, Observations):
         left_out = source.missing + source.uninformative
         names = {"column": source.column.name, "frequency": source.frequency_name}
-        return result | names | {"left_out": left_out}
+        return result | names | {"left_out": left_out, "skipped_lines": source.table.skipped}
     for entry, fit in zip(result["fits"], comparison.results, strict=True):
         if isinstance(fit, Fit):
             entry |= {"loss": source.loss(fit), "risk": finite(source.risk(fit))}
@@ -72,7 +70,7 @@ def _provenance(source: Source) -> list[str]:
         said.append(f"Rows left out for a missing value: {source.missing:,}.")
     if source.uninformative:
         said.append(f"Rows left out for an infinite standard error: {source.uninformative:,}.")
-    return said
+    return [*said, *skipped_lines(source.table.skipped)]
 
 
 def _show_comparison(comparison: Comparison) -> None:
@@ -131,28 +129,9 @@ def write_rows(path: str, comparison: Comparison, source: Source) -> None:
         columns[f"posterior_mean{suffix}"] = posterior.mean
         columns[f"posterior_sd{suffix}"] = posterior.sd
     if isinstance(source, Observations):
-        write_results(path, source.table, columns)
+        write_results(path, source.table, columns, source.used)
     else:
         columns = {"y": source.y, "truth": source.truth} | columns
         rows = np.column_stack(list(columns.values())).tolist()
         lines = [",".join(columns), *(",".join(map(repr, row)).replace("nan", "") for row in rows)]
         write_whole(path, "\n".join(lines) + "\n")
-
-
-def save_certificates(folder: Path, comparison: Comparison, file: str | None) -> None:
-    """METHOD.json proves the verdict, and METHOD-distance.json the distance's bounds."""
-    try:
-        folder.mkdir(exist_ok=True)
-    except OSError as error:
-        raise BadInput(f"cannot make the folder {folder}: {error.strerror}") from error
-    found = [(fit.method, fit.answer, fit.distance) for fit in comparison.fits]
-    failed = [(failure.method, None, None) for failure in comparison.failures]
-    for method, answer, distance in [*found, *failed]:
-        for suffix, result in (("", answer), ("-distance", distance)):
-            check_destination(path := folder / f"{method}{suffix}.json", [file])
-            if result is not None and result.certificate is not None:
-                result.certificate.save(path)
-            elif path.is_file():
-                with suppress(BadInput):  # an earlier fit's certificate goes, and nothing else
-                    Certificate.load(path)
-                    path.unlink()

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
+from verify.cli.reading import reading_options
 from verify.errors import BadInput
 
 if TYPE_CHECKING:
@@ -37,7 +38,7 @@ class Given(NamedTuple):
     formula: dict[str, str]
     noise: dict[str, Any]  # the keywords noise, sigma and trials
     table: str | None
-    columns: dict[str, str]
+    columns: dict[str, Any]  # with the options on how to read the file
 
     @property
     def sigma(self) -> str:
@@ -60,18 +61,18 @@ def subject_options(command: Callable[..., None]) -> Callable[..., None]:
     """Add the options to a command, which receives them as one argument, `given`."""
 
     @wraps(command)
-    def gather(table: str | None, y: str | None, **rest: Any) -> None:
+    def gather(table: str | None, y: str | None, reading: dict[str, Any], **rest: Any) -> None:
         noise = {name: rest.pop(name) for name in ("noise", "sigma", "trials")}
         formula = {kind: text for kind in KINDS if (text := rest.pop(kind)) is not None}
         names = {"y": y, **{kind: rest.pop(f"{kind}_column") for kind in KINDS}}
-        columns = {kind: name for kind, name in names.items() if name is not None}
+        columns = {kind: name for kind, name in names.items() if name is not None} | reading
         if len(formula) + (table is not None) != 1:
             raise BadInput("give exactly one of --density, --log-density, --rule and --table")
         if columns and table is None:
-            raise BadInput("--y and the --...-column options name the columns of a --table")
+            raise BadInput("--y, --header and the other options on a file need a --table")
         command(given=Given(formula, noise, table, columns), **rest)
 
-    return _with(OPTIONS, gather)
+    return _with(OPTIONS, reading_options(gather))
 
 
 def noise_options(command: Callable[..., None]) -> Callable[..., None]:

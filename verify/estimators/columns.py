@@ -9,7 +9,6 @@ from verify.estimators.sample import Array
 from verify.tables import Column, Table
 
 FREQUENCIES = ("frequency", "frequencies", "freq", "count", "counts", "n")
-IDENTIFIERS = ("id", "row", "no", "number", "obs")
 
 
 class Observations(NamedTuple):
@@ -21,6 +20,7 @@ class Observations(NamedTuple):
     se: Array | None
     frequency: Array | None = None
     frequency_name: str | None = None
+    used: tuple[Column | None, ...] = ()
 
     @property
     def missing(self) -> int:
@@ -36,35 +36,41 @@ class Observations(NamedTuple):
 def observations(
     table: Table, column: str | None, se: str | None, frequency: str | None, counts: bool
 ) -> Observations:
-    """The named columns. A frequency table of counts is also recognised by its shape."""
+    """The named columns. The frequency "none" says that each row is one observation."""
     errors = None if se is None else table.column(se, "--se")
-    times = None if frequency is None else table.column(frequency, "--frequency")
-    if counts and times is None:
-        times = _frequency_column(table, column)
+    if frequency is None:
+        times = _frequency_column(table, column) if counts else None
+    else:
+        times = None if frequency.lower() == "none" else table.column(frequency, "--frequency")
     values = table.column(column, besides=[errors, times])
     if values in (errors, times):
         raise BadInput(f"the column {values.name!r} cannot hold the values and something else too")
     y, noise = values.numbers(), None if errors is None else errors.numbers(infinite=True)
-    if times is None:
-        return Observations(table, values, y, noise)
-    return Observations(table, values, y, noise, times.numbers(), times.name)
+    weights = (None, None) if times is None else (times.numbers(), times.name)
+    return Observations(table, values, y, noise, *weights, used=(values, errors, times))
 
 
 def _frequency_column(table: Table, column: str | None) -> Column | None:
-    """A column named like "count", beside one that lists each value once and is no row number."""
-    times = table.find(*FREQUENCIES)
-    others = [other for other in table.numeric() if other is not times]
+    """The frequencies, where the table can be nothing but a tally. If it may be one, the user says.
+
+    A tally has the counts 0, 1, ... in order, beside frequencies that die away, and no labels.
+    """
+    times, numeric = table.find(*FREQUENCIES), table.numeric()
+    others = [other for other in numeric if other is not times]
     values = table.column(column) if column is not None else others[0] if len(others) == 1 else None
-    if times is None or values is None or values is times:
+    if times not in numeric or times is None or values is None or values is times:
         return None
-    y = values.numbers()
-    y = y[~np.isnan(y)]
-    if len(np.unique(y)) < len(y):
+    y, often = values.numbers(), times.numbers()
+    y, often = y[~np.isnan(y)], often[~np.isnan(y)]
+    labelled = any(not (other in numeric or other.is_identifier()) for other in table.columns)
+    sample_size = times is table.find("n")
+    if len(np.unique(y)) < len(y) or (labelled and sample_size):
         return None
-    if column is None and (values is table.find(*IDENTIFIERS) or 0 not in y):
-        raise BadInput(
-            f"{table.source} may list counts or their frequencies. Give --column {times.name} "
-            f"if that column holds the counts, or --frequency {times.name} if it says how often "
-            f"each value of {values.name} occurs"
-        )
-    return times
+    tally = y[:2].tolist() == [0, 1] and (np.diff(y) > 0).all() and 4 * often[-1] <= often.max()
+    if tally and not (labelled or sample_size or values.is_identifier()):
+        return times
+    raise BadInput(
+        f"{table.source} has two readings. Give --frequency {times.name} if that column says how "
+        f"often each value of {values.name} occurs, or --column {column or times.name} "
+        "--frequency none if each row is one count"
+    )

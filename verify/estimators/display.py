@@ -105,6 +105,8 @@ def cautions(fit: "Fit") -> list[str]:
         )
     if not fit.rule.continuous:
         said.append("The rule is a step function: c″ is 0 between jumps, and SURE does not apply.")
+    elif fit.fixed_rule_sure is None and not isinstance(fit.data, Counts):
+        said.append("There is no SURE, because the values are rounded or tied too coarsely for it.")
     elif fit.sure is None and fit.fixed_rule_sure is not None:
         said.append("There is no SURE, because the fit fails when the data are moved slightly.")
     return said + _about_the_verdict(fit)

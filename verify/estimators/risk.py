@@ -4,24 +4,54 @@ Stein's lemma gives (δ − y)² + 2σ²·∂δ/∂y − σ², where ∂δ/∂y 
 observation also moves the fit. Leaving that part out flatters the most flexible method.
 """
 
+import math
 from collections.abc import Callable
 
 import numpy as np
 
 from verify.estimators.rules.rule import Rule
-from verify.estimators.sample import Sample
+from verify.estimators.sample import Array, Sample, run_starts
 
 NUDGE = 0.1  # in noise widths: enough to carry values across a histogram's bins
 DRAWS = 3
+ROUNDING_BIAS = 0.01  # the most that is put up with, as a share of the noise's variance
 
 
-def fixed_rule_sure(rule: Rule, sample: Sample) -> float:
-    """Unbiased for a continuous rule that was chosen without these data. σ²δ′ is its variance."""
-    total = 0.0
-    for y, se in sample.chunks():
-        _, mean, variance = rule.posterior(y, se)
-        total += float(np.sum((mean - y) ** 2 + 2 * variance - se**2))
-    return total / sample.n
+def fixed_rule_sure(rule: Rule, sample: Sample) -> float | None:
+    """Unbiased for a continuous rule that was chosen without these data. σ²δ′ is its variance.
+
+    It is None where rounding would bias it.
+    """
+    if _rounding_matters(rule, sample):
+        return None
+    return sum(float(_terms(rule, *run).sum()) for run in sample.chunks()) / sample.n
+
+
+def _terms(rule: Rule, y: Array, se: Array) -> Array:
+    _, mean, variance = rule.posterior(y, se)
+    return (mean - y) ** 2 + 2 * variance - se**2
+
+
+def _rounding_matters(rule: Rule, sample: Sample) -> bool:
+    """Stein's lemma needs normal noise, under which no two values are equal.
+
+    Rounding to a step w adds w²/12 to the noise's variance. It also shows the rule only at the
+    multiples of w, where a rule that ripples with that period has a slope unlike its mean slope.
+    """
+    starts = run_starts(sample.y)
+    ties = np.diff(starts, append=sample.n)
+    if ties.max() == 1:
+        return False
+    step = np.diff(sample.y[starts]).min() if len(starts) > 1 else np.inf
+    # A marginal density is at most 1/σ√(2π), so a heap of equal values stands for a range this wide.
+    widths = np.maximum(step, math.sqrt(math.tau) * sample.sigma * (ties - 1) / sample.n)
+    allowed = ROUNDING_BIAS * float(np.mean(sample.se**2))
+    if ties @ widths**2 / (12 * sample.n) > allowed:
+        return True
+    some = slice(None, None, 1 + sample.n // 5000)
+    y, se, quarter = sample.y[some], sample.se[some], widths.repeat(ties)[some] / 4
+    at, left, right = (_terms(rule, y + side * quarter, se).mean() for side in (0, -1, 1))
+    return bool(abs(at - (left + right) / 2) > allowed)
 
 
 def optimism(estimator: Callable[[Sample], Rule], sample: Sample) -> float:

@@ -1,5 +1,7 @@
 """A subject in words."""
 
+from collections.abc import Sequence
+
 from verify.formula.numbers import show
 from verify.formula.text import shorten
 from verify.kernel.subject import Subject
@@ -36,4 +38,12 @@ def tolerances(table: Tabulated) -> str:
 
 def omissions(table: Tabulated) -> tuple[str, ...]:
     rows = "1 row is" if table.left_out == 1 else f"{table.left_out:,} rows are"
-    return (f"{rows} left out, for want of a usable value.",) if table.left_out else ()
+    unusable = (f"{rows} left out, for want of a usable value.",) if table.left_out else ()
+    return unusable + skipped_lines(table.skipped)
+
+
+def skipped_lines(lines: Sequence[int]) -> tuple[str, ...]:
+    """A sentence on the lines of a file that were not taken for data, if there are any."""
+    more = f" and {len(lines) - 10:,} more" if len(lines) > 10 else ""
+    listed = ", ".join(map(str, lines[:10])) + more
+    return (f"Lines skipped as titles, comments or summaries: {listed}.",) if lines else ()

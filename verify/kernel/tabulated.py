@@ -30,6 +30,7 @@ class Tabulated:
     rows: tuple[Row, ...]
     noise: Normal
     left_out: int = 0  # rows of the source that had no value
+    skipped: tuple[int, ...] = ()  # lines of the source that were not rows
 
     def __post_init__(self) -> None:
         if not self.rows:

@@ -35,6 +35,7 @@ class Result:
     radius_se: float
     coverage: float
     coverage_interval: tuple[float, float]
+    inflation_needed: float  # the least with which 95% of these balls would hold the truth
     at_lowest_alpha: float  # the share of repetitions in which α̂ is at that end of its range
     at_highest_alpha: float
 
@@ -59,6 +60,7 @@ class Study:
             "truth": self.truth.name,
             "energy": self.truth.energy,
             "energy_doubt": self.truth.doubt,
+            "skipped_lines": self.truth.skipped,
             "level": LEVEL,
             "inflation": self.inflation,
             "repetitions": self.repetitions,
@@ -136,4 +138,5 @@ def _summary(
         binomial_interval(covered(-doubt), trials)[1],
     )
     figures = *mean(alpha), *mean(error), *mean(radius)
-    return Result(model.n, method, *figures, covered(0) / trials, interval, lowest, highest)
+    needed = inflation * float(np.quantile(error / radius, LEVEL, method="inverted_cdf"))
+    return Result(model.n, method, *figures, covered(0) / trials, interval, needed, lowest, highest)

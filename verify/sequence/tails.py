@@ -4,6 +4,7 @@ On a finite range some constant serves for any sequence without an empty block. 
 the least constant that does, and passes if that is moderate.
 """
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -39,6 +40,11 @@ class SelfSimilarity:
     @property
     def holds(self) -> bool:
         return self.beta > 0 and 0 < self.upper <= MODERATE * self.lower
+
+    @property
+    def amplitude(self) -> float:
+        """The truth's size, as a multiple of j^(−β−1/2), which is the prior's sd at α = β."""
+        return math.sqrt(self.lower * 2 * self.beta / (1 - 4**-self.beta))
 
 
 def polished_tail(truth: Truth, last: int = LAST_EXAMINED) -> PolishedTail:

@@ -35,6 +35,7 @@ class Truth:
     cells: Array
     beyond: float = 0.0  # the energy past the last cell
     doubt: float = 0.0  # half the gap between the bounds, where energy is bounded and not summed
+    skipped: tuple[int, ...] = ()  # the lines of its file that were not rows
 
     @property
     def energy(self) -> float:

@@ -3,12 +3,17 @@
 import re
 
 MISSING = frozenset(
-    {"", "na", "nan", "-nan", "n/a", "#n/a", "<na>", "null", "none", "missing", ".", "-", "–", "—"}
+    {"", "na", "nan", "-nan", "n/a", "n.a.", "#n/a", "#na", "<na>", "null", "none", "missing"}
+    | {".", "-", "–", "—"}
 )
+UNSAVED = "#UNSAVED!"  # stands for a workbook's formula that was saved without its value
+ERROR = re.compile(r"#[A-Z/0]+[!?]|##+")  # what a spreadsheet shows in place of a number
 
 # Minus signs, spaces and infinities as word processors and spreadsheets set them.
-TYPOGRAPHY = {"−": "-", "–": "-", "\u00a0": " ", "\u202f": " ", "\u2009": " ", "∞": "inf"}
-_PLAIN = str.maketrans(TYPOGRAPHY)
+_PLAIN = str.maketrans(dict(zip("−–\u00a0\u202f\u2009∞", [*"--   ", "inf"], strict=True)))
+_ADORNED = re.compile(
+    r"[-−+<>≤≥~≈$€£¥( ]*[\d.,]*\d(\s*([%‰$€£¥*)-]+|[±(].*)|(\s|[.,]\d+)[^\W\d]{1,3})?"
+)
 
 
 def _pattern(decimal: str, thousands: str) -> re.Pattern[str]:
@@ -27,8 +32,18 @@ def as_digits(cell: str, mark: str) -> str | None:
     return text.translate(_CANONICAL[mark]) if _NUMBER[mark].fullmatch(text) else None
 
 
+def marks_of(cell: str) -> str:
+    """The decimal marks with which the cell is a number: 1,5 has one, and 1,500 has both."""
+    return "".join(mark for mark in ".," if as_digits(cell, mark) is not None)
+
+
 def is_number(cell: str) -> bool:
-    return as_digits(cell, ".") is not None or as_digits(cell, ",") is not None
+    return bool(marks_of(cell))
+
+
+def resembles_number(cell: str) -> bool:
+    """A number, or what was meant as one: 1.2%, <0.01, $5, (3.1), 4 kg, #DIV/0!."""
+    return is_number(cell) or bool(_ADORNED.fullmatch(cell.strip()) or ERROR.fullmatch(cell))
 
 
 def is_missing(cell: str) -> bool:

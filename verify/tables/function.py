@@ -1,6 +1,7 @@
 """A density, log density or rule given as a table, from arrays or from a file."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 from typing import Any
@@ -46,9 +47,10 @@ def read_tabulated(
     log_density: str | None = None,
     rule: str | None = None,
     sigma: str | float | Fraction = 1,
+    **reading: Any,
 ) -> Tabulated:
-    """A table from a file. The keywords name its columns, where they have other names."""
-    table = read_table(path)
+    """A table from a file. The keywords name its columns, or are those of `read_table`."""
+    table = read_table(path, **reading)
     if len(table) > MAX_ROWS:
         raise BadInput(f"{table.source} has more than {MAX_ROWS:,} rows, the limit for a table")
     kind, values = _values(table, dict(zip(KINDS, (density, log_density, rule), strict=True)))
@@ -60,7 +62,8 @@ def read_tabulated(
             f"{table.source} needs a column 'y' beside {quoted(values.name)}. "
             f"Name one of {listed(table.columns)} with --y"
         )
-    return _tabulated(kind, places.digits(), values.digits(), str(sigma), values.place)
+    found = _tabulated(kind, places.digits(), values.digits(), str(sigma), values.place)
+    return replace(found, skipped=table.skipped)
 
 
 def _values(table: Table, names: Mapping[str, str | None]) -> tuple[str, Column]:

@@ -1,127 +1,123 @@
-"""Where the header and the data are among a file's first rows."""
+"""Which rows of a file are the header, the data, and neither."""
 
 import re
-from collections import Counter
+from statistics import mode
 from typing import NamedTuple
 
-from verify.tables.cells import is_missing, is_number, is_word, key
+from verify.errors import BadInput
+from verify.tables.cells import ERROR, is_missing, is_number, is_word, key, quoted, resembles_number
 from verify.tables.separator import Row
 
-# Between a title, a header and a row of words that are alike in shape, these names decide.
-_USUAL_NAMES = frozenset(
-    {"x", "y", "z", "zscore", "zscores", "value", "values", "score", "estimate", "se", "count"}
-    | {"counts", "theta", "density", "logdensity", "rule"}
+_NAME = re.compile(
+    r"[xyz]|z?(score|value)s?|estimate|effect|se|counts?|theta|(log)?density|rule"
+    r"|(?P<label>id|name|label|gene|unit|item)"
 )
-_LABEL_NAMES = frozenset({"id", "name", "label", "gene", "unit", "item"})
 _RULE = re.compile(r"[-=_+:|─ ]*[-=_─]{3}[-=_+:|─ ]*|```\w*")
-_SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]|#N/A|#+$")
 
 
 class Layout(NamedTuple):
-    """The shape of a table. The data are the rows after line `top`."""
+    """The shape of a table. The data are the rows after line `top`, which holds the `names`."""
 
     width: int
-    numeric: tuple[int, ...]
-    names: tuple[str, ...] | None
-    top: int
+    numeric: tuple[int, ...] = ()
+    names: tuple[str, ...] | None = None
+    top: int = 0
+
+    def values(self, cells: list[str]) -> list[str]:
+        return [cells[index] for index in self.numeric if index < len(cells)]
 
     def is_comment(self, cells: list[str]) -> bool:
-        """A row that starts with #, unless it is data under a label such as #1; or a drawn line."""
-        labelled = 0 not in self.numeric and len(cells) == self.width and _is_data(cells, self)
-        return _is_remark(cells) and not labelled
+        """A drawn line, or a row that starts with #, unless that is a label such as #1."""
+        first = cells[0].strip()
+        if not first.startswith("#") or is_missing(first) or ERROR.fullmatch(first):
+            return bool(_RULE.fullmatch("".join(cells)))
+        labelled = len(cells) == self.width and self.numeric[:1] > (0,) and first[1:2].strip()
+        return not labelled or all(map(is_word, self.values(cells)))
+
+    def could_name(self, cells: list[str]) -> bool:
+        """Whether every column of numbers, but for row names, has a word above it."""
+        cells = [""] * (len(cells) == self.width - 1) + cells
+        names = self.values(cells)[self.numeric[:1] == (0,) and not cells[0] :] or cells[-1:]
+        words = all(is_word(name) and not resembles_number(name) for name in names)
+        return len(cells) >= self.width and words and bool(re.search(r"[^\W\d]", "".join(names)))
 
 
-def _is_remark(cells: list[str]) -> bool:
-    first = cells[0].strip()
-    if first.startswith("#"):
-        return first == "#" or not _SPREADSHEET_ERROR.match(first)
-    return bool(_RULE.fullmatch("".join(cells)))
-
-
-def find_layout(sample: list[Row]) -> Layout:
-    """The layout that a file's first rows show."""
-    filled = [(at, [cell.strip() for cell in cells]) for at, cells in sample if any(cells)]
-    rows = [row for row in filled if not _is_remark(row[1])]
-    body = [cells for _, cells in rows if any(map(is_number, cells))]
-    if not body:
-        body = [cells for _, cells in filled if any(map(is_number, cells[1:]))]
-    if not body:  # no numbers: the first row is the header, and the reader names what is wrong
-        at, cells = rows[0] if rows else (0, [""])
-        return Layout(len(cells), (), tuple(cells), at)
-    width = Counter(map(len, reversed(body))).most_common(1)[0][0]
-    columns = zip(*(cells for cells in body if len(cells) == width), strict=True)
-    numeric = tuple(
-        index
-        for index, cells in enumerate(columns)
-        if sum(map(is_number, cells)) >= max(1, sum(map(is_word, cells)))
-    )
-    shape = Layout(width, numeric, None, 0)
-    data = (at for at, cells in filled if _is_data(cells, shape) and not shape.is_comment(cells))
-    first = next(data, filled[-1][0])
-    above = [row for row in filled if row[0] < first]
-    header = _header([row for row in above if not _is_remark(row[1])], shape)
-    if header is None:
-        header = _header([(at, _uncommented(cells)) for at, cells in above[-1:]], shape, True)
-    if header is None:  # a column may be named by a number, as in gene,2020
-        full = (row for row in rows[:1] if len(row[1]) == width)
-        header = next((row for row in full if key(row[1][0]) in _LABEL_NAMES), None)
-    if header is None:
-        # A row with numbers and a stray word is data: it must be refused, not skipped as a title.
-        faulty = (at for at, cells in rows if len(cells) == width and _resembles_data(cells, shape))
-        return Layout(width, numeric, None, min(first, next(faulty, first)) - 1)
-    at, names = header
+def find_layout(sample: list[Row], header: int | None, source: str) -> Layout:
+    """The layout that a file's first filled rows show. `header` is its line, or 0 for none."""
+    rows = [(at, [cell.strip() for cell in cells]) for at, cells in sample]
+    below = [cells for at, cells in rows if at > (header or 0)]
+    plain = [cells for cells in below if not Layout(0).is_comment(cells)]
+    body = [cells for cells in plain if any(map(resembles_number, cells))]
+    body = body or [cells for cells in below if any(map(is_number, cells[1:]))] or [rows[-1][1]]
+    width = mode(map(len, reversed(body)))
+    columns = enumerate(zip(*(cells for cells in body if len(cells) == width), strict=True))
+    shape = Layout(width, tuple(index for index, cells in columns if are_numbers(list(cells))))
+    at = _header(rows, shape, source) if header is None else header
+    if not at:  # a row of the table's width is data even if it is faulty, and others are titles
+        full = (at for at, cells in rows if len(cells) == width and any(shape.values(cells)))
+        return shape._replace(top=next(full, 1) - 1)
+    if not (names := dict(rows).get(at)):
+        raise BadInput(f"--header: line {at} is not among the first filled lines of {source}")
+    if shape.is_comment(names) and (len(names) > width or names[0].startswith("# ")):
+        names = _uncommented(names)
     if len(names) == width - 1 and any(len(cells) == width and cells[-1] for cells in body):
         names = ["", *names]  # R's write.table has no name above the row names
-    return Layout(max(width, len(names)), numeric, (*names, *[""] * (width - len(names))), at)
+    return Layout(max(width, len(names)), shape.numeric, (*names, *[""] * (width - len(names))), at)
 
 
-def _is_data(cells: list[str], shape: Layout) -> bool:
-    values = [cells[index] for index in shape.numeric if index < len(cells)]
-    return any(map(is_number, values)) and not any(map(is_word, values))
-
-
-def _resembles_data(cells: list[str], shape: Layout) -> bool:
-    values = [cells[index] for index in shape.numeric]
-    return any(not re.search(r"[^\W\d]{2}|^[^\W\d]", cell) or is_missing(cell) for cell in values)
+def are_numbers(cells: list[str]) -> bool:
+    """Whether at least half of the filled cells are meant as numbers."""
+    kinds = [resembles_number(cell) for cell in cells if not is_missing(cell)]
+    return bool(kinds) and 2 * sum(kinds) >= len(kinds)
 
 
 def _uncommented(cells: list[str]) -> list[str]:
-    """numpy writes its header as a comment."""
-    first = cells[0].lstrip("# ")
-    return [first, *cells[1:]] if first else cells[1:]
+    return [first, *cells[1:]] if (first := cells[0].lstrip("# ")) else cells[1:]
 
 
-def _header(above: list[Row], shape: Layout, commented: bool = False) -> Row | None:
-    """The row that names the columns: the last that could, unless an earlier one is likelier."""
-    fitting = [row for row in above if _could_name(row[1], shape)]
-    if commented:
-        return next((row for row in fitting if _is_terse(row[1]) and len(row[1]) > 1), None)
-    if not fitting:
-        return None
-    known = [row for row in fitting if any(key(name) in _USUAL_NAMES for name in row[1])]
-    if known:
-        return max(reversed(known), key=lambda row: sum(key(n) in _USUAL_NAMES for n in row[1]))
-    # One word directly above another in a lone column: the lower may be a faulty value.
-    while len(fitting) > 1 and shape.width == 1:
-        if fitting[-2][0] != fitting[-1][0] - 1 or not _is_terse(fitting[-2][1]):
-            break
-        fitting.pop()
-    return fitting[-1]
+def _header(rows: list[Row], shape: Layout, source: str) -> int:
+    """The line that names the columns, or 0. Where two readings are likely, neither is taken."""
+    plain = [row for row in rows if not shape.is_comment(row[1])] or rows
+    first = next((at for at, cells in plain if _is_data(cells, shape)), rows[-1][0] + 1)
+    fitting = [row for row in plain if row[0] < first and shape.could_name(row[1])]
+    if fitting:
+        (upper, names), (lower, words) = fitting[-2:][0], fitting[-1]
+        known = [sum(bool(_NAME.fullmatch(key(n))) for n in shape.values(r)) for _, r in fitting]
+        apart = lower - 1 not in dict(rows) and not any(_NAME.fullmatch(key(n)) for n in names)
+        if upper == lower or not shape.numeric or known[-1] > max(known[:-1]) or apart:
+            return lower if shape.numeric else fitting[0][0]
+        top, cell = fitting[0][0], quoted((shape.values(words) or words)[-1])
+        raise BadInput(
+            f"{source} has two readings. With --header {top}, row {len(fitting) - 1} (line {lower}) "
+            f"has {cell}, which is not a number. With --header {lower}, that line is the header"
+        )
+    for at, comment in [row for row in rows if row[0] < first][-1:]:  # numpy's header, or BED's
+        names = _uncommented(comment)
+        if len(names) == shape.width > 1 and shape.could_name(names) and " " not in "".join(names):
+            return at
+    return _numbers_as_names([row for row in plain if len(row[1]) == shape.width], shape, source)
 
 
-def _is_terse(names: list[str]) -> bool:
-    return not any(" " in name for name in names)
+def _is_data(cells: list[str], shape: Layout) -> bool:
+    values = [cell for cell in shape.values(cells) if not is_missing(cell)]
+    return len(cells) >= shape.width and bool(values) and all(map(resembles_number, values))
 
 
-def _could_name(cells: list[str], shape: Layout) -> bool:
-    """Whether every numeric column, but for row names, has a word above it."""
-    if not max(1, shape.width - 1) <= len(cells) <= shape.width + 2:
-        return False
-    choices = [cells, ["", *cells]] if len(cells) == shape.width - 1 else [cells]
-    needed = [index for index in shape.numeric if index > 0] or [0 if cells[0] else shape.width - 1]
-    return any(
-        all(index < len(names) and is_word(names[index]) for index in needed)
-        and any(re.search(r"[^\W\d]", names[index]) for index in needed)
-        and not is_number(names[0])
-        for names in choices
-    )
+def _numbers_as_names(rows: list[Row], shape: Layout, source: str) -> int:
+    """The first line, if it is a header such as `gene,2020` or pandas' `,0`. Otherwise 0."""
+    if len(rows) < 2:
+        return 0
+    at, cells = rows[0]
+    values = [cell for cell in shape.values(cells) if cell]
+    counted = bool(values) and values == [str(index) for index in range(len(values))]
+    if ((name := _NAME.fullmatch(key(cells[0]))) and name["label"]) or (counted and not cells[0]):
+        return at
+    later = [cell for _, row in rows[1:] for cell in shape.values(row)]
+    years = [bool(re.fullmatch(r"(19|20)\d\d", cell)) for cell in values + later]
+    dated = bool(values) and all(years[: len(values)]) and not any(years[len(values) :])
+    if dated or (counted and any(is_number(cell) and not cell.isdigit() for cell in later)):
+        raise BadInput(
+            f"line {at} of {source}, {quoted(','.join(cells))}, may be the header "
+            f"(--header {at}) or the first row of data (--header 0)"
+        )
+    return 0

@@ -8,49 +8,63 @@ from itertools import islice
 from typing import Any
 
 from verify.errors import BadInput
-from verify.tables.cells import is_number, key, quoted
+from verify.tables.cells import UNSAVED, key, quoted, resembles_number
 from verify.tables.separator import Row
 
 
-def workbook_rows(content: bytes, sheet: str | None, source: str, limit: int) -> Iterator[Row]:
+def workbook_rows(content: bytes, name: str | None, source: str, limit: int) -> Iterator[Row]:
     """The rows of the named sheet, or of the only one that holds numbers."""
-    import openpyxl
-
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             if sum(member.file_size for member in archive.infolist()) > limit:
                 raise BadInput(f"{source} unpacks to more than the limit of {limit >> 20} MB")
-        with warnings.catch_warnings(action="ignore"):  # about styles, which are not read
-            book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-        yield from _rows(_choose(book.worksheets, sheet, source))
+        sheets = list(zip(_sheets(content, False), _sheets(content, True), strict=True))
+        if name is not None:
+            chosen = [sheet for sheet in sheets if key(sheet[0].title) == key(name)]
+        else:
+            chosen = [sheet for sheet in sheets if _holds_numbers(_rows(*sheet))] or sheets[:1]
+        if len(chosen) != 1:
+            fault = "several sheets of numbers" if chosen else f"no sheet {quoted(name or '')}"
+            titles = ", ".join(quoted(sheet.title) for sheet, _ in chosen or sheets)
+            raise BadInput(f"{source} has {fault}. Choose among {titles}, as in FILE.xlsx:SHEET")
+        yield from _rows(*chosen[0])
     except BadInput:
         raise
-    except (zipfile.BadZipFile, KeyError, OSError, SyntaxError, ValueError) as error:
+    except Exception as error:  # openpyxl raises whatever a damaged part leads it to
         raise BadInput(f"{source} is not a readable xlsx workbook: {error}") from error
 
 
-def _choose(sheets: list[Any], name: str | None, source: str) -> Any:
-    if name is not None:
-        chosen = [sheet for sheet in sheets if key(sheet.title) == key(name)]
-    else:
-        chosen = [sheet for sheet in sheets if _holds_numbers(sheet)] or sheets[:1]
-    if len(chosen) != 1:
-        fault = "several sheets of numbers" if chosen else f"no sheet {quoted(name or '')}"
-        titles = ", ".join(quoted(sheet.title) for sheet in chosen or sheets)
-        raise BadInput(f"{source} has {fault}. Choose among {titles}, as in FILE.xlsx:SHEET")
-    return chosen[0]
+def _sheets(content: bytes, saved_values: bool) -> list[Any]:
+    from openpyxl.reader.excel import ExcelReader
+
+    reader = ExcelReader(io.BytesIO(content), read_only=True, data_only=saved_values)
+    reader.read_chartsheet = lambda *_: None  # it has no cells, and openpyxl fails on an empty one
+    with warnings.catch_warnings(action="ignore"):  # about styles, which are not read
+        reader.read()
+    for sheet in reader.wb.worksheets:
+        sheet.reset_dimensions()  # some programs record a wrong size
+    return reader.wb.worksheets
 
 
-def _holds_numbers(sheet: Any) -> bool:
-    return any(is_number(cell) for _, cells in islice(_rows(sheet), 200) for cell in cells)
+def _holds_numbers(rows: Iterator[Row]) -> bool:
+    return any(resembles_number(cell) for _, cells in islice(rows, 200) for cell in cells)
 
 
-def _rows(sheet: Any) -> Iterator[Row]:
-    sheet.reset_dimensions()  # some programs record a wrong size
-    width = 0
-    for at, values in enumerate(sheet.iter_rows(values_only=True), 1):
-        cells = ["" if value is None else str(value) for value in values]
+def _rows(formulas: Any, values: Any) -> Iterator[Row]:
+    """The sheet of saved values is read only as far as the last formula."""
+    saved, width = enumerate(values.iter_rows(), 1), 0
+    for at, row in enumerate(formulas.iter_rows(), 1):
+        kept = row
+        if any(cell.data_type == "f" for cell in row):
+            kept = next(cells for line, cells in saved if line == at)
+        cells = list(map(_text, row, kept))
         while cells and not cells[-1]:
             cells.pop()
         width = max(width, len(cells))
         yield at, cells + [""] * (width - len(cells))
+
+
+def _text(cell: Any, saved: Any) -> str:
+    if saved.value is None:
+        return UNSAVED if (cell.data_type, saved.data_type) == ("f", "n") else ""
+    return str(saved.value).removesuffix(" 00:00:00" if saved.is_date else "")

@@ -2,53 +2,73 @@
 
 import csv
 import io
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Container, Iterable, Iterator, Mapping
 
 import numpy as np
-from numpy.typing import ArrayLike
+import orjson
+from numpy.typing import ArrayLike, NDArray
 
-from verify.errors import BadInput
 from verify.files import StrPath, check_destination, write_whole
-from verify.tables.cells import as_digits, is_missing, key
+from verify.tables.cells import is_word, key
 from verify.tables.table import TEXT, Column, Table, Texts
 
-_BLOCK = 20_000
+_BLOCK = 10_000
+_FORMULA = re.compile(r"\s*(?!-[0-9]+\.?[0-9]*\Z)[-=+@]").match
 
 
-def write_results(path: StrPath, table: Table, results: Mapping[str, ArrayLike]) -> None:
-    """Write every row of the table with its results. A result that is NaN is an empty cell."""
+def write_results(
+    path: StrPath,
+    table: Table,
+    results: Mapping[str, ArrayLike],
+    used: Container[Column | None] = (),
+) -> None:
+    """Write every row of the table with its results. A result that is NaN is an empty cell.
+
+    The `used` columns, of numbers, get the results' notation, and the others are copied as they
+    are. By default the only numeric column is the one used.
+    """
     check_destination(path, [table.path])
-    added = [np.asarray(values, dtype=np.float64) for values in results.values()]
+    added = [np.ascontiguousarray(values, dtype=np.float64) for values in results.values()]
     if any(values.shape != (len(table),) for values in added):
         raise ValueError("each result needs one value for each row of the table")
-    own = [_with_decimal_points(column) for column in table.columns]
-    content = io.BytesIO()
-    text = io.TextIOWrapper(content, encoding="utf-8", newline="", write_through=True)
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(map(_inert, _distinct(table.names, results)))
-    for start in range(0, len(table), _BLOCK):
-        rows = slice(start, start + _BLOCK)
-        copied = [map(_inert, cells[rows].tolist()) for cells in own]
-        computed = [[x if x == x else "" for x in values[rows].tolist()] for values in added]
-        writer.writerows(zip(*copied, *computed, strict=True))
-    write_whole(path, content.getvalue())
+    used = used or (numeric if len(numeric := table.numeric()) == 1 else ())
+    own = [_plain(column) if column in used else column.cells for column in table.columns]
+
+    def blocks() -> Iterator[Iterable[Iterable[str]]]:
+        yield [map(_inert, _distinct(table.names, results))]
+        for start in range(0, len(table), _BLOCK):
+            rows = slice(start, start + _BLOCK)
+            copied = [map(_inert, cells[rows].tolist()) for cells in own]
+            yield zip(*copied, *(_shortest(values[rows]) for values in added), strict=True)
+
+    write_whole(path, map(_as_csv, blocks()))
 
 
-def _with_decimal_points(column: Column) -> Texts:
-    """The cells, with numbers that have commas or a typeset minus in the results' notation."""
+def _as_csv(rows: Iterable[Iterable[str]]) -> bytes:
+    csv.writer(text := io.StringIO(), lineterminator="\n").writerows(rows)
+    return text.getvalue().encode()
+
+
+def _shortest(values: NDArray[np.float64]) -> list[str]:
+    """The digits that give each double back. orjson finds them ten times as fast as repr."""
+    listed = orjson.dumps(values, option=orjson.OPT_SERIALIZE_NUMPY).decode()
+    cells = listed[1:-1].replace("null", "").split(",")
+    for row in np.flatnonzero(np.isinf(values)):
+        cells[row] = str(values[row])
+    return cells
+
+
+def _plain(column: Column) -> Texts:
+    """The cells, with a decimal point and a plain minus."""
     foreign = (np.strings.find(column.cells, ",") >= 0) | np.strings.startswith(column.cells, "−")
-    if not foreign.any():
-        return column.cells
-    try:
-        return np.where(foreign, np.array(column.digits(), dtype=TEXT), column.cells)
-    except BadInput:  # not a column of numbers
-        return column.cells
+    digits = np.array(column.digits(), dtype=TEXT) if foreign.any() else column.cells
+    return np.where(digits == "nan", column.cells, digits)
 
 
 def _inert(cell: str) -> str:
     """The cell, with an apostrophe before it if a spreadsheet would take it for a formula."""
-    suspect = cell.startswith(("=", "+", "-", "@"))
-    return "'" + cell if suspect and not as_digits(cell, ".") and not is_missing(cell) else cell
+    return "'" + cell if _FORMULA(cell) and is_word(cell) else cell
 
 
 def _distinct(own: Iterable[str], added: Iterable[str]) -> list[str]:

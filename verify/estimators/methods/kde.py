@@ -1,4 +1,8 @@
-"""A Gaussian kernel estimate of m, as in Brown and Greenshtein (2009)."""
+"""Tweedie's formula y + σ²m′/m, with a Gaussian kernel estimate of m.
+
+The idea is Brown and Greenshtein's (2009), but this is not their estimator. A public implementation
+of theirs has σ² + h² in place of σ², and clips m′/m.
+"""
 
 import math
 
@@ -8,7 +12,7 @@ from verify.estimators.sample import Sample
 
 
 def kde(sample: Sample, bandwidth: float | None = None) -> KernelRule:
-    """The default bandwidth is theirs, σ/√log n.
+    """The default bandwidth h is σ/√log n.
 
     The kernels sit on the condensed sample, four to a bandwidth, so that a formula can hold them.
     """
