@@ -6,7 +6,6 @@ import click
 import numpy as np
 
 from verify.cli.output import VERDICT_COLOURS, print_paragraph, print_table
-from verify.errors import BadInput
 from verify.estimators import Comparison, Fit, Simulation
 from verify.estimators.columns import Observations
 from verify.estimators.display import HEADER, cells, decimals, describe, number_cell

@@ -43,7 +43,7 @@ def _rounding_matters(rule: Rule, sample: Sample) -> bool:
     if ties.max() == 1:
         return False
     step = np.diff(sample.y[starts]).min() if len(starts) > 1 else np.inf
-    # A marginal density is at most 1/σ√(2π), so a heap of equal values stands for a range this wide.
+    # A marginal density is at most 1/σ√(2π), so equal values stand for a range this wide.
     widths = np.maximum(step, math.sqrt(math.tau) * sample.sigma * (ties - 1) / sample.n)
     allowed = ROUNDING_BIAS * float(np.mean(sample.se**2))
     if ties @ widths**2 / (12 * sample.n) > allowed:

@@ -88,8 +88,8 @@ def _header(rows: list[Row], shape: Layout, source: str) -> int:
             return lower if shape.numeric else fitting[0][0]
         top, cell = fitting[0][0], quoted((shape.values(words) or words)[-1])
         raise BadInput(
-            f"{source} has two readings. With --header {top}, row {len(fitting) - 1} (line {lower}) "
-            f"has {cell}, which is not a number. With --header {lower}, that line is the header"
+            f"row {len(fitting) - 1} (line {lower}) of {source} has {cell}, which is not a number, "
+            f"if line {top} is the header (--header {top}). Or it is the header (--header {lower})"
         )
     for at, comment in [row for row in rows if row[0] < first][-1:]:  # numpy's header, or BED's
         names = _uncommented(comment)
