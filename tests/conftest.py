@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -38,3 +39,9 @@ def shared():
     if not folder.is_dir():
         pytest.skip("the reference data are not beside this checkout")
     return folder
+
+
+@pytest.fixture(scope="session")
+def coq():
+    if shutil.which("coqc") is None:
+        pytest.skip("Coq is not installed")

@@ -22,6 +22,7 @@ class Outcome(StrEnum):
 class Level(StrEnum):
     """Kinds of evidence, strongest first."""
 
+    FORMAL = "formal"
     SYMBOLIC = "symbolic"
     CERTIFIED = "certified"
     NUMERICAL = "numerical"
@@ -29,11 +30,12 @@ class Level(StrEnum):
 
 
 class Role(StrEnum):
-    """A claim's level comes from its main steps alone. Every step must succeed."""
+    """A claim's level comes from its main steps, or from Coq. Every step must succeed."""
 
     MAIN = "main"
     ASIDE = "aside"
     NECESSITY = "necessity"
+    FORMAL = "formal"
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from verify.claims.evidence import Evidence
+from verify.claims.formal.theorem import Theorem
 from verify.errors import BadInput
 
 Steps = Iterable[Evidence]
@@ -48,6 +49,8 @@ class Claim:
     """The steps check the calculations, and the argument that joins them is prose."""
     cites: str = ""
     """The part of the statement that is only cited, such as "the converse"."""
+    formal: Sequence[str] = ()
+    """Coq theorems that together say all that the statement does, each as "FILE.v:NAME"."""
     slip: str = ""
     """For a refuted claim, whether the fault is one of wording or of formula."""
     timeout: float | None = None
@@ -57,6 +60,7 @@ class Claim:
     line: int = 0
     check: Check | None = field(default=None, compare=False, repr=False)
     mutants: tuple[Mutant, ...] = field(default=(), compare=False, repr=False)
+    theorems: tuple[Theorem, ...] = field(init=False, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         if not isinstance(id := self.id, str):
@@ -64,8 +68,10 @@ class Claim:
         if not re.fullmatch(r"\w[\w-]*(\.[\w-]+)*", id):
             advice = "use letters, digits and hyphens, as in topic.name"
             raise BadInput(f"{id!r} is no claim id: {advice}")
-        for name, texts in ("uses", self.uses), ("hypotheses", self.hypotheses):
+        for name in "uses", "hypotheses", "formal":
+            texts = getattr(self, name)
             vars(self)[name] = (texts,) if isinstance(texts, str) else tuple(texts)
+        vars(self)["theorems"] = tuple(Theorem.named(x, self.file.parent) for x in self.formal)
 
     @property
     def topic(self) -> str:
@@ -105,6 +111,7 @@ def claim(
     by_example: bool = False,
     outline: bool = False,
     cites: str = "",
+    formal: Sequence[str] = (),
     timeout: float | None = None,
 ) -> Callable[[Check], Claim]:
     """Declare that the first paragraph of the check's docstring is true.
@@ -112,7 +119,8 @@ def claim(
     The check returns evidence, or yields it step by step.
     """
     draft = Claim(id, Status.HOLDS, source, uses, hypotheses, needs, headline, by_example)
-    return partial(_declare, replace(draft, outline=outline, cites=cites, timeout=timeout))
+    draft = replace(draft, outline=outline, cites=cites, formal=formal, timeout=timeout)
+    return partial(_declare, draft)
 
 
 def refuted(

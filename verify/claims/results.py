@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from verify.claims.catalogue import Catalogue
-from verify.claims.evidence import Evidence, Outcome, Role, weakest
+from verify.claims.evidence import Evidence, Level, Outcome, Role, weakest
+from verify.claims.formal.theorem import Theorem
 from verify.claims.model import Claim, Status
 from verify.claims.sampling import Draws
 
@@ -41,6 +42,9 @@ class Result:
         self.survivors = [mutant for mutant in mutants or () if not mutant.caught]
         self.problem = self.failure or self.mutant_failure
         self.main = [step for step in self.steps if step.role is Role.MAIN]
+        self.compiled = [step for step in self.steps if step.role is Role.FORMAL]
+        self.is_formal = bool(self.compiled) and self.status is Status.HOLDS
+        self.cites = "" if self.is_formal else claim.cites
 
     @property
     def failure(self) -> str:
@@ -55,10 +59,19 @@ class Result:
 
     @property
     def evidence(self) -> str | None:
-        """The level of the weakest main step; None if the check failed before giving one."""
+        """The level of the weakest main step, or formal. It is None if there is no main step."""
         if self.claim.status is Status.CITED:
             return "cited"
+        if self.is_formal:
+            return Level.FORMAL
         return weakest(step.level for step in self.main) if self.main else None
+
+    @property
+    def in_coq(self) -> dict[Theorem, str]:
+        """Each theorem's statement: as Coq has printed it if it was confirmed, else as written."""
+        if not self.is_formal:
+            return {x: x.statement or "It was not found." for x in self.claim.theorems}
+        return {x: step.found for x, step in zip(self.claim.theorems, self.compiled, strict=True)}
 
     @property
     def scope(self) -> str:
@@ -69,6 +82,8 @@ class Result:
             return ""
         if self.claim.by_example:
             return "example"
+        if self.is_formal:
+            return "general"
         # A step at a point is a boundary condition if it stands beside a general step.
         particular = [step for step in self.main if step.instance]
         if particular == self.main or not all(step.at_point for step in particular):

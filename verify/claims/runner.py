@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 
 from verify.claims.catalogue import Catalogue, installed, load_file
 from verify.claims.checking import attempt
+from verify.claims.formal.steps import formal_steps
 from verify.claims.model import Claim, Mutant, Status
 from verify.claims.results import Attempt, MutantResult, Result, Run
 from verify.claims.sampling import DEFAULT_EXAMPLES, Draws
-from verify.claims.workers import Lost, in_workers
+from verify.claims.workers import DEFAULT_PROCESSES, Lost, in_workers
 
 DEFAULT_TIMEOUT = 60
 
@@ -53,12 +54,18 @@ def run(
     seed: int = 0,
     examples: int = DEFAULT_EXAMPLES,
     mutants: bool = False,
+    formal: bool = False,
     timeout: float | None = None,
     processes: int | None = None,
     finished: Callable[[str], None] = lambda id: None,
 ) -> Run:
-    """Check the claims. `finished` is called with each id, once that claim is done."""
+    """Check the claims. `finished` is called with each id, once that claim is done.
+
+    With `formal`, the Coq theorems that they name are compiled too.
+    """
     start, draws = time.perf_counter(), Draws(seed, examples)
+    theorems = list(dict.fromkeys(theorem for claim in claims for theorem in claim.theorems))
+    proofs = formal_steps(theorems, processes or DEFAULT_PROCESSES, timeout) if formal else {}
     work = _Work({c.id: c for c in claims if c.status is not Status.CITED}, draws, mutants)
     default = DEFAULT_TIMEOUT * max(1, examples / DEFAULT_EXAMPLES)
 
@@ -83,6 +90,7 @@ def run(
     for claim in claims:
         own, mutated = attempts[_Job(claim.id)], [attempts[job] for job in mutant_jobs(claim)]
         fates = (*map(_fate, claim.mutants, mutated), *own.mutants)
+        own = own._replace(steps=(*own.steps, *(proofs[x] for x in claim.theorems if formal)))
         results[claim.id] = Result(claim, own, fates if mutants else None)
     return Run(catalogue, results, draws, time.perf_counter() - start)
 

@@ -1,6 +1,7 @@
 """verify explain: one claim, step by step."""
 
 import sys
+import textwrap
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -13,7 +14,7 @@ from verify.report.prose import plain
 if TYPE_CHECKING:
     from verify.claims import Result, Run
 
-ROLES = {"main": "", "aside": ", beside the argument", "necessity": ", why a hypothesis is needed"}
+ROLES = {"aside": ", beside the argument", "necessity": ", why a hypothesis is needed"}
 
 
 @click.command()
@@ -53,13 +54,17 @@ def _print_claim(run: "Run", result: "Result") -> None:
         print_paragraph(step.checked, f"{'' if number else 'Checked':10}")
     if result.main:
         click.echo()
+    for theorem, statement in result.in_coq.items():
+        fate = "" if result.is_formal else ", which this run has not confirmed"
+        click.echo(f"In Coq, as {theorem}{fate}:")
+        click.echo(textwrap.indent(statement, "  ") + "\n")
     if claim.commentary:
         print_paragraph(plain(claim.commentary) + "\n")
     repair = run.catalogue.claims.get(f"{claim.id}.repair")
     for label, text in (
         *(("Assumes", hypothesis) for hypothesis in claim.hypotheses),
         ("Needs", claim.needs),
-        ("Cites", f"{claim.cites}, which is not checked" if claim.cites else ""),
+        ("Cites", f"{claim.cites}, which is not checked" if result.cites else ""),
         ("Repair", f"{repair.id}: {repair.in_full}" if repair else ""),
         ("Caution", SIMULATION if result.scope and result.evidence == "statistical" else ""),
         ("Source", claim.source),
@@ -73,9 +78,10 @@ def _print_claim(run: "Run", result: "Result") -> None:
 def _print_steps(result: "Result") -> None:
     for number, step in enumerate(result.steps, 1):
         click.echo()
-        note = f"[{step.outcome}, {step.level}{ROLES[step.role]}]"
+        note = f"[{step.outcome}, {step.level}{ROLES.get(step.role, '')}]"
         print_paragraph(f"{plain(step.says)} {note}".lstrip(), f"{number:2}. ")
-        print_paragraph(step.found, "      ")
+        if not (result.is_formal and step in result.compiled):  # its statement stands above
+            print_paragraph(step.found, "      ")
     for mutant in result.mutants or ():
         click.echo()
         fate = "caught" if mutant.caught else "NOT CAUGHT"

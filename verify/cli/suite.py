@@ -21,7 +21,7 @@ COLOURS = {"holds": "green", "refuted": "yellow", "cited": "bright_black", "fail
 
 
 def run_options(command: Command) -> Command:
-    """--seed, --examples, --timeout and --processes, which `check` takes."""
+    """--formal, --seed, --examples, --timeout and --processes, which `check` takes."""
     count = partial(click.option, metavar="N")
     seconds = click.FloatRange(0, min_open=True)
     limit = "Time limit of each claim.  [default: 60 for each 100 examples]"
@@ -31,6 +31,7 @@ def run_options(command: Command) -> Command:
         click.option("--timeout", type=seconds, metavar="SECONDS", help=limit),
         count("--examples", type=click.IntRange(1, MOST_EXAMPLES), default=100, help=draws),
         count("--seed", type=click.IntRange(0), default=0, help="Seed.  [default: 0]"),
+        click.option("--formal", is_flag=True, help="Also compile the proofs in Coq."),
     ):
         command = option(command)
     return command

@@ -24,8 +24,8 @@ def levels(run: Run) -> str:
 
 def citations(run: Run) -> list[str]:
     """A sentence for each claim that holds with a part of its statement only cited."""
-    claims = (result.claim for result in run.having(Status.HOLDS))
-    return [f"In {c.id}, {c.cites} is cited, not checked." for c in claims if c.cites]
+    citing = (result for result in run.having(Status.HOLDS) if result.cites)
+    return [f"In {r.claim.id}, {r.cites} is cited, not checked." for r in citing]
 
 
 def headlines(run: Run) -> dict[str, str]:
@@ -40,6 +40,8 @@ def _headline(run: Run, result: Result) -> str:
         return f"{name} was not confirmed: its check failed."
     if failed := run.failed_foundations(claim.id):
         return f"{name} was not confirmed: it rests on {', '.join(failed)}, which failed."
+    if result.is_formal:
+        return f"{name} stands: Coq has checked its proof."
     foundations = [run.catalogue[id] for id in run.catalogue.foundations(claim.id)]
     if any(c.status is not Status.CITED and c.id not in run.results for c in foundations):
         return f"{name} holds, given the claims that it rests on; not all of them were run."
@@ -73,6 +75,7 @@ def record(run: Run, result: Result) -> dict[str, Any]:
         "seconds": round(result.seconds, 3),
         "problem": result.problem or None,
         "rests_on_failed": run.failed_foundations(result.claim.id),
+        "coq": {theorem.name: statement for theorem, statement in result.in_coq.items()},
         "steps": [{key: getattr(step, key) for key in _OF_A_STEP} for step in result.steps],
     }
     if result.mutants is not None:

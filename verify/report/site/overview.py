@@ -8,6 +8,7 @@ from verify.report import summary
 from verify.report.site.entries import Entry
 
 LEVELS = {
+    Level.FORMAL: "a proof that Coq has checked",
     Level.SYMBOLIC: "exact algebra",
     Level.CERTIFIED: "ball arithmetic, with proved error bounds",
     Level.NUMERICAL: "floating point: evidence, and no proof",
