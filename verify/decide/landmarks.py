@@ -14,7 +14,7 @@ from verify.errors import NotShown
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.analytic import is_many_valued
 from verify.kernel.expr.calculus import applied
-from verify.kernel.expr.functions import FUNCTIONS
+from verify.kernel.expr.functions import FUNCTIONS, has_bound, is_special
 from verify.kernel.expr.pieces import has_switch, piece_near
 
 
@@ -58,6 +58,8 @@ def singular_arguments(node: t.Node) -> list[t.Node]:
     match node:
         case t.Power(base) if is_many_valued(node) or (t.integer_exponent(node) or 0) < 0:
             return [base]
+        case t.Call(name, (*_, u)) if is_special(node) and is_many_valued(node):
+            return [t.subtract(u, t.ONE) if name == "hyp2f1" else u] * u.varies
         case t.Call(name, (u,)) if name in FUNCTIONS:
             return [applied(text, u) for text in FUNCTIONS[name].singular]
     return []
@@ -92,7 +94,7 @@ def landmarks(tree: t.Node, deadline: Deadline) -> set[Fraction]:
         inner: set[Fraction] = set().union(*parts)
         marks = set(inner)
         for argument in deadline.during(_switch_arguments(node) + singular_arguments(node)):
-            if argument.varies:
+            if argument.varies and not has_bound(argument):
                 if argument not in known:
                     known[argument] = set(zeros(argument, inner, deadline))
                 marks |= known[argument]

@@ -20,6 +20,7 @@ from verify.kernel.allowance import Allowance, TooMuchWork
 from verify.kernel.balls import precision
 from verify.kernel.checks.moments import mean_square, posterior_moments
 from verify.kernel.expr import tree as t
+from verify.kernel.expr.functions import has_bound
 from verify.kernel.recheck import MAX_PRECISION
 from verify.kernel.subject import Subject
 from verify.kernel.work import metered
@@ -27,6 +28,10 @@ from verify.kernel.work import metered
 Ladder = list[tuple[int, int, int]]  # the order, the precision, and at how many points to try them
 
 LADDER = [(1, 1200, 400), (4, 512, 200), (12, 1024, 80), (48, 1536, 12)]
+SPARING = [(3, 48, 4)]
+PLAIN = [
+    Fraction(x) for x in ("0", "1/2", "2", "-1", "1/10", "4", "-3", "8", "-8", "20", "-20", "1/100")
+]
 OFFSETS = [Fraction(1, 10**k) for k in (1, 2, 4, 8, 14, 40, 160)]
 
 
@@ -39,6 +44,17 @@ def search(subject: Subject, deadline: Deadline, ladder: Ladder = LADDER) -> Ite
 
 convexity = partial(search, ladder=[(1, 128, 100)])  # order 1: a negative posterior variance
 high_orders = partial(search, ladder=[(150, 3072, 2)])
+
+
+def sparing(subject: Subject, deadline: Deadline, ladder: Ladder = SPARING) -> Iterator[Witness]:
+    """At a few plain points and with few bits, for a formula whose every value is dear."""
+    unit = noise_unit(subject)
+    for order, bits, count in ladder:
+        for x in deadline.during(PLAIN[:count]):
+            yield from proposals_at(subject, x * unit, order, bits)
+
+
+sparing_deeper = partial(sparing, ladder=[(6, 96, 3), (2, 48, 12), (14, 160, 2), (24, 256, 1)])
 
 
 def _points(subject: Subject, deadline: Deadline) -> Iterator[Fraction]:
@@ -60,7 +76,8 @@ def proposals_at(subject: Subject, x: Fraction, order: int, bits: int) -> Iterat
     bits = min(bits, MAX_PRECISION)
     try:
         with precision(bits), metered(Allowance()):
-            centre = _centre(subject, x)
+            with precision(32 if has_bound(subject.tree) else bits):
+                centre = _centre(subject, x)
             moments = posterior_moments(subject, x, centre, 2 * order + 1)
     except (NotShown, TooMuchWork):
         return

@@ -4,8 +4,10 @@ from collections.abc import Callable, Iterator
 
 from verify.decide import moments, pieces, poles, polynomial_ridge, ridge, zero
 from verify.decide.accept import Witness
-from verify.decide.deadline import Deadline
+from verify.decide.deadline import Deadline, OutOfTime
+from verify.kernel.expr.functions import has_bound
 from verify.kernel.subject import Subject
+from verify.kernel.work import metered
 
 Search = Callable[[Subject, Deadline], Iterator[Witness]]
 
@@ -29,6 +31,10 @@ DEEP_IF_LARGE: list[Search] = [
     moments.search,
 ]
 
+# Each value of an integral or an infinite sum costs as much as a whole scan of a plain formula.
+CHEAP_IF_DEAR: list[Search] = [pieces.search, zero.at_plain_points, moments.sparing]
+DEEP_IF_DEAR: list[Search] = [ridge.sparing, moments.sparing_deeper, poles.quick]
+
 # The cheap round is paid for by every formula that is Bayes. The deep round starts by repeating it.
 CHEAP_SECONDS = 4.0
 
@@ -40,12 +46,26 @@ TRIED = (
 
 def refutations(subject: Subject, deadline: Deadline, deep: bool = False) -> Iterator[Witness]:
     """Proposals from the cheap round, or from the deep one."""
-    large = subject.tree.size > ridge.LARGE
-    cheap, rest = (CHEAP_IF_LARGE, DEEP_IF_LARGE) if large else (CHEAP, DEEP)
+    cheap, rest = (
+        (CHEAP_IF_LARGE, DEEP_IF_LARGE) if subject.tree.size > ridge.LARGE else (CHEAP, DEEP)
+    )
+    if has_bound(subject.tree):
+        cheap, rest = CHEAP_IF_DEAR, DEEP_IF_DEAR
     searches = cheap + rest if deep else cheap
     if not deep:
         deadline = Deadline.after(min(deadline.remaining, CHEAP_SECONDS))
     for index, search in enumerate(deadline.during(searches)):
         # No search may starve the rest, and what one leaves goes to them.
         share = deadline.share(1.0 if index == len(searches) - 1 else 0.5)
-        yield from share.during(search(subject, share))
+        yield from _until(share, search(subject, share))
+
+
+def _until(deadline: Deadline, proposals: Iterator[Witness]) -> Iterator[Witness]:
+    """The deadline interrupts the search's arithmetic, but not the kernel's between proposals."""
+    while not deadline.expired:
+        try:
+            with metered(deadline):
+                witness = next(proposals)
+        except (StopIteration, OutOfTime):
+            return
+        yield witness

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
-from itertools import islice
+from itertools import islice, product
 
 from flint import arb
 
@@ -40,16 +40,25 @@ def search(subject: Subject, deadline: Deadline) -> Iterator[Witness]:
         yield {"test": "ridge", "point": z, "bits": max(map(bits_for, z))}
 
 
+def sparing(subject: Subject, deadline: Deadline) -> Iterator[Witness]:
+    """Long strides up a few lines, with few bits, for a formula whose every value is dear."""
+    unit = noise_unit(subject)
+    heights = [unit * height for height in HEIGHTS[3:28:2]]
+    for x, bits in product((Fraction(0), unit / 2, 3 * unit), (48, 128)):
+        for z in _on_line(subject, x, heights, deadline, bits):
+            yield {"test": "ridge", "point": z, "bits": bits}
+
+
 def _on_line(
-    subject: Subject, x: Fraction, heights: list[Fraction], deadline: Deadline
+    subject: Subject, x: Fraction, heights: list[Fraction], deadline: Deadline, bits: int = 0
 ) -> list[Point]:
     """The first few points above x at which the rise seems positive."""
     found: list[Point] = []
-    with precision(max(bits_for(x), bits_for(heights[-1]))), suppress(NotShown):
+    with precision(bits or max(bits_for(x), bits_for(heights[-1]))), suppress(NotShown):
         rises = (_rule_rises if subject.kind == "rule" else _density_rises)(subject, x, heights)
         for point, rise in deadline.during(rises):
             found += [point] if rise > 0 else []
-            if len(found) == PER_LINE:
+            if len(found) == PER_LINE or (bits and not rise.rad() < 1):  # the bits are used up
                 break
     return found
 

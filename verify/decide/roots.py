@@ -15,7 +15,7 @@ from verify.kernel.checks.zero import factors
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.analytic import any_logarithm, continued
 from verify.kernel.expr.calculus import taylor
-from verify.kernel.expr.functions import FUNCTIONS
+from verify.kernel.expr.functions import FUNCTIONS, is_special
 from verify.kernel.expr.polynomial import SMALL, polynomial, rational_function
 from verify.kernel.expr.real import enclose
 from verify.kernel.subject import Subject
@@ -62,7 +62,12 @@ def anchors(tree: t.Node, most: int = 6, unit: Fraction = Fraction(1)) -> list[A
     """Centres and scales at which things happen: (0, unit), and each line's or parabola's."""
     found = {(Fraction(0), unit): None}
     for node in t.nodes(tree):
-        inner = node.children[0] if isinstance(node, t.Call | t.Power) else t.ONE
+        place = (
+            FUNCTIONS[node.name].arguments.index("u")
+            if is_special(node) and type(node) is t.Call
+            else 0
+        )
+        inner = node.children[place] if isinstance(node, t.Call | t.Power) else t.ONE
         n = degree(inner) if inner.size < 50 and len(found) < most else None
         if n == 1 or n == 2:
             try:

@@ -7,7 +7,7 @@ from verify.decide.accept import Witness
 from verify.decide.deadline import Deadline
 from verify.decide.decimals import decade, to_multiple
 from verify.decide.landmarks import bits_for, landmarks, stretches, zeros
-from verify.decide.roots import is_positive
+from verify.decide.roots import grid, is_positive, noise_unit
 from verify.kernel.expr.real import enclose
 from verify.kernel.subject import Subject
 
@@ -27,6 +27,14 @@ def search(subject: Subject, deadline: Deadline) -> Iterator[Witness]:
             yield from _about(x, decade(stretch.margin))
     for x in sorted(found, key=abs):
         yield from _about(x, Fraction(1))
+
+
+def at_plain_points(subject: Subject, deadline: Deadline) -> Iterator[Witness]:
+    """Only where the density is negative, at a few points and with few bits."""
+    points = grid(subject.tree, noise_unit(subject))[:30:3] if subject.kind == "density" else []
+    for x in deadline.during(points):
+        if enclose(subject.tree, x, 32) < 0:
+            yield from ({**witness, "bits": 64} for witness in _about(x, Fraction(1)))
 
 
 def _about(x: Fraction, scale: Fraction) -> Iterator[Witness]:

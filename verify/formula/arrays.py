@@ -2,14 +2,19 @@
 
 import math
 from collections.abc import Callable
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 import numpy as np
+from flint import arb
 from numpy.typing import ArrayLike, NDArray
 
 from verify.kernel.balls import ball
 from verify.kernel.expr import tree as t
+from verify.kernel.expr.real import enclose
+
+IN_SCIPY = {"besseli": "iv", "besselj": "jv", "besselk": "kv"}
+IN_SCIPY |= {"dawson": "dawsn", "voigt": "voigt_profile"}
 
 
 def to_numpy(tree: t.Node) -> Callable[[ArrayLike], NDArray[np.float64]]:
@@ -21,6 +26,12 @@ def to_numpy(tree: t.Node) -> Callable[[ArrayLike], NDArray[np.float64]]:
             return t.fold(tree, lambda n, parts: _combine(n, parts, points)) + np.zeros_like(points)
 
     return function
+
+
+def _by_balls(node: t.Node, y: float) -> float:
+    """An integral gets about ten digits. One that is not shown to converge gets NaN."""
+    value = enclose(node, arb(y), 53) if math.isfinite(y) else arb("nan")
+    return float(value) if value.is_finite() else math.nan
 
 
 def _combine(node: t.Node, parts: list[Any], y: NDArray[np.float64]) -> Any:
@@ -45,9 +56,11 @@ def _combine(node: t.Node, parts: list[Any], y: NDArray[np.float64]) -> Any:
             return np.select(parts[: len(conditions)], parts[len(conditions) : -1], parts[-1])
         case t.Call("min" | "max" as name):
             return reduce(np.minimum if name == "min" else np.maximum, parts)
+        case t.Bound() | t.Call("expint" | "hyperu"):  # where scipy has none, or loses its digits
+            return np.vectorize(partial(_by_balls, node), otypes=[float])(y if node.varies else 0)
         case t.Call(name) if not hasattr(np, name):
             from scipy import special  # slow to import, and seldom needed
 
-            return getattr(special, name)(parts[0])
+            return getattr(special, IN_SCIPY.get(name, name))(*parts)
     assert isinstance(node, t.Call)
     return getattr(np, node.name)(parts[0])

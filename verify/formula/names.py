@@ -1,13 +1,19 @@
 """The names that a formula may call. All but the tree's own functions are written out in those."""
 
+from collections import defaultdict
 from collections.abc import Set
+from fractions import Fraction
 from functools import cache
+
+from flint import arb
 
 from verify.errors import BadInput
 from verify.formula.limits import MAX_SIZE, MAX_TERMS, constant
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.calculus import substitute
-from verify.kernel.expr.functions import FUNCTIONS
+from verify.kernel.expr.evaluate import evaluate
+from verify.kernel.expr.functions import FUNCTIONS, MAX_PARAMETER
+from verify.kernel.expr.real import Real
 from verify.kernel.expr.strict import read
 
 NO_ATOMS = "an atom is a point mass, which only a prior in mu can have"
@@ -29,6 +35,13 @@ NAMES: dict[str, tuple[str, str]] = {
     "sum": ("f k from to", ""),
     "factorial": ("x", "gamma(x + 1)"),
     "binomial": ("n k", "gamma(n + 1)/gamma(k + 1)/gamma(n - k + 1)"),
+    "beta": ("a b", "gamma(a)*gamma(b)/gamma(a + b)"),
+    "digamma": ("x", "polygamma(0, x)"),
+    "trigamma": ("x", "polygamma(1, x)"),
+    "lowergamma": ("form x", "x^(form)*hyp1f1(form, form + 1, -x)/form"),
+    "uppergamma": ("a x", "exp(-x)*hyperu(1 - a, 1 - a, x)"),
+    "exp1": ("x", "expint(1, x)"),
+    "erfcx": ("x", "exp(x^2)*erfc(x)"),
     **dict.fromkeys(("min", "max"), ("a b ...", "")),
     "sqrt": ("x", "sqrt(x)"),
     "cbrt": ("x", "sign(x)*abs(x)^(1/3)"),
@@ -114,6 +127,14 @@ SYNONYMS = {
     "acosh": "arccosh arcosh",
     "atanh": "arctanh artanh",
     "sigmoid": "expit",
+    "loggamma": "lgamma gammaln",
+    "binomial": "choose comb binom",
+    "dawson": "dawsn",
+    "voigt": "voigt_profile",
+    "expint": "expn",
+    "besseli": "iv",
+    "besselj": "jv",
+    "besselk": "kv",
     "phi": "φ ϕ dnorm normpdf npdf normal normal_pdf norm_pdf",
     "Phi": "Φ pnorm normcdf ncdf normal_cdf norm_cdf",
     "soft": "soft_threshold",
@@ -143,7 +164,7 @@ def expand(name: str, arguments: list[t.Node], bound: Set[str] = frozenset()) ->
     if name == "gamma" and not arguments[0].varies:
         _require(arguments[0], "argument of gamma", "above", 0)
     if definition is None:
-        return t.call(MEANINGS.get(name, name), *arguments)
+        return checked(t.call(MEANINGS.get(name, name), *arguments))
     given = dict(zip([*needed, *defaults], arguments, strict=False))
     for parameter in filter(BOUNDS.__contains__, given):
         if not (given[parameter].varies and t.free_names(given[parameter]) <= bound):
@@ -168,7 +189,38 @@ def _written_out(node: t.Bound) -> t.Node:
     indices = range(int(low.value), int(high.value) + 1)
     if indices[MAX_TERMS:] or len(indices) * node.body.size > MAX_SIZE:
         raise BadInput(f"a finite sum may have {MAX_TERMS:,} terms, and {MAX_SIZE:,} parts in all")
-    return t.add(*(substitute(node.body, {node.variable: t.number(k)}) for k in indices))
+    return t.add(*(term_at(node, k) for k in indices))
+
+
+def term_at(node: t.Bound, x: Fraction | int) -> t.Node:
+    """The body of an integral or a sum at one value of its variable."""
+    term = substitute(node.body, {node.variable: t.number(x)})
+    if t.UNDEFINED in t.nodes(term) and not any(type(p) is t.Piecewise for p in t.nodes(term)):
+        raise BadInput(f"the term for {node.variable} = {x} divides by zero")
+    return term
+
+
+def checked(node: t.Node) -> t.Node:
+    """A call whose constant parameters are in its function's domain; or BadInput."""
+    if not (isinstance(node, t.Call) and node.name in FUNCTIONS and node.arguments[1:]):
+        return node
+    name, function = node.name, FUNCTIONS[node.name]
+    given = zip(function.arguments, node.arguments, strict=True)
+    values = {letter: constant(p) for letter, p in given if letter != "u" and not p.varies}
+    usage = f"{name}({', '.join(function.arguments).replace('u', 'x')})"
+    if any(abs(value) >= MAX_PARAMETER for value in values.values()) and name != "voigt":
+        raise BadInput(f"a parameter of {usage} is past the limit of {MAX_PARAMETER:,}")
+    if name.endswith("f1"):
+        below = values.get(letter := function.arguments[-2])
+        if below is not None and below.is_integer() and below <= 0:
+            raise BadInput(f"{usage} needs {letter} other than 0, -1, -2, ...")
+    if name == "polygamma" and not ("n" in values and values["n"].is_integer()):
+        raise BadInput(f"{usage} needs a whole number n")
+    if function.parameters:
+        values = defaultdict(lambda: arb(0, 1e300), values)
+        if evaluate(read(function.parameters, *function.arguments), Real(values)) is False:
+            raise BadInput(f"{usage} needs {function.parameters}")
+    return node
 
 
 @cache

@@ -9,6 +9,7 @@ from verify.formula.limits import Growth
 from verify.formula.names import NAMES
 from verify.formula.text import shorten, to_text
 from verify.kernel.expr import tree as t
+from verify.kernel.expr.functions import is_special
 from verify.kernel.statement import MAX_CONDITIONS, MAX_VARIABLES, Statement, is_name
 
 MAX_CHARACTERS, MAX_SIZE, MAX_DEPTH = 20_000, 2_000, 60
@@ -46,6 +47,9 @@ def read_statement(statement: object, where: object = None) -> Statement:
         if name in NAMES and re.search(rf"(?<![A-Za-z_]){name}\s*\(", texts):
             advice = f"for a product, write {name}*(...)"
             raise BadInput(f"{name} would be both a variable and a function ({advice})")
+    if special := next(filter(is_special, t.nodes(whole)), None):
+        kinds = "special functions, integrals or infinite sums"
+        raise BadInput(f"the prover takes no {kinds}, such as {shorten(to_text(special), 60)}")
     if any(isinstance(node, t.Call) and node.name == "atom" for node in t.nodes(whole)):
         raise BadInput("an atom has no place in a statement")
     return Statement(claimed[0], tuple(conditions), tuple(names))

@@ -1,5 +1,6 @@
 """To and from sympy, node by node. No text is ever handed to sympy, which would run it."""
 
+from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 from typing import Any
@@ -10,11 +11,24 @@ from verify.errors import BadInput
 from verify.formula.names import NAMES, expand
 from verify.formula.numbers import ReadFloat, as_printed
 from verify.kernel.expr import tree as t
+from verify.kernel.expr.functions import FUNCTIONS
+from verify.kernel.expr.strict import read
 
 CAPITALISED = {"abs": "Abs", "min": "Min", "max": "Max", "atom": "DiracDelta"}
 CONNECTIVES = {"and": sympy.And, "or": sympy.Or}
 SIGNS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<="}
 SIGNS |= {"nonzero": "!="}
+KINDS = {t.Integral: (sympy.Integral, {"real": True}), t.Summation: (sympy.Sum, {"integer": True})}
+WRITTEN_OUT: dict[str, Callable[..., Any]] = {  # the functions for which sympy has no name
+    "hyp0f1": lambda b, x: sympy.hyper([], [b], x),
+    "hyp1f1": lambda a, b, x: sympy.hyper([a], [b], x),
+    "hyp2f1": lambda a, b, c, x: sympy.hyper([a, b], [c], x),
+    "hyperu": lambda a, b, x: sympy.exp(x) * sympy.meijerg([], [a - b + 1], [0, 1 - b], [], x),
+    "dawson": lambda x: sympy.sqrt(sympy.pi) * sympy.exp(-(x**2)) * sympy.erfi(x) / 2,
+    "voigt": lambda x, s, g: to_sympy(
+        read(str(FUNCTIONS["voigt"].definition), *"usgi"), {"u": x, "s": s, "g": g, "i": sympy.I}
+    ),
+}
 
 
 def to_sympy(
@@ -33,6 +47,16 @@ def to_sympy(
                 return sympy.Mul(*parts)
             case t.Power():
                 return sympy.nan if node == t.UNDEFINED else sympy.Pow(*parts)
+            case t.Call(name) if name in WRITTEN_OUT:
+                return WRITTEN_OUT[name](*parts)
+            case t.Bound(body, name, low, high):
+                free = {child.name: part for child, part in zip(node.children, parts, strict=True)}  # type: ignore[attr-defined]
+                kind, facts = KINDS[type(node)]
+                x = (sympy.Dummy if name in map(str, parts) else sympy.Symbol)(name, **facts)
+                ends = to_sympy(low, free), to_sympy(high, free)
+                return kind(to_sympy(body, free | {name: x}), (x, *ends))
+            case t.Infinity():
+                return sympy.oo
             case t.Call(name):
                 return getattr(sympy, CAPITALISED.get(name, name))(*parts)
             case t.Comparison(_, relation):
@@ -128,6 +152,13 @@ def _tree(read_float: ReadFloat, e: Any) -> t.Node:
         return t.Comparison(tree(e.lhs), e.rel_op, tree(e.rhs))
     if isinstance(e, sympy.And | sympy.Or):
         return t.Logic(name, tuple(map(tree, e.args)))
+    if isinstance(e, sympy.hyper) and (name := f"hyp{len(e.ap)}f{len(e.bq)}") in NAMES:
+        return expand(name, list(map(tree, (*e.ap, *e.bq, e.argument))))
+    if isinstance(e, sympy.Integral | sympy.Sum) and all(len(limit) == 3 for limit in e.limits):
+        body, infinite = tree(e.function), {sympy.oo: t.INFINITY, -sympy.oo: t.MINUS_INFINITY}
+        for limit in e.limits:
+            body = expand(name, [body, *(infinite.get(part) or tree(part) for part in limit)])
+        return body
     if name in NAMES and type(e) is getattr(sympy, type(e).__name__, None):
         return expand(name, list(map(tree, e.args)))
     raise BadInput(f"sympy's {type(e).__name__} has no place in a formula")

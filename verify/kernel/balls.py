@@ -52,6 +52,13 @@ def disc(radius: arb | int) -> acb:
     return acb(side, side)
 
 
+def whole_number(value: object) -> int | None:
+    """The integer that a real ball is exactly, if it is one of a word's length."""
+    if isinstance(value, arb) and value.is_integer() and abs(value) < 2**60:
+        return int(value.unique_fmpz())
+    return None
+
+
 def midpoint(value: arb) -> Fraction:
     if value.mid() != 0 and not 1 / LONGEST < abs(value.mid()) < LONGEST:
         raise NotShown("a number is past the limit on its length")

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from flint import acb, acb_series, arb, ctx
 
 from verify.errors import NotShown
+from verify.kernel.balls import whole_number
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.evaluate import evaluate
 from verify.kernel.expr.functions import FUNCTIONS, is_special
@@ -95,21 +96,21 @@ class Analytic(NamedTuple):
         return side * evaluate(read(function.definition, "u", "i"), inner, getattr(u, "prec", 1))
 
     def _special(self, name: str, parts: list[Any]) -> Any:
-        from verify.kernel.expr.special import enclosure
+        from verify.kernel.expr.special import enclosure, hyperu_on_sheet
 
         function = FUNCTIONS[name]
         given = dict(zip(function.arguments, parts, strict=True))
         real_parts = {letter: constant_term(value).real for letter, value in given.items()}
-        if condition := function.parameters:
-            if evaluate(read(condition, *function.arguments), Real(real_parts)) is not True:
-                raise NotShown(SINGULAR)
+        condition = function.parameters and read(function.parameters, *function.arguments)
+        if condition and evaluate(condition, Real(real_parts)) is not True:
+            raise NotShown(SINGULAR)
         u = given.pop("u")
         u, parameters = acb(u) if isinstance(u, arb) else u, list(given.values())
+        if name == "hyperu" and isinstance(u, acb):
+            return hyperu_on_sheet(parameters, u, self._log(u))
         if not function.definition or name == "erfi":  # flint's own is quicker
             return enclosure(name, parameters, u)
-        from verify.kernel.expr.integrand import Principal
-
-        domain = Principal({**given, "u": u, "i": acb(0, 1)})
+        domain = Analytic({**given, "u": u, "i": acb(0, 1)}, self.logarithm)
         return evaluate(definition(name, parameters), domain, getattr(u, "prec", 1))
 
     def _log(self, u: Any) -> Any:
@@ -122,9 +123,8 @@ def definition(name: str, parameters: list[Any]) -> t.Node:
     """A function's definition. A whole order of Bessel's is written in, to give a whole power."""
     function = FUNCTIONS[name]
     tree = read(str(function.definition), *function.arguments, "i")
-    if name.startswith("bessel") and not isinstance(n := parameters[0], acb_series):
-        if n.is_exact() and n.imag.is_zero() and n.real.is_integer() and abs(n) < 2**60:
-            return _of_whole_order(tree, int(n.real.unique_fmpz()), name == "besselj")
+    if name.startswith("bessel") and (n := whole_number(parameters[0])) is not None:
+        return _of_whole_order(tree, n, name == "besselj")
     return tree
 
 

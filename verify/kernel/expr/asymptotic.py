@@ -81,11 +81,11 @@ class Far:
 
     def _most(self, p: Any, logs: Fraction | int) -> arb:
         """An upper bound on |Xᵖ·(log X)ˡ|."""
-        p, l = ball(p), ball(logs)  # noqa: E741
+        p, power = ball(p), ball(logs)
         if not (p < 0 or (p <= 0 and logs <= 0)):
             return INFINITY
-        peak = self.start.max(-l / p) if logs > 0 else self.start
-        return (p * peak).exp() * (peak * (2 if self.wedge and logs > 0 else 1)) ** l
+        peak = self.start.max(-power / p) if logs > 0 else self.start
+        return (p * peak).exp() * (peak * (2 if self.wedge and logs > 0 else 1)) ** power
 
     def _rate(self, term: Term) -> arb:
         """A number p with |term| ≤ |c|·Xᵖ·(log X)ˡ."""
@@ -282,7 +282,7 @@ class Asymptotic(Far):
         """A function whose argument is unbounded, or comes near a point where it is singular."""
         given = dict(zip(FUNCTIONS[node.name].arguments, parts, strict=True))
         name, u = node.name, given.pop("u")
-        fixed = [self._bounded(p) for p in given.values()]
+        fixed = [c.real if c.imag.is_zero() else c for c in map(self._bounded, given.values())]
         if name in ("sin", "cos") and self._is_real(u):
             return constant(UNIT)
         if FUNCTIONS[name].definition:

@@ -60,7 +60,7 @@ def standard(node: t.Bound) -> t.Bound:
 
 
 def halves(f: Integrand) -> Iterator[tuple[End, Fraction, bool]]:
-    """The range, cut up: each end, the x that it reaches to, and whether f may be singular at it."""
+    """The range, cut up: each end, the x that it reaches, and whether f may be singular at it."""
     low, high = (getattr(end, "value", None) for end in (f.node.low, f.node.high))
     inside = (x for x in _suspects(f) if (low is None or low < x) and (high is None or x < high))
     knots = {x for x in inside if _is_singular(f, x)} | {low, high} - {None}
@@ -80,7 +80,7 @@ def _is_singular(f: Integrand, x: Fraction) -> bool:
 
 
 def _suspects(f: Integrand) -> list[Fraction]:
-    """0, ±1, and the rational zeros of the body's polynomials. A point that is missed costs time."""
+    """0, ±1, and the rational zeros of the body's polynomials. To miss one costs time."""
     if "suspects" not in vars(f.node):
         found = [Fraction(0), Fraction(1), Fraction(-1)]
         for part in t.nodes(f.node.body):

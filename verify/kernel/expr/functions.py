@@ -4,15 +4,15 @@ from typing import Any, NamedTuple
 
 from verify.kernel.expr import tree as t
 
+MAX_PARAMETER = 10_000  # of a hypergeometric function: past it, flint may take minutes
+
 
 class Function(NamedTuple):
     slope: str | None  # the derivative
     definition: str | None = None  # by other functions and i = √−1, for domains that lack it
     singular: tuple[str, ...] = ()  # it is singular at their zeros, real or complex
     defined: str | None = None  # where it has a real value, if not everywhere
-    many_valued: bool = (
-        False  # its logarithms' branches are followed; a special one stops at its cut
-    )
+    many_valued: bool = False  # then its branches are followed, or it has no value on its cut
     odd: bool = False
     positive: bool = False
     direction: int = 0  # 1 if it increases throughout its domain, and −1 if it decreases
@@ -160,6 +160,11 @@ def is_special(node: t.Node) -> bool:
     if isinstance(node, t.Call) and node.name in FUNCTIONS:
         return FUNCTIONS[node.name].special and (node.varies or node.name != "gamma")
     return isinstance(node, t.Bound)
+
+
+def has_bound(tree: t.Node) -> bool:
+    """Whether it has an integral or an infinite sum, each value of which costs a great deal."""
+    return any(isinstance(node, t.Bound) for node in t.nodes(tree))
 
 
 def has_special(tree: t.Node) -> bool:

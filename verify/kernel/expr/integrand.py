@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from flint import acb, acb_series, arb, ctx
 
 from verify.errors import NotShown
-from verify.kernel.balls import disc, sign
+from verify.kernel.balls import disc, sign, whole_number
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.analytic import Analytic, constant_term, finite, principal_logarithm
 from verify.kernel.expr.evaluate import Domain, step
@@ -35,9 +35,8 @@ class Principal(NamedTuple):
     def operate(self, node: t.Node, parts: list[Any]) -> Any:
         if isinstance(node, t.Variable):
             return self.variables[node.name]
-        if self.in_sum and isinstance(node, t.Power) and type(n := parts[1]) is arb:
-            if n.is_integer() and abs(n) < 2**60:
-                node = t.Power(node.base, t.number(int(n.unique_fmpz())))
+        if self.in_sum and isinstance(node, t.Power) and (n := whole_number(parts[1])) is not None:
+            node = t.Power(node.base, t.number(n))
         if all(type(part) is arb for part in parts):
             return REAL.operate(node, parts)
         if isinstance(node, t.Power) and type(parts[0]) is arb and node.base.varies:

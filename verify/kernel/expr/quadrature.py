@@ -20,7 +20,7 @@ from typing import Any
 from flint import acb, acb_series, arb, ctx
 
 from verify.errors import NotShown
-from verify.kernel.balls import ball, disc, precision
+from verify.kernel.balls import ball, disc, precision, whole_number
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.asymptotic import LINEAR, Term, Terms
 from verify.kernel.expr.ends import End, far_from, halves, near, standard
@@ -114,7 +114,7 @@ class _Total:
             self.errors = [a + b for a, b in zip(self.errors, errors, strict=True)]
 
     def tail(self, end: End, depth: int, wedge: bool = False) -> tuple[Terms, arb] | None:
-        """Terms that enclose f·|dt/dX| for X ≥ 2^depth, on a disc of some radius, with that radius."""
+        """Terms that enclose f·|dt/dX| for X ≥ 2^depth, on a disc, and the disc's radius."""
         far = far_from(depth, wedge)
         for reach, f in self.discs:
             with suppress(NotShown):
@@ -153,9 +153,9 @@ class _Sum(_Total):
         if t.INFINITE.get(end) == side:
             return None
         value = None if end in t.INFINITE else evaluate(end, Principal(self.f.values))
-        if type(value) is not arb or not (value.is_integer() and abs(value) < 2**60):
+        if (n := whole_number(value)) is None:
             raise NotShown("an end of a sum is not shown to be a whole number")
-        return int(value.unique_fmpz())
+        return n
 
     def _terms(self, indices: range) -> None:
         for k in indices:

@@ -16,6 +16,7 @@ from verify.kernel.expr import tree as t
 from verify.kernel.expr.analytic import SINGULAR, continued
 from verify.kernel.expr.calculus import substitute
 from verify.kernel.expr.evaluate import evaluate
+from verify.kernel.expr.functions import FUNCTIONS
 from verify.kernel.expr.polynomial import SMALL, polynomial
 
 MAX_ORDER = 12  # of the zeros that may cancel
@@ -92,9 +93,18 @@ class _LaurentSeries(NamedTuple):
                 return base.inside(t.Power(t.Y, exponent))._replace(power=n * base.power)
             case t.Power():
                 return self._call("exp", parts[1].times(self._call("log", parts[0])))
-            case t.Call(name, (_,)):
-                return self._call(name, parts[0])
+            case t.Call(name, arguments) if name in FUNCTIONS:
+                k = FUNCTIONS[name].arguments.index("u")
+                if not any(parameter.varies for parameter in arguments[:k] + arguments[k + 1 :]):
+                    return self._inside(
+                        t.call(name, *arguments[:k], t.Y, *arguments[k + 1 :]), parts[k]
+                    )
+            case t.Bound():
+                return self.y.inside(node)
         raise NotShown(SINGULAR)
 
     def _call(self, name: str, u: _Laurent) -> _Laurent:
-        return (u.cancelled() if u.power < 0 else u).with_power(0, self.y).inside(t.call(name, t.Y))
+        return self._inside(t.call(name, t.Y), u)
+
+    def _inside(self, function: t.Node, u: _Laurent) -> _Laurent:
+        return (u.cancelled() if u.power < 0 else u).with_power(0, self.y).inside(function)

@@ -1,7 +1,7 @@
 """Enclosures of the special functions, on complex balls and on power series.
 
-Each is on its principal branch, and has no value on a ball that meets its cut. The other special
-functions are defined by these in the table.
+Each is on its principal branch, and has no value on a ball that meets its cut. U can also be
+continued across. The other special functions are defined by these in the table.
 """
 
 from collections.abc import Callable
@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 from flint import acb, acb_series, arb, ctx
 
 from verify.errors import NotShown
-from verify.kernel.balls import disc, precision
+from verify.kernel.balls import disc, precision, whole_number
+from verify.kernel.expr.functions import MAX_PARAMETER
 from verify.kernel.work import product_cost, spend
 
 NAN = acb("nan")
-MAX_PARAMETER = 10**4  # past it, flint may take minutes
 
 
 class Family(NamedTuple):
@@ -27,6 +27,7 @@ class Family(NamedTuple):
     # Whether f is ∫exp(ut)·w(t) dt with w ≥ 0, for t > 0 (1) or t < 0 (−1); else 0. Then f is
     # monotone on the real line, and |f(u)| ≤ f(Re u).
     direction: Callable[..., int] = lambda *_: 0
+    cost: int = 250  # of a value at low precision
 
 
 def off_negative_axis(u: acb) -> bool:
@@ -34,8 +35,10 @@ def off_negative_axis(u: acb) -> bool:
 
 
 FAMILIES = {
-    "hyp0f1": Family(acb.hypgeom_0f1, lambda b: 1 / b),
-    "hyp1f1": Family(acb.hypgeom_1f1, lambda a, b: a / b, direction=lambda a, b: int(b > a > 0)),
+    "hyp0f1": Family(acb.hypgeom_0f1, lambda b: 1 / b, cost=20),
+    "hyp1f1": Family(
+        acb.hypgeom_1f1, lambda a, b: a / b, direction=lambda a, b: int(b > a > 0), cost=30
+    ),
     "hyp2f1": Family(
         acb.hypgeom_2f1, lambda a, b, c: a * b / c, lambda u: off_negative_axis(1 - u)
     ),
@@ -48,15 +51,14 @@ def enclosure(name: str, parameters: list[Any], u: Any) -> Any:
     """A function that has no definition in the table, at a complex ball or at a series."""
     centre = u[0] if isinstance(u, acb_series) else u
     if name not in FAMILIES:
+        spend(getattr(u, "prec", 0) * (name != "erfi") * (30 + 3000 * product_cost(ctx.prec)))
         if name == "loggamma":
             return u.lgamma() if off_negative_axis(centre) else NAN
         return getattr(u, name)()
     if any(isinstance(p, acb_series) or not abs(p) < MAX_PARAMETER for p in parameters):
         raise NotShown(f"a parameter of {name} varies, or is too large")
     family = FAMILIES[name]
-    if name == "polygamma" and not (
-        parameters[0].is_exact() and acb(*parameters).contains_integer()
-    ):
+    if name == "polygamma" and whole_number(parameters[0]) is None:
         return NAN
     if not family.beside_cut(centre):
         return NAN
@@ -78,6 +80,35 @@ def enclosure(name: str, parameters: list[Any], u: Any) -> Any:
     return acb_series(coefficients, prec=length)(step)
 
 
+def hyperu_on_sheet(parameters: list[Any], u: acb, logarithm: acb) -> acb:
+    """U(a, b, u), continued to the sheet on which log u is as given (DLMF 13.2.12)."""
+    if off_negative_axis(u):
+        return _turned(parameters, u, enclosure("hyperu", parameters, u), logarithm - u.log())
+    if not (u.real < 0 and all(type(p) is arb and abs(p) < MAX_PARAMETER for p in parameters)):
+        return NAN
+    # On the cut, flint takes the limit from above. The half below it is the mirror image.
+    above = acb(u.real, arb(0).union(u.imag.abs_upper()).nonnegative_part())
+    value, principal = _value(FAMILIES["hyperu"], parameters, above), (-u).log()
+    halves = (above, value, 1), (above.conjugate(), value.conjugate(), -1)
+    upper, lower = (
+        _turned(parameters, half, at, logarithm - principal - acb(0, side * arb.pi()))
+        for half, at, side in halves
+    )
+    return upper.union(lower)
+
+
+def _turned(parameters: list[Any], u: acb, principal: acb, angle: acb) -> acb:
+    """U after a whole number of turns round 0, from its principal value."""
+    turns = (angle.imag / (2 * arb.pi())).unique_fmpz()
+    if not turns:
+        return NAN if turns is None else principal
+    a, b = map(acb, parameters)
+    phase, ratio = (-b * turns).exp_pi_i(), b.cos_pi().chebyshev_u(turns - 1)
+    spend(100 * (1 + 6 * product_cost(ctx.prec)))
+    jump = acb(0, 2 * arb.pi()) * (1 + a - b).rgamma() * u.hypgeom_1f1(a, b, regularized=True)
+    return phase * (ratio * jump + phase * principal)
+
+
 def _by_kummers_equation(a: Any, b: Any, u: acb, before: list[acb]) -> acb:
     """The next Taylor coefficient at u, from u·w″ + (b − u)·w′ = a·w."""
     k = len(before) - 2
@@ -88,7 +119,10 @@ def _value(family: Family, parameters: list[Any], u: acb) -> acb:
     """flint overstates the range on a ball, so this goes by the mean value theorem."""
     if u.is_exact():
         return _at_point(family, parameters, u)
-    if _direction(family, parameters) and u.imag.is_zero() and u.rel_accuracy_bits() < 40:
+    is_real = (
+        u.imag.is_zero() and family.beside_cut(u) and all(p.imag.is_zero() for p in parameters)
+    )
+    if is_real and _direction(family, parameters) and u.rel_accuracy_bits() < 40:
         low, high = (
             _at_point(family, parameters, acb(x)) for x in (u.real.lower(), u.real.upper())
         )
@@ -100,7 +134,6 @@ def _value(family: Family, parameters: list[Any], u: acb) -> acb:
     else:
         slope = _by_flint(family, shifted, u)
     error = disc(abs(family.factor(*parameters) * slope) * u.rad())
-    is_real = u.imag.is_zero() and all(p.imag.is_zero() for p in parameters)
     return _at_point(family, parameters, u.mid()) + (error.real if is_real else error)
 
 
@@ -124,5 +157,5 @@ def _at_point(family: Family, parameters: list[Any], u: acb) -> acb:
 
 
 def _by_flint(family: Family, parameters: list[Any], u: acb) -> acb:
-    spend((30 if family.at is acb.hypgeom_1f1 else 100) * (1 + 8 * product_cost(ctx.prec)))
+    spend(family.cost * (1 + 6 * product_cost(ctx.prec)))
     return family.at(u, *parameters)
