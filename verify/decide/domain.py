@@ -139,7 +139,7 @@ class _Defined(Pieces):
         return piece, value
 
     def _look_inside(self, node: t.Bound) -> None:
-        from verify.kernel.expr.ends import divergence  # few formulas need it
+        from verify.kernel.expr.ends import divergence, standard  # few formulas need it
 
         text, name = shorten(to_text(node), 60), node.variable
         for x in _samples(node):
@@ -154,9 +154,7 @@ class _Defined(Pieces):
                 pass
         if end := divergence(node, dict.fromkeys(t.free_names(node), self.x)):
             place = f"{'-' * (end.side < 0)}inf" if end.infinite else rational_text(end.origin)
-            is_plain = end.infinite or all(
-                type(e) is t.Number or e in t.INFINITE for e in (node.low, node.high)
-            )
+            is_plain = standard(node) is node  # or else the variable has been changed
             raise _NoValue(f"{text} diverges" + f" as {name} tends to {place}" * is_plain)
 
     def _problem(self, node: t.Node, parts: list[Piece]) -> str | None:

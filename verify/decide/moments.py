@@ -28,7 +28,7 @@ from verify.kernel.work import metered
 Ladder = list[tuple[int, int, int]]  # the order, the precision, and at how many points to try them
 
 LADDER = [(1, 1200, 400), (4, 512, 200), (12, 1024, 80), (48, 1536, 12)]
-SPARING = [(3, 48, 4)]
+SPARING = [(5, 64, 1), (3, 48, 4)]
 PLAIN = [
     Fraction(x) for x in ("0", "1/2", "2", "-1", "1/10", "4", "-3", "8", "-8", "20", "-20", "1/100")
 ]
@@ -83,7 +83,7 @@ def proposals_at(subject: Subject, x: Fraction, order: int, bits: int) -> Iterat
         return
     with precision(bits):
         p = negative_square(moments)
-        vector = p and _rounded(p, moments, min(bits // 4, t.MAX_DIGITS // 3))
+        vector = p and rounded(p, moments, min(bits // 4, t.MAX_DIGITS // 3))
     if vector:
         witness: Witness = {"test": "moments", "at": x, "centre": centre, "vector": vector}
         yield from at_precisions(witness, [b for b in (128, 512, 2048) if b < bits] + [bits])
@@ -111,7 +111,7 @@ def negative_square(moments: list[arb]) -> arb_poly | None:
     return p if row[0] < 0 else None
 
 
-def _rounded(p: arb_poly, moments: list[arb], most: int) -> list[Fraction] | None:
+def rounded(p: arb_poly, moments: list[arb], most: int) -> list[Fraction] | None:
     """The coefficients to few digits, with the mean of the square still negative."""
     coefficients = [
         Fraction(0) if c.contains(0) else approximate(c) or Fraction(0) for c in p.coeffs()

@@ -11,10 +11,18 @@ from flint import acb, arb
 from verify.decide.accept import Witness
 from verify.decide.deadline import Deadline
 from verify.decide.decimals import approximate, decade, to_multiple
-from verify.decide.landmarks import bits_for, landmarks, pieces, singular_arguments, stretches
+from verify.decide.landmarks import (
+    bits_for,
+    landmarks,
+    piece_at,
+    pieces,
+    singular_arguments,
+    stretches,
+)
 from verify.decide.roots import complex_zeros, noise_unit, polish
 from verify.errors import NotShown
-from verify.kernel.balls import Point, precision
+from verify.kernel.balls import Point, ball, precision
+from verify.kernel.checks.zero import factors
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.analytic import any_logarithm, continued, is_many_valued
 from verify.kernel.subject import Subject
@@ -32,6 +40,7 @@ class Effort(NamedTuple):
 
 QUICK = Effort(2, 6, (12,), 2, 128, (0,), (128, 512))
 THOROUGH = Effort(15, 30, (12, 120, 700), 4, 1200, (0, -1, 2, 8, 40), (128, 512, 2304))
+GUESSES = [(2, 2), (0.1, 1.5), (3, 4), (-2, 2)]  # at a zero, in units of σ
 
 
 class Suspect(NamedTuple):
@@ -53,6 +62,24 @@ def search(subject: Subject, deadline: Deadline, effort: Effort = THOROUGH) -> I
 
 
 quick = partial(search, effort=QUICK)
+
+
+def sparing(subject: Subject, deadline: Deadline) -> Iterator[Witness]:
+    """The order test alone, from a few starts and with few bits, where every value is dear."""
+    start, unit = Fraction(1, 2), noise_unit(subject)
+    if (piece := piece_at(subject.tree, start, 48)) is None:
+        return
+    arguments = (u for node in t.nodes(piece) for u in singular_arguments(node))
+    parts = list(dict.fromkeys(factor for u in arguments for factor in factors(u)))
+    for guess, part in deadline.during(product(GUESSES, parts)):
+        z = polish(part, acb(*guess) * ball(unit), 48, steps=9, spare=28)
+        if z is not None and abs(z) < 100 * ball(unit):
+            radius = decade(unit) / 10**8
+            centre = [
+                to_multiple(approximate(x) or Fraction(0), radius / 100) for x in (z.real, z.imag)
+            ]
+            witness = {"test": "order", "from": start, "part": part, "centre": centre}
+            yield {**witness, "radius": radius, "bits": 64}
 
 
 def _proposals(

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterator
 
-from verify.decide import moments, pieces, poles, polynomial_ridge, ridge, zero
+from verify.decide import grid, moments, pieces, poles, polynomial_ridge, ridge, zero
 from verify.decide.accept import Witness
 from verify.decide.deadline import Deadline, OutOfTime
-from verify.kernel.expr.functions import has_bound
+from verify.kernel.expr.functions import has_bound, has_special
 from verify.kernel.subject import Subject
 from verify.kernel.work import metered
 
@@ -32,8 +32,8 @@ DEEP_IF_LARGE: list[Search] = [
 ]
 
 # Each value of an integral or an infinite sum costs as much as a whole scan of a plain formula.
-CHEAP_IF_DEAR: list[Search] = [pieces.search, zero.at_plain_points, moments.sparing]
-DEEP_IF_DEAR: list[Search] = [ridge.sparing, moments.sparing_deeper, poles.quick]
+CHEAP_IF_DEAR: list[Search] = [pieces.search, zero.at_plain_points, moments.sparing, grid.search]
+DEEP_IF_DEAR: list[Search] = [ridge.sparing, poles.sparing, grid.longer, moments.sparing_deeper]
 
 # The cheap round is paid for by every formula that is Bayes. The deep round starts by repeating it.
 CHEAP_SECONDS = 4.0
@@ -51,6 +51,8 @@ def refutations(subject: Subject, deadline: Deadline, deep: bool = False) -> Ite
     )
     if has_bound(subject.tree):
         cheap, rest = CHEAP_IF_DEAR, DEEP_IF_DEAR
+    elif has_special(subject.tree):  # it is dear at the high precisions of the deep searches
+        rest = [ridge.sparing, moments.sparing_deeper, *rest]
     searches = cheap + rest if deep else cheap
     if not deep:
         deadline = Deadline.after(min(deadline.remaining, CHEAP_SECONDS))

@@ -15,6 +15,7 @@ from verify.decide.roots import grid, noise_unit
 from verify.errors import NotShown
 from verify.kernel.balls import Point, ball, complex_ball, precision
 from verify.kernel.expr.analytic import any_logarithm, continued
+from verify.kernel.expr.functions import has_bound
 from verify.kernel.subject import Subject
 
 Rises = Iterator[tuple[Point, arb]]  # points x + it, each with a multiple of log |M(x + it)/M(x)|
@@ -44,6 +45,8 @@ def sparing(subject: Subject, deadline: Deadline) -> Iterator[Witness]:
     """Long strides up a few lines, with few bits, for a formula whose every value is dear."""
     unit = noise_unit(subject)
     heights = [unit * height for height in HEIGHTS[3:28:2]]
+    if subject.kind == "rule" and has_bound(subject.tree):
+        return  # the kernel could not afford an integral of integrals
     for x, bits in product((Fraction(0), unit / 2, 3 * unit), (48, 128)):
         for z in _on_line(subject, x, heights, deadline, bits):
             yield {"test": "ridge", "point": z, "bits": bits}

@@ -256,10 +256,10 @@ def _balanced(tree: t.Node, z: acb) -> acb:
     return z
 
 
-def polish(tree: t.Node, z: acb, bits: int) -> acb | None:
+def polish(tree: t.Node, z: acb, bits: int, steps: int = 30, spare: int = 16) -> acb | None:
     """Newton's method on f/f′, which converges fast at a multiple zero too."""
     with precision(bits):
-        for _ in range(30):
+        for _ in range(steps):
             try:
                 f, slope, half_bend = _derivatives(tree, z.mid(), 3, bits)
             except NotShown:
@@ -271,6 +271,6 @@ def polish(tree: t.Node, z: acb, bits: int) -> acb | None:
             if not step.is_finite():
                 return None
             z = (z.mid() - step).mid()
-            if abs(step.mid()) < abs(z) * arb(2) ** (16 - bits) + arb(2) ** (-8 * bits):
+            if abs(step.mid()) < abs(z) * arb(2) ** (spare - bits) + arb(2) ** (-8 * bits):
                 return z
     return None

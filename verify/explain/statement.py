@@ -16,6 +16,7 @@ from verify.kernel.tabulated import Tabulated
 if TYPE_CHECKING:
     from verify.kernel.checks.deconvolution import NoDeconvolution
     from verify.kernel.checks.distance import Bounds
+    from verify.kernel.checks.grid import NegativeForm
     from verify.kernel.checks.moments import NegativeSquare
     from verify.kernel.checks.order import Unbounded
     from verify.kernel.checks.paths import BranchPoint, Singularity, Square, TwoPieces
@@ -123,6 +124,15 @@ def moments(subject: Subject, found: NegativeSquare) -> str:
     )
 
 
+def grid(_: Subject, found: NegativeForm) -> str:
+    return (
+        "Under any prior, M(y) = m(y)·exp(y²/2σ²) is a mixture of exponentials in y, so that "
+        "Σ vᵢ·vⱼ·M(x + (i + j)h) is the integral of a square. But on the "
+        f"{found.points} points from x = {show(found.start, 12)} in steps of h = "
+        f"{show(found.step, 12)}, the v that the certificate lists makes it {show(found.value)}."
+    )
+
+
 def zero(_: Subject, found: NotPositive) -> str:
     between = f"between y = {show(found.start, 12)} and y = {show(found.end, 12)}"
     if found.factor is not None:
@@ -221,7 +231,7 @@ def _residue(n: acb) -> str:
     return show_complex(n, 12)
 
 
-REFUTATIONS = (ridge, order, pole, branch, pieces, moments, zero, deconvolution)
+REFUTATIONS = (ridge, order, pole, branch, pieces, moments, grid, zero, deconvolution)
 WORDS: dict[str, Any] = {f.__name__: f for f in (*REFUTATIONS, distance, table, consistent)}
 
 

@@ -38,6 +38,7 @@ TESTS = {
     "branch": Test("paths:branch", "not-bayes"),
     "pieces": Test("paths:pieces", "not-bayes"),
     "moments": Test("moments:check", "not-bayes"),
+    "grid": Test("grid:check", "not-bayes"),
     "zero": Test("zero:check", "not-bayes"),
     "deconvolution": Test("deconvolution:check", "not-bayes", work_per_part=60),
     "prior": Test("prior.check:check", None, work_per_part=300),

@@ -42,6 +42,9 @@ def check(subject: Subject, witness: Fields) -> Unbounded:
     for part in transform:
         Sheet.at(part, x)  # so that the base of every root and logarithm starts positive
     square, slope = _simple_zero(u, centre, radius)
+    for node in t.nodes(t.Sum((*transform, u))):
+        if isinstance(node, t.Bound) and node.varies:  # it must converge all the way to the square
+            Sheet.at(node, x).along([(x, Fraction(0)), centre]).on(square)
     domain = _LeadingTerms(t.fold(u, _as_quotient), square)
     if subject.kind == "rule":
         p, g = domain.of(rule)
@@ -56,6 +59,10 @@ def check(subject: Subject, witness: Fields) -> Unbounded:
     return Unbounded(u, centre, None if q < 0 else p)
 
 
+def _has_branches(node: t.Node) -> bool:
+    return is_many_valued(node) and not isinstance(node, t.Bound)
+
+
 def _simple_zero(u: t.Node, centre: Point, radius: Fraction) -> tuple[acb, acb]:
     """The square, and u′ on it.
 
@@ -64,7 +71,7 @@ def _simple_zero(u: t.Node, centre: Point, radius: Fraction) -> tuple[acb, acb]:
     """
     c, r = complex_ball(centre), ball(radius)
     square = c + acb(arb(0, 1), arb(0, 1)) * r
-    if not radius > 0 or any(map(is_many_valued, t.nodes(u))):
+    if not radius > 0 or any(map(_has_branches, t.nodes(u))):
         raise NotShown("this test needs a positive radius, and a part with one value at each point")
     with precision(length=2):
         slope = continued(u, acb_series([square, 1]))[1]
@@ -115,7 +122,7 @@ class _LeadingTerms(NamedTuple):
         match node:
             case _ if node == self.u:
                 return Fraction(1), acb(1)
-            case _ if is_special(node) and is_many_valued(node):
+            case _ if is_special(node) and _has_branches(node):
                 raise NotShown("the branch of a special function in the square is not known")
             case t.Power(base, t.Number(c)) if base == self.u:
                 return c, acb(1)  # all powers of u take the same branch of log u

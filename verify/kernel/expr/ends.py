@@ -15,8 +15,9 @@ from flint import acb, acb_series, arb, ctx
 from verify.errors import NotShown
 from verify.kernel.balls import ball, disc, fraction, precision
 from verify.kernel.expr import tree as t
+from verify.kernel.expr.analytic import is_many_valued
 from verify.kernel.expr.asymptotic import FLAT, LINEAR, Asymptotic, Far, Term, Terms, constant
-from verify.kernel.expr.evaluate import evaluate
+from verify.kernel.expr.evaluate import evaluate, is_switch
 from verify.kernel.expr.integrand import Integrand, Principal
 from verify.kernel.expr.polynomial import SMALL, polynomial
 from verify.kernel.work import spend
@@ -47,6 +48,8 @@ def standard(node: t.Bound) -> t.Bound:
         return standard(t.Integral(t.negate(node.body), node.variable, high, low))
     finite = [end for end in (low, high) if end not in t.INFINITE]
     numbers = [end.value for end in finite if isinstance(end, t.Number)]
+    if not finite:
+        return _centred(node)
     if len(numbers) == len(finite) and numbers == sorted(numbers):
         return node
     while x.name in t.free_names(node):
@@ -57,6 +60,28 @@ def standard(node: t.Bound) -> t.Bound:
     width = t.subtract(high, low)
     body = t.substitute(node.body, {node.variable: t.add(low, t.multiply(width, x))})
     return t.Integral(t.multiply(width, body), x.name, t.ZERO, t.ONE)
+
+
+def _centred(node: t.Bound) -> t.Bound:
+    """Over the whole line, with a kink or a cut that moves, as in |y − t|, brought to t = 0."""
+    x = t.Variable(node.variable)
+    for u in t.nodes(node.body) if node.body.size < 1000 else ():
+        sides = [k for k in (x, t.negate(x)) if isinstance(u, t.Sum) and k in u.terms]
+        rest = [term for term in u.children if term not in sides]
+        if len(rest) + 1 != len(u.children) or not sides or x.name in t.free_names(*rest):
+            continue
+        stand_in = t.Variable("")
+        body = t.fold(node.body, lambda n, parts: stand_in if n == u else t.rebuild(n, parts))  # noqa: B023
+        rough = t.free_names(*filter(_is_rough, t.nodes(body)))
+        if t.free_names(*rest) and stand_in.name in rough and x.name not in rough:
+            before = t.subtract(x, t.add(*rest)) if x in sides else t.subtract(t.add(*rest), x)
+            body = t.substitute(body, {stand_in.name: x, x.name: before})
+            return t.Integral(body, x.name, node.low, node.high)
+    return node
+
+
+def _is_rough(node: t.Node) -> bool:
+    return is_switch(node) or (isinstance(node, t.Call) and is_many_valued(node))
 
 
 def halves(f: Integrand) -> Iterator[tuple[End, Fraction, bool]]:

@@ -61,6 +61,8 @@ def draw_witness(
         _draw_deconvolution(panel, fields, subject, drawn)
     elif certificate.test == "moments":
         _draw_square(panel, fields, subject)
+    elif certificate.test == "grid":
+        _draw_grid(panel, fields)
     elif certificate.test in ("pieces", "zero"):
         _draw_real(panel, certificate, subject, drawn)
     else:
@@ -101,6 +103,18 @@ def _draw_square(panel: Any, fields: Fields, subject: Subject) -> None:
         f"Witness: a square whose mean\ngiven y = {show(fields.rational('at'))} would be negative"
     )
     panel.set(xlabel="μ", ylabel=f"p(μ)², p of degree {len(vector) - 1}", title=title)
+
+
+def _draw_grid(panel: Any, fields: Fields) -> None:
+    vector = [_float(Fraction(v)) for v in fields.document["vector"]]
+    weights = np.convolve(vector, vector)
+    y = _float(fields.rational("from")) + _float(fields.rational("step")) * np.arange(len(weights))
+    panel.vlines(y, 0, weights, color=VERMILION)
+    panel.plot(y, weights, "o", color=VERMILION)
+    panel.axhline(0, color=GREY, linewidth=0.6)
+    panel.set(
+        xlabel="y", ylabel="weight", title="Witness: a sum of M that no prior\nmakes negative"
+    )
 
 
 def _draw_real(panel: Any, certificate: Certificate, subject: Subject, drawn: Curves) -> None:
