@@ -1,5 +1,11 @@
+import bz2
+import datetime
+import gzip
 import io
+import lzma
+import re
 import sys
+import zipfile
 
 import numpy as np
 import openpyxl
@@ -13,10 +19,10 @@ Z = [1.5, -2.25, 0.125]
 
 @pytest.fixture
 def table(tmp_path):
-    def load(content):
+    def load(content, **options):
         path = tmp_path / "data.csv"
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_table(path)
+        return read_table(path, **options)
 
     return load
 
@@ -46,6 +52,14 @@ ONE_NUMERIC_COLUMN = {
     "labels with spaces": "city       z\nNew York   1.5\nRome       -2.25\nLa Paz     0.125\n",
     "trailing separators": "z,\n1.5,\n-2.25,\n0.125,\n",
     "label on two lines": 'gene,z\n"a\nb",1.5\nc,-2.25\nd,0.125\n',
+    "a Series with its index": ",0\n0,1.5\n1,-2.25\n2,0.125\n",
+    "a Series with labels": ",0\na,1.5\nb,-2.25\nc,0.125\n",
+    "dates with commas": "day\tz\nJan 1, 2020\t1.5\nJan 2, 2020\t-2.25\nJan 3, 2020\t0.125\n",
+    "labels with semicolons": "genes,z\n1;2,1.5\n3;4,-2.25\n5;6,0.125\n",
+    "inches": 'size,z\n5" pipe,1.5\n"6"" pipe",-2.25\nnone,0.125\n',
+    "a state last": "state,z\nAK,1.5\nSC,-2.25\nSD,0.125\n",
+    "a Max last": "name,z\nAda,1.5\nBo,-2.25\nMax,0.125\n",
+    "a category last": "group,z\nall,1.5\nsome,-2.25\nall,0.125\n",
     "Markdown": "| gene | z |\n|---|---|\n| a | 1.5 |\n| b | -2.25 |\n| c | 0.125 |\n",
 }
 
@@ -78,7 +92,7 @@ def test_whole_numbers_under_two_names_are_two_columns(table):
     assert table("z,count\n0,7840\n1,317\n").column("count").numbers().tolist() == [7840, 317]
 
 
-@pytest.mark.parametrize("gap", ["NA", "NaN", "", "#N/A", '""'])
+@pytest.mark.parametrize("gap", ["NA", "NaN", "", "#N/A", "#NA", '""'])
 @pytest.mark.parametrize("form", ["z\n1\n{}\n3\n", "id,z\na,1\nb,{}\nc,3\n"])
 def test_a_missing_value_keeps_its_place(table, form, gap):
     np.testing.assert_equal(table(form.format(gap)).column(None).numbers(), [1, np.nan, 3])
@@ -116,6 +130,21 @@ def test_printed_digits_are_kept(table):
         ("a b\n1 2\n3\n5 6\n", "line 3 .* has 1 cells"),
         ("id;n\na;7.840\nb;239\n", "'7.840'.*ambiguous"),
         ("id,z\na,1.5\nb,2\nTotal,3.5\n", "line 4 .*'Total' row"),
+        ("gene,effect\ntp53,pending\na,1\nb,2\n", "line 2.*'pending'"),
+        ("city,log ratio\n\nRome,1.2%\na,1\nb,2\n", "'1.2%'"),
+        ("log ratio\npending\n1\n2\n", "line 2.*'pending'"),
+        ("<0.5\n1\n2\n", "'<0.5'"),
+        *((f"dose,rate\n1,{c}\n2,{c}\n", "'dose', 'rate'") for c in ("1.2%", "$3", "4 kg", "2*")),
+        ("year,rate\n2001,low\n2002,high\n", "'low' in column 'rate'"),
+        ("id,z\na,1\nb,2\nTotal,3\nMean,1.5\nSD,0.7\n", "line 4 .*'Total' row"),
+        ("id,z\na,1\nb,2\nMin,1\nMax,2\n", "line 4 .*'Min' row"),
+        ("id,z\na,1\nb,2\nAll,3\nSource: census\n", "'All' row"),
+        ("id,z\nOverall,3\na,1\nb,2\n", "line 2 .*'Overall' row"),
+        ("id,z\na,1\nSubtotal,1\nb,2\nSubtotal,2\nc,3\n", "line 3 .*'Subtotal' row"),
+        ('id,z\na,1\n"5 in,1.5\nb,2\nc,3\n', "line 3 .*stray quotation mark"),
+        ('id,z\na,1\n"5 in,1.5\nb,2\n"7 in,3\nc,4\n', "line 3 .*stray quotation mark"),
+        ('id,z\na,1\n"5 in,1.5\nb,2\n7 in",3\nc,4\n', "line 3 .*stray quotation mark"),
+        (gzip.compress(b"z\n1\n2\n")[:-9], "cannot read"),
         ("y,density\n", "no rows"),
         ("\n\n", "empty"),
         ("z\n1\n".encode("utf-16-le"), "not UTF-8"),
@@ -126,6 +155,53 @@ def test_printed_digits_are_kept(table):
 def test_a_refusal_names_the_cause(table, content, message):
     with pytest.raises(BadInput, match=message):
         table(content).column(None).numbers()
+
+
+@pytest.mark.parametrize(
+    ("content", "option", "readings"),
+    [
+        ("0\n1.5\n2.5\n", "header", {1: [1.5, 2.5], 0: [0, 1.5, 2.5]}),
+        ("land,2020\na,1.5\nb,2\n", "header", {1: [1.5, 2], 0: [2020, 1.5, 2]}),
+        ("Trial,first\narm,gain\na,1\n", "header", {2: [1]}),
+        ("1,5\n2,25\n", "decimal", {"comma": [1.5, 2.25], "point": [5, 25]}),
+        ('z\n"1,500"\n"2,250"\n', "decimal", {"comma": [1.5, 2.25], "point": [1500, 2250]}),
+        ("id;n\na;7.840\nb;239\n", "decimal", {"comma": [7840, 239], "point": [7.84, 239]}),
+        ("id,z\na,1\nb,2\nSum,3\nN,2\n", "summaries", {"skip": [1, 2], "keep": [1, 2, 3, 2]}),
+    ],
+)
+def test_two_readings_are_refused_with_the_option_that_chooses(table, content, option, readings):
+    for choice, values in readings.items():
+        with pytest.raises(BadInput, match=f"--{option} {choice}"):
+            table(content).columns[-1].numbers()
+        assert table(content, **{option: choice}).columns[-1].numbers().tolist() == values
+
+
+def test_every_filled_line_is_the_header_a_row_or_listed_as_skipped(table):
+    loaded = table("Study\n\nid,z\na,1\n# b,2\n---\nc,NA\nd,3\nTotal,4\n", summaries="skip")
+    assert loaded.column("z").lines.tolist() == [4, 7, 8]
+    assert loaded.skipped == (1, 5, 6, 9)
+
+
+def test_missing_values_at_the_ends_of_a_lone_column_keep_their_places(table):
+    np.testing.assert_equal(table('z\n\n1\n""\n').column(None).numbers(), [np.nan, 1, np.nan])
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress, bz2.compress, lzma.compress])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("label", ["Zürich", "µ°", "Š €"])
+def test_encodings_and_compression(table, pack, encoding, label):
+    loaded = table(pack(f"id\tz\r\n{label}\t–1.5\r\n".encode(encoding)))
+    assert [loaded.column("id").cells[0], *loaded.column("z").numbers()] == [label, -1.5]
+
+
+def test_the_size_limit_holds_after_decompression(table, monkeypatch):
+    monkeypatch.setattr(read, "MAX_BYTES", 1000)
+    with pytest.raises(BadInput, match="larger than the limit"):
+        table(gzip.compress(b"1\n" * 501))
+
+
+def test_a_label_with_a_comma_leaves_the_other_columns_alone(table):
+    assert table('id,z\n"10,11",1.234\n').column("z").numbers().tolist() == [1.234]
 
 
 def test_a_name_must_be_there_once(table):
@@ -172,6 +248,34 @@ def test_workbook(tmp_path):
     with pytest.raises(BadInput, match=r"several sheets.*'More'"):
         read_table(path)
     assert read_table(f"{path}:more").column(None).numbers().tolist() == [7]
+
+
+def workbook(*rows):
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    book.create_chartsheet()
+    book.save(content := io.BytesIO())
+    return content.getvalue()
+
+
+def test_a_workbook_with_an_empty_chart_sheet_keeps_its_labels(table):
+    loaded = table(workbook(["when", "arms", "z"], [datetime.date(2020, 1, 2), "1,2", 1.234]))
+    assert [column.cells[0] for column in loaded.columns] == ["2020-01-02", "1,2", "1.234"]
+    assert loaded.column("z").numbers().tolist() == [1.234]
+
+
+def test_a_formula_counts_as_its_saved_value_and_is_refused_without_one(table):
+    unsaved = workbook(["z"], [1], [2], ["=A2+A3"])
+    with pytest.raises(BadInput, match=r"line 4.*formula"):
+        table(unsaved).column(None).numbers()
+    with (
+        zipfile.ZipFile(io.BytesIO(unsaved)) as old,
+        zipfile.ZipFile(out := io.BytesIO(), "w") as new,
+    ):
+        for name in old.namelist():
+            new.writestr(name, re.sub(rb"</f><v ?(/>|></v>)", b"</f><v>3</v>", old.read(name)))
+    assert table(out.getvalue()).column(None).numbers().tolist() == [1, 2, 3]
 
 
 def test_reference_data(shared):

@@ -27,3 +27,17 @@ def test_the_input_is_never_overwritten(tmp_path):
     with pytest.raises(BadInput, match="input file"):
         write_results(path, read_table(path), {"mean": [0.5]})
     assert path.read_text() == "z\n1\n"
+
+
+def test_labels_are_copied_as_they_are(tmp_path):
+    rows = ['"10,11",-1.5', '"1,5",2', '" a ""b"" ",NA', '"−3",4']
+    (tmp_path / "in.csv").write_text("\n".join(["id,z", *rows]), encoding="utf-8")
+    table = read_table(tmp_path / "in.csv")
+    write_results(tmp_path / "out.csv", table, {"m": [0.1 + 0.2] * 4}, [table.column("z")])
+    rows[-1] = "−3,4"
+    expected = ["id,z,m", *(f"{row},0.30000000000000004" for row in rows)]
+    assert (tmp_path / "out.csv").read_text(encoding="utf-8").splitlines() == expected
+
+
+def test_a_formula_behind_spaces_stays_text(tmp_path):
+    assert written(tmp_path, 'id,z\n" =A1",1\n', m=[1])[1] == "' =A1,1,1.0"

@@ -58,14 +58,15 @@ def _frequency_column(table: Table, column: str | None) -> Column | None:
     times, numeric = table.find(*FREQUENCIES), table.numeric()
     others = [other for other in numeric if other is not times]
     values = table.column(column) if column is not None else others[0] if len(others) == 1 else None
-    if times not in numeric or times is None or values is None or values is times:
+    if times is None or values is None or values is times:
         return None
-    y, often = values.numbers(), times.numbers()
-    y, often = y[~np.isnan(y)], often[~np.isnan(y)]
-    labelled = any(not (other in numeric or other.is_identifier()) for other in table.columns)
+    y = values.numbers()
+    y = y[listed := ~np.isnan(y)]
+    labelled = any(not (other in [times, *numeric] or other.is_identifier()) for other in table.columns)
     sample_size = times is table.find("n")
     if len(np.unique(y)) < len(y) or (labelled and sample_size):
         return None
+    often = times.numbers()[listed]
     tally = y[:2].tolist() == [0, 1] and (np.diff(y) > 0).all() and 4 * often[-1] <= often.max()
     if tally and not (labelled or sample_size or values.is_identifier()):
         return times

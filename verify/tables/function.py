@@ -51,17 +51,13 @@ def read_tabulated(
 ) -> Tabulated:
     """A table from a file. The keywords name its columns, or are those of `read_table`."""
     table = read_table(path, **reading)
-    if len(table) > MAX_ROWS:
-        raise BadInput(f"{table.source} has more than {MAX_ROWS:,} rows, the limit for a table")
     kind, values = _values(table, dict(zip(KINDS, (density, log_density, rule), strict=True)))
     places = table.column(y, "--y") if y is not None else table.find("y")
     if places in (None, values) and y is None:  # as R's density() and locfdr name it
         places = table.find("x")
     if places is None or places is values:
-        raise BadInput(
-            f"{table.source} needs a column 'y' beside {quoted(values.name)}. "
-            f"Name one of {listed(table.columns)} with --y"
-        )
+        fault = f"needs a column 'y' beside {quoted(values.name)}"
+        raise BadInput(f"{table.source} {fault}. Name one of {listed(table.columns)} with --y")
     found = _tabulated(kind, places.digits(), values.digits(), str(sigma), values.place)
     return replace(found, skipped=table.skipped)
 
@@ -80,24 +76,22 @@ def _values(table: Table, names: Mapping[str, str | None]) -> tuple[str, Column]
     if found:
         both = listed(column for _, column in found)
         raise BadInput(f"{table.source} has {both}. Choose one, with one of {options}")
-    raise BadInput(
-        f"{table.source} has no column 'density', 'log_density' or 'rule'. "
-        f"Name one of {listed(table.columns)} with one of {options}"
-    )
+    remedy = f"Name one of {listed(table.columns)} with one of {options}"
+    raise BadInput(f"{table.source} has no column 'density', 'log_density' or 'rule'. {remedy}")
 
 
 def _texts(values: Values) -> list[str]:
     array = np.asarray(values if isinstance(values, np.ndarray) else list(values))
     if array.ndim != 1:
         raise BadInput("a table's column must be a one-dimensional array")
-    if len(array) > MAX_ROWS:
-        raise BadInput(f"the table has more than {MAX_ROWS:,} rows, the limit")
     return ["nan" if value is None else str(value) for value in array.tolist()]
 
 
 def _tabulated(
     kind: str, ys: list[str], values: list[str], sigma: str, place: Callable[[int], str]
 ) -> Tabulated:
+    if len(ys) > MAX_ROWS:
+        raise BadInput(f"the table has more than {MAX_ROWS:,} rows, the limit")
     rows: dict[Decimal, Decimal] = {}
     left_out = 0
     for row, texts in enumerate(zip(ys, values, strict=True)):

@@ -8,10 +8,10 @@ from verify.errors import BadInput
 from verify.tables.cells import ERROR, is_missing, is_number, is_word, key, quoted, resembles_number
 from verify.tables.separator import Row
 
-_NAME = re.compile(
-    r"[xyz]|z?(score|value)s?|estimate|effect|se|counts?|theta|(log)?density|rule"
-    r"|(?P<label>id|name|label|gene|unit|item)"
-)
+_LABELS = {"id", "name", "label", "gene", "unit", "item"}
+_NAMES = _LABELS | {"x", "y", "z", "zscore", "score", "value", "values", "estimate", "effect", "se"}
+_NAMES |= {"zscores", "count", "counts", "theta", "density", "logdensity", "rule"}
+_YEAR = re.compile(r"(19|20)\d\d")
 _RULE = re.compile(r"[-=_+:|─ ]*[-=_─]{3}[-=_+:|─ ]*|```\w*")
 
 
@@ -25,6 +25,10 @@ class Layout(NamedTuple):
 
     def values(self, cells: list[str]) -> list[str]:
         return [cells[index] for index in self.numeric if index < len(cells)]
+
+    def is_data(self, cells: list[str]) -> bool:
+        values = [cell for cell in self.values(cells) if not is_missing(cell)]
+        return len(cells) >= self.width and bool(values) and all(map(resembles_number, values))
 
     def is_comment(self, cells: list[str]) -> bool:
         """A drawn line, or a row that starts with #, unless that is a label such as #1."""
@@ -53,8 +57,8 @@ def find_layout(sample: list[Row], header: int | None, source: str) -> Layout:
     columns = enumerate(zip(*(cells for cells in body if len(cells) == width), strict=True))
     shape = Layout(width, tuple(index for index, cells in columns if are_numbers(list(cells))))
     at = _header(rows, shape, source) if header is None else header
-    if not at:  # a row of the table's width is data even if it is faulty, and others are titles
-        full = (at for at, cells in rows if len(cells) == width and any(shape.values(cells)))
+    if not at:  # a full row is data even if it is faulty, and a shorter one is a title
+        full = (at for at, cells in rows if len(cells) >= width and any(shape.values(cells)))
         return shape._replace(top=next(full, 1) - 1)
     if not (names := dict(rows).get(at)):
         raise BadInput(f"--header: line {at} is not among the first filled lines of {source}")
@@ -78,46 +82,40 @@ def _uncommented(cells: list[str]) -> list[str]:
 def _header(rows: list[Row], shape: Layout, source: str) -> int:
     """The line that names the columns, or 0. Where two readings are likely, neither is taken."""
     plain = [row for row in rows if not shape.is_comment(row[1])] or rows
-    first = next((at for at, cells in plain if _is_data(cells, shape)), rows[-1][0] + 1)
+    first = next((at for at, cells in plain if shape.is_data(cells)), rows[-1][0] + 1)
     fitting = [row for row in plain if row[0] < first and shape.could_name(row[1])]
-    if fitting:
-        (upper, names), (lower, words) = fitting[-2:][0], fitting[-1]
-        known = [sum(bool(_NAME.fullmatch(key(n))) for n in shape.values(r)) for _, r in fitting]
-        apart = lower - 1 not in dict(rows) and not any(_NAME.fullmatch(key(n)) for n in names)
-        if upper == lower or not shape.numeric or known[-1] > max(known[:-1]) or apart:
-            return lower if shape.numeric else fitting[0][0]
-        top, cell = fitting[0][0], quoted((shape.values(words) or words)[-1])
-        raise BadInput(
-            f"row {len(fitting) - 1} (line {lower}) of {source} has {cell}, which is not a number, "
-            f"if line {top} is the header (--header {top}). Or it is the header (--header {lower})"
-        )
-    for at, comment in [row for row in rows if row[0] < first][-1:]:  # numpy's header, or BED's
-        names = _uncommented(comment)
+    if len(fitting) > 1 and shape.numeric:
+        return _lower_of(fitting, shape, fitting[-1][0] - 1 not in dict(rows), source)
+    for at, cells in [row for row in rows if row[0] < first][-1:]:  # numpy's header is a comment
+        names = _uncommented(cells)
         if len(names) == shape.width > 1 and shape.could_name(names) and " " not in "".join(names):
-            return at
-    return _numbers_as_names([row for row in plain if len(row[1]) == shape.width], shape, source)
+            fitting.append((at, names))
+    return fitting[0][0] if fitting else _numbers_as_names(plain, shape, source)
 
 
-def _is_data(cells: list[str], shape: Layout) -> bool:
-    values = [cell for cell in shape.values(cells) if not is_missing(cell)]
-    return len(cells) >= shape.width and bool(values) and all(map(resembles_number, values))
+def _lower_of(fitting: list[Row], shape: Layout, after_a_gap: bool, source: str) -> int:
+    """The last of several rows of words, if it is clear that those above it are titles."""
+    (top, title), (last, words) = fitting[0], fitting[-1]
+    usual = [sum(key(name) in _NAMES for name in shape.values(cells)) for _, cells in fitting]
+    if usual[-1] > max(usual[:-1]) or (after_a_gap and not _NAMES & set(map(key, title))):
+        return last
+    cell = quoted((shape.values(words) or words)[0])
+    raise BadInput(
+        f"row {len(fitting) - 1} (line {last}) of {source} has {cell}, "
+        f"which is not a number (--header {top}). Or that line is the header (--header {last})"
+    )
 
 
 def _numbers_as_names(rows: list[Row], shape: Layout, source: str) -> int:
     """The first line, if it is a header such as `gene,2020` or pandas' `,0`. Otherwise 0."""
-    if len(rows) < 2:
-        return 0
-    at, cells = rows[0]
-    values = [cell for cell in shape.values(cells) if cell]
-    counted = bool(values) and values == [str(index) for index in range(len(values))]
-    if ((name := _NAME.fullmatch(key(cells[0]))) and name["label"]) or (counted and not cells[0]):
+    (at, cells), *rest = [row for row in rows if len(row[1]) == shape.width] or rows
+    names = [cell for cell in shape.values(cells) if cell]
+    later = [cell for _, row in rest for cell in shape.values(row) if is_number(cell)]
+    counted = names == [str(index) for index in range(len(names))]
+    if later and names and (key(cells[0]) in _LABELS or (counted and not cells[0])):
         return at
-    later = [cell for _, row in rows[1:] for cell in shape.values(row)]
-    years = [bool(re.fullmatch(r"(19|20)\d\d", cell)) for cell in values + later]
-    dated = bool(values) and all(years[: len(values)]) and not any(years[len(values) :])
-    if dated or (counted and any(is_number(cell) and not cell.isdigit() for cell in later)):
-        raise BadInput(
-            f"line {at} of {source}, {quoted(','.join(cells))}, may be the header "
-            f"(--header {at}) or the first row of data (--header 0)"
-        )
+    dated = all(map(_YEAR.fullmatch, names)) and not any(map(_YEAR.fullmatch, later))
+    if later and names and (dated or (counted and not all(map(str.isdigit, later)))):
+        both = f"may be the header (--header {at}), or the first row of data (--header 0)"
+        raise BadInput(f"line {at} of {source}, {quoted(','.join(cells))}, {both}")
     return 0

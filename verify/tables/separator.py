@@ -17,34 +17,36 @@ _STUCK = re.compile(r'^[-+\d.]+(,$|[,;|\t])|[,;|\t][-+\d.]+$|^[-+\d.]+ [-+\d. ]+
 _CANNOT_BE_TWO = re.compile(r"(^|\s)[−-]0,|,0\d|,\d+[eE]")
 
 
-def split(lines: Iterable[str], separator: str, strict: bool = False) -> Iterator[Row]:
-    """Numbered rows of cells. If `strict`, a quotation mark that joins rows raises csv.Error."""
+def split(lines: Iterable[str], separator: str, source: str = "") -> Iterator[Row]:
+    """Numbered rows of cells. Given the `source`, a stray quotation mark is refused."""
     if separator in UNMARKED:
         for at, line in enumerate(map(str.strip, lines), 1):
             if separator == SPACES:
                 yield at, [a.replace('""', '"') or b for a, b in _BETWEEN_SPACES.findall(line)]
-            else:
-                yield at, re.split(r"\s{2,}", line) if separator == GAPS else [line.strip('"')]
+            elif separator == GAPS:
+                yield at, re.split(r"\s{2,}", line)
+            else:  # pandas writes a missing value as "", which is a row even at the end
+                yield at, ["NA" if line == '""' else line.strip('"')]
         return
-    reader, end = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict), 0
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=bool(source))
+    end = 0
     try:
         for cells in reader:
-            if strict and reader.line_num > end + 1 and _holds_a_row(cells, separator):
+            if reader.line_num > end + 1 and _holds_a_row(cells, separator):
                 raise csv.Error
             yield end + 1, [cell.strip() for cell in cells] if separator == "|" else cells
             end = reader.line_num
     except csv.Error:
-        raise csv.Error(f"line {end + 1} has a stray quotation mark, or a huge cell") from None
+        raise BadInput(f"line {end + 1} of {source} has a stray quotation mark") from None
 
 
 def _holds_a_row(cells: list[str], separator: str) -> bool:
-    inner = (line.split(separator) for cell in cells if "\n" in cell for line in cell.split("\n"))
-    parts = [part for line in inner for part in line[1:] or line]
-    enough = "".join(cells).count(separator) >= len(cells) - 1
-    return enough and any(map(is_number, parts))
+    """Whether the cells that span lines have swallowed a row's separators, and a number."""
+    parts = "".join(cell for cell in cells if "\n" in cell).split(separator)
+    return len(parts) >= len(cells) and any(map(is_number, "\n".join(parts).split("\n")))
 
 
-def find_separator(sample: list[str], decimal: str | None, source: str) -> str:
+def find_separator(sample: list[str], decimal: str, source: str) -> str:
     """The separator under which the most lines have one shape, with numbers in it."""
     lines = [line for line in sample if not re.match(r"\s*#(\s|$)", line)] or sample
     fits = {separator: _fit(lines, separator) for separator in (*"\t;|,", *UNMARKED)}

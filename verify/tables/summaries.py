@@ -4,11 +4,9 @@ import re
 from itertools import takewhile
 
 import numpy as np
-from numpy.typing import NDArray
 
 from verify.errors import BadInput
 from verify.tables.cells import is_number, quoted
-from verify.tables.table import Texts
 
 _TOTALS = ("total", "Total", "TOTAL", "subtotal", "Subtotal", "overall", "Overall", "OVERALL")
 _SUMMARY = re.compile(
@@ -18,10 +16,8 @@ _SUMMARY = re.compile(
 )
 
 
-def data_rows(
-    cells: Texts, lines: NDArray[np.int32], choice: str | None, source: str
-) -> NDArray[np.bool_]:
-    """Which rows are data. Summaries are refused, unless the choice is to skip or keep them."""
+def summary_rows(cells: np.ndarray, lines: np.ndarray, choice: str, source: str) -> list[int]:
+    """The rows to leave out. They are refused, unless the choice is to skip or to keep them."""
     found: dict[int, str] = {}
     last = [row for row in range(len(cells))[:-31:-1] if any(map(is_number, cells[row]))]
     for column in cells.T if choice != "keep" else ():
@@ -30,15 +26,15 @@ def data_rows(
         rows = last[: len(foot)] if foot != ["weak"] else []  # a lone Max is somebody's name
         rows += totals.tolist() if 2 * len(totals) <= len(column) else []
         found |= {row: column[row] for row in rows}
-    if found and (choice is None or len(found) == len(cells)):
+    if found and (not choice or len(found) == len(cells)):
         raise BadInput(
             f"line {lines[min(found)]} of {source} is a {quoted(found[min(found)])} row. "
             "It may sum up the others (--summaries skip), or be data (--summaries keep)"
         )
-    return ~np.isin(np.arange(len(cells)), list(found))
+    return list(found)
 
 
-def _summary(column: Texts, row: int) -> str | None:
+def _summary(column: np.ndarray, row: int) -> str | None:
     """How strong a sign the label is. Among AK and AL, SD is a state; a category recurs."""
     match = _SUMMARY.fullmatch(label := column[row].strip())
     code = label.isupper() and all(c.isupper() and len(c) == len(label) for c in column[:3])

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,11 +11,9 @@ from verify.errors import BadInput
 from verify.tables.cells import UNSAVED, as_digits, is_missing, is_number, key, marks_of, quoted
 from verify.tables.layout import are_numbers
 
-Texts = NDArray[Any]
-TEXT = np.dtypes.StringDType()
-
+_BLOCK = 5_000  # the cells converted at a time
 _ROW_NAMES = ("", "unnamed:0", "rownames", "index")
-_IDENTIFIER = re.compile(r"id|row|no|obs|rank|year|month|week|day|hour|date")
+_IDENTIFIERS = ("id", "row", "no", "obs", "rank", "year", "month", "week", "day", "hour", "date")
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,10 +21,10 @@ class Column:
     """One column. Its cells stay text, since the printed digits say how exact a value is."""
 
     name: str
-    cells: Texts
+    cells: np.ndarray
     source: str
     lines: NDArray[np.int32]
-    chosen_mark: str | None = None  # the decimal mark, if the user gave it
+    chosen_mark: str = ""  # the decimal mark, if the user gave it
     usual_marks: str = "."  # those that the rest of the file shows
 
     def place(self, row: int) -> str:
@@ -41,33 +38,34 @@ class Column:
 
     def is_identifier(self) -> bool:
         """Whether the name says that the column tells the rows apart, as `id` and `year` do."""
-        return key(self.name) in _ROW_NAMES or bool(_IDENTIFIER.fullmatch(key(self.name)))
+        return key(self.name) in _ROW_NAMES + _IDENTIFIERS
 
     def numbers(self, infinite: bool = False) -> NDArray[np.float64]:
         """The values, with NaN where one is missing. A word is refused, and so is Inf if asked."""
-        values = np.fromiter(map(float, self._digits()), np.float64, len(self.cells))
+        blocks = (np.fromiter(map(float, block), float) for block in self._blocks())
+        values = np.concatenate(list(blocks))
         if not infinite and np.isinf(values).any():
             raise self._refusal(int(np.argmax(np.isinf(values))), "is not a finite number")
         return values
 
     def digits(self) -> list[str]:
         """The values as printed, but with a decimal point and a plain minus; "nan" if missing."""
-        return list(self._digits())
+        return [cell for block in self._blocks() for cell in block]
 
-    def _digits(self) -> Iterator[str]:
+    def _blocks(self) -> Iterator[list[str]]:
         mark = self.chosen_mark or self._decimal_mark()
         plain = re.compile(rf"-?[0-9]+(?:[{mark}][0-9]+)?(?:[eE][-+][0-9]+)?").fullmatch
-        for row, cell in enumerate(self.cells):
-            if plain(cell):  # most cells are, and this test is the quickest
-                yield cell.replace(",", ".")
-            elif digits := "nan" if is_missing(cell) else as_digits(cell, mark):
-                yield digits
-            elif is_number(cell):
-                raise self._refusal(row, f"does not use the column's decimal mark, {mark!r}")
-            elif cell == UNSAVED:
-                raise self._refusal(row, "is a formula with no value. Save it from a spreadsheet")
-            else:
-                raise self._refusal(row, "is not a number")
+        for start in range(0, len(self.cells), _BLOCK):
+            cells = enumerate(self.cells[start : start + _BLOCK].tolist(), start)
+            yield [c.replace(",", ".") if plain(c) else self._digits(row, mark) for row, c in cells]
+
+    def _digits(self, row: int, mark: str) -> str:
+        if digits := "nan" if is_missing(cell := self.cells[row]) else as_digits(cell, mark):
+            return digits
+        if is_number(cell):
+            raise self._refusal(row, f"does not use the column's decimal mark, {mark!r}")
+        unsaved = "is a formula that was saved without its value"
+        raise self._refusal(row, unsaved if cell == UNSAVED else "is not a number")
 
     def _decimal_mark(self) -> str:
         """The mark that the first telling cell shows: 1,5 and 1.5 tell, 1,500 and 1.500 do not."""
@@ -118,9 +116,7 @@ class Table:
             alike = [column for column in self.columns if key(column.name) == key(name)]
             matches = [column for column in alike if column.name == name.strip()] or alike
             if len(matches) > 1:
-                raise BadInput(
-                    f"{self.source} has {len(matches)} columns named {quoted(name)}. Rename one"
-                )
+                raise BadInput(f"{self.source} has {len(matches)} columns named {quoted(name)}")
             if matches:
                 return matches[0]
         return None
@@ -131,18 +127,14 @@ class Table:
         """The named column or, given no name, the only numeric one that is not in `besides`."""
         if name is not None:
             if (found := self.find(name)) is None:
-                raise BadInput(
-                    f"{self.source} has no column {quoted(name)} ({option}). "
-                    f"Its columns are {listed(self.columns)}. --header LINE names them otherwise"
-                )
+                known = f"Its columns are {listed(self.columns)}; --header LINE renames them"
+                raise BadInput(f"{self.source} has no column {quoted(name)} ({option}). {known}")
             return found
         free = [column for column in self.columns if column not in besides]
         numeric = [column for column in self.numeric() if column in free]
         if len(numeric) > 1:
-            raise BadInput(
-                f"{self.source} has several numeric columns: {listed(numeric)}. "
-                f"Choose one with {option}"
-            )
+            fault = f"has several numeric columns: {listed(numeric)}"
+            raise BadInput(f"{self.source} {fault}. Choose one with {option}")
         named = [column for column in free if not column.is_identifier()]
         if numeric and (numeric[0] in named or not named):
             return numeric[0]

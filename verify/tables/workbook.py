@@ -19,10 +19,8 @@ def workbook_rows(content: bytes, name: str | None, source: str, limit: int) -> 
             if sum(member.file_size for member in archive.infolist()) > limit:
                 raise BadInput(f"{source} unpacks to more than the limit of {limit >> 20} MB")
         sheets = list(zip(_sheets(content, False), _sheets(content, True), strict=True))
-        if name is not None:
-            chosen = [sheet for sheet in sheets if key(sheet[0].title) == key(name)]
-        else:
-            chosen = [sheet for sheet in sheets if _holds_numbers(_rows(*sheet))] or sheets[:1]
+        chosen = [sheet for sheet in sheets if _is_wanted(*sheet, name)]
+        chosen = chosen if name else chosen or sheets[:1]
         if len(chosen) != 1:
             fault = "several sheets of numbers" if chosen else f"no sheet {quoted(name or '')}"
             titles = ", ".join(quoted(sheet.title) for sheet, _ in chosen or sheets)
@@ -46,17 +44,17 @@ def _sheets(content: bytes, saved_values: bool) -> list[Any]:
     return reader.wb.worksheets
 
 
-def _holds_numbers(rows: Iterator[Row]) -> bool:
-    return any(resembles_number(cell) for _, cells in islice(rows, 200) for cell in cells)
+def _is_wanted(formulas: Any, values: Any, name: str | None) -> bool:
+    first = (cell for _, cells in islice(_rows(formulas, values), 200) for cell in cells)
+    return key(values.title) == key(name) if name else any(map(resembles_number, first))
 
 
 def _rows(formulas: Any, values: Any) -> Iterator[Row]:
     """The sheet of saved values is read only as far as the last formula."""
     saved, width = enumerate(values.iter_rows(), 1), 0
     for at, row in enumerate(formulas.iter_rows(), 1):
-        kept = row
-        if any(cell.data_type == "f" for cell in row):
-            kept = next(cells for line, cells in saved if line == at)
+        computed = any(cell.data_type == "f" for cell in row)
+        kept = next(cells for line, cells in saved if line == at) if computed else row
         cells = list(map(_text, row, kept))
         while cells and not cells[-1]:
             cells.pop()

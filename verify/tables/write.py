@@ -1,81 +1,63 @@
 """Results as CSV, beside the user's own columns."""
 
-import csv
-import io
 import re
 from collections.abc import Container, Iterable, Iterator, Mapping
+from itertools import count
 
 import numpy as np
 import orjson
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from verify.files import StrPath, check_destination, write_whole
 from verify.tables.cells import is_word, key
-from verify.tables.table import TEXT, Column, Table, Texts
+from verify.tables.table import Column, Table
 
 _BLOCK = 10_000
-_FORMULA = re.compile(r"\s*(?!-[0-9]+\.?[0-9]*\Z)[-=+@]").match
+_HARMLESS = re.compile(r'\w[^",\r\n]*|-[0-9]+\.?[0-9]*').fullmatch
 
 
 def write_results(
-    path: StrPath,
-    table: Table,
-    results: Mapping[str, ArrayLike],
-    used: Container[Column | None] = (),
+    path: StrPath, table: Table, results: Mapping[str, ArrayLike], used: Container[object] = ()
 ) -> None:
-    """Write every row of the table with its results. A result that is NaN is an empty cell.
+    """Write every row of the table with its results. One that is not finite is an empty cell.
 
-    The `used` columns, of numbers, get the results' notation, and the others are copied as they
-    are. By default the only numeric column is the one used.
+    The `used` columns, by default the only numeric one, get a decimal point and a plain minus.
     """
     check_destination(path, [table.path])
-    added = [np.ascontiguousarray(values, dtype=np.float64) for values in results.values()]
-    if any(values.shape != (len(table),) for values in added):
+    added = [np.asarray(values, dtype=np.float64) for values in results.values()]
+    if not added or any(values.shape != (len(table),) for values in added):
         raise ValueError("each result needs one value for each row of the table")
     used = used or (numeric if len(numeric := table.numeric()) == 1 else ())
     own = [_plain(column) if column in used else column.cells for column in table.columns]
 
-    def blocks() -> Iterator[Iterable[Iterable[str]]]:
-        yield [map(_inert, _distinct(table.names, results))]
-        for start in range(0, len(table), _BLOCK):
-            rows = slice(start, start + _BLOCK)
-            copied = [map(_inert, cells[rows].tolist()) for cells in own]
-            yield zip(*copied, *(_shortest(values[rows]) for values in added), strict=True)
+    def blocks() -> Iterator[str]:
+        yield ",".join(map(_field, _distinct(table.names, results))) + "\n"
+        for rows in (slice(start, start + _BLOCK) for start in range(0, len(table), _BLOCK)):
+            copied = [[c if _HARMLESS(c) else _field(c) for c in col[rows].tolist()] for col in own]
+            # orjson prints the digits that give a double back, seven times as fast as repr does.
+            matrix = np.column_stack([values[rows] for values in added])
+            printed = orjson.dumps(matrix, option=orjson.OPT_SERIALIZE_NUMPY).decode()
+            computed = printed[2:-2].replace("null", "").split("],[")
+            yield "\n".join(map(",".join, zip(*copied, computed, strict=True))) + "\n"
 
-    write_whole(path, map(_as_csv, blocks()))
-
-
-def _as_csv(rows: Iterable[Iterable[str]]) -> bytes:
-    csv.writer(text := io.StringIO(), lineterminator="\n").writerows(rows)
-    return text.getvalue().encode()
+    write_whole(path, map(str.encode, blocks()))
 
 
-def _shortest(values: NDArray[np.float64]) -> list[str]:
-    """The digits that give each double back. orjson finds them ten times as fast as repr."""
-    listed = orjson.dumps(values, option=orjson.OPT_SERIALIZE_NUMPY).decode()
-    cells = listed[1:-1].replace("null", "").split(",")
-    for row in np.flatnonzero(np.isinf(values)):
-        cells[row] = str(values[row])
-    return cells
-
-
-def _plain(column: Column) -> Texts:
-    """The cells, with a decimal point and a plain minus."""
+def _plain(column: Column) -> np.ndarray:
     foreign = (np.strings.find(column.cells, ",") >= 0) | np.strings.startswith(column.cells, "−")
-    digits = np.array(column.digits(), dtype=TEXT) if foreign.any() else column.cells
-    return np.where(digits == "nan", column.cells, digits)
+    return np.where(foreign, column.digits(), column.cells) if foreign.any() else column.cells
 
 
-def _inert(cell: str) -> str:
-    """The cell, with an apostrophe before it if a spreadsheet would take it for a formula."""
-    return "'" + cell if _FORMULA(cell) and is_word(cell) else cell
+def _field(cell: str) -> str:
+    """The cell in CSV, after an apostrophe if a spreadsheet would take it for a formula."""
+    text = "'" + cell if cell.lstrip().startswith(tuple("=+-@")) and is_word(cell) else cell
+    return '"' + text.replace('"', '""') + '"' if re.search(r'[",\r\n]|^ ', text) else text
 
 
 def _distinct(own: Iterable[str], added: Iterable[str]) -> list[str]:
     """All the names. A result whose name the user has taken gets a number."""
     names = list(own)
     for name in added:
-        taken = set(map(key, names))
-        choices = (name if copy == 1 else f"{name}_{copy}" for copy in range(1, len(names) + 2))
-        names.append(next(choice for choice in choices if key(choice) not in taken))
+        choices = (f"{name}_{copy}" if copy > 1 else name for copy in count(1))
+        names.append(next(choice for choice in choices if key(choice) not in map(key, names)))
     return names
