@@ -48,3 +48,12 @@ def test_bad_input_is_one_message(cli, options, message):
     assert (done.returncode, done.stdout) == (2, "")
     assert message in done.stderr
     assert "Traceback" not in done.stderr
+
+
+def test_a_small_self_similar_truth_is_missed_and_the_output_says_why(cli):
+    options = "adapt", "--truth", "0.001*j^(-1.5)", "--n", "1e10", "--json"
+    answer = json.loads(cli(*options).stdout)
+    assert "amplitude is 0.001 times" in " ".join(answer["notes"])
+    needed = answer["results"][0]["inflation_needed"]
+    inflated = json.loads(cli(*options, "--inflation", needed * 1.000001).stdout)
+    assert inflated["results"][0]["coverage"] == 0.95
