@@ -29,7 +29,7 @@ from .claims import (
     silent,
     verdict,
 )
-from .decide import Answer, Distance, distance, is_bayes, table_distance, table_verdict
+from .decide import Answer, Distance, distance, is_bayes, posterior, table_distance, table_verdict
 from .errors import BadInput
 from .estimators import Comparison, Fit, compare, fit, simulate
 from .kernel.certificate import Certificate
@@ -98,6 +98,7 @@ __all__ = [
     "notes",
     "paper",
     "positive",
+    "posterior",
     "prove",
     "read_truth",
     "recheck",

@@ -17,6 +17,7 @@ COMMANDS = {
     "probe": "Probe exp(polynomial) at high precision.",
     "bayes": "Is this density, rule or table Bayes?",
     "distance": "Bound the distance from a rule to the nearest Bayes rule.",
+    "posterior": "Start from a prior: its marginal and rule, to certified digits.",
     "prove": "Prove or refute an inequality or an identity.",
     "recheck": "Check a saved certificate.",
     "fit": "Fit empirical Bayes estimators to data, and judge each.",

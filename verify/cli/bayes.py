@@ -48,6 +48,8 @@ def command(
     verify bayes --rule "tanh(y)"
     verify bayes --log-density "-y^2/4 - y^4/100" --certificate witness.json
     """
+    from verify.cli.follow_up import LEAD, distance_command
+
     check_destinations(given.table, certificate=certificate, plot=plot)
     answer = _answer(given, prior, budget)
     save_certificate(answer.certificate, certificate, why_none="an undecided question has no proof")
@@ -56,8 +58,10 @@ def command(
         from verify.report.figures.verdict import verdict_figure
 
         save(verdict_figure(answer), plot)
+    follow_up = None if latex and not as_json else distance_command(given, answer)
     if as_json:
-        print_json(answer.as_json() | ({"latex": answer.latex()} if latex else {}))
+        document = answer.as_json() | ({"distance_command": follow_up} if follow_up else {})
+        print_json(document | ({"latex": answer.latex()} if latex else {}))
     elif latex:
         click.echo(answer.latex())
     else:
@@ -67,6 +71,8 @@ def command(
         click.secho(verdict, bold=True, fg=VERDICT_COLOURS[verdict])
         for line in rest.split("\n"):  # a formula to be pasted stays on one line
             (click.echo if line.startswith(AS_AN_OPTION) else print_paragraph)(line)
+        if follow_up:
+            click.echo(f"{LEAD}\n  {follow_up}")
     exit_unless_expected(answer.verdict, expect)
 
 

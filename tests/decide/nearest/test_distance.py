@@ -231,3 +231,9 @@ def test_the_result_is_typeset():
     found = distance(rule="-y/3", interval=(-3, 3), budget=PLENTY)
     assert rf"{found.lower} \le \inf_F \sup_{{-3 \le y \le 3}}" in found.latex()
     assert found.latex().isascii() and "$$" in found._repr_markdown_()
+
+
+def test_a_condition_with_no_value_is_not_passed_over():
+    with pytest.raises(BadInput, match="undefined"):
+        distance(rule="piecewise(log(y) > 0 or y < 5, y/2, 0)", interval=(-2, -1))
+    assert distance(rule="piecewise(y < 5 or log(y) > 0, y/2, 0)", interval=(-2, -1)).upper < 1e-6

@@ -32,11 +32,16 @@ def lower_claims(
 
 def upper_claims(prior: NearestPrior, error: float, deadline: Deadline) -> Iterator[Witness]:
     """The fields for an upper bound, the lowest first. Out of time, every other one is skipped."""
-    for index, (factor, more) in enumerate(ROOM):
-        value = (error * factor + more) * prior.sigma
-        if value < math.inf and not (deadline.expired and index % 2):
-            upper = Context(DIGITS, ROUND_CEILING).create_decimal(value)
-            yield {"upper": Fraction(upper), "prior": prior.components(exact=True)}
+    for index, upper in enumerate(upper_bounds(error * prior.sigma, prior.sigma)):
+        if not (deadline.expired and index % 2):
+            yield {"upper": upper, "prior": prior.components(exact=True)}
+
+
+def upper_bounds(error: float, sigma: float) -> Iterator[Fraction]:
+    """Short decimals above the error, with ever more room."""
+    for factor, more in ROOM:
+        if (value := error * factor + more * sigma) < math.inf:
+            yield Fraction(Context(DIGITS, ROUND_CEILING).create_decimal(value))
 
 
 def certify(

@@ -4,6 +4,7 @@ import math
 import statistics
 from dataclasses import replace
 from fractions import Fraction
+from typing import Required, TypedDict, Unpack, overload
 
 import numpy as np
 from flint import arb_poly
@@ -12,6 +13,7 @@ from verify.decide.accept import Witness
 from verify.decide.deadline import Deadline, seconds
 from verify.decide.nearest.certify import certify, lower_claims, upper_claims
 from verify.decide.nearest.frame import BITS, Atoms, Frame, Number, exact_interval
+from verify.decide.nearest.from_prior import Gap, gap
 from verify.decide.nearest.minimax import minimax
 from verify.decide.nearest.of_function import AS_A_TABLE, table_of
 from verify.decide.nearest.of_table import table_distance
@@ -26,6 +28,19 @@ from verify.kernel.checks.rule import ORDER, Rule
 from verify.tables.sampling import Function
 
 
+class _Question(TypedDict, total=False):
+    density: str | Function | None
+    log_density: str | Function | None
+    rule: str | Function | None
+    interval: Required[tuple[Number, Number]]
+    sigma: Number
+    budget: float
+
+
+@overload
+def distance(*, prior: None = None, **question: Unpack[_Question]) -> Distance: ...
+@overload
+def distance(*, prior: str, **question: Unpack[_Question]) -> Gap: ...
 @precision(53, 10)
 def distance(
     *,
@@ -34,9 +49,12 @@ def distance(
     rule: str | Function | None = None,
     interval: tuple[Number, Number],
     sigma: Number = 1,
+    prior: str | None = None,
     budget: float = 20.0,
-) -> Distance:
+) -> Distance | Gap:
     """Bound the least possible max |δ − δ_F| on the interval, over all priors F.
+
+    With a `prior`, a formula in mu, bound it for that one F.
 
     Give one formula in y, or a Python function, which is judged as a table. After about `budget`
     seconds the bounds reached so far are returned.
@@ -47,9 +65,16 @@ def distance(
     """
     kind, formula = the_only(density, log_density, rule)
     if is_function(formula):
-        found = table_distance(table_of(kind, formula, interval, sigma), budget=budget)
+        table = table_of(kind, formula, interval, sigma)
+        found = (
+            table_distance(table, budget=budget)
+            if prior is None
+            else gap(table, prior, interval, budget)
+        )
         return replace(found, notes=(*found.notes, AS_A_TABLE))
     subject = read_subject(kind, formula, sigma)
+    if prior is not None:
+        return gap(subject, prior, interval, budget)
     deadline = Deadline.after(seconds(budget))
     start, end = exact_interval(interval)
     with precision(BITS):

@@ -34,7 +34,7 @@ def table_distance(
     The lower bound is 0 if the table is consistent with a prior within its tolerances.
     """
     deadline = Deadline.after(seconds(budget))
-    table = _within(table, interval)
+    table = within(table, interval)
     y = [row.y for row in table.rows]
     with precision(BITS):
         noise, target = table.noise.sd(), printed_rule(table)
@@ -91,7 +91,7 @@ def _rounding(table: Tabulated, sigma: float) -> float:
     return sigma**2 * float(((tolerance[1:] + tolerance[:-1]) / steps).max())
 
 
-def _within(table: Tabulated, interval: tuple[Number | None, Number | None]) -> Tabulated:
+def within(table: Tabulated, interval: tuple[Number | None, Number | None]) -> Tabulated:
     """The rows in the interval, less those where a density has no logarithm."""
     start, end = table.rows[0].y, table.rows[-1].y
     if interval != (None, None):

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from verify.decide.accept import Accepted
 from verify.decide.nearest.frame import NearestPrior
@@ -17,6 +17,9 @@ from verify.kernel.certificate import Certificate
 from verify.kernel.checks.distance import Bounds
 from verify.kernel.subject import Subject
 from verify.kernel.tabulated import Tabulated
+
+if TYPE_CHECKING:
+    from verify.decide.nearest.from_prior import Gap
 
 CLOSE = 1.05  # bounds further apart than this ratio are called wide
 SMALL = 1e-4  # unless the upper one is below this many σ
@@ -59,9 +62,7 @@ class Distance:
         return cls(lower, upper, prior, certificate, subject, found.interval, *curves, found)
 
     def headline(self) -> str:
-        start, end = map(_end, self.interval)
-        upper = f"at most {self.upper:g}" if self.upper < math.inf else "no upper bound shown"
-        return f"Distance from Bayes on [{start}, {end}]: at least {self.lower:g}, {upper}"
+        return f"Distance from Bayes {bounds_in_words(self)}"
 
     def explanation(self) -> str:
         """What each bound rests on."""
@@ -113,7 +114,7 @@ class Distance:
         )
 
     def _bounds(self) -> str:
-        start, end = (plain_to_latex(_end(y)) for y in self.interval)
+        start, end = (plain_to_latex(end_text(y)) for y in self.interval)
         worst, error = rf"\sup_{{{start} \le y \le {end}}}", r"|\delta(y) - \delta_F(y)|"
         if isinstance(self.subject, Tabulated):
             worst, error = r"\max_j", r"|\delta(y_j) - \delta_F(y_j)|"
@@ -130,6 +131,12 @@ class Distance:
         return f" Rounded, the prior has atoms at ${atoms}$ with weights ${weights}$."
 
 
-def _end(y: Fraction) -> str:
+def bounds_in_words(found: "Distance | Gap") -> str:
+    start, end = map(end_text, found.interval)
+    upper = f"at most {found.upper:g}" if found.upper < math.inf else "no upper bound shown"
+    return f"on [{start}, {end}]: at least {found.lower:g}, {upper}"
+
+
+def end_text(y: Fraction) -> str:
     text = rational_text(y)
     return text if len(text) <= 8 and "/" not in text else f"{float(y):.10g}"

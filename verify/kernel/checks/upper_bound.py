@@ -3,13 +3,13 @@
 from contextlib import suppress
 from fractions import Fraction
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from flint import arb, arb_poly, ctx
 
 from verify.errors import NotShown
 from verify.kernel.balls import ball, midpoint
-from verify.kernel.checks.gaussian_sum import UNIT, GaussianSum
+from verify.kernel.checks.gaussian_sum import UNIT
 from verify.kernel.checks.rule import Rule, taylor_model
 from verify.kernel.checks.sign.cells import require_positive
 from verify.kernel.expr import tree as t
@@ -20,7 +20,16 @@ from verify.kernel.work import spend
 NOT_WITHIN = "its prior is not shown to be within the upper bound"
 
 
-def require_within(rule: Rule, knots: list[t.Node], marginal: GaussianSum, upper: arb) -> None:
+class Marginal(Protocol):
+    """A prior's marginal, by Taylor coefficients about every point of a ball."""
+
+    variance: arb
+
+    def log_series(self, y: arb, length: int) -> list[arb]: ...
+    def rule(self, y: arb, length: int = 1) -> list[arb]: ...
+
+
+def require_within(rule: Rule, knots: list[t.Node], marginal: Marginal, upper: arb) -> None:
     """Split the interval at its middle knot, which soon sheds a spline's far pieces."""
     low, high = enclose(rule.low), enclose(rule.high)
     if not low < high:
@@ -49,7 +58,7 @@ class _Margin(NamedTuple):
     """The function upper − |δ − δ_F|, between two neighbouring knots."""
 
     rule: Rule
-    marginal: GaussianSum
+    marginal: Marginal
     upper: arb
     shortest: Fraction
 
@@ -77,14 +86,18 @@ class _Margin(NamedTuple):
         return bool(difference(UNIT * radius).abs_upper() <= self.upper)
 
 
-def require_table_within(table: Tabulated, marginal: GaussianSum, upper: arb) -> None:
-    y = [row.y for row in table.rows]
-    if table.kind == "rule":
-        bayes = [marginal.rule(ball(at))[0] for at in y]
-    else:
-        bayes = mean_rule(y, [marginal.log_series(ball(at), 1)[0] for at in y], marginal.variance)
+def require_table_within(table: Tabulated, marginal: Marginal, upper: arb) -> None:
+    bayes = rule_at_rows(table, marginal)
     if not all(abs(a - b) <= upper for a, b in zip(bayes, printed_rule(table), strict=True)):
         raise NotShown(NOT_WITHIN)
+
+
+def rule_at_rows(table: Tabulated, marginal: Marginal) -> list[arb]:
+    """The prior's counterpart of `printed_rule`."""
+    y = [row.y for row in table.rows]
+    if table.kind == "rule":
+        return [marginal.rule(ball(at))[0] for at in y]
+    return mean_rule(y, [marginal.log_series(ball(at), 1)[0] for at in y], marginal.variance)
 
 
 def printed_rule(table: Tabulated) -> list[arb]:

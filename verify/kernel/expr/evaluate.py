@@ -7,6 +7,8 @@ from verify.kernel.expr import tree as t
 from verify.kernel.expr.functions import SWITCHES
 from verify.kernel.work import spend
 
+CONDITIONS = {True: t.Comparison(t.ZERO, "==", t.ZERO), False: t.Comparison(t.ZERO, "!=", t.ZERO)}
+
 
 class Domain(Protocol):
     def operate(self, node: t.Node, parts: list[Any]) -> Any:
@@ -46,7 +48,10 @@ def step(node: t.Node, parts: list[Any], domain: Domain) -> Any:
         parts = [part for part in parts if part is not (not decisive)] or [not decisive]
         last = next((k for k, part in enumerate(parts) if part is decisive), len(parts))
         if last < len(parts) and not any(isinstance(part, NotShown) for part in parts[:last]):
-            return decisive
+            # Some domains carry a condition on that may have no value, and so spoil the whole.
+            if not any(map(getattr(domain, "may_lack_value", lambda _: False), parts[:last])):
+                return decisive
+            parts = [*parts[:last], domain.operate(CONDITIONS[decisive], [_zero(domain)] * 2)]
     for part in parts:
         if isinstance(part, NotShown):
             return part
@@ -55,12 +60,16 @@ def step(node: t.Node, parts: list[Any], domain: Domain) -> Any:
     if isinstance(node, t.Call) and node.name in SWITCHES:
         if len(parts) > 1:
             parts = _contenders(parts, 1 if node.name == "max" else -1, domain)
-        elif (order := domain.order(parts[0], domain.operate(t.ZERO, []))) is not None:
+        elif (order := domain.order(parts[0], _zero(domain))) is not None:
             sign = domain.operate(t.number(order), [])
             return sign if node.name == "sign" else domain.operate(t.Product(()), [sign, *parts])
         else:
             return domain.operate(node, parts)
     return parts[0] if len(parts) == 1 and is_switch(node) else domain.operate(node, parts)
+
+
+def _zero(domain: Domain) -> Any:
+    return domain.operate(t.ZERO, [])
 
 
 def _contenders(parts: list[Any], direction: int, domain: Domain) -> list[Any]:

@@ -31,6 +31,9 @@ class Pieces:
             value = NAN
         return t.ZERO if value.is_zero() else t.rebuild(node, [piece for piece, _ in parts]), value
 
+    def may_lack_value(self, part: Piece) -> bool:
+        return not part[1].is_finite()
+
     def order(self, left: Piece, right: Piece) -> int | None:
         gap = left[1] - right[1]
         if sign(gap) is not None or not gap.is_finite():

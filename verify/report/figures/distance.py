@@ -6,19 +6,23 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from verify.decide.nearest import Distance
+from verify.decide.nearest import Distance, Gap
 from verify.kernel.tabulated import Tabulated
 from verify.report.figures.style import BLUE, GREY, INK, VERMILION, panels
 
 
-def distance_figure(found: Distance) -> Figure:
-    figure, (rules, errors, prior) = panels(1, 3, (4.0, 3.4))
+def distance_figure(found: Distance | Gap) -> Figure:
+    figure, (rules, errors, *prior) = panels(1, 3 if isinstance(found, Distance) else 2, (4.0, 3.4))
     figure.suptitle(found.headline())
     few_rows = isinstance(found.subject, Tabulated) and len(found.y) <= 150
     marks: dict[str, Any] = {"marker": ".", "linestyle": ""} if few_rows else {"linestyle": "-"}
-    smooth = np.union1d(found.y, np.linspace(found.y[0], found.y[-1], 500))
     rules.plot(found.y, found.rule, color=VERMILION, label="the rule, δ", **marks)
-    rules.plot(smooth, found.prior.rule(smooth), "--", color=BLUE, label="nearest Bayes rule")
+    if isinstance(found, Distance):
+        smooth = np.union1d(found.y, np.linspace(found.y[0], found.y[-1], 500))
+        rules.plot(smooth, found.prior.rule(smooth), "--", color=BLUE, label="nearest Bayes rule")
+        _draw_prior(prior[0], found)
+    else:
+        rules.plot(found.y, found.nearest, "--", color=BLUE, label="the prior's rule")
     rules.set(xlabel="y", ylabel="estimate of μ", title="The two rules")
     rules.legend(frameon=False)
 
@@ -28,9 +32,7 @@ def distance_figure(found: Distance) -> Figure:
     errors.axhline(0, color=GREY, linewidth=0.6)
     errors.plot(found.y, found.rule - found.nearest, color=INK, **marks)
     title = "Their difference, within the bound" if bounded else "Their difference, with no bound"
-    errors.set(xlabel="y", ylabel="δ − nearest", title=title)
-
-    _draw_prior(prior, found)
+    errors.set(xlabel="y", ylabel="δ − the Bayes rule", title=title)
     return figure
 
 
