@@ -27,6 +27,11 @@ OF_NORMAL = "exp((y - c)^2*(1/r - 1)/s/2)/sqrt(r)"
 # That of U(a, b, (μ − c)²/2s), which is a scale mixture (DLMF 13.4.4) with a beta law for the
 # shrinkage 1 − 1/r (DLMF 13.4.1). The horseshoe has a = b = 1.
 OF_TRICOMI = "gamma(3/2 - b)*hyp1f1(a, a + 3/2 - b, -(y - c)^2/s/2)/gamma(a + 3/2 - b)"
+# That of exp(−r|μ − c|).
+OF_LAPLACE = (
+    "(exp(r^2*s/2 - r*(y - c))*erfc((r*s - (y - c))/sqrt(2*s))"
+    " + exp(r^2*s/2 + r*(y - c))*erfc((r*s + (y - c))/sqrt(2*s)))/2"
+)
 
 
 class Square(NamedTuple):
@@ -115,7 +120,11 @@ def _in_closed_form(part: Part, noise: Normal) -> t.Node | None:
     if part.place is not None:
         return part.mixed(t.multiply(part.weight, noise.likelihood(t.Y, part.place)))
     variance = t.power(noise.tree, t.number(2))
-    if body := _of_normal(part, noise, variance) or _of_tricomi(part.weight, variance):
+    if (
+        body := _of_normal(part, noise, variance)
+        or _of_tricomi(part.weight, variance)
+        or _of_laplace(part, noise, variance)
+    ):
         return part.mixed(body)
     if (mixture := _as_mixture(part.weight)) is None:
         return None
@@ -140,6 +149,16 @@ def _of_normal(part: Part, noise: Normal, variance: t.Node) -> t.Node | None:
         return None
     constant = t.call("exp", t.add(*(term for term in terms if not has_mu(term))))
     return t.multiply(factor, constant, _written(OF_NORMAL, c=known[0].centre, r=r, s=variance))
+
+
+def _of_laplace(part: Part, noise: Normal, variance: t.Node) -> t.Node | None:
+    factor, exponent, _ = noise.transform("density", part.weight)
+    match [x for x in factors_of(exponent) if has_mu(x)]:
+        case [t.Call("abs", (u,))] if not has_mu(factor) and (found := line(u)):
+            constants = (x for x in factors_of(exponent) if not has_mu(x))
+            rate = t.multiply(t.MINUS_ONE, *constants, t.call("abs", found[0]))
+            return t.multiply(factor, _written(OF_LAPLACE, r=rate, c=found[1], s=variance))
+    return None
 
 
 def _of_tricomi(weight: t.Node, variance: t.Node) -> t.Node | None:

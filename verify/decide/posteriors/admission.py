@@ -205,7 +205,7 @@ class _Signs:
             if end is not None
         ]
         sides: list[list[t.Node]] = [[]]
-        if ranges.get("mu") == (None, None) and not enclose(tree).is_finite():  # 0 does not count
+        if has_mu(tree) and ranges["mu"] == (None, None) and not enclose(tree).is_finite():  # 0 does not count
             sides = [[t.Comparison(t.MU, relation, t.ZERO)] for relation in "<>"]
         claim = t.substitute(t.Comparison(tree, ">=", t.ZERO), letters)
         for conditions in ((*region, *side) for side in sides):

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from flint import acb, acb_series, arb, ctx
 
-from verify.errors import NotShown
+from verify.errors import BadInput, NotShown
 from verify.kernel.balls import ball, disc, fraction, precision
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.analytic import is_many_valued
@@ -23,6 +23,7 @@ from verify.kernel.expr.polynomial import SMALL, polynomial
 from verify.kernel.work import spend
 
 MAX_KNOTS = 40
+MAX_ORDER = 4  # of a zero at an end
 DEPTHS = (2, 6, 20, 100)  # at which to look for divergence, as log₂ R
 
 
@@ -124,7 +125,10 @@ def _suspects(f: Integrand) -> list[Fraction]:
 
 @dataclass(frozen=True)
 class _NearEnd(Asymptotic):
-    """A part that is exactly 0 at a finite end, as sin t is at π, is x times its slope."""
+    """A part that is exactly 0 at a finite end, as sin t is at π, is x times its slope.
+
+    If the slope is 0 too, as that of 1 − cos t is at 0, Taylor's theorem goes to a higher order.
+    """
 
     f: Integrand = None  # type: ignore[assignment]
     end: End = None  # type: ignore[assignment]
@@ -133,14 +137,23 @@ class _NearEnd(Asymptotic):
         terms = super().operate(node, parts)
         doubtful = terms and terms[0].scale == FLAT and terms[0].c.contains(0)
         if doubtful and not self.end.infinite and isinstance(node, t.Sum | t.Call):
-            with suppress(NotShown), precision(length=2):
+            with suppress(NotShown), precision(length=(order := self._order_of_zero(node)) + 1):
                 x = self.end.at(disc((-self.start).exp()))
                 values = {**self.f.values, self.f.node.variable: acb_series([x, self.end.side])}
-                slope = evaluate(node, Principal(values), 2)
-                if isinstance(slope, acb_series) and self._vanishes(node):
-                    is_real = self._is_real(terms)
-                    return [Term(acb(slope[1].real) if is_real else slope[1], (-1, 0))]
+                if order and isinstance(f := evaluate(node, Principal(values), 2), acb_series):
+                    c = acb(f[order].real) if self._is_real(terms) else f[order]
+                    return [Term(c, (-order, 0))]
         return terms
+
+    def _order_of_zero(self, node: t.Node) -> int:
+        from verify.kernel.expr.calculus import derivative
+
+        order = 0
+        with suppress(NotShown, BadInput):  # the last is a division by zero
+            while order < MAX_ORDER and self._vanishes(node):
+                order += 1
+                node = derivative(node, self.f.node.variable)
+        return order
 
     def _vanishes(self, node: t.Node) -> bool:
         value = t.substitute(node, {self.f.node.variable: t.number(self.end.origin)})

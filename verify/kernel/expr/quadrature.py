@@ -56,7 +56,7 @@ class _Spent(Exception):
     """It passes through the inner integrals, which would take a NotShown for a singular point."""
 
 
-@dataclass
+@dataclass(eq=False)
 class _Limit:
     """The work for one value, with all that is nested in it. Past half, a wide ball will do."""
 
