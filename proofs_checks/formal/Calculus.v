@@ -59,6 +59,17 @@ Proof.
   split_Rabs; [apply Rle_trans with (u ^ 2)|]; nra.
 Qed.
 
+Lemma geometric_approach (u : nat -> R) (l B : R) :
+  (forall n, Rabs (l - u n) <= (/ 2) ^ S n * B) -> is_lim_seq u l.
+Proof.
+  intros H; assert (Limit : forall a, is_lim_seq (fun n => l + (/ 2) ^ n * a) l).
+  { intros a; replace (Finite l) with (Finite (l + 0 * a)) by (f_equal; ring).
+    apply is_lim_seq_plus', is_lim_seq_mult'; try apply is_lim_seq_const.
+    apply is_lim_seq_geom; split_Rabs; lra. }
+  eapply is_lim_seq_le_le; [|apply (Limit (- B / 2))|apply (Limit (B / 2))].
+  intros n; specialize (H n); simpl in H; split_Rabs; lra.
+Qed.
+
 (** * Derivatives *)
 
 Lemma near_iff (y : R) (P : R -> Prop) :

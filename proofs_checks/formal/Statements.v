@@ -84,6 +84,112 @@ Definition robbins_statement : Prop :=
     integrable F (fun lambda => lambda * poisson y lambda) /\
     mean poisson F (fun lambda => lambda) y = (INR y + 1) * m (y + 1)%nat / m y.
 
+(** * West's formulas (Theorem 1) *)
+
+(** y has the density √λ p(√λ y), and λ is Gamma(α/2, β/2). The Gamma law's constant cancels from
+    the posterior and from g. The integrals over 0 < λ < ∞ are improper Riemann integrals. *)
+Section West.
+  Variables (alpha beta : R) (p : R -> R).
+  Definition joint y lambda :=
+    sqrt lambda * p (sqrt lambda * y) * (Rpower lambda (alpha / 2 - 1) * exp (- beta / 2 * lambda)).
+  Definition over_precision (f : R -> R) : R := RInt_gen f (at_right 0) (Rbar_locally p_infty).
+  Definition p_y y := over_precision (joint y).
+  Definition west_E f y := over_precision (fun lambda => f lambda * joint y lambda) / p_y y.
+  Definition west_Var f y := west_E (fun lambda => (f lambda - west_E f y) ^ 2) y.
+  Definition g_y y := - Derive (fun y => ln (p_y y)) y.
+  Definition G_y y := Derive g_y y.
+
+  (** The kernel is continuous and bounded, and y can occur. It need not be differentiable. *)
+  Definition west_model y :=
+    0 < alpha /\ 0 < beta /\ continuity p /\ (exists B, forall x, 0 <= p x <= B) /\ 0 < p_y y.
+End West.
+
+(** The integrals converge, and g and G exist. At y = 0 they may not, but y multiplies them. *)
+Definition west_well_defined_statement : Prop :=
+  forall alpha beta p y, west_model alpha beta p y ->
+    (forall k, ex_RInt_gen (fun lambda => lambda ^ k * joint alpha beta p y lambda)
+      (at_right 0) (Rbar_locally p_infty)) /\
+    (y <> 0 -> ex_derive (fun y => ln (p_y alpha beta p y)) y /\ ex_derive (g_y alpha beta p) y).
+
+(** E(λ | y) = ((α + 1) − y g)/β. *)
+Definition west_mean_statement : Prop :=
+  forall alpha beta p y, west_model alpha beta p y ->
+    west_E alpha beta p (fun lambda => lambda) y = ((alpha + 1) - y * g_y alpha beta p y) / beta.
+
+(** Var(λ | y) = (2(α + 1) − 3y g − y² G)/β². *)
+Definition west_variance_statement : Prop :=
+  forall alpha beta p y, west_model alpha beta p y ->
+    west_Var alpha beta p (fun lambda => lambda) y =
+    (2 * (alpha + 1) - 3 * y * g_y alpha beta p y - y ^ 2 * G_y alpha beta p y) / beta ^ 2.
+
+(** * The main theorem (Theorem 2) *)
+
+(** β₀ + β₁ y + … + β_K y^K. *)
+Definition polynomial (beta : nat -> R) K y := sum_f_R0 (fun k => beta k * y ^ k) K.
+
+(** No probability has a log marginal that is a polynomial of degree K ≥ 3. *)
+Definition no_polynomial_statement : Prop :=
+  forall beta K, (3 <= K)%nat -> beta K <> 0 ->
+    ~ exists F, probability F /\ forall y, log_m 1 F y = polynomial beta K y.
+
+(** Nor has any prior of infinite mass, and not even on one interval of y. *)
+Definition no_polynomial_improper_statement : Prop :=
+  forall beta K a b, (3 <= K)%nat -> beta K <> 0 -> a < b ->
+    ~ exists F, finite_marginal (normal 1) F /\
+      forall y, a < y < b -> log_m 1 F y = polynomial beta K y.
+
+(** No log marginal is a spline with a true knot, where two different polynomials meet. *)
+Definition no_spline_statement : Prop :=
+  forall beta K gamma L a knot b, a < knot < b ->
+    (exists y, polynomial beta K y <> polynomial gamma L y) ->
+    ~ exists F, finite_marginal (normal 1) F /\
+      (forall y, a < y < knot -> log_m 1 F y = polynomial beta K y) /\
+      (forall y, knot < y < b -> log_m 1 F y = polynomial gamma L y).
+
+(** * Quadratics (Theorem 2, K ≤ 2) *)
+
+Definition log_quadratic b0 b1 b2 y := exp (b0 + b1 * y + b2 * y ^ 2).
+
+(** A quadratic log m has a prior exactly when β₂ ≥ −1/2. For the right β₀, it has a probability
+    exactly when β₂ < 0 too. So degrees 0 and 1 have a prior, and it is improper. *)
+Definition quadratic_statement : Prop :=
+  forall b1 b2,
+    (forall b0, (exists F, has_marginal (normal 1) F (log_quadratic b0 b1 b2)) <-> -1/2 <= b2) /\
+    ((exists b0 F, probability F /\ has_marginal (normal 1) F (log_quadratic b0 b1 b2))
+      <-> -1/2 <= b2 < 0).
+
+(** The mean of f under N(a, v), which is the point mass at a if v = 0. *)
+Definition gaussian_mean a v f : R :=
+  RInt_gen (fun z => f (a + sqrt v * z) * normal 1 z 0) (Rbar_locally m_infty) (Rbar_locally p_infty).
+
+(** The integrals of these functions determine a measure, by Riesz's theorem. *)
+Definition test_function f := continuity f /\ exists L, forall x, L <= Rabs x -> f x = 0.
+
+(** N(a, v) has the marginal N(a, 1 + v), and no other prior has. Every density with a quadratic
+    logarithm and −1/2 ≤ β₂ < 0 is such a marginal: a = −β₁/2β₂ and v = −1/2β₂ − 1. *)
+Definition gaussian_prior_statement : Prop :=
+  forall a v, 0 <= v ->
+    (forall y, gaussian_mean a v (normal 1 y) = normal (1 + v) y a) /\
+    forall F, has_marginal (normal 1) F (fun y => normal (1 + v) y a) ->
+    forall f, test_function f -> integral F f = gaussian_mean a v f.
+
+(** Indeed, no two priors have the same marginal. *)
+Definition identifiability_statement : Prop :=
+  forall F F' m, has_marginal (normal 1) F m -> has_marginal (normal 1) F' m ->
+  forall f, test_function f -> integrable F f /\ integral F f = integral F' f.
+
+(** * The heat equation (Theorem 3) *)
+
+(** u = G_t ∗ F solves u_t = u_xx, is bounded for each t > 0, and is m at t = 1/2. The heat kernel
+    G_t is the density of N(0, 2t). *)
+Definition heat_statement : Prop :=
+  forall F, probability F -> let u x t := marginal (normal (2 * t)) F x in
+  forall x t, 0 < t ->
+    is_derive (fun t => u x t) t (Derive_n (fun x => u x t) 2 x) /\
+    (forall k, (k <= 2)%nat -> ex_derive_n (fun x => u x t) k x) /\
+    0 < u x t <= / sqrt (4 * PI * t) /\
+    u x (1 / 2) = marginal (normal 1) F x.
+
 (** * Separation *)
 
 (** If Σ w p(y | x) ≥ 0 for every parameter x, while Σ w m(y) < 0, then no prior has the marginal
@@ -94,3 +200,27 @@ Definition separation_statement : Prop :=
   forall Y (p : Y -> R -> R) m witness,
     (forall x, 0 <= combination witness (fun y => p y x)) -> combination witness m < 0 ->
     ~ exists F, has_marginal p F m.
+
+(** * The hypotheses can be met *)
+
+(** A prior may be a probability, or improper: the flat prior has m = 1. By [gaussian_prior] and
+    [quadratic], the main theorem's K ≥ 3 cannot be lowered. *)
+Definition prior_instances_statement : Prop :=
+  (forall a v, 0 <= v -> exists F,
+    probability F /\ has_marginal (normal 1) F (fun y => normal (1 + v) y a)) /\
+  (exists F, ~ integrable F (fun _ => 1) /\ has_marginal (normal 1) F (fun _ => 1)) /\
+  (exists F, probability F /\ finite_marginal poisson F /\ forall y, marginal poisson F y <> 0) /\
+  (exists f, test_function f /\ f 0 = 1).
+
+(** West's model holds with the normal kernel and with Cauchy's, at every y. *)
+Definition cauchy x := / (PI * (1 + x ^ 2)).
+Definition west_instances_statement : Prop :=
+  forall alpha beta y, 0 < alpha -> 0 < beta ->
+    west_model alpha beta (fun x => normal 1 x 0) y /\ west_model alpha beta cauchy y.
+
+(** No prior has log m = −y⁴, or the spline log m = −y²/4 + max(y, 0)³, or Cauchy's density for m.
+    The last has a separation witness of three points. *)
+Definition refutation_instances_statement : Prop :=
+  ~ (exists F, has_marginal (normal 1) F (fun y => exp (- y ^ 4))) /\
+  ~ (exists F, has_marginal (normal 1) F (fun y => exp (- y ^ 2 / 4 + Rmax y 0 ^ 3))) /\
+  ~ (exists F, has_marginal (normal 1) F cauchy).
