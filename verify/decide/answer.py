@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal, cast
 
 from verify.errors import BadInput
-from verify.explain.prior import Prior, naming
+from verify.explain.prior import Prior, naming, prior_in
 from verify.explain.subjects import LONGEST_FORMULA, NOUNS, conclusion
 from verify.explain.typesetting import prose_to_latex, prose_to_markdown
 from verify.formula.grammar import parse
@@ -48,10 +48,7 @@ class Answer:
     ) -> "Answer":
         """The verdict, the reason and the prior are all taken from what the kernel has found."""
         assert checked.valid and checked.verdict in FINDINGS
-        found, prior = checked.finding, None
-        if checked.verdict != "not-bayes":  # only the `prior` test knows a mass, or rounds a prior
-            mass, exact = getattr(found, "mass", None), getattr(found, "exact", True)
-            prior = Prior.of(found.prior, mass, exact)
+        prior = None if checked.verdict == "not-bayes" else prior_in(subject, checked.finding)
         return cls(cast(Verdict, checked.verdict), checked.statement, prior, certificate, subject)
 
     def proposed(self, outcome: Proposal, cause: str = "") -> "Answer":

@@ -74,7 +74,11 @@ def is_bayes(
     except proposal.Mismatch as mismatch:
         answer, cause = decided(), str(mismatch)
     except OBSTACLES as failure:
-        if (answer := decided()).prior is None or not proposal.differs(proposed, answer.prior):
+        from verify.decide.prior.mixture.proposal import is_same
+
+        if (answer := decided()).prior is not None and is_same(proposed, answer.prior, deadline):
+            return answer.proposed("confirmed")
+        if answer.prior is None or not proposal.differs(proposed, answer.prior):
             return answer.proposed("unconfirmed", _cause(failure))
         cause = "only one prior does, and it is another"
     if with_prior.excuse(subject, proposed, deadline.share(0.25)):
@@ -101,13 +105,23 @@ def decide(subject: Subject, deadline: Deadline, budget: float) -> Answer:
             answer = first_accepted(subject, search.search(subject))
     except OBSTACLES as error:
         obstacle = _cause(error)
+    if answer is None:
+        from verify.decide.prior import mixture
+
+        try:
+            with metered(deadline.share(0.6)):
+                answer = first_accepted(subject, mixture.search(subject))
+        except mixture.NoMixture:
+            pass
+        except OBSTACLES as error:
+            obstacle = _cause(error)
     if answer and answer.verdict == "not-bayes":
         # A kink, a zero or a negative variance is an easier reason to follow, if there is one.
         return first_accepted(subject, refutations(subject, deadline.share(0.25))) or answer
     if answer := answer or first_accepted(subject, refutations(subject, deadline, deep=True)):
         return answer
     reason = (
-        f"No prior that gives {described(subject)} was found in closed form: {obstacle}. "
+        f"No prior that gives {described(subject)} was found: {obstacle}. "
         f"No witness against one was found among {TRIED}."
     )
     if deadline.expired or obstacle == _cause(OutOfTime()):

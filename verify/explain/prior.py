@@ -19,8 +19,10 @@ from verify.kernel.expr import tree as t
 from verify.kernel.expr.real import enclose
 from verify.kernel.measure import Component, Density, Named
 from verify.kernel.subject import Subject
+from verify.kernel.tabulated import Tabulated
 
 if TYPE_CHECKING:
+    from verify.kernel.checks.mixture.check import TheMixture
     from verify.kernel.checks.prior.check import ThePrior
 
 MOST_LISTED = 8  # components; a longer mixture is summed up
@@ -54,6 +56,7 @@ class Prior:
     density: str | None = field(repr=False)
     normalised: bool = field(repr=False)
     span: tuple[float, float] = field(repr=False)  # where it has its features
+    more_atoms: bool = field(default=False, repr=False)  # infinitely many, beyond those listed
 
     @classmethod
     @precision(128)
@@ -99,10 +102,20 @@ class Prior:
             name: [x if isfinite(x) else None for x in getattr(self, name)]
             for name in ("atoms", "weights", "log_weights")
         }
-        return {**numbers, "density": self.density, "normalised": self.normalised}
+        more = {"more_atoms": True} if self.more_atoms else {}
+        return {**numbers, **more, "density": self.density, "normalised": self.normalised}
 
 
-def argument(subject: Subject, found: "ThePrior") -> str:
+def prior_in(subject: Subject | Tabulated, found: Any) -> Prior:
+    """The prior in a check's finding. Only the `prior` test knows a mass, or rounds a prior."""
+    if hasattr(found, "mixtures"):
+        from verify.explain.mixture import prior_of
+
+        return prior_of(found, subject.noise.tree)
+    return Prior.of(found.prior, getattr(found, "mass", None), getattr(found, "exact", True))
+
+
+def argument(subject: Subject, found: "ThePrior | TheMixture") -> str:
     up_to = {"density": ", up to a constant factor", "log-density": ", up to an added constant"}
     gives = f"{described(subject)}{up_to.get(subject.kind, '')}"
     sentences = [f"The prior is non-negative, and gives exactly {gives}."]
@@ -113,6 +126,8 @@ def argument(subject: Subject, found: "ThePrior") -> str:
     else:
         noun = NOUNS[subject.kind]
         sentences.append(f"Its mass is infinite, and no proper prior gives the same {noun}.")
+    if hasattr(found, "mixtures"):
+        return " ".join([*sentences, naming(prior_in(subject, found).text)])
     return " ".join([*sentences, naming(_in_words(*_arranged(found.prior, found.mass))[0])])
 
 
@@ -210,27 +225,27 @@ def _mixture(parts: list[Named], mass: t.Node | None) -> Words:
         nouns = {name: "atom" if name == "atom" else f"{name} component" for name in counts}
         kinds = [f"{n:,} {nouns[name]}{'s' * (n > 1)}" for name, n in counts.items()]
         low, high = (show(end(map(_place, parts), key=arb.mid)) for end in (min, max))
-        text = f"a mixture of {_series(kinds)}, placed from {low} to {high}"
+        text = f"a mixture of {series(kinds)}, placed from {low} to {high}"
         return text, rf"\text{{{text}}}"
     if mass is None or isinstance(mass, t.Number):
-        weights = [_constant(t.divide(part.weight, mass or t.ONE)) for part in parts]
+        weights = [constant_in_words(t.divide(part.weight, mass or t.ONE)) for part in parts]
     else:
         weights = [_approximately(_value(t.divide(part.weight, mass))) for part in parts]
     pairs = list(zip(weights, map(_name, parts), strict=True))
     latex = " + ".join(rf"{weight[1]} \, {name[1]}" for weight, name in pairs)
     if list(counts) == ["atom"] and len(parts) > 1:
-        places = _series([_constant(*part.parameters)[0] for part in parts])
-        return f"atoms at {places}, with weights {_series([w for w, _ in weights])}", latex
+        places = series([constant_in_words(*part.parameters)[0] for part in parts])
+        return f"atoms at {places}, with weights {series([w for w, _ in weights])}", latex
     return "; ".join(f"{name[0]} with weight {weight[0]}" for weight, name in pairs), latex
 
 
 def _name(part: Named) -> Words:
-    texts, typeset = zip(*map(_constant, part.parameters), strict=True)
+    texts, typeset = zip(*map(constant_in_words, part.parameters), strict=True)
     words, symbols = NAMES[part.family.name]
     return words.format(*texts), symbols.format(*typeset)
 
 
-def _constant(tree: t.Node) -> Words:
+def constant_in_words(tree: t.Node) -> Words:
     """It is exact if that is short, and is otherwise marked as rounded."""
     if len(text := to_text(tree)) > (12 if isinstance(tree, t.Number) else LONGEST_CONSTANT):
         return _approximately(_value(tree))
@@ -260,5 +275,5 @@ def _rounded(tree: t.Node) -> t.Node:
     return t.fold(tree, combine)
 
 
-def _series(items: list[str]) -> str:
+def series(items: list[str]) -> str:
     return items[0] if len(items) == 1 else f"{', '.join(items[:-1])} and {items[-1]}"

@@ -236,7 +236,7 @@ WORDS: dict[str, Any] = {f.__name__: f for f in (*REFUTATIONS, distance, table, 
 
 
 def statement(test: str, subject: Any, finding: Any) -> str:
-    if test == "prior":  # its words need LaTeX and more, which no other test should wait for
+    if test in ("prior", "mixture"):  # these need LaTeX and more, which no other should wait for
         from verify.explain.prior import argument
 
         return argument(subject, finding)

@@ -81,6 +81,43 @@ class Density(NamedTuple):
 Component = Named | Density
 
 
+class Over(NamedTuple):
+    """The range of an integral or of a sum."""
+
+    kind: type[t.Bound]
+    variable: str
+    low: t.Node
+    high: t.Node
+
+    def total(self, body: t.Node) -> t.Bound:
+        return self.kind(body, self.variable, self.low, self.high)
+
+
+class Mixture(NamedTuple):
+    """The prior whose marginal is the total of weight·exp(ay² + by), over some ranges."""
+
+    ranges: tuple[Over, ...]  # the outermost first
+    weight: t.Node
+    a: t.Node
+    b: t.Node
+
+    @property
+    def marginal(self) -> t.Node:
+        """At one point of the ranges."""
+        exponent = t.add(t.multiply(self.a, t.Y, t.Y), t.multiply(self.b, t.Y))
+        return t.multiply(self.weight, t.call("exp", exponent))
+
+    def room(self, s: t.Node) -> t.Node:
+        """1 + 2as, which is the prior's share of the variance under noise of variance s."""
+        return t.add(t.multiply(t.number(2), s, self.a), t.ONE)
+
+    @property
+    def mass(self) -> t.Node:
+        """At one point of the ranges, where a < 0. A prior has the mass of its marginal."""
+        formula = read("weight*sqrt(-pi/a)*exp(-b^2/(4*a))", "weight", "a", "b")
+        return substitute(formula, {"weight": self.weight, "a": self.a, "b": self.b})
+
+
 def read_prior(witness: Fields) -> list[Component]:
     return [_component(Fields(item)) for item in witness.items("prior", MAX_COMPONENTS, dict)]
 

@@ -61,7 +61,7 @@ def split_atoms(prior: t.Node) -> Split:
             density = t.ZERO if node == t.UNDEFINED else t.rebuild(node, rest)
             return [atom for atoms, _ in parts for atom in atoms], density
         factor = t.multiply(*(part for k, part in enumerate(rest) if k not in atomic))
-        if len(atomic) > 1 or not isinstance(node, t.Product) or factor.varies:
+        if len(atomic) > 1 or not isinstance(node, t.Product) or "mu" in t.free_names(factor):
             raise BadInput("atom(...) may only be added, and multiplied by a constant")
         atoms, density = parts[atomic[0]]
         scaled = density if density == t.ZERO else t.multiply(factor, density)
@@ -160,8 +160,11 @@ def _ratio(f: Sum, g: Sum) -> Sum:
 def differs(proposal: t.Node, prior: Prior) -> bool:
     """Whether balls show that the proposal's density is not the prior's, up to a factor."""
     atoms, density = split_atoms(proposal)
+    has_sum = any(isinstance(node, t.Summation) for node in t.nodes(proposal))  # of atoms, perhaps
+    if prior.more_atoms:
+        return not has_sum
     if atoms or prior.atoms or prior.density is None or prior.formula is None:  # or it is rounded
-        return bool(prior.atoms and not atoms)
+        return bool(prior.atoms and not atoms and not has_sum)
     try:
         other = parse(prior.density, "mu")
     except BadInput:  # it is past the grammar's limits

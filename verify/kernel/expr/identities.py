@@ -6,6 +6,7 @@ A result equals the formula at each point of a region at which the formula has a
 from collections.abc import Callable
 from fractions import Fraction
 from functools import reduce
+from math import ceil
 from operator import mul
 from typing import Any, NamedTuple
 
@@ -17,14 +18,14 @@ from verify.kernel.expr import forms
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.calculus import applied
 from verify.kernel.expr.forms import ONE, ZERO, Form, Powers, atom_form, constant, term, tree_of
-from verify.kernel.expr.functions import FUNCTIONS, is_special
+from verify.kernel.expr.functions import FUNCTIONS
 from verify.kernel.expr.ranges import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, Signs
 from verify.kernel.expr.strict import read
 
 HALF = Fraction(1, 2)
 MAX_MULTIPLE = 24  # of an angle that is expanded
 BY_DEFINITION = ("tan", "sinh", "cosh", "tanh", "erf", "acos", "asinh", "acosh", "atanh")
-REFLECTIONS = {"asin": 0, "atan": 0, "erfc": 2}  # h(u) + h(−u)
+REFLECTIONS = {"asin": 0, "atan": 0, "erfc": 2, "erfi": 0}  # h(u) + h(−u)
 # The sine and the cosine of π/n, and of an inverse function of u.
 ANGLES = {
     1: ("0", "-1"),
@@ -65,11 +66,11 @@ class Identities(NamedTuple):
                 return constant(*signs)
             case t.Call("min" | "max" as name):
                 return reduce(lambda a, b: self._extreme(a, b, name), parts)
-            case _ if is_special(node):
-                raise NotShown("no identity of a special function, an integral or a sum is known")
+            case t.Call(name) if parts[1:]:
+                return atom_form(t.call(name, *(part.tree for part in parts)))
             case t.Call(name):
                 return self.call(name, parts[0])
-        return atom_form(node)  # a variable, π, or a choice that is left open
+        return atom_form(node)  # a variable, π, an integral, a sum, or a choice that is left open
 
     def _power_of_tree(self, base: t.Node, k: Fraction) -> Form:
         """A divisor keeps the factors that it is written with, which saves finding them again."""
@@ -144,6 +145,10 @@ class Identities(NamedTuple):
             return self.exp(u) if name == "exp" else self.log(u)
         if name in ("sin", "cos"):
             return self._sine_and_cosine(u)[name == "cos"]
+        if name == "gamma":
+            return self._gamma(u)
+        if name == "dawson":
+            return self.form(applied("sqrt(pi)*exp(-u^2)*erfi(u)/2", u.tree))
         if name in BY_DEFINITION:
             return self.form(applied(str(FUNCTIONS[name].definition), u.tree))
         if name in REFLECTIONS and not u.terms:
@@ -156,6 +161,14 @@ class Identities(NamedTuple):
                 if forms.is_zero(sine - (u if name == "asin" else u * cosine)):
                     return term(fmpq(1, n), {t.Pi(): 1})
         return atom_form(t.call(name, u.tree))
+
+    def _gamma(self, u: Form) -> Form:
+        """Γ(u + 1) = u·Γ(u), Γ(1) = 1 and Γ(1/2) = √π."""
+        steps = ceil(fraction(u.terms.get(forms.UNIT, fmpq(0)))) - 1
+        if 0 < steps <= MAX_MULTIPLE and self.signs((u - ONE).tree) <= POSITIVE:
+            return (u - ONE) * self._gamma(u - ONE)
+        known = {ONE: ONE, constant(HALF): term(fmpq(1), {t.Pi(): HALF})}
+        return known.get(u) or atom_form(t.call("gamma", u.tree))
 
     def _sine_and_cosine(self, u: Form) -> tuple[Form, Form]:
         """By the addition formulas, one small angle at a time."""

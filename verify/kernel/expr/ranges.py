@@ -140,10 +140,24 @@ class Ranges(NamedTuple):
             case t.Call("min"):
                 return _greatest([part.negated() for part in parts]).negated()
             case _ if is_special(node):
-                raise NotShown("the range of a special function, an integral or a sum is not known")
+                return _special(node, parts)
             case t.Call(name):
                 return _call(name, parts[0])
         return Range()  # an open condition
+
+
+def _special(node: t.Node, parts: list[Range]) -> Range:
+    """Only a sign is known, and only where the function has a value."""
+    if not node.varies and (value := enclose(node)).is_finite():
+        return Range.of(value)
+    match node:
+        case t.Call("erfi" | "dawson"):
+            return Range()
+        case t.Call("gamma" | "besselk" | "expint") if parts[-1].signs <= POSITIVE:
+            return Range().having(POSITIVE)
+        case t.Call("hyperu") if parts[0].signs | parts[-1].signs <= POSITIVE:
+            return Range().having(POSITIVE)
+    raise NotShown("the range of a special function, an integral or a sum is not known")
 
 
 def _greatest(parts: list[Range]) -> Range:

@@ -1,0 +1,64 @@
+"""A formula readable for a reader, by the kernel's algebra."""
+
+from contextlib import suppress
+from itertools import combinations
+
+from verify.errors import NotShown
+from verify.formula.gaussians import exponent_of, is_exp, tidy
+from verify.kernel.checks.sign.region import Region
+from verify.kernel.expr import forms
+from verify.kernel.expr import tree as t
+from verify.kernel.expr.forms import Form, Powers
+
+
+def readable(f: t.Node, region: Region) -> t.Node:
+    """The same function, wherever f has a value in the region."""
+    with suppress(NotShown):
+        c, powers = forms.factored(form := region.form(f))
+        others = _merged({atom: k for atom, k in powers.items() if not is_exp(atom)})
+        odd = (
+            a
+            for a, k in others.items()
+            if isinstance(a, Form) and k % 2 == 1 and -1 in region.possible(a.tree)
+        )
+        if c < 0 and (turned := next(odd, None)):
+            c, others = -c, {-turned if atom == turned else atom: k for atom, k in others.items()}
+        product = t.multiply(forms.product_tree(c, others), _exp(exponent_of(powers, region)))
+        shortest = form.tree if form.tree.size + 2 < product.size else product
+        return t.fold(shortest, _with_abs)
+    return f
+
+
+def _merged(powers: Powers) -> Powers:
+    """With factors such as √v − 1 and √v + 1 multiplied together again."""
+    sums = [(atom, k) for atom, k in forms.in_order(powers) if isinstance(atom, Form)]
+    for (f, j), (g, k) in combinations(sums, 2):
+        if j == k and len((both := f * g).terms) < 3 and both not in powers:
+            others = {atom: n for atom, n in powers.items() if atom not in (f, g)}
+            return _merged(others if both == forms.ONE else others | {both: k})
+    return powers
+
+
+def _exp(exponent: Form) -> t.Node:
+    """With exp(k·log u) as a power of u."""
+    factors = []
+    logarithms = {a: None for m, _ in exponent.ordered for a, k in m if k == 1 and _is_log(a)}
+    for logarithm in logarithms:
+        parts = exponent.in_powers_of(logarithm)
+        if parts.keys() <= {0, 1} and 1 in parts:
+            factors.append(t.power(forms.tree_of(logarithm).children[0], tidy(parts[1])))
+            exponent = parts.get(0, forms.ZERO)
+    return t.multiply(
+        *factors, *([] if forms.is_zero(exponent) else [t.call("exp", tidy(exponent))])
+    )
+
+
+def _is_log(atom: t.Node | Form) -> bool:
+    return isinstance(atom, t.Call) and atom.name == "log"
+
+
+def _with_abs(node: t.Node, parts: list[t.Node]) -> t.Node:
+    match node := t.rebuild(node, parts):
+        case t.Power(t.Power(u, t.Number(2)), t.Number(k)) if k.denominator > 1:
+            return t.call("abs", u) if 2 * k == 1 else t.power(t.call("abs", u), t.number(2 * k))
+    return node

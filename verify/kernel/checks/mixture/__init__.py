@@ -1,0 +1,1 @@
+"""Priors that are integrals or infinite sums of normal priors and atoms."""
