@@ -19,6 +19,10 @@ def test_a_rule_that_ripples_with_the_rounding_has_no_sure():
     assert fit(Y.round(1), "kde", bandwidth=0.05).sure is None
 
 
+def test_a_rule_that_is_rougher_than_the_nudge_has_no_sure():
+    assert fit(Y, "kde", bandwidth=0.1).sure is None
+
+
 @pytest.mark.parametrize("method", ["kde", "lindsey", "npmle", "score-matching", "james-stein"])
 def test_fine_rounding_leaves_sure_as_it_was(method):
     assert fit(Y.round(1), method).sure == pytest.approx(fit(Y, method).sure, abs=0.02)

@@ -134,11 +134,16 @@ def test_printed_digits_are_kept(table):
         ("city,log ratio\n\nRome,1.2%\na,1\nb,2\n", "'1.2%'"),
         ("log ratio\npending\n1\n2\n", "line 2.*'pending'"),
         ("<0.5\n1\n2\n", "'<0.5'"),
-        *((f"dose,rate\n1,{c}\n2,{c}\n", "'dose', 'rate'") for c in ("1.2%", "$3", "4 kg", "2*")),
+        *(
+            (f"dose,rate\n1,{c}\n2,{c}\n", "'dose', 'rate'")
+            for c in ("1.2%", "$3", "4 kg", "<1e-5")
+        ),
         ("year,rate\n2001,low\n2002,high\n", "'low' in column 'rate'"),
         ("id,z\na,1\nb,2\nTotal,3\nMean,1.5\nSD,0.7\n", "line 4 .*'Total' row"),
         ("id,z\na,1\nb,2\nMin,1\nMax,2\n", "line 4 .*'Min' row"),
         ("id,z\na,1\nb,2\nAll,3\nSource: census\n", "'All' row"),
+        ("id,z\na,1\nb,2\nMean,3\nStd. Dev.,2\nQ3,4\n", "line 4 .*'Mean' row"),
+        ("id,z\nABC,1\nDEF,2\nGHI,3\nALL,6\n", "'ALL' row"),
         ("id,z\nOverall,3\na,1\nb,2\n", "line 2 .*'Overall' row"),
         ("id,z\na,1\nSubtotal,1\nb,2\nSubtotal,2\nc,3\n", "line 3 .*'Subtotal' row"),
         ('id,z\na,1\n"5 in,1.5\nb,2\nc,3\n', "line 3 .*stray quotation mark"),

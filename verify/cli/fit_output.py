@@ -63,6 +63,8 @@ def _provenance(source: Source) -> list[str]:
         prior = ", ".join(f"{weight:g} at {atom:g}" for weight, atom in pairs)
         return [f"They are simulated from the prior {prior}."]
     said = [f"They are column {source.column.name} of {source.table.source}."]
+    if not source.table.has_header:
+        said.append(f"It has no header, so line {source.column.lines[0]} is data.")
     if source.frequency_name is not None:
         said.append(f"Column {source.frequency_name} gives their frequencies.")
     if source.missing:

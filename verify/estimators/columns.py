@@ -47,7 +47,7 @@ def observations(
         raise BadInput(f"the column {values.name!r} cannot hold the values and something else too")
     y, noise = values.numbers(), None if errors is None else errors.numbers(infinite=True)
     weights = (None, None) if times is None else (times.numbers(), times.name)
-    return Observations(table, values, y, noise, *weights, used=(values, errors, times))
+    return Observations(table, values, y, noise, *weights, (values, errors, times))
 
 
 def _frequency_column(table: Table, column: str | None) -> Column | None:
@@ -62,7 +62,8 @@ def _frequency_column(table: Table, column: str | None) -> Column | None:
         return None
     y = values.numbers()
     y = y[listed := ~np.isnan(y)]
-    labelled = any(not (other in [times, *numeric] or other.is_identifier()) for other in table.columns)
+    words = [other for other in table.columns if other not in (times, *numeric)]
+    labelled = not all(other.is_identifier() for other in words)
     sample_size = times is table.find("n")
     if len(np.unique(y)) < len(y) or (labelled and sample_size):
         return None

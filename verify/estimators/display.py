@@ -108,7 +108,7 @@ def cautions(fit: "Fit") -> list[str]:
     elif fit.fixed_rule_sure is None and not isinstance(fit.data, Counts):
         said.append("There is no SURE, because the values are rounded or tied too coarsely for it.")
     elif fit.sure is None and fit.fixed_rule_sure is not None:
-        said.append("There is no SURE, because the fit fails when the data are moved slightly.")
+        said.append("There is no SURE, because the fit fails or swings when the data are nudged.")
     return said + _about_the_verdict(fit)
 
 

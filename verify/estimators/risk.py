@@ -9,12 +9,13 @@ from collections.abc import Callable
 
 import numpy as np
 
+from verify.errors import BadInput
 from verify.estimators.rules.rule import Rule
 from verify.estimators.sample import Array, Sample, run_starts
 
 NUDGE = 0.1  # in noise widths: enough to carry values across a histogram's bins
 DRAWS = 3
-ROUNDING_BIAS = 0.01  # the most that is put up with, as a share of the noise's variance
+BIAS = 0.01  # the most that is put up with, as a share of the noise's variance
 
 
 def fixed_rule_sure(rule: Rule, sample: Sample) -> float | None:
@@ -45,7 +46,7 @@ def _rounding_matters(rule: Rule, sample: Sample) -> bool:
     step = np.diff(sample.y[starts]).min() if len(starts) > 1 else np.inf
     # A marginal density is at most 1/σ√(2π), so equal values stand for a range this wide.
     widths = np.maximum(step, math.sqrt(math.tau) * sample.sigma * (ties - 1) / sample.n)
-    allowed = ROUNDING_BIAS * float(np.mean(sample.se**2))
+    allowed = BIAS * float(np.mean(sample.se**2))
     if ties @ widths**2 / (12 * sample.n) > allowed:
         return True
     some = slice(None, None, 1 + sample.n // 5000)
@@ -61,6 +62,16 @@ def optimism(estimator: Callable[[Sample], Rule], sample: Sample) -> float:
     for _ in range(DRAWS):
         direction = sample.se * random.choice([-1.0, 1.0], sample.n)
         up, down = (estimator(sample.moved(side * direction)) for side in (NUDGE, -NUDGE))
+        _require_smooth(up, sample.moved(NUDGE * direction))
         change = [up.posterior(*run).mean - down.posterior(*run).mean for run in sample.chunks()]
         total += float(direction @ np.concatenate(change)) / (2 * NUDGE)
     return 2 * total / (DRAWS * sample.n)
+
+
+def _require_smooth(rule: Rule, sample: Sample) -> None:
+    """A nudge measures no derivative of a rule whose slope changes within it."""
+    y, se = (column[:: 1 + sample.n // 5000] for column in (sample.y, sample.se))
+    left, right = (rule.posterior(y + side * se, se).mean for side in (-NUDGE, NUDGE))
+    error = np.mean(rule.posterior(y, se).variance - se * (right - left) / (2 * NUDGE))
+    if abs(error) > (BIAS + len(y) ** -0.5) * np.mean(se**2) / 2:
+        raise BadInput("the rule is too rough for the nudge")

@@ -12,7 +12,8 @@ ERROR = re.compile(r"#[A-Z/0]+[!?]|##+")  # what a spreadsheet shows in place of
 # Minus signs, spaces and infinities as word processors and spreadsheets set them.
 _PLAIN = str.maketrans(dict(zip("−–\u00a0\u202f\u2009∞", [*"--   ", "inf"], strict=True)))
 _ADORNED = re.compile(
-    r"[-−+<>≤≥~≈$€£¥( ]*[\d.,]*\d(\s*([%‰$€£¥*)-]+|[±(].*)|(\s|[.,]\d+)[^\W\d]{1,3})?"
+    r"(?:USD|EUR|GBP|CHF)?[-−+<>≤≥~≈$€£¥( ]*[\d.,]{0,40}\d([eE][-+]?\d+)?"
+    r"(\s*([%‰$€£¥*)-]+|[±(].*)|(\s|[.,]\d+)[^\W\d]{1,3})?"
 )
 
 
