@@ -1,51 +1,31 @@
 """The marginal of a typed prior, as a formula whose integrals and sums the kernel can enclose.
 
-Atoms and normal densities have marginals in closed form, so a mixture of them keeps its own
+Atoms and some densities have marginals in closed form, so a mixture of them keeps its own
 integral or sum and gains none. That exchange of order is sound, by Tonelli's theorem, as the kernel
 gives a value only to what converges absolutely. All else goes under one integral over mu.
 """
 
 from collections.abc import Iterator
-from fractions import Fraction
+from contextlib import suppress
 from itertools import pairwise
-from typing import NamedTuple
 
-from flint import fmpz
+from flint import arb
 
-from verify.kernel.balls import precision
+from verify.errors import NotShown
+from verify.kernel.balls import midpoint, precision
 from verify.kernel.expr import tree as t
-from verify.kernel.expr.calculus import entry_at
-from verify.kernel.expr.evaluate import evaluate
-from verify.kernel.expr.functions import FUNCTIONS
-from verify.kernel.expr.real import Real, enclose
-from verify.kernel.expr.strict import read
+from verify.kernel.expr.between import settle
+from verify.kernel.expr.real import enclose
 from verify.kernel.noise import CountNoise, Noise, Normal
-from verify.priors.typed import Part, factors_of, has_mu, line, parts_of
-
-# The marginal of exp(−p(μ − c)²/2) under noise of variance s, where r = 1 + ps.
-OF_NORMAL = "exp((y - c)^2*(1/r - 1)/s/2)/sqrt(r)"
-# That of U(a, b, (μ − c)²/2s), which is a scale mixture (DLMF 13.4.4) with a beta law for the
-# shrinkage 1 − 1/r (DLMF 13.4.1). The horseshoe has a = b = 1.
-OF_TRICOMI = "gamma(3/2 - b)*hyp1f1(a, a + 3/2 - b, -(y - c)^2/s/2)/gamma(a + 3/2 - b)"
-# That of exp(−r|μ − c|).
-OF_LAPLACE = (
-    "(exp(r^2*s/2 - r*(y - c))*erfc((r*s - (y - c))/sqrt(2*s))"
-    " + exp(r^2*s/2 + r*(y - c))*erfc((r*s + (y - c))/sqrt(2*s)))/2"
-)
-
-
-class Square(NamedTuple):
-    """curvature·(μ − centre)²"""
-
-    curvature: t.Node
-    centre: t.Node
+from verify.priors.closed_forms import square_of, under_count_noise, under_normal_noise
+from verify.priors.typed import Part, has_mu, line
 
 
 def marginal(parts: list[Part], noise: Normal) -> t.Node:
     """m, as a formula in y."""
     terms, rest = [], []
     for part in parts:
-        if (closed := _in_closed_form(part, noise)) is None:
+        if (closed := under_normal_noise(part, noise)) is None:
             rest.append(part)
         else:
             terms.append(closed)
@@ -71,126 +51,70 @@ def density_of(parts: list[Part]) -> t.Node:
 def _integral(parts: list[Part], kernel: t.Node, noise: Noise) -> Iterator[t.Node]:
     """The densities against the kernel. In a mixture, the integral over mu is the inner one."""
     plain = Part(density_of([part for part in parts if not part.over]))
-    low, high = noise.means
     for part in plain, *(part for part in parts if part.over and part.place is None):
-        if part.weight != t.ZERO:
-            body, knots = t.multiply(part.weight, kernel), _irrational_knots(part.weight, noise)
-            ends = pairwise([low or t.MINUS_INFINITY, *knots, high or t.INFINITY])
-            yield from (part.mixed(t.Integral(body, "mu", a, b)) for a, b in ends)
+        body = t.multiply(part.weight, kernel)
+        if (
+            part.over
+            and not isinstance(noise, Normal)
+            and (closed := under_count_noise(body, noise))
+        ):
+            yield part.mixed(closed)
+            continue
+        for low, high, piece in _pieces(part.weight, noise):
+            if piece != t.ZERO:
+                yield part.mixed(t.Integral(t.multiply(piece, kernel), "mu", low, high))
 
 
-def _irrational_knots(density: t.Node, noise: Noise) -> list[t.Node]:
-    """Increasing points where the density may be infinite. The kernel finds rational ones."""
-    found: list[t.Node] = []
+@precision(128)
+def _pieces(density: t.Node, noise: Noise) -> list[tuple[t.Node, t.Node, t.Node]]:
+    """The range in parts, with the formula on each. It is cut only if the density may be infinite
+    at an irrational point, since the kernel finds the rational ones."""
+    low, high = noise.means
+    ends = [low or t.MINUS_INFINITY, high or t.INFINITY]
+    roots = {x for u in _singular_parts(density) for x in _roots(u) if not x.varies}
+    if t.free_names(density) != {"mu"} or all(isinstance(x, t.Number) for x in roots):
+        return [(ends[0], ends[1], density)]
+    bends = (node.children[0] for node in t.nodes(density) if getattr(node, "name", "") == "abs")
+    roots |= {x for u in bends for x in _roots(u)}
+    places = {x: at for x in roots if (at := enclose(x)).is_finite()}
+    far = 2 + max((int(at.abs_upper().ceil().unique_fmpz()) for at in places.values()), default=0)
+    places |= {t.number(x): arb(x) for x in (-far, far)}  # a switch is settled on a bounded part
+    last = low and enclose(low)
+    for x in sorted(places, key=lambda x: places[x].mid()):
+        if (last is None or places[x] > last) and (high is None or places[x] < enclose(high)):
+            ends.insert(-1, x)
+            last = places[x]
+    return [(a, b, _settled(density, a, b)) for a, b in pairwise(ends)]
+
+
+def _settled(density: t.Node, low: t.Node, high: t.Node) -> t.Node:
+    if low not in t.INFINITE and high not in t.INFINITE:
+        with suppress(NotShown):
+            between = enclose(low).union(enclose(high))
+            piece, _ = settle(t.substitute(density, {"mu": t.Y}), low, high, between)
+            return t.substitute(piece, {"y": t.MU})
+    return density
+
+
+def _singular_parts(density: t.Node) -> Iterator[t.Node]:
+    """All that stands under a root or a logarithm."""
     for node in t.nodes(density):
         is_root = isinstance(node, t.Power) and t.integer_exponent(node) is None
         if is_root or getattr(node, "name", "") == "log":
-            found += (root for part in t.nodes(node.children[0]) for root in _roots(part))
-    low, high = (end and enclose(end) for end in noise.means)
-    knots: list[t.Node] = []
-    with precision(128):
-        places = {x: enclose(x) for x in found if not (x.varies or isinstance(x, t.Number))}
-        for knot in sorted(
-            filter(lambda x: places[x].is_finite(), places), key=lambda x: places[x].mid()
-        ):
-            if (low is None or places[knot] > low) and (high is None or places[knot] < high):
-                knots.append(knot)
-                low = places[knot]
-    return knots
+            yield from t.nodes(node.children[0])
 
 
 def _roots(tree: t.Node) -> list[t.Node]:
     """Those of a line, or of a constant plus a square."""
-    if not isinstance(tree, t.Sum) or len(moving := list(filter(has_mu, tree.terms))) != 1:
+    if found := line(tree):
+        return [found[1]]
+    moving = [term for term in tree.children if has_mu(term)]
+    if not (isinstance(tree, t.Sum) and len(moving) == 1 and (square := square_of(moving[0]))):
         return []
-    if square := _square(moving[0]):
-        level = t.add(*(term for term in tree.terms if not has_mu(term)))
-        ratio = t.negate(t.divide(level, square.curvature))
-        if isinstance(ratio, t.Number) and all(
-            map(fmpz.is_square, map(fmpz, ratio.value.as_integer_ratio()))
-        ):
-            return []
-        reach = t.power(ratio, t.HALF)
-        return [t.subtract(square.centre, reach), t.add(square.centre, reach)]
-    return [found[1]] if (found := line(tree)) else []
-
-
-def _in_closed_form(part: Part, noise: Normal) -> t.Node | None:
-    """The part's marginal, if that needs no integral over mu."""
-    if part.place is not None:
-        return part.mixed(t.multiply(part.weight, noise.likelihood(t.Y, part.place)))
-    variance = t.power(noise.tree, t.number(2))
-    if (
-        body := _of_normal(part, noise, variance)
-        or _of_tricomi(part.weight, variance)
-        or _of_laplace(part, noise, variance)
-    ):
-        return part.mixed(body)
-    if (mixture := _as_mixture(part.weight)) is None:
-        return None
-    inner = [(p, _of_normal(p, noise, variance)) for p in parts_of(mixture, part.over)]
-    if not all(body for _, body in inner):
-        return None
-    return t.add(*(p.mixed(body) for p, body in inner if body))
-
-
-def _of_normal(part: Part, noise: Normal, variance: t.Node) -> t.Node | None:
-    factor, exponent, _ = noise.transform("density", part.weight)
-    terms = exponent.terms if isinstance(exponent, t.Sum) else (exponent,)
-    squares = [_square(term) for term in terms if has_mu(term)]
-    known = [square for square in squares if square]
-    if has_mu(factor) or len(known) < len(squares) or len({s.centre for s in known}) > 1:
-        return None
-    if not known:
-        return part.weight
-    curvature = t.add(*(square.curvature for square in known))
-    r = t.add(t.ONE, t.multiply(t.number(-2), variance, curvature))
-    if not (r.varies or enclose(r, bits=256) > 0):
-        return None
-    constant = t.call("exp", t.add(*(term for term in terms if not has_mu(term))))
-    return t.multiply(factor, constant, _written(OF_NORMAL, c=known[0].centre, r=r, s=variance))
-
-
-def _of_laplace(part: Part, noise: Normal, variance: t.Node) -> t.Node | None:
-    factor, exponent, _ = noise.transform("density", part.weight)
-    match [x for x in factors_of(exponent) if has_mu(x)]:
-        case [t.Call("abs", (u,))] if not has_mu(factor) and (found := line(u)):
-            constants = (x for x in factors_of(exponent) if not has_mu(x))
-            rate = t.multiply(t.MINUS_ONE, *constants, t.call("abs", found[0]))
-            return t.multiply(factor, _written(OF_LAPLACE, r=rate, c=found[1], s=variance))
-    return None
-
-
-def _of_tricomi(weight: t.Node, variance: t.Node) -> t.Node | None:
-    match [factor for factor in factors_of(weight) if has_mu(factor)]:
-        case [t.Call("hyperu", (t.Number(above) as a, t.Number(below) as b, u))]:
-            square = _square(u)
-            fits = square and t.multiply(square.curvature, variance) == t.HALF
-            if square and fits and above > 0 and below < Fraction(3, 2):
-                constants = (factor for factor in factors_of(weight) if not has_mu(factor))
-                shape = _written(OF_TRICOMI, a=a, b=b, c=square.centre, s=variance)
-                return t.multiply(*constants, shape)
-    return None
-
-
-def _as_mixture(weight: t.Node) -> t.Node | None:
-    """The product, with its first special function of mu written as the table's integral."""
-    factors = factors_of(weight)
-    for k, node in enumerate(factors):
-        if isinstance(node, t.Call) and has_mu(node) and (entry := FUNCTIONS.get(node.name)):
-            needed = entry_at(entry.integral_if or "0 < 1", node)
-            if entry.integral and not needed.varies and evaluate(needed, Real({})) is True:
-                return t.multiply(*factors[:k], entry_at(entry.integral, node), *factors[k + 1 :])
-    return None
-
-
-def _square(tree: t.Node) -> Square | None:
-    constants = [factor for factor in factors_of(tree) if not has_mu(factor)]
-    match [factor for factor in factors_of(tree) if has_mu(factor)]:
-        case [t.Power(base, t.Number(2))] if found := line(base):
-            return Square(t.multiply(*constants, t.power(found[0], t.number(2))), found[1])
-    return None
-
-
-def _written(text: str, **values: t.Node) -> t.Node:
-    return t.substitute(read(text, "y", *values), values)
+    level = t.add(*(term for term in tree.terms if not has_mu(term)))
+    reach: t.Node = t.power(t.negate(t.divide(level, square.curvature)), t.HALF)
+    if reach.varies or not (size := enclose(reach)).is_finite():
+        return []
+    if size.is_exact():
+        reach = t.number(midpoint(size))
+    return [t.subtract(square.centre, reach), t.add(square.centre, reach)]

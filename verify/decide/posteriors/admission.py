@@ -1,12 +1,13 @@
 """Whether a formula is a prior: it has a value, is not negative, and keeps to the range of μ."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
 from typing import NamedTuple
 
 from flint import arb
 
-from verify.decide.deadline import Deadline
+from verify.decide.deadline import Deadline, OutOfTime
 from verify.decide.landmarks import landmarks, stretches
 from verify.decide.roots import grid
 from verify.errors import BadInput
@@ -19,12 +20,28 @@ from verify.kernel.expr.functions import FUNCTIONS, has_special
 from verify.kernel.expr.pieces import around
 from verify.kernel.expr.real import enclose
 from verify.kernel.noise import Noise
+from verify.kernel.work import metered
 from verify.priors.convolution import density_of
 from verify.priors.typed import Part, factors_of, finite_ends, has_atom, has_mu, parts_of
 
-SECONDS = 3.0  # for each of the searches here
+SECONDS = 0.5  # to look for knots
 ASIDE = Fraction(381_966, 10**15)  # a step this irregular leaves an isolated point
-Ranges = dict[str, tuple[t.Node | None, t.Node | None]]  # an end that is None is infinite
+SPREAD = [Fraction(side * k**3, 67) for k in range(1, 13) for side in (1, -1)]
+
+
+class Range(NamedTuple):
+    """That of a variable. An end that is None is infinite."""
+
+    low: t.Node | None
+    high: t.Node | None
+    is_whole: bool = False
+
+    @classmethod
+    def of(cls, node: t.Bound) -> "Range":
+        return cls(*finite_ends(node), isinstance(node, t.Summation))
+
+
+Ranges = dict[str, Range]
 
 
 class TypedPrior(NamedTuple):
@@ -41,17 +58,16 @@ def admitted(prior: object, noise: Noise, deadline: Deadline) -> TypedPrior:
         parts = _merged(list(parts_of(t.fold(tree, _zero_elsewhere))))
     except BadInput as error:
         raise BadInput(f"in the prior: {error}") from None
-    signs = _Signs(Deadline.after(min(SECONDS, deadline.remaining / 2)))
-    whole: Ranges = {"mu": noise.means}
+    signs = _Signs(deadline.share(0.25))
     atoms, others = ([p for p in parts if (p.place is None) == kind] for kind in (False, True))
     for part in atoms:
         _check_atom(part, noise, signs)
     density = density_of(others)
-    is_plain = _is_plain(density, whole)
-    if not (is_plain and has_special(density)):
+    if not has_special(density):
         _check_density(density, _points(density), noise)
-    is_shown = is_plain or signs.proves(density, whole)
-    _check_density(density, signs.suspects, noise)
+    if not (is_shown := signs.proves(density, {"mu": Range(*noise.means)})):
+        with suppress(OutOfTime), metered(deadline.share(0.2)):
+            _check_density(density, signs.suspects + SPREAD, noise)
     is_shown = is_shown and all(signs.proves(part.mixed(part.weight), {}) for part in atoms)
     return TypedPrior(to_text(tree), parts, is_shown)
 
@@ -81,7 +97,7 @@ def _merged(parts: list[Part]) -> list[Part]:
 
 
 def _ranges(part: Part) -> Ranges:
-    return {node.variable: finite_ends(node) for node in part.over}
+    return {node.variable: Range.of(node) for node in part.over}
 
 
 def _check_atom(part: Part, noise: Noise, signs: "_Signs") -> None:
@@ -102,10 +118,8 @@ def _check_atom(part: Part, noise: Noise, signs: "_Signs") -> None:
 
 def _points(density: t.Node) -> list[Fraction]:
     """Where a density may show itself to be negative or undefined."""
-    if not density.varies or has_special(density):
-        return [Fraction(side * k**3, 67) for k in range(1, 9) for side in (1, -1)]
     in_y = t.substitute(density, {"mu": t.Y})
-    marks = landmarks(in_y, Deadline.after(SECONDS / 6))
+    marks = landmarks(in_y, Deadline.after(SECONDS))
     return [*(stretch.point for stretch in stretches(marks)[:200]), *grid(in_y)]
 
 
@@ -133,14 +147,18 @@ def _is_plain(tree: t.Node, ranges: Ranges) -> bool:
             case t.Number(value):
                 return value >= 0
             case t.Variable(name):
-                low = ranges[name][0]
+                low = ranges[name].low
                 return low is not None and not low.varies and bool(enclose(low) >= 0)
             case t.Bound(body, name):
-                return _runs_upwards(node) and _is_plain(body, ranges | {name: finite_ends(node)})
+                return _runs_upwards(node) and _is_plain(body, ranges | {name: Range.of(node)})
             case t.Sum() | t.Product() | t.Call("min") if all(parts):
                 return True
             case t.Power(_, t.Number(n)) if n.denominator > 1 or n % 2 == 0:
                 return True
+            case t.Power(_, exponent) if exponent.varies and not any(
+                r.is_whole for r in ranges.values()
+            ):
+                return True  # only in a sum can such a power have a negative base, as (−1)ᵏ has
             case t.Power() | t.Call("hyperu" | "sinh" | "tanh" | "atan" | "erf") if parts[0]:
                 return True
             case t.Piecewise(conditions):
@@ -179,7 +197,7 @@ class _Signs:
         if _is_plain(tree, ranges):
             return True
         if isinstance(tree, t.Bound):
-            inner = ranges | {tree.variable: finite_ends(tree)}
+            inner = ranges | {tree.variable: Range.of(tree)}
             return _runs_upwards(tree) and self.proves(tree.body, inner)
         if isinstance(tree, t.Sum) and has_special(tree):
             return all(self.proves(term, ranges) for term in tree.terms)
@@ -201,11 +219,15 @@ class _Signs:
         region = [
             t.Comparison(t.Variable(name), relation, end)
             for name in sorted(t.free_names(tree))
-            for relation, end in zip("><", ranges[name], strict=True)
+            for relation, end in zip(
+                (">=", "<=") if ranges[name].is_whole else "><", ranges[name][:2], strict=True
+            )
             if end is not None
         ]
         sides: list[list[t.Node]] = [[]]
-        if has_mu(tree) and ranges["mu"] == (None, None) and not enclose(tree).is_finite():  # 0 does not count
+        if (
+            has_mu(tree) and ranges["mu"] == Range(None, None) and not enclose(tree).is_finite()
+        ):  # 0 does not count
             sides = [[t.Comparison(t.MU, relation, t.ZERO)] for relation in "<>"]
         claim = t.substitute(t.Comparison(tree, ">=", t.ZERO), letters)
         for conditions in ((*region, *side) for side in sides):

@@ -79,7 +79,7 @@ class _Panel:
 
     @cached_property
     def derivatives(self) -> list[arb_poly]:
-        """Polynomials that enclose Q⁽ᵏ⁾/k! within reach. There are none if the panel is too wide."""
+        """Polynomials that enclose Q⁽ᵏ⁾/k! within reach. A panel that is too wide has none."""
         if self.size > WIDEST:
             return []
         (level, tilt), x = self.line, ball(self.centre)

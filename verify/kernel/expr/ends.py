@@ -135,13 +135,17 @@ class _NearEnd(Asymptotic):
 
     def operate(self, node: t.Node, parts: list[Any]) -> Terms:
         terms = super().operate(node, parts)
-        doubtful = terms and terms[0].scale == FLAT and terms[0].c.contains(0)
+        doubtful = (
+            terms and terms[0].c.contains(0) and (terms[0].scale == FLAT or isinstance(node, t.Sum))
+        )
         if doubtful and not self.end.infinite and isinstance(node, t.Sum | t.Call):
             with suppress(NotShown), precision(length=(order := self._order_of_zero(node)) + 1):
                 x = self.end.at(disc((-self.start).exp()))
                 values = {**self.f.values, self.f.node.variable: acb_series([x, self.end.side])}
                 if order and isinstance(f := evaluate(node, Principal(values), 2), acb_series):
                     c = acb(f[order].real) if self._is_real(terms) else f[order]
+                    orders = zero_orders(self.f.node)
+                    orders[self.end] = max(order, orders.get(self.end, 0))
                     return [Term(c, (-order, 0))]
         return terms
 
@@ -164,6 +168,11 @@ class _NearEnd(Asymptotic):
         from verify.kernel.expr.between import vanishes  # exact algebra is slow to import
 
         return not value.varies and vanishes(value, t.ZERO)
+
+
+def zero_orders(node: t.Bound) -> dict[End, int]:
+    """The highest order of cancellation seen so far at each end. It only steers the precision."""
+    return vars(node).setdefault("orders", {})  # type: ignore[no-any-return]
 
 
 def near(f: Integrand, end: End, far: Far) -> Terms:

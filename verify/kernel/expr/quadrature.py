@@ -23,7 +23,7 @@ from verify.errors import NotShown
 from verify.kernel.balls import ball, disc, precision, whole_number
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.asymptotic import LINEAR, Term, Terms
-from verify.kernel.expr.ends import End, far_from, halves, near, standard
+from verify.kernel.expr.ends import End, far_from, halves, near, standard, zero_orders
 from verify.kernel.expr.evaluate import evaluate
 from verify.kernel.expr.integrand import Integrand, Principal
 from verify.kernel.work import METERS, Work, metered, spend
@@ -198,9 +198,12 @@ class _Integral(_Total):
     def _wait(self, errors: Bounds | None, task: Callable[[], None]) -> None:
         heappush(self.waiting, (-self.size(errors) if errors else -inf, -next(self.tickets), task))
 
+    def _cancellation(self, end: End) -> int:
+        return 0 if end.infinite else zero_orders(self.f.node).get(end, int(end.origin != 0))
+
     def _precision(self, end: End, depth: int) -> Any:
         """Enough that origin + x keeps the digits of an x as small as 2^−depth."""
-        lost = depth - 8 if end.origin and not end.infinite else 0
+        lost = (depth - 8) * self._cancellation(end)
         return precision(self.bits + 64 * max(0, ceil(lost / 64)))
 
     def _panel(self, end: End, low: Fraction, high: Fraction) -> None:
@@ -293,7 +296,7 @@ class _Integral(_Total):
         if not (tail := self.tail(end, depth, wedge=True)):
             return False
         unit, plan, d = arb.const_log2(), [], 1
-        farthest = 4 * self.bits if end.origin and not end.infinite else 200 * self.bits
+        farthest = 4 * self.bits if self._cancellation(end) else 200 * self.bits
         while self.size(rest := self.cauchy(far_from(depth + d).area, *tail)) > self.tolerance:
             if d > farthest:
                 break

@@ -1,4 +1,4 @@
-"""A prior, its marginal, its rule and its posterior variance, with the values that were asked for."""
+"""A prior, its marginal, its rule and its posterior variance, with the values asked for."""
 
 from contextlib import suppress
 from fractions import Fraction
