@@ -88,8 +88,9 @@ class Integrand:
 
     def __call__(self, x: Any) -> Any:
         """The body's value, or None if none is shown."""
-        spend((self.node.body, self.length))
-        spend(2 * sum(self.moves))
+        series = (self.length - 1) * (1 + self.length / 20) * (1 + ctx.prec / 256) / 3
+        spend((self.node.body, 1))
+        spend(sum(self.moves) * (2 + series))
         try:
             return self.over(Principal({self.node.variable: x}, self.in_sum), self.fixed())
         except NotShown:
