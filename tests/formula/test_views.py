@@ -74,3 +74,29 @@ def test_a_sympy_float_is_the_decimal_that_was_typed():
 def test_what_the_grammar_lacks_is_refused(expression):
     with pytest.raises(BadInput):
         from_sympy(expression)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "hyp1f1(1, 1.5, -y) + hyp0f1(2, y) + hyp2f1(1, 1, 3, -y) + hyperu(1, 2.5, y)",
+        "besseli(1, y) + besselj(2, y) + besselk(0.5, y) + expint(1.5, y)",
+        "dawson(y) + erfi(y) + voigt(y, 2, 1) + y! + loggamma(y) + polygamma(1, y)",
+        "integral(exp(-t y), t, y, inf) + sum(y^k/k!, k, 0, inf)",
+    ],
+)
+def test_special_functions_integrals_and_sums_have_one_value_in_every_view(text):
+    tree = parse(text)
+    value = float(enclose(tree, Fraction(3, 2), 64))
+    y = sympy.Symbol("y", real=True)
+    assert complex(to_sympy(tree, y).subs(y, sympy.S(3) / 2).evalf()) == pytest.approx(value)
+    assert to_numpy(tree)([1.5]) == pytest.approx([value])
+
+
+def test_an_integral_and_a_sum_come_back_from_sympy_and_print_as_in_a_paper():
+    tree = parse("integral(hyp1f1(1, 2, t y), t, -inf, 0) + sum(besselk(k, y), k, 1, inf)")
+    assert set(from_sympy(to_sympy(tree)).terms) == set(tree.terms)
+    assert to_latex(tree) == (
+        r"\int_{-\infty}^{0} {}_1F_1\left(1; 2; t y\right) \, dt"
+        r" + \sum_{k = 1}^{\infty} K_{k}\left(y\right)"
+    )

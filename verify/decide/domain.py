@@ -36,8 +36,7 @@ SPREAD = [side * Fraction(x) for x in ("0.4", "3.8", "38.2", "3819.7") for side 
 def check_domain(subject: Subject) -> None:
     """Raise BadInput for a formula shown undefined on an interval, or a density that is zero."""
     tree, deadline = subject.tree, Deadline.after(SECONDS)
-    if has_bound(tree):
-        check_convergence(tree, SPREAD)
+    check_convergence(tree, SPREAD)
     partial = _may_be_undefined(tree)
     suspect = subject.kind == "density" and not has_bound(tree) and _vanishes(tree, IRREGULAR)
     if not partial and not suspect:
@@ -56,7 +55,7 @@ def check_domain(subject: Subject) -> None:
 def check_convergence(tree: t.Node, points: Iterable[Fraction]) -> None:
     """Raise BadInput for an integral or a sum that is shown to have no value near some point."""
     with suppress(OutOfTime), metered(Deadline.after(SECONDS)):
-        for x in points:
+        for x in points if has_bound(tree) else ():
             _require_value(tree, x, x + IRREGULAR / 1000)
 
 

@@ -30,8 +30,10 @@ def to_numpy(tree: t.Node) -> Callable[[ArrayLike], NDArray[np.float64]]:
 
 def _by_balls(node: t.Node, y: float) -> float:
     """An integral gets about ten digits. One that is not shown to converge gets NaN."""
-    value = enclose(node, arb(y), 53) if math.isfinite(y) else arb("nan")
-    return float(value) if value.is_finite() else math.nan
+    if not math.isfinite(y):
+        return math.nan
+    value = enclose(node, arb(y), 48 if isinstance(node, t.Bound) else 80)
+    return float(value) if value.rad() < 1e-4 * abs(value.mid()) + 1e-9 else math.nan
 
 
 def _combine(node: t.Node, parts: list[Any], y: NDArray[np.float64]) -> Any:

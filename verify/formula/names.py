@@ -194,10 +194,16 @@ def _written_out(node: t.Bound) -> t.Node:
 
 def term_at(node: t.Bound, x: Fraction | int) -> t.Node:
     """The body of an integral or a sum at one value of its variable."""
-    term = substitute(node.body, {node.variable: t.number(x)})
+    term = t.fold(substitute(node.body, {node.variable: t.number(x)}), _without_zeroth_power)
     if t.UNDEFINED in t.nodes(term) and not any(type(p) is t.Piecewise for p in t.nodes(term)):
         raise BadInput(f"the term for {node.variable} = {x} divides by zero")
     return term
+
+
+def _without_zeroth_power(node: t.Node, parts: list[t.Node]) -> t.Node:
+    """In a sum, y⁰ is 1 even at 0."""
+    is_one = isinstance(node, t.Power) and node.exponent == t.ZERO and node.base.size == 1
+    return t.ONE if is_one else t.rebuild(node, parts)
 
 
 def checked(node: t.Node) -> t.Node:

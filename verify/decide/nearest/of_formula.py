@@ -11,6 +11,7 @@ from flint import arb_poly
 
 from verify.decide.accept import Witness
 from verify.decide.deadline import Deadline, seconds
+from verify.decide.domain import check_convergence
 from verify.decide.nearest.certify import certify, lower_claims, upper_claims
 from verify.decide.nearest.frame import BITS, Atoms, Frame, Number, exact_interval
 from verify.decide.nearest.from_prior import Gap, gap
@@ -73,10 +74,11 @@ def distance(
         )
         return replace(found, notes=(*found.notes, AS_A_TABLE))
     subject = read_subject(kind, formula, sigma)
+    start, end = exact_interval(interval)
+    check_convergence(subject.tree, [start + (end - start) * k / 7 for k in (1, 6)])
     if prior is not None:
         return gap(subject, prior, interval, budget)
     deadline = Deadline.after(seconds(budget))
-    start, end = exact_interval(interval)
     with precision(BITS):
         noise, early = subject.noise.sd(), Deadline.after(max(budget, 2) * 0.4)
         parts = split_at_knots(Rule.of(subject, start, end), early)

@@ -8,6 +8,7 @@ from flint import arb
 from numpy.typing import NDArray
 
 from verify.kernel.balls import ball, precision
+from verify.kernel.expr.functions import has_bound
 from verify.kernel.expr.real import enclose
 from verify.kernel.subject import Subject
 from verify.kernel.tabulated import Tabulated
@@ -27,8 +28,9 @@ class Curves(NamedTuple):
 
 def of_formula(subject: Subject, low: float, high: float) -> Curves:
     count = int(np.clip(1_000_000 // subject.tree.size, 60, 600))
+    count, bits = (100, 40) if has_bound(subject.tree) else (count, BITS)  # each value is dear
     y = np.unique(np.linspace(low, high, count))
-    return _curves(subject, y, [enclose(subject.tree, Fraction(x), BITS) for x in y])
+    return _curves(subject, y, [enclose(subject.tree, Fraction(x), bits) for x in y])
 
 
 def of_table(table: Tabulated) -> Curves:
