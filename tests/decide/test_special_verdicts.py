@@ -82,3 +82,10 @@ def test_other_commands_refuse_clearly():
 
 def test_a_finite_sum_is_its_terms_even_for_the_prover():
     assert prove("sum(x^(2k), k, 0, 3) >= 1").verdict == "true"
+
+
+@pytest.mark.parametrize("at_zero", ["0", "-1"])
+def test_nor_does_a_value_that_an_integral_takes_at_a_single_point(at_zero):
+    subject = read_subject("density", f"integral(piecewise(y == 0, {at_zero}, phi(y)), t, 0, 1)")
+    for start in ("0", "-1"):
+        assert not accept(subject, {"test": "zero", "from": start, "to": "1"})

@@ -89,7 +89,10 @@ class Floats:
 
     def _all_in(self, *trees: t.Node) -> bool:
         """In an expression that sympy left unevaluated, a float may merge with another number."""
-        numbers = (part for tree in trees for part in t.nodes(tree) if isinstance(part, t.Number))
+        parts = [part for tree in trees for part in t.nodes(tree)]
+        for part in parts:
+            parts += t.nodes(part.body) if isinstance(part, t.Bound) else []
+        numbers = (part for part in parts if isinstance(part, t.Number))
         return self.radii.keys() <= {abs(number.value) for number in numbers}
 
     def _convicts(self, balls: dict[str, object], witness: Witness) -> bool:
@@ -104,6 +107,9 @@ class Floats:
         return {**fields, **as_json(trees)}
 
     def _widened(self, node: t.Node, parts: list[t.Node]) -> t.Node:
+        if isinstance(node, t.Bound):
+            body, low, high = (t.fold(p, self._widened) for p in (node.body, node.low, node.high))
+            return type(node)(body, node.variable, low, high)
         if not isinstance(node, t.Number) or (size := abs(node.value)) not in self.radii:
             return t.rebuild(node, parts)
         unknown = t.call("sin", t.multiply(t.number(size), ANGLE))

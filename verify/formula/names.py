@@ -129,6 +129,7 @@ SYNONYMS = {
     "sigmoid": "expit",
     "loggamma": "lgamma gammaln",
     "binomial": "choose comb binom",
+    "exp1": "E1",
     "dawson": "dawsn",
     "voigt": "voigt_profile",
     "expint": "expn",

@@ -232,7 +232,7 @@ def _any_name(match: re.Match[str]) -> tuple[str, str]:
     if word in WORDS:
         return WORDS[word], word
     if word in NAMES and (
-        word not in (*GREEK, "φ", "ϕ") or match.string[match.end() :].lstrip()[:1] == "("
+        word not in (*GREEK, "φ", "ϕ", "E1") or match.string[match.end() :].lstrip()[:1] == "("
     ):
         return "FUNCTION", word
     if called and LIKE_FUNCTIONS.fullmatch(word):

@@ -14,7 +14,7 @@ from verify.kernel.checks.gaussian_sum import UNIT, GaussianSum, rule_series
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.between import settle, vanishes
 from verify.kernel.expr.calculus import derivative, substitute, taylor
-from verify.kernel.expr.pieces import around, has_switch
+from verify.kernel.expr.pieces import around, has_switch, may_jump
 from verify.kernel.expr.real import NAN, enclose
 from verify.kernel.expr.removable import taylor_through
 from verify.kernel.subject import Subject
@@ -26,14 +26,6 @@ def taylor_model(series: Callable[[arb, int], list[arb]], centre: arb, radius: a
     """p, with f(centre + x) in p(x) for |x| ≤ radius. Its constant term holds the remainder."""
     remainder = series(centre + UNIT * radius, ORDER + 1)[-1] * radius**ORDER
     return arb_poly(series(centre, ORDER)) + UNIT * remainder
-
-
-def may_jump(tree: t.Node) -> bool:
-    """Every other operation is continuous on a ball where it has a finite enclosure."""
-    return any(
-        isinstance(node, t.Piecewise) or getattr(node, "name", "") == "sign"
-        for node in t.nodes(tree)
-    )
 
 
 @dataclass(frozen=True, eq=False)

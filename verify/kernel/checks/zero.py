@@ -12,7 +12,7 @@ from flint import arb, arb_poly
 from verify.errors import NotShown
 from verify.kernel.balls import ball
 from verify.kernel.expr import tree as t
-from verify.kernel.expr.pieces import piece_on
+from verify.kernel.expr.pieces import may_jump, piece_on
 from verify.kernel.expr.polynomial import SMALL, polynomial
 from verify.kernel.expr.real import enclose
 from verify.kernel.fields import Fields
@@ -35,6 +35,8 @@ def check(subject: Subject, witness: Fields) -> NotPositive:
         raise NotShown("this test needs a density and an interval of some length")
     # With no switch left and a finite enclosure, the formula is continuous there.
     piece = piece_on(subject.tree, ball(a).union(ball(b)))
+    if may_jump(piece):
+        raise NotShown("an integral or a sum in the density may jump")
     middle = enclose(piece, (a + b) / 2)
     if middle < 0 or piece == t.ZERO:
         return NotPositive(a, b, middle)

@@ -46,6 +46,21 @@ def has_switch(tree: t.Node) -> bool:
     return any(map(is_switch, t.nodes(tree)))
 
 
+def may_jump(tree: t.Node) -> bool:
+    """Every other operation is continuous on a ball where it has a finite enclosure."""
+    return any(map(_is_step, t.nodes(tree)))
+
+
+def _is_step(node: t.Node) -> bool:
+    if isinstance(node, t.Bound):  # a step in its own variable alone is integrated away
+        steps = filter(_is_step, t.nodes(node.body))
+        tests = (test for step in steps for test in getattr(step, "conditions", (step,)))
+        return bool(t.free_names(*tests) - {node.variable}) or may_jump(
+            t.Sum((node.low, node.high))
+        )
+    return isinstance(node, t.Piecewise) or getattr(node, "name", "") == "sign"
+
+
 def around(x: Fraction) -> arb:
     """A short interval about x. One point would not do: a formula's value there is immaterial."""
     return ball(x) + arb(0, 1) * ball(abs(x) or 1) / 2**ctx.prec
