@@ -121,7 +121,7 @@ def _check_outputs(
     file: str | None, output: str | None, plot: str | None, certificates: str | None
 ) -> None:
     check_destinations(file, output=output, plot=plot)
-    if output is not None and Path(output).suffix.lower() in (".xlsx", ".xls"):
+    if output is not None and Path(output).suffix.lower() in (".xlsx", ".xls", ".gz"):
         raise BadInput(f"cannot write {output}: --output writes CSV, so name it .csv")
     if certificates is not None and not Path(certificates).is_dir():
         if Path(certificates).exists():
