@@ -46,8 +46,8 @@ def observations(
     if values in (errors, times):
         raise BadInput(f"the column {values.name!r} cannot hold the values and something else too")
     y, noise = values.numbers(), None if errors is None else errors.numbers(infinite=True)
-    weights = (None, None) if times is None else (times.numbers(), times.name)
-    return Observations(table, values, y, noise, *weights, (values, errors, times))
+    often, name = (None, None) if times is None else (times.numbers(), times.name)
+    return Observations(table, values, y, noise, often, name, (values, errors, times))
 
 
 def _frequency_column(table: Table, column: str | None) -> Column | None:
