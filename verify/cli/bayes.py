@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from verify.cli.coq import coq_option, save_coq
 from verify.cli.destinations import check_destinations, save_certificate
 from verify.cli.output import (
     VERDICT_COLOURS,
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 @subject_options
 @click.option("--prior", metavar="F", help="A prior in mu, to be confirmed.")
 @click.option("--certificate", metavar="OUT.json", help="Save the proof of the verdict.")
+@coq_option
 @click.option(
     "--expect",
     type=click.Choice(list(VERDICT_COLOURS), case_sensitive=False),
@@ -36,6 +38,7 @@ def command(
     given: Given,
     prior: str | None,
     certificate: str | None,
+    coq: str | None,
     expect: str | None,
     plot: str | None,
     latex: bool,
@@ -50,9 +53,10 @@ def command(
     """
     from verify.cli.follow_up import LEAD, distance_command
 
-    check_destinations(given.table, certificate=certificate, plot=plot)
+    check_destinations(given.table, certificate=certificate, coq=coq, plot=plot)
     answer = _answer(given, prior, budget)
     save_certificate(answer.certificate, certificate, why_none="an undecided question has no proof")
+    save_coq(answer, coq, budget)
     if plot is not None:
         from verify.report.figures.style import save
         from verify.report.figures.verdict import verdict_figure

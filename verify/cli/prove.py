@@ -4,6 +4,7 @@ import gc
 
 import click
 
+from verify.cli.coq import coq_option, save_coq
 from verify.cli.destinations import check_destinations, save_certificate
 from verify.cli.output import exit_unless_expected, json_option, print_json, print_paragraph
 
@@ -19,6 +20,7 @@ COLOURS = {"true": "green", "false": "red", "undecided": "yellow"}
     "--where", metavar="CONDITION", multiple=True, help='The region, as in "0 < x <= 1, y > x".'
 )
 @click.option("--certificate", metavar="OUT.json", help="Save the proof of the verdict.")
+@coq_option
 @click.option(
     "--expect",
     type=click.Choice(["true", "false"], case_sensitive=False),
@@ -34,6 +36,7 @@ def command(
     statement: str,
     where: tuple[str, ...],
     certificate: str | None,
+    coq: str | None,
     expect: str | None,
     plot: str | None,
     latex: bool,
@@ -51,11 +54,12 @@ def command(
         return
     from verify.decide.prove import prove_statement
 
-    check_destinations(None, certificate=certificate, plot=plot)
+    check_destinations(None, certificate=certificate, coq=coq, plot=plot)
     proved = prove_statement(statement, " and ".join(where), budget)
     save_certificate(
         proved.certificate, certificate, why_none="an undecided statement has no proof"
     )
+    save_coq(proved, coq, budget)
     if plot is not None:
         from verify.report.figures.inequality import inequality_figure
         from verify.report.figures.style import save
