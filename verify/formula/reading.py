@@ -12,7 +12,7 @@ from verify.formula.numbers import ReadFloat, as_printed
 from verify.formula.text import to_text
 from verify.kernel.allowance import symbols
 from verify.kernel.expr import strict
-from verify.kernel.expr.tree import Node
+from verify.kernel.expr.tree import Node, number
 from verify.kernel.noise import NOISES, Binomial, Noise, Normal, Poisson
 from verify.kernel.subject import KINDS, Subject
 
@@ -23,6 +23,8 @@ def as_tree(formula: object, variable: str = "y", read_float: ReadFloat = as_pri
     """Text, a number or a sympy expression."""
     if isinstance(formula, Node):
         return formula
+    if type(formula) is int:
+        return number(formula)
     if hasattr(formula, "free_symbols"):
         from verify.formula.symbolic import from_sympy  # the caller has loaded sympy already
 

@@ -29,7 +29,7 @@ def marginal(parts: list[Part], noise: Normal) -> t.Node:
             rest.append(part)
         else:
             terms.append(closed)
-    return t.add(*terms, *_integral(rest, noise.likelihood(t.Y, t.MU), noise))
+    return t.add(*terms, *(_integral(rest, noise.likelihood(t.Y, t.MU), noise) if rest else ()))
 
 
 def joint_moment(parts: list[Part], noise: CountNoise, count: int, order: int) -> t.Node:

@@ -112,7 +112,7 @@ def gap(
     sigma = midpoint(subject.noise.sd())
     if end - start > WIDEST * sigma:
         raise BadInput(f"against a prior, an interval may be {WIDEST:,} σ wide")
-    typed = admitted(prior, subject.noise, deadline)
+    typed = admitted(prior, subject.noise, budget)
     formula = marginal(typed.parts, subject.noise)
     found = Gap(0, math.inf, None, typed.formula, subject, (start, end), NOTHING, NOTHING, NOTHING)
     try:

@@ -45,14 +45,20 @@ Ranges = dict[str, Range]
 
 
 class TypedPrior(NamedTuple):
-    formula: str  # in strict text
+    typed: str | None  # as it was given, if that was as text
+    tree: t.Node
     parts: list[Part]
     is_shown: bool  # to be nowhere negative
 
+    @property
+    def formula(self) -> str:
+        return to_text(self.tree)
+
 
 @precision(128)
-def admitted(prior: object, noise: Noise, deadline: Deadline) -> TypedPrior:
+def admitted(prior: object, noise: Noise, seconds: float) -> TypedPrior:
     """Raises BadInput for what is shown to be no prior."""
+    deadline = Deadline.after(seconds)
     try:
         tree = as_tree(prior, "mu")
         parts = _merged(list(parts_of(t.fold(tree, _zero_elsewhere))))
@@ -69,7 +75,7 @@ def admitted(prior: object, noise: Noise, deadline: Deadline) -> TypedPrior:
         with suppress(OutOfTime), metered(deadline.share(0.2)):
             _check_density(density, signs.suspects + SPREAD, noise)
     is_shown = is_shown and all(signs.proves(part.mixed(part.weight), {}) for part in atoms)
-    return TypedPrior(to_text(tree), parts, is_shown)
+    return TypedPrior(prior if isinstance(prior, str) else None, tree, parts, is_shown)
 
 
 def _zero_elsewhere(node: t.Node, children: list[t.Node]) -> t.Node:

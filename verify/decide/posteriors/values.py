@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from decimal import Decimal
+from functools import lru_cache
 from numbers import Integral
 
 from flint import acb_series, arb
@@ -56,7 +57,7 @@ def posterior(
     if isinstance(digits, bool) or not isinstance(digits, Integral) or not 0 < digits <= MAX_DIGITS:
         raise BadInput(f"the number of digits must be a whole number from 1 to {MAX_DIGITS:,}")
     points = _points(at, model)
-    moments = Moments(admitted(prior, model, deadline), model)
+    moments = (prepared if isinstance(prior, str) else prepared.__wrapped__)(prior, model, budget)
     rows, shortfalls = [], dict[str, list[str]]()
     for y in points:
         figures, cause = moments.figures(y, int(digits), deadline)
@@ -68,6 +69,11 @@ def posterior(
     marginals, means, variances = zip(*rows, strict=True)
     places = tuple(float(enclose(y, bits=128)) for y in points)
     return Posterior(places, marginals, means, variances, not shortfalls, tuple(notes), moments)
+
+
+@lru_cache(maxsize=8)  # a script may well ask for one y at a time
+def prepared(prior: object, noise: Noise, budget: float) -> "Moments":
+    return Moments(admitted(prior, noise, budget), noise)
 
 
 def _points(at: object, noise: Noise) -> list[t.Node]:

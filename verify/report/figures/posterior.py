@@ -18,12 +18,13 @@ from verify.kernel.work import metered
 from verify.priors.convolution import density_of
 from verify.report.figures.style import BLUE, GREY, INK, VERMILION, literal, panels
 
-POINTS, DIGITS = 81, 4
+POINTS, DIGITS = 121, 4
 
 
 def posterior_figure(found: Posterior, budget: float = 60.0) -> Figure:
     figure, (prior, *axes) = panels(2, 2)
-    figure.suptitle(literal(f"The prior {shorten(found.moments.prior.formula, 80)}"))
+    name = found.moments.prior.typed or found.moments.prior.formula
+    figure.suptitle(literal(f"The prior {shorten(' '.join(name.split()), 80)}"))
     deadline, y = Deadline.after(budget), _grid(found)
     curves = _curves(found, y, deadline.share(0.7))
     asked = np.array([found.marginal, found.posterior_mean, found.posterior_variance], dtype=float)
