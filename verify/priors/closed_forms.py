@@ -24,7 +24,7 @@ OF_LAPLACE = (
 )
 # ∫ μᵃ·exp(−rμ) dμ and ∫ μᵃ·exp(−rμ − qμ²) dμ over μ > 0, and ∫ μᵃ(1 − μ)ᵇ dμ over (0, 1).
 GAMMA = "gamma(a + 1)*sqrt(r)^(-2*a - 2)"  # the root has no value if r < 0
-PARABOLIC = "gamma(a + 1)*hyperu((a + 1)/2, 1/2, r^2/q/4)*(4*q)^(-(a + 1)/2)"
+PARABOLIC = "gamma(a + 1)*hyperu((a + 1)/2, 1/2, r^2/q/4)*sqrt(4*q)^(-a - 1)"
 BETA = "gamma(a + 1)*gamma(b + 1)/gamma(a + b + 2)"
 
 POSITIVE = t.Comparison(t.MU, ">", t.ZERO), t.Comparison(t.ZERO, "<", t.MU)

@@ -36,12 +36,18 @@ def joint_moment(parts: list[Part], noise: CountNoise, count: int, order: int) -
     """∫ μ^order·p(count | μ) dF, as a constant."""
     kernel = noise.likelihood(t.number(count), t.MU)
     kernel = t.multiply(kernel, t.power(t.MU, t.number(order))) if order else kernel
-    atoms = [
-        part.mixed(t.multiply(part.weight, t.substitute(kernel, {"mu": part.place})))
-        for part in parts
-        if part.place is not None
-    ]
-    return t.add(*atoms, *_integral(parts, kernel, noise))
+    terms, rest = [], []
+    for part in parts:
+        if part.place is not None:  # a sum is not folded, where a high power would be too long
+            at_place = t.substitute(kernel, {"mu": t.Sum((part.place, t.ZERO))})
+            terms.append(part.mixed(t.multiply(part.weight, at_place)))
+            continue
+        closed = under_count_noise(t.multiply(part.weight, kernel), noise)
+        if closed and (part.over or enclose(closed, bits=128).is_finite()):
+            terms.append(part.mixed(closed))
+        else:
+            rest.append(part)
+    return t.add(*terms, *_integral(rest, kernel, noise))
 
 
 def density_of(parts: list[Part]) -> t.Node:
@@ -52,14 +58,6 @@ def _integral(parts: list[Part], kernel: t.Node, noise: Noise) -> Iterator[t.Nod
     """The densities against the kernel. In a mixture, the integral over mu is the inner one."""
     plain = Part(density_of([part for part in parts if not part.over]))
     for part in plain, *(part for part in parts if part.over and part.place is None):
-        body = t.multiply(part.weight, kernel)
-        if (
-            part.over
-            and not isinstance(noise, Normal)
-            and (closed := under_count_noise(body, noise))
-        ):
-            yield part.mixed(closed)
-            continue
         for low, high, piece in _pieces(part.weight, noise):
             if piece != t.ZERO:
                 yield part.mixed(t.Integral(t.multiply(piece, kernel), "mu", low, high))
@@ -97,9 +95,9 @@ def _settled(density: t.Node, low: t.Node, high: t.Node) -> t.Node:
 
 
 def _singular_parts(density: t.Node) -> Iterator[t.Node]:
-    """All that stands under a root or a logarithm."""
+    """All that stands under a root, a logarithm or a fraction bar."""
     for node in t.nodes(density):
-        is_root = isinstance(node, t.Power) and t.integer_exponent(node) is None
+        is_root = isinstance(node, t.Power) and (t.integer_exponent(node) or -1) < 0
         if is_root or getattr(node, "name", "") == "log":
             yield from t.nodes(node.children[0])
 

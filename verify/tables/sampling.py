@@ -43,6 +43,7 @@ def sampled(
     values = _values(function, y)
     # Cancellation can leave a staircase, whose steps are some way apart.
     reach = int(np.clip(sigma / 8 / (y[1] - y[0]), 2 * BETWEEN, steps / 16))
+    reach = max(reach, 2 * _tread(y, values))
     errors = np.maximum(SAFETY * _noise(values, reach), _floor(kind, values, sigma))
     y, values, errors = y[::BETWEEN], values[::BETWEEN], errors[::BETWEEN]
     if (abs(_values(function, y[: ROWS // 3]) - values[: ROWS // 3]) > errors[: ROWS // 3]).any():
@@ -82,6 +83,16 @@ def _real(result: object, count: int) -> Array:
     except (TypeError, ValueError):
         raise BadInput("the function must return one number for each y") from None
     return np.where((values.imag == 0) & (abs(values) < LARGEST), values.real, np.nan)
+
+
+def _tread(y: Array, values: Array) -> int:
+    """The most points that share one value, if the function first rounds y to a shorter float."""
+    mantissas, exponents = np.frexp(y)
+    for bits in *HALF_PRECISIONS, 24:
+        rounded = np.ldexp(np.round(np.ldexp(mantissas, bits)), exponents - bits)
+        if not (abs(np.diff(values)[np.diff(rounded) == 0]) > 0).any():
+            return int(np.unique(rounded, return_counts=True)[1].max())
+    return 1
 
 
 def _noise(values: Array, reach: int) -> Array:

@@ -89,3 +89,10 @@ def test_the_distance_is_that_of_the_formula():
 def test_bad_input(rule, interval, cause):
     with pytest.raises(BadInput, match=cause):
         is_bayes(rule=rule, interval=interval)
+
+
+def test_a_staircase_from_rounding_y_is_not_convicted():
+    def rule(y):
+        return 50 + 0.1 * np.tanh(10 * (y.astype(np.float16).astype(float) - 50))
+
+    assert is_bayes(rule=rule, interval=(49.6, 50.4), sigma=0.1, budget=100).verdict == "consistent"

@@ -97,6 +97,9 @@ def test_a_far_peak_is_not_missed():
     ("prior", "y", "noise", "moments"),
     [
         ("exp(-mu)", 3, POISSON, "1/16 1/8 5/16"),
+        ("cosh(mu/2) - sinh(mu/2)", 1, POISSON, "4/9 16/27 32/27"),
+        ("1", 10**5, POISSON, "1 100001 10000300002"),
+        ("|mu|", 2, BINOMIAL, "1/44 1/143 5/2002"),
         ("1/mu", 2, POISSON, "1/2 1 3"),
         ("atom(mu) + exponential(mu)", 0, POISSON, "3/2 1/4 1/4"),
         ("sum(2^(-k)*gamma_pdf(mu, k), k, 1, inf)", 2, POISSON, "4/27 8/27 64/81"),
@@ -111,7 +114,10 @@ def test_counts(prior, y, noise, moments):
 
 def test_a_mixture_of_half_normals_under_poisson_noise():
     mixed = posterior("integral(2s phi(mu, 0, 2), s, 0, 1)", 3, **POISSON)
-    assert mixed.posterior_variance == posterior("phi(mu, 0, 2)", 3, **POISSON).posterior_variance
+    assert (
+        mixed.posterior_variance
+        == posterior("phi(mu, 0, 2) (mu > -1)", 3, **POISSON).posterior_variance
+    )
 
 
 def test_a_tail_that_is_not_bounded_tightly_costs_digits():
@@ -126,6 +132,7 @@ def test_a_tail_that_is_not_bounded_tightly_costs_digits():
     ("prior", "y", "options", "cause"),
     [
         ("1/|mu|", 1, {}, "diverges near mu = 0"),
+        ("1/|mu - pi|", 1, {}, "diverges$"),
         ("exp(mu^2)", 1, {}, "diverges"),
         ("1/mu", 0, POISSON, "diverges"),
         ("mu", 1, {}, "negative around"),

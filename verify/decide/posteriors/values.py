@@ -17,7 +17,7 @@ from verify.formula.reading import as_tree, chosen_noise
 from verify.kernel.balls import precision
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.analytic import continued
-from verify.kernel.expr.ends import divergence
+from verify.kernel.expr.ends import divergence, standard
 from verify.kernel.expr.evaluate import evaluate
 from verify.kernel.expr.real import Real, enclose
 from verify.kernel.noise import Noise, Normal
@@ -116,6 +116,7 @@ class Moments:
                 with precision(bits, 3), metered(deadline):
                     balls = self._balls(formulas, y)
             except OutOfTime:
+                refuse_divergence(formulas, y, self.prior)
                 cause = "the time ran out, and a larger budget may give more"
                 break
             except NotShown as failure:
@@ -172,7 +173,11 @@ def refuse_divergence(formulas: list[t.Node], y: t.Node, prior: TypedPrior) -> N
                 end = divergence(node, {"y": enclose(y)})
             if end is not None:
                 place = f"{'-' * (end.side < 0)}inf" if end.infinite else show(end.origin)
-                where = f" near mu = {place}" if node.variable == "mu" else ""
+                where = (
+                    f" near mu = {place}"
+                    if node.variable == "mu" and standard(node) == node
+                    else ""
+                )
                 kind = "integral" if isinstance(node, t.Integral) else "sum"
                 at = show(enclose(y))
                 raise BadInput(f"the {kind} for the {name} at y = {at} diverges{where}")
