@@ -9,7 +9,7 @@ from verify.decide import polynomial_ridge
 from verify.decide.accept import Witness, accept
 from verify.decide.answer import Answer
 from verify.decide.deadline import Deadline, OutOfTime, seconds
-from verify.decide.domain import IRREGULAR, check_domain
+from verify.decide.domain import check_domain, is_beyond_enclosure
 from verify.decide.prior import proposal, search
 from verify.decide.refute import TRIED, refutations
 from verify.decide.rounding import Floats
@@ -18,8 +18,6 @@ from verify.explain.subjects import described
 from verify.formula.limits import collector_paused
 from verify.formula.reading import is_function, read_subject, the_only
 from verify.kernel.balls import precision
-from verify.kernel.expr.functions import has_bound
-from verify.kernel.expr.real import enclose
 from verify.kernel.subject import Subject
 from verify.kernel.work import metered
 
@@ -126,7 +124,7 @@ def decide(subject: Subject, deadline: Deadline, budget: float) -> Answer:
         f"No prior that gives {described(subject)} was found: {obstacle}. "
         f"No witness against one was found among {TRIED}."
     )
-    if has_bound(subject.tree) and not enclose(subject.tree, IRREGULAR, 32).is_finite():
+    if is_beyond_enclosure(subject.tree):
         reason += " An integral or a sum in it could not be enclosed. It must converge absolutely."
     if deadline.expired or obstacle == _cause(OutOfTime()):
         reason += f" The budget of {budget:g} s was spent, and a larger one may decide it."

@@ -59,6 +59,13 @@ def check_convergence(tree: t.Node, points: Iterable[Fraction]) -> None:
             _require_value(tree, x, x + IRREGULAR / 1000)
 
 
+def is_beyond_enclosure(tree: t.Node) -> bool:
+    """Whether the formula has an integral or a sum, and no value is found at an ordinary point."""
+    with suppress(OutOfTime), metered(Deadline.after(SECONDS)):
+        return has_bound(tree) and not enclose(tree, IRREGULAR, 32).is_finite()
+    return False
+
+
 def _require_value(tree: t.Node, x: Fraction, irregular: Fraction) -> None:
     if cause := _cause(tree, x, irregular):
         where = shorten(rational_text(x), 40)
@@ -186,7 +193,7 @@ class _Defined(Pieces):
 
 def _samples(node: t.Bound) -> list[Fraction]:
     """Points of the range at which the body must have a value: beside each end, and between."""
-    low, high = (getattr(end, "value", None) for end in (node.low, node.high))
+    low, high = node.ends
     if any(not isinstance(e, t.Number) and e not in t.INFINITE for e in (node.low, node.high)):
         return []
     is_sum = isinstance(node, t.Summation)

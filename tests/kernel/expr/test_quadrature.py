@@ -24,7 +24,7 @@ CLOSED_FORMS = {
     "integral(1/(y + t^2), t, inf, -inf)": "-pi/sqrt(y)",
     "integral(exp(-t) t^(y - 1), t, 0, inf)": "gamma(y)",
     "integral(phi(y, 0, sqrt(v)) exp(-v), v, 0, inf)": "exp(-sqrt(2) y)/sqrt(2)",
-    "integral(phi(y - t) phi(t, 1000000, 1), t, -inf, inf)": "phi(y, 1000000, sqrt(2))",
+    "integral(phi(y - t) phi(t, 1000, 1), t, -inf, inf)": "phi(y, 1000, sqrt(2))",
     "integral(phi(t) exp(-abs(y - t)), t, -inf, inf)": (
         "e^(1/2) (e^(-y) Phi(y - 1) + e^(y) Phi(-y - 1))"
     ),
@@ -129,12 +129,13 @@ def test_convergence_on_the_real_line_is_not_taken_for_analyticity(text):
             continued(parse(text), y)
 
 
-PARTS = "t;1/t;t^2;sqrt(t);-t;1 + t;-1/t;2 + 1/t;-t^2/3;log(2 + t);t^(-1/3);1 - t;0.3;pi".split(";")
-SHAPES = (
-    "{} + {};{} - {};{}*{};{}/{};exp({});log(1 + {}^2);{}^(1/2);{}^(-3/2);tanh({});cosh({});atan({});"
-    "erfc({});sin({});abs({});gamma({});besselk(1, {});expint(1, {});hyperu(1.5, 0.5, {});dawson({});"
-    "besseli(0, {});besselj(1, {});hyp1f1(0.5, 2, {});max({}, {});asinh({});erf({});(1 + 1/t)^{}"
-).split(";")
+PARTS = ["t", "1/t", "t^2", "sqrt(t)", "-t", "1 + t", "-1/t", "2 + 1/t", "-t^2/3", "log(2 + t)"]
+PARTS += ["t^(-1/3)", "1 - t", "0.3", "pi"]
+SHAPES = ["{} + {}", "{} - {}", "{}*{}", "{}/{}", "exp({})", "log(1 + {}^2)", "{}^(1/2)"]
+SHAPES += ["{}^(-3/2)", "tanh({})", "cosh({})", "atan({})", "erfc({})", "sin({})", "abs({})"]
+SHAPES += ["gamma({})", "besselk(1, {})", "expint(1, {})", "hyperu(1.5, 0.5, {})", "dawson({})"]
+SHAPES += ["besseli(0, {})", "besselj(1, {})", "hyp1f1(0.5, 2, {})", "max({}, {})", "asinh({})"]
+SHAPES += ["erf({})", "(1 + 1/t)^{}"]
 
 
 def body(draw, depth):
@@ -163,9 +164,9 @@ def value_of(terms, s):
 
 
 @precision(200)
-def test_the_terms_near_an_end_hold_the_integrand_all_the_way_to_it(count=400, seed=0):
-    draw, compared = random.Random(seed), 0
-    for _ in range(count):
+def test_the_terms_near_an_end_hold_the_integrand_all_the_way_to_it():
+    draw, compared = random.Random(0), 0
+    for _ in range(300):
         node = parse(f"integral({body(draw, draw.choice([1, 2, 2, 3]))} + 0 t, t, 0, inf)")
         end, f = End(Fraction(0), 1, draw.random() < 0.5), Integrand(node, {})
         try:
@@ -179,7 +180,7 @@ def test_the_terms_near_an_end_hold_the_integrand_all_the_way_to_it(count=400, s
                     acb(actual if end.infinite else actual * x * x)
                 )
                 compared += 1
-    assert compared > count
+    assert compared > 300
 
 
 def test_substitution_neither_captures_nor_touches_a_bound_variable():

@@ -107,8 +107,10 @@ def test_an_integral_representation_equals_its_function(text):
 
 @pytest.mark.parametrize(
     "text",
-    ["besselk(1, y)", "expint(2, y)", "hyperu(-1, 2, y)", "loggamma(y)", "besseli(0.5, y)"]
-    + ["hyp2f1(1, 1, 2, -y)", "gamma(y)", "voigt(1, y, 1)"],
+    [
+        *("besselk(1, y)", "expint(2, y)", "hyperu(-1, 2, y)", "loggamma(y)", "besseli(0.5, y)"),
+        *("hyp2f1(1, 1, 2, -y)", "gamma(y)", "voigt(1, y, 1)"),
+    ],
 )
 def test_there_is_no_value_outside_the_domain(text):
     assert not enclose(parse(text), -2, 64).is_finite()

@@ -17,12 +17,12 @@ from verify.decide.landmarks import singular_arguments
 from verify.errors import BadInput, NotShown
 from verify.formula.numbers import show
 from verify.kernel.balls import ball, fraction, midpoint
-from verify.kernel.checks.rule import Rule, may_jump
+from verify.kernel.checks.rule import Rule
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.between import Between
 from verify.kernel.expr.calculus import derivative, substitute
 from verify.kernel.expr.evaluate import evaluate
-from verify.kernel.expr.pieces import has_switch
+from verify.kernel.expr.pieces import has_switch, may_jump
 from verify.kernel.expr.polynomial import rational_function
 from verify.kernel.expr.real import enclose
 

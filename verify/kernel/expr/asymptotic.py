@@ -9,7 +9,7 @@ that the formula continues analytically from the real axis, and no term has an e
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import reduce
 from typing import Any, NamedTuple
@@ -135,7 +135,7 @@ class Far:
 class Asymptotic(Far):
     """The domain. `index` is the variable of a sum, whose values are integers."""
 
-    variables: Mapping[str, Terms] = None  # type: ignore[assignment]
+    variables: Mapping[str, Terms] = field(default_factory=dict)
     index: str | None = None
 
     def order(self, left: Terms, right: Terms) -> int | None:
@@ -276,7 +276,7 @@ class Asymptotic(Far):
         """In the formula, i is √−1, and s is some number between 0 and 1."""
         values = {"i": constant(acb(0, 1)), "s": constant(_up_to(arb(1)))} | values
         tree = read(formula, *sorted(values)) if isinstance(formula, str) else formula
-        return evaluate(tree, Asymptotic(self.start, self.wedge, values))  # type: ignore[no-any-return]
+        return evaluate(tree, Asymptotic(self.start, self.wedge, values))
 
     def _unbounded(self, node: t.Call, parts: list[Terms]) -> Terms:
         """A function whose argument is unbounded, or comes near a point where it is singular."""

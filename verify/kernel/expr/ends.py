@@ -87,9 +87,9 @@ def _is_rough(node: t.Node) -> bool:
 
 def halves(f: Integrand) -> Iterator[tuple[End, Fraction, bool]]:
     """The range, cut up: each end, the x that it reaches, and whether f may be singular at it."""
-    low, high = (getattr(end, "value", None) for end in (f.node.low, f.node.high))
+    low, high = f.node.ends
     inside = (x for x in _suspects(f) if (low is None or low < x) and (high is None or x < high))
-    knots = {x for x in inside if _is_singular(f, x)} | {low, high} - {None}
+    knots = {x for x in inside if _is_singular(f, x)} | {x for x in (low, high) if x is not None}
     points = sorted(knots or {Fraction(0)})
     singular = {x: _is_singular(f, x) for x in points}
     for a, b in pairwise(points):
@@ -120,18 +120,18 @@ def _suspects(f: Integrand) -> list[Fraction]:
                         found += [fraction(root) for root, _ in p.roots()]
         vars(f.node)["suspects"] = list(dict.fromkeys(found))[:MAX_KNOTS]
     spend(10 * f.node.size)
-    return vars(f.node)["suspects"]  # type: ignore[no-any-return]
+    return vars(f.node)["suspects"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class _NearEnd(Asymptotic):
     """A part that is exactly 0 at a finite end, as sin t is at π, is x times its slope.
 
     If the slope is 0 too, as that of 1 − cos t is at 0, Taylor's theorem goes to a higher order.
     """
 
-    f: Integrand = None  # type: ignore[assignment]
-    end: End = None  # type: ignore[assignment]
+    f: Integrand
+    end: End
 
     def operate(self, node: t.Node, parts: list[Any]) -> Terms:
         terms = super().operate(node, parts)
@@ -172,7 +172,7 @@ class _NearEnd(Asymptotic):
 
 def zero_orders(node: t.Bound) -> dict[End, int]:
     """The highest order of cancellation seen so far at each end. It only steers the precision."""
-    return vars(node).setdefault("orders", {})  # type: ignore[no-any-return]
+    return vars(node).setdefault("orders", {})
 
 
 def near(f: Integrand, end: End, far: Far) -> Terms:
@@ -180,10 +180,11 @@ def near(f: Integrand, end: End, far: Far) -> Terms:
     x = [Term(acb(end.side), LINEAR if end.infinite else (-1, 0))]
     name = f.node.variable
     variable = [*x, *constant(ball(end.origin))][:: 1 if end.infinite else -1]
-    domain = _NearEnd(far.start, far.wedge, {name: variable}, name if f.in_sum else None, f, end)
+    index = name if f.in_sum else None
+    domain = _NearEnd(far.start, far.wedge, {name: variable}, index, f=f, end=end)
     fixed = [constant(value) if isinstance(value, arb | acb) else value for value in f.fixed()]
     terms = f.over(domain, fixed)
-    return terms if end.infinite else [term.times(Term(acb(1), (-2, 0))) for term in terms]  # type: ignore[no-any-return]
+    return terms if end.infinite else [term.times(Term(acb(1), (-2, 0))) for term in terms]
 
 
 def far_from(depth: int, wedge: bool = False) -> Far:

@@ -148,6 +148,11 @@ class Bound(Node):
         if self.nesting > MAX_NESTING:
             raise BadInput(f"integrals and sums are nested more than {MAX_NESTING} deep")
 
+    @property
+    def ends(self) -> list[Fraction | None]:
+        """The value of each end that is a number."""
+        return [end.value if isinstance(end, Number) else None for end in (self.low, self.high)]
+
 
 class Integral(Bound):
     """It has a value only where it converges absolutely. Ends in the wrong order negate it."""
@@ -186,7 +191,7 @@ ZERO, ONE, MINUS_ONE, HALF = number(0), number(1), number(-1), number(Fraction(1
 UNDEFINED = Power(ZERO, MINUS_ONE)  # the value of a piecewise formula where no condition holds
 INFINITY = Infinity()
 MINUS_INFINITY = Product((MINUS_ONE, INFINITY))
-INFINITE = {INFINITY: 1, MINUS_INFINITY: -1}  # the ends that are, with their signs
+INFINITE: dict[Node, int] = {INFINITY: 1, MINUS_INFINITY: -1}  # with their signs
 BINDERS: dict[str, type[Bound]] = {"integral": Integral, "sum": Summation}
 
 
