@@ -4,10 +4,11 @@
 
 #[local] Set Warnings "-ambiguous-paths,-notation-overridden".
 From Coq Require Import Reals.
-From Tweedie Require Statements.
+From Tweedie Require Statements Polynomials.
 From mathcomp Require Import all_ssreflect ssralg ssrnum.
 From mathcomp.classical Require Import boolp classical_sets.
-From mathcomp.analysis Require Import reals ereal Rstruct measure lebesgue_measure lebesgue_integral.
+From mathcomp.analysis Require Import reals ereal Rstruct measure.
+From mathcomp.analysis Require Import lebesgue_measure lebesgue_integral.
 Import Order.TTheory GRing.Theory Num.Theory.
 Local Open Scope classical_set_scope.
 Local Open Scope ring_scope.
@@ -67,9 +68,29 @@ Section Measure.
     - by move=> x _; rewrite /= lee_fin; apply: le_trans (ler_norm _); exact/RleP/below.
   Qed.
 
-  Definition prior_of_measure : Statements.Prior :=
-    Statements.Build_Prior summable value value_linear value_nonnegative value_positive value_dominated.
+  Definition prior_of_measure := Statements.Build_Prior
+    summable value value_linear value_nonnegative value_positive value_dominated.
 End Measure.
 
 Theorem every_measure : every_measure_statement.
-Proof. by move=> mu nonzero; exists (prior_of_measure mu nonzero) => f; split=> //; exact: valueE. Qed.
+Proof.
+  by move=> mu nonzero; exists (prior_of_measure mu nonzero) => f; split=> //; exact: valueE.
+Qed.
+
+(** For example, here is the main theorem with no functional in its statement. *)
+Corollary no_polynomial_for_measures (mu : {measure set line -> \bar real_realType}) beta K :
+  mu setT <> 0%E -> (3 <= K)%coq_nat -> beta K <> R0 ->
+  ~ forall y, mu.-integrable setT (fun x => (Statements.normal R1 y x)%:E) /\
+    (\int[mu]_x (Statements.normal R1 y x)%:E)%E = (exp (Statements.polynomial beta K y))%:E.
+Proof.
+  move=> nonzero HK Hb H; apply: (Polynomials.no_polynomial_improper beta K R0 R1 HK Hb Rlt_0_1).
+  exists (prior_of_measure mu nonzero); split=> [y|y _]; first exact: (proj1 (H y)).
+  by rewrite /Statements.log_m /Statements.marginal /= (proj2 (H y)) /= ln_exp.
+Qed.
+
+(** The hypothesis of the bridge can be met. *)
+Example nonzero_measure : exists mu : {measure set line -> \bar real_realType}, mu setT <> 0%E.
+Proof.
+  exists [the measure _ _ of @dirac _ line R0 real_realType].
+  by rewrite /= diracE in_setT => -[]; exact: R1_neq_R0.
+Qed.

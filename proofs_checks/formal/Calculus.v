@@ -59,6 +59,12 @@ Proof.
   split_Rabs; [apply Rle_trans with (u ^ 2)|]; nra.
 Qed.
 
+Lemma archimedes e B : 0 < e -> exists n, B < INR n * e.
+Proof.
+  intros He; destruct (nfloor_ex (Rabs (B / e)) (Rabs_pos _)) as [n Floor]; exists (S n).
+  apply Rlt_div_l; [easy|]; rewrite S_INR; split_Rabs; lra.
+Qed.
+
 Lemma geometric_approach (u : nat -> R) (l B : R) :
   (forall n, Rabs (l - u n) <= (/ 2) ^ S n * B) -> is_lim_seq u l.
 Proof.

@@ -26,7 +26,8 @@ Qed.
 Lemma entire_shift {f} : entire f -> entire (fun z => z * f z)%C.
 Proof.
   intros [a Ha]; exists (fun k => match k with O => 0 | S k => a k end); intros l z.
-  apply is_series_decr_1, (is_series_eq _ _ _ _ (Ha (l * z)%C z)); intros; unfold plus, opp; by_parts.
+  apply is_series_decr_1, (is_series_eq _ _ _ _ (Ha (l * z)%C z)); intros; unfold plus, opp;
+    by_parts.
 Qed.
 
 Lemma entire_times_polynomial (x : R) {P} : real_polynomial P ->
@@ -78,7 +79,8 @@ Proof.
   apply injective_projections; simpl in *; lra.
 Qed.
 
-Lemma series_derive {a b f g} : sums_to a f -> sums_to b g -> (forall k, b k = INR (S k) * a (S k)) ->
+Lemma series_derive {a b f g} :
+  sums_to a f -> sums_to b g -> (forall k, b k = INR (S k) * a (S k)) ->
   forall z (s : R), is_velocity (fun s => f (s * z)%C) s (z * g (s * z))%C.
 Proof.
   intros Hf Hg Coefficients z s.

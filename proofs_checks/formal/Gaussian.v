@@ -30,13 +30,17 @@ Section Gauss.
 
   Lemma I_derive (x : R) : is_derive I x (bell x).
   Proof.
-    apply (is_derive_RInt bell I 0); [apply filter_forall; intros; apply is_RInt_of|apply continuity_at];
+    apply (is_derive_RInt bell I 0);
+      [apply filter_forall; intros; apply is_RInt_of|apply continuity_at];
       apply bell_continuous.
   Qed.
 
   Lemma L_slope x : x * L 1 (x * x) = - bell x / 2 * I x.
   Proof.
-    pose proof bell_continuous; pose proof (RInt_affine bell x 0 0 1 bell_continuous) as E.
+    pose proof bell_continuous as Cb.
+    assert (E : x * RInt (fun t => bell (x * t + 0)) 0 1 = RInt bell (x * 0 + 0) (x * 1 + 0)).
+    { rewrite <- (RInt_comp_lin bell) by now apply ex_RInt_of.
+      symmetry; apply (RInt_scal (fun t => bell (x * t + 0))), ex_RInt_of; continuous. }
     replace (x * 0 + 0) with 0 in E by ring; replace (x * 1 + 0) with x in E by ring.
     assert (Scaled : integrable uniform (fun t => bell (x * t + 0))) by (simpl; continuous).
     replace (L 1 (x * x)) with (- bell x / 2 * RInt (fun t => bell (x * t + 0)) 0 1);
@@ -49,7 +53,8 @@ Section Gauss.
 
   Lemma L_at_0 : L 0 0 = PI / 4.
   Proof.
-    unfold L, moment; rewrite (integral_ext _ w) by (intros; unfold tilt; rewrite Rmult_0_l, exp_0; ring).
+    unfold L, moment; rewrite (integral_ext _ w)
+      by (intros; unfold tilt; rewrite Rmult_0_l, exp_0; ring).
     simpl; rewrite (RInt_primitive atan), atan_1, atan_0; [lra|apply arctangent_regular|].
     intros; apply is_derive_Reals, derivable_pt_lim_atan.
   Qed.
@@ -90,30 +95,39 @@ Section Gauss.
 
   Theorem gauss_integral : is_integral lebesgue bell (sqrt (2 * PI)).
   Proof.
-    pose proof bell_continuous as Cb; split.
-    - apply (exponential_decay _ 1 (exp (1 / 2)) Rlt_0_1 Cb); intros x.
-      unfold bell; rewrite Rabs_pos_eq, <- exp_plus by (left; positive); apply exp_le.
-      rewrite <- pow2_abs; pose proof (pow2_ge_0 (Rabs x - 1)); lra.
-    - refine (on_line_unique (proj2 (on_line_iff _ _ Cb) _)); intros e He.
-      destruct (half_integral (e / 2) ltac:(lra)) as (N & HN & Near); exists N; intros a b Ha Hb.
-      pose proof (fun u v => nondecreasing I bell u v I_derive (fun x => Rlt_le _ _ (exp_pos _))) as Up.
-      assert (I 0 = 0) by apply (RInt_point 0 bell).
-      pose proof (Up a 0 ltac:(lra)); pose proof (Up 0 b ltac:(lra)).
-      pose proof (Near a ltac:(split_Rabs; lra)); pose proof (Near b ltac:(split_Rabs; lra)).
-      rewrite (RInt_primitive I _ _ _ Cb I_derive); split_Rabs; lra.
+    pose proof bell_continuous as Cb; assert (Pos : forall x, 0 <= bell x) by (left; apply exp_pos).
+    refine (lebesgue_integral Cb Pos (proj2 (line_iff _ _ Cb) _)); intros e He.
+    destruct (half_integral (e / 2) ltac:(lra)) as (N & HN & Near); exists N; intros a b Ha Hb.
+    pose proof (fun u v => nondecreasing I bell u v I_derive Pos) as Up.
+    assert (I 0 = 0) by apply (RInt_point 0 bell).
+    pose proof (Up a 0 ltac:(lra)); pose proof (Up 0 b ltac:(lra)).
+    pose proof (Near a ltac:(split_Rabs; lra)); pose proof (Near b ltac:(split_Rabs; lra)).
+    rewrite (RInt_primitive I _ _ _ Cb I_derive); split_Rabs; lra.
   Qed.
 End Gauss.
+
+Lemma normal_mass y : is_integral lebesgue (normal 1 y) 1.
+Proof.
+  assert (0 < sqrt (2 * PI)) by positive.
+  apply (is_integral_ext
+    (is_integral_scal (/ sqrt (2 * PI)) (lebesgue_affine 1 (- y) Rlt_0_1 gauss_integral)));
+    [intros mu|field; lra].
+  unfold normal, bell; rewrite !Rmult_1_r, Rmult_comm; apply Rmult_eq_compat_r; f_equal; field.
+Qed.
 
 Lemma normal_continuous v y : continuity (fun z => normal v z y).
 Proof. unfold normal; continuous. Qed.
 
-Definition standard := weighted lebesgue _ (normal_continuous 1 0) (fun z => normal_pos 1 z 0 Rlt_0_1).
+Definition standard :=
+  weighted lebesgue _ (normal_continuous 1 0) (fun z => normal_pos 1 z 0 Rlt_0_1).
 
 Lemma affine_continuous a s : continuity (fun z => a + s * z).
 Proof. continuous. Qed.
 
-(** N(a, v). Its integral is [gaussian_mean a v], by definition. *)
 Definition gaussian a v := image standard _ (affine_continuous a (sqrt v)).
+
+Lemma gaussian_mean_eq a v f : gaussian_mean a v f = integral (gaussian a v) f.
+Proof. apply (f_equal (improper line)); extensionality z; ring. Qed.
 
 (** Complete the square. *)
 Lemma standard_quadratic A B C : 0 <= A -> is_integral standard
@@ -122,7 +136,8 @@ Proof.
   intros HA; assert (Hs : 0 < sqrt (1 + A)) by positive.
   pose proof (sqrt_sqrt (1 + A) ltac:(lra)) as Square; set (s := sqrt (1 + A)) in *.
   assert (Hpi : 0 < sqrt (2 * PI)) by positive.
-  apply (is_integral_ext (F := lebesgue) (is_integral_scal (exp (C + B ^ 2 / (2 * (1 + A))) / sqrt (2 * PI))
+  apply (is_integral_ext (F := lebesgue)
+    (is_integral_scal (exp (C + B ^ 2 / (2 * (1 + A))) / sqrt (2 * PI))
     (lebesgue_affine s (- B / s) Hs gauss_integral))); [intros z|field; lra].
   unfold normal, bell; rewrite !Rmult_1_r; apply Rmult_eq_reg_r with (sqrt (2 * PI)); [|lra].
   field_simplify; [|lra..]; rewrite <- !exp_plus; f_equal.
@@ -139,7 +154,8 @@ Qed.
 
 Lemma gaussian_probability a v : 0 <= v -> probability (gaussian a v).
 Proof.
-  intros Hv; apply (is_integral_ext (gaussian_mgf a v 0 Hv)); intros; rewrite <- exp_0; f_equal; field.
+  intros Hv; apply (is_integral_ext (gaussian_mgf a v 0 Hv)); intros; rewrite <- exp_0; f_equal;
+    field.
 Qed.
 
 Lemma gaussian_marginal a v : 0 <= v ->

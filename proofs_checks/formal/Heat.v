@@ -18,7 +18,7 @@ Section Space.
 
   Lemma first_derivative (x : R) : is_derive (marginal (normal v) F) x (slope x).
   Proof.
-    eapply is_derive_ext; [intros; symmetry; apply (factorisation Hv Finite)|].
+    eapply is_derive_ext; [intros; symmetry; apply (marginal_by_M Hv Finite)|].
     pose proof (M_derive Hv Finite 0 (x * / v)); pose proof (peak_derive x).
     unfold slope, Rdiv; differentiate; field; lra.
   Qed.
@@ -29,7 +29,7 @@ Section Space.
     eapply is_derive_ext; [intros; symmetry; apply is_derive_unique, first_derivative|].
     destruct (against_likelihood Hv _ x _
       (is_central_moment F _ _ (damping_regular v) x _ (M_converges Hv Finite _))) as [_ Spread].
-    unfold spread; rewrite Spread, (factorisation Hv Finite); fold M.
+    unfold spread; rewrite Spread, (marginal_by_M Hv Finite); fold M.
     pose proof (M_derive Hv Finite 0 (x * / v)); pose proof (M_derive Hv Finite 1 (x * / v)).
     pose proof (peak_derive x); unfold slope, Rdiv; differentiate; field; lra.
   Qed.
@@ -56,7 +56,8 @@ Section Time.
     (-1) ^ n / sqrt (2 * PI * (2 * t)) * L n (/ (4 * t)).
   Proof.
     intros Ht; assert (Hs : 0 < / (4 * t)) by positive.
-    unfold L; erewrite <- (proj2 (is_integral_scal _ (is_moment F _ _ T_regular n _ (L_converges _ Hs)))).
+    unfold L; erewrite <-
+      (proj2 (is_integral_scal _ (is_moment F _ _ T_regular n _ (L_converges _ Hs)))).
     apply integral_ext; intros mu; unfold normal, tilt.
     replace (/ (4 * t) * T mu) with (- (x - mu) ^ 2 / (2 * (2 * t))) by (unfold T; field; lra).
     unfold Rdiv; ring.
@@ -73,7 +74,8 @@ Section Time.
     (@spread F (2 * t) x / (2 * t) ^ 2 - marginal (normal (2 * t)) F x / (2 * t)).
   Proof.
     intros Ht; eapply is_derive_ext_loc.
-    { apply (locally_open _ _ (open_gt 0)); [|exact Ht]; intros; symmetry; now apply marginal_by_L. }
+    { apply (locally_open _ _ (open_gt 0)); [|exact Ht].
+      intros; symmetry; now apply marginal_by_L. }
     unfold spread; rewrite (integral_ext _ (fun mu => (-1) ^ 1 * T mu ^ 1 * normal (2 * t) x mu))
       by (intros; unfold T; ring).
     rewrite kernel_moment, marginal_by_L by easy.
@@ -93,7 +95,8 @@ Proof.
   pose proof (second_derivative Hv Finite x) as Second.
   split; [|repeat split].
   - apply (is_derive_eq _ _ _ _ (time_derivative F P x t Ht)); symmetry; now apply is_derive_unique.
-  - intros [|[|[|k]]] Hk; [easy|eexists; apply (first_derivative Hv Finite)|eexists; exact Second|lia].
+  - intros [|[|[|k]]] Hk;
+      [easy|eexists; apply (first_derivative Hv Finite)|eexists; exact Second|lia].
   - now apply marginal_pos.
   - rewrite <- Rmult_1_r; apply (is_integral_le (integrates (Finite x)) (is_integral_scal _ P)).
     intros mu; rewrite Rmult_1_r; replace (4 * PI * t) with (2 * PI * (2 * t)) by ring.

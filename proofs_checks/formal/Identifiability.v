@@ -75,31 +75,29 @@ Lemma approximant_error g e C K mu : 0 <= C -> 0 < INR K ->
 Proof.
   intros HC HK Modulus; unfold approximant; set (u := / INR K * mu); pose proof (SIN_bound u).
   eapply Rle_trans.
-  { apply (bernstein_error _ _ _ e (4 * C / INR K ^ 6)) with (a := (mu + INR K) * INR K ^ 3 / 2); [lra|].
+  { apply (bernstein_error _ _ _ e (4 * C / INR K ^ 6)) with (a := (mu + INR K) * INR K ^ 3 / 2);
+      [lra|].
     intros k; eapply Rle_trans; [apply Modulus|right; field; lra]. }
   rewrite pow_INR; apply Rle_trans with
-    (e + C / INR K ^ 2 * (INR K ^ 4 * (sin u - u) ^ 2 + (1 - sin u ^ 2))); [right; unfold u; field; lra|].
+    (e + C / INR K ^ 2 * (INR K ^ 4 * (sin u - u) ^ 2 + (1 - sin u ^ 2)));
+      [right; unfold u; field; lra|].
   apply Rplus_le_compat_l, Rmult_le_compat_l, Rplus_le_compat;
     [apply Rdiv_le_0_compat; positive| |nra].
   replace (mu ^ 4) with (INR K ^ 4 * (u ^ 2) ^ 2) by (unfold u; field; lra).
   apply Rmult_le_compat_l; [left; positive|apply pow_maj_Rabs, sin_near_identity].
 Qed.
 
-Lemma archimedes e B : 0 < e -> exists n, B < INR n * e.
-Proof.
-  intros He; destruct (nfloor_ex (Rabs (B / e)) (Rabs_pos _)) as [n Floor]; exists (S n).
-  apply Rlt_div_l; [easy|]; rewrite S_INR; split_Rabs; lra.
-Qed.
-
 Lemma vanishing_error u A B : 0 <= A ->
-  (forall e, 0 < e -> exists C, forall K, 0 < INR K -> Rabs u <= e * A + C / INR K ^ 2 * B) -> u = 0.
+  (forall e, 0 < e -> exists C, forall K, 0 < INR K -> Rabs u <= e * A + C / INR K ^ 2 * B) ->
+    u = 0.
 Proof.
   intros HA Small; enough (Rabs u <= 0) by (split_Rabs; lra); apply le_epsilon; intros r Hr.
   set (e := r / (A + 1)); assert (He : 0 < e) by (unfold e; positive).
   destruct (Small e He) as [C Bound], (archimedes e (Rabs (C * B) + e) He) as [K Large].
   assert (1 < INR K) by (pose proof (Rabs_pos (C * B)); nra); specialize (Bound K ltac:(lra)).
   assert (C * B / INR K ^ 2 <= e).
-  { apply Rle_div_l; [nra|]. pose proof (Rle_abs (C * B)); assert (INR K <= INR K ^ 2) by nra; nra. }
+  { apply Rle_div_l; [nra|].
+    pose proof (Rle_abs (C * B)); assert (INR K <= INR K ^ 2) by nra; nra. }
   assert (e * (A + 1) = r) by (unfold e; field; lra); unfold Rdiv in *; lra.
 Qed.
 
@@ -139,16 +137,18 @@ Section TwoPriors.
   Lemma same_moments n : forall y, @M F 1 n y = @M F' 1 n y.
   Proof.
     destruct HF as [Finite E], HF' as [Finite' E']; induction n as [|n IH]; intros y.
-    - specialize (E y); rewrite <- E', !factorisation, Rdiv_1 in E by auto using Rlt_0_1.
+    - specialize (E y); rewrite <- E', !marginal_by_M, Rdiv_1 in E by auto using Rlt_0_1.
       pose proof (normal_pos 1 y 0 Rlt_0_1); nra.
     - rewrite <- (is_derive_unique _ _ _ (M_derive Rlt_0_1 Finite n y)), (Derive_ext _ _ _ IH).
       apply is_derive_unique, (M_derive Rlt_0_1 Finite').
   Qed.
 
   Definition agree h := exists u,
-    is_integral F (fun mu => h mu * H_density mu) u /\ is_integral F' (fun mu => h mu * H_density mu) u.
+    is_integral F (fun mu => h mu * H_density mu) u /\
+      is_integral F' (fun mu => h mu * H_density mu) u.
 
-  Lemma agree_linear a b {f g h} : agree f -> agree g -> (forall x, a * f x + b * g x = h x) -> agree h.
+  Lemma agree_linear a b {f g h} :
+    agree f -> agree g -> (forall x, a * f x + b * g x = h x) -> agree h.
   Proof.
     intros (u & Iu & Iu') (v & Iv & Iv') E; exists (a * u + b * v).
     split; [ apply (is_integral_ext (is_integral_linear a Iu (is_integral_scal b Iv)))
@@ -158,7 +158,8 @@ Section TwoPriors.
 
   Lemma agree_wave l z : agree (wave l z).
   Proof.
-    pose proof (M_converges Rlt_0_1 (proj1 HF)) as C; pose proof (M_converges Rlt_0_1 (proj1 HF')) as C'.
+    pose proof (M_converges Rlt_0_1 (proj1 HF)) as C.
+    pose proof (M_converges Rlt_0_1 (proj1 HF')) as C'.
     pose proof (damping_regular 1) as Regular; eexists; split.
     - apply (is_integral_ext (is_Z F _ 0 Regular C 0 l z)); [intros; ring|reflexivity].
     - apply (is_integral_ext (is_Z F' _ 0 Regular C' 0 l z)); [intros; ring|].

@@ -28,7 +28,8 @@ Section Laplace.
     (forall x, Rabs (f x) <= B * exp (d * Rabs (T x))) -> integrable F (fun x => f x * tilt s x).
   Proof.
     intros Cf Hd Right Left Bound; destruct Regular as (CT & Cw & _).
-    eapply dominated; [unfold tilt; continuous|apply (integrable_scal B (integrable_plus Right Left))|].
+    eapply dominated;
+      [unfold tilt; continuous|apply (integrable_scal B (integrable_plus Right Left))|].
     intros x; cbv beta; specialize (Bound x); pose proof (tilt_nonneg s x).
     pose proof (exp_abs_le (d * T x)) as Two; rewrite Rabs_mult, (Rabs_pos_eq d) in Two by easy.
     assert (0 <= B) by (pose proof (Rabs_pos (f x)); pose proof (exp_pos (d * Rabs (T x))); nra).

@@ -72,7 +72,7 @@ Section AnyVariance.
     is_integral F (fun mu => mu ^ n * normal v y mu) (normal v y 0 * M n (y / v)).
   Proof. apply against_likelihood, (is_moment F _ _ (damping_regular v)), M_converges. Qed.
 
-  Lemma factorisation y : marginal (normal v) F y = normal v y 0 * M 0 (y / v).
+  Lemma marginal_by_M y : marginal (normal v) F y = normal v y 0 * M 0 (y / v).
   Proof. rewrite <- (proj2 (likelihood_moment 0 y)); apply integral_ext; intros; simpl; ring. Qed.
 
   Lemma marginal_pos y : 0 < marginal (normal v) F y.
@@ -82,7 +82,7 @@ Section AnyVariance.
     is_integral F (fun mu => f mu * tilt (fun mu => mu) (damping v) (y / v) mu) u ->
     mean (normal v) F f y = u / M 0 (y / v).
   Proof.
-    intros [_ E]%against_likelihood; unfold mean; rewrite E, factorisation.
+    intros [_ E]%against_likelihood; unfold mean; rewrite E, marginal_by_M.
     field; split; apply Rgt_not_eq; [apply M_pos|now apply normal_pos].
   Qed.
 
@@ -91,7 +91,8 @@ Section AnyVariance.
 
   Lemma mean_is_E y : mean (normal v) F (fun mu => mu) y = E 1 y.
   Proof.
-    apply mean_by_H, (is_integral_ext (is_moment F _ _ (damping_regular v) 1 _ (M_converges (y / v))));
+    apply mean_by_H,
+      (is_integral_ext (is_moment F _ _ (damping_regular v) 1 _ (M_converges (y / v))));
       intros; [ring|easy].
   Qed.
 
@@ -118,7 +119,7 @@ Section AnyVariance.
 
   Lemma log_m_eq y : log_m v F y = - y ^ 2 / (2 * v) - ln (sqrt (2 * PI * v)) + ln (M 0 (y / v)).
   Proof.
-    unfold log_m; rewrite factorisation, ln_mult by auto using M_pos, normal_pos.
+    unfold log_m; rewrite marginal_by_M, ln_mult by auto using M_pos, normal_pos.
     unfold normal; rewrite ln_div, ln_exp, Rminus_0_r by positive; easy.
   Qed.
 
@@ -169,6 +170,13 @@ Proof.
   - now apply likelihood_moment.
 Qed.
 
+Lemma factorisation : factorisation_statement.
+Proof.
+  intros F Finite y; split; [exact (marginal_pos Rlt_0_1 Finite y)|].
+  rewrite (marginal_by_M Rlt_0_1 Finite), Rdiv_1; f_equal.
+  apply integral_ext; intros mu; unfold tilt, damping; rewrite Rmult_1_r; ring.
+Qed.
+
 Lemma tweedie_mean : tweedie_mean_statement.
 Proof.
   intros F v Hv Finite y.
@@ -210,7 +218,8 @@ Proof.
     eapply is_derive_ext; [|apply (rule_derive Finite)].
     intros x; symmetry; apply is_derive_unique, (c_derive Finite).
   - intros cgf [|k] Hk; [lia|].
-    rewrite <- (Rplus_0_l y) at 1; rewrite <- Derive_n_comp_trans, <- Nat.add_1_r, <- !Derive_n_comp.
+    rewrite <- (Rplus_0_l y) at 1;
+      rewrite <- Derive_n_comp_trans, <- Nat.add_1_r, <- !Derive_n_comp.
     apply Derive_n_ext; intros s; simpl; unfold cgf.
     rewrite (Derive_ext _ _ s (posterior_cgf Finite y)); pose proof (c_derive Finite (s + y)).
     erewrite !is_derive_unique; [reflexivity|auto_derive; [eexists; eassumption|reflexivity]..].

@@ -44,7 +44,8 @@ Qed.
 Lemma velocity_mult {f g s u v w} : is_velocity f s u -> is_velocity g s v ->
   w = (u * g s + f s * v)%C -> is_velocity (fun s => f s * g s)%C s w.
 Proof.
-  intros [Fx Fy] [Gx Gy] ->; pose proof Derive.is_derive_mult as Leibniz; split; eapply is_derive_eq.
+  intros [Fx Fy] [Gx Gy] ->; pose proof Derive.is_derive_mult as Leibniz; split;
+    eapply is_derive_eq.
   - exact (is_derive_minus _ _ _ _ _ (Leibniz _ _ _ _ _ Fx Gx) (Leibniz _ _ _ _ _ Fy Gy)).
   - unfold minus, plus, opp; by_parts.
   - exact (is_derive_plus _ _ _ _ _ (Leibniz _ _ _ _ _ Fx Gy) (Leibniz _ _ _ _ _ Fy Gx)).
@@ -97,7 +98,8 @@ Lemma taylor (f : nat -> R -> R) n : (forall k (s : R), is_derive (f k) s (f (S 
     f O 1 - sum_f_R0 (fun k => f k 0 / INR (fact k)) n = f (S n) s / INR (fact (S n)).
 Proof.
   intros D; assert (E : forall k, Derive_n (f O) k = f k).
-  { induction k as [|k IH]; [easy|]; extensionality s; simpl; rewrite IH; apply is_derive_unique, D. }
+  { induction k as [|k IH]; [easy|].
+    extensionality s; simpl; rewrite IH; apply is_derive_unique, D. }
   destruct (Taylor_Lagrange (f O) n 0 1 Rlt_0_1) as (s & Hs & ->).
   { intros s _ [|k] _; [easy|]; simpl; rewrite E; eexists; apply D. }
   exists s; split; [easy|]. rewrite (sum_eq _ (fun k => f k 0 / INR (fact k)));
@@ -118,7 +120,8 @@ Proof.
   clear E; generalize (S n); clear n; intros n.
   pose proof (Cmod_ge_0 z); pose proof (Cmod_ge_0 l); pose proof (Rabs_pos t).
   set (u := Cmod z * Rabs t); assert (Hu : 0 <= u) by (unfold u; nra).
-  rewrite Rabs_div, (Rabs_pos_eq (INR _)), Rabs_mult, <- RPow_abs by auto using INR_fact_neq_0, pos_INR.
+  rewrite Rabs_div, (Rabs_pos_eq (INR _)), Rabs_mult, <- RPow_abs
+    by auto using INR_fact_neq_0, pos_INR.
   apply Rle_div_l; [apply Rlt_gt; positive|].
   eapply Rle_trans; [apply Rmult_le_compat_l; [now apply pow_le|apply wave_growth]|].
   rewrite Cmod_mult, Cmod_power, Rabs_mult, (Rabs_pos_eq s) by lra.

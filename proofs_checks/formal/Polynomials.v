@@ -30,7 +30,8 @@ Lemma above_the_axis beta K (r : R) theta :
   polynomial (fun k => beta k * (cos (INR k * theta) - cos theta ^ k)) K r.
 Proof.
   unfold polynomial; induction K as [|K IH]; [simpl; rewrite Rmult_0_l, cos_0; ring|].
-  cbn [complex_polynomial sum_f_R0]; rewrite <- IH, power_scaled, de_moivre, Rpow_mult_distr; by_parts.
+  cbn [complex_polynomial sum_f_R0]; rewrite <- IH, power_scaled, de_moivre, Rpow_mult_distr;
+    by_parts.
 Qed.
 
 (** One of the angles π/K and 2π/K makes its leading coefficient positive. Here K ≥ 3 is used. *)
@@ -49,7 +50,8 @@ Proof.
   - exists (PI / INR K); rewrite Cancel, cos_PI; specialize (Small PI ltac:(lra)); nra.
 Qed.
 
-Lemma polynomial_below beta K : exists B, 0 <= B /\ forall r, 1 <= r -> - B * r ^ K <= polynomial beta K r.
+Lemma polynomial_below beta K :
+  exists B, 0 <= B /\ forall r, 1 <= r -> - B * r ^ K <= polynomial beta K r.
 Proof.
   unfold polynomial; induction K as [|K (B & HB & IH)].
   - exists (Rabs (beta O)); split; intros; simpl; split_Rabs; lra.
@@ -58,7 +60,8 @@ Proof.
     assert (r ^ K <= r ^ S K) by (simpl; nra); split_Rabs; nra.
 Qed.
 
-Lemma leading_term_wins beta K : (3 <= K)%nat -> 0 < beta K -> exists r, r ^ 2 < polynomial beta K r.
+Lemma leading_term_wins beta K :
+  (3 <= K)%nat -> 0 < beta K -> exists r, r ^ 2 < polynomial beta K r.
 Proof.
   destruct K as [|K]; [lia|]; intros HK Hb; destruct (polynomial_below beta K) as (B & HB & Below).
   set (r := 1 + (B + 1) / beta (S K)); exists r.
@@ -80,7 +83,8 @@ Section OnAnInterval.
 
   Lemma log_M_iff (y : R) : @M F 1 0 y = exp (Re (log_M y)) <-> log_m 1 F y = polynomial beta K y.
   Proof.
-    pose proof (c_eq Finite y) as E; unfold c in E; unfold log_M; rewrite on_the_axis; split; intros H.
+    pose proof (c_eq Finite y) as E; unfold c in E; unfold log_M; rewrite on_the_axis; split;
+      intros H.
     - rewrite H, ln_exp in E; simpl in E; lra.
     - rewrite <- (exp_ln _ (M_pos Rlt_0_1 Finite y)); f_equal; simpl; lra.
   Qed.
@@ -100,7 +104,8 @@ Section OnAnInterval.
   Lemma degree_at_most_2 : (3 <= K)%nat -> beta K <> 0 -> False.
   Proof.
     intros HK Hb; destruct (rising_ray _ K HK Hb) as (theta & Rising).
-    destruct (leading_term_wins (fun k => beta k * (cos (INR k * theta) - cos theta ^ k)) K HK Rising)
+    destruct (leading_term_wins
+      (fun k => beta k * (cos (INR k * theta) - cos theta ^ k)) K HK Rising)
       as (r & Above); rewrite <- above_the_axis in Above.
     pose proof (polynomial_ridge F _ _ (damping_regular 1) (M_converges Rlt_0_1 Finite)
       _ log_M_polynomial log_M_near (r * cis theta)%C) as Ridge.
@@ -112,7 +117,9 @@ Section OnAnInterval.
 End OnAnInterval.
 
 Lemma no_polynomial_improper : no_polynomial_improper_statement.
-Proof. intros beta K a b HK Hb Hab (F & Finite & E); exact (degree_at_most_2 Finite Hab E HK Hb). Qed.
+Proof.
+  intros beta K a b HK Hb Hab (F & Finite & E); exact (degree_at_most_2 Finite Hab E HK Hb).
+Qed.
 
 Lemma no_polynomial : no_polynomial_statement.
 Proof.

@@ -35,5 +35,6 @@ Proof.
   - intros a f g; apply linear.
   - intros f I H; now apply nonnegative.
   - intros f I H; now apply positive.
-  - intros f g Cf I H; eapply dominated; [exact (continuity_comp h f Ch Cf)|exact I|intros; apply H].
+  - intros f g Cf I H; eapply dominated;
+      [exact (continuity_comp h f Ch Cf)|exact I|intros; apply H].
 Defined.

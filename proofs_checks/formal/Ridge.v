@@ -17,7 +17,8 @@ Section Ridge.
     (forall t, Rabs (f t) <= B * exp (d * Rabs t)) ->
     integrable F (fun t => t ^ n * f t * tilt x0 t).
   Proof.
-    intros Cf Hd Bound; apply (integrable_tilted F _ _ Regular _ (INR (fact n) / 1 ^ n * B) (1 + d));
+    intros Cf Hd Bound;
+      apply (integrable_tilted F _ _ Regular _ (INR (fact n) / 1 ^ n * B) (1 + d));
       [continuous|lra|apply (locally_singleton _ _ (Converges _))..|].
     intros t; rewrite Rabs_mult, <- RPow_abs, Rmult_plus_distr_r, exp_plus.
     eapply Rle_trans; [apply Rmult_le_compat, Bound|].
@@ -26,7 +27,9 @@ Section Ridge.
   Qed.
 
   Lemma integrable_wave n l z : integrable F (fun t => t ^ n * wave l z t * tilt x0 t).
-  Proof. exact (integrable_exponential n _ _ _ (wave_continuous l z) (Cmod_ge_0 z) (wave_growth l z)). Qed.
+  Proof.
+    exact (integrable_exponential n _ _ _ (wave_continuous l z) (Cmod_ge_0 z) (wave_growth l z)).
+  Qed.
 
   (** [Z n z] is the nth derivative of the transform, at x0 + z. *)
   Definition Z n z : C :=
@@ -66,12 +69,14 @@ Section Ridge.
   Proof.
     intros l z; pose proof (Cmod_ge_0 z).
     assert (Envelope :
-      integrable F (fun t => t ^ 0 * (Rabs t ^ n * (Cmod l * exp (3 * Cmod z * Rabs t))) * tilt x0 t)).
+      integrable F (fun t => t ^ 0 *
+        (Rabs t ^ n * (Cmod l * exp (3 * Cmod z * Rabs t))) * tilt x0 t)).
     { apply (integrable_exponential 0 _ (INR (fact n) / 1 ^ n * Cmod l) (1 + 3 * Cmod z));
         [continuous|lra|intros t].
       assert (0 <= Cmod l * exp (3 * Cmod z * Rabs t))
         by (apply Rmult_le_pos; [apply Cmod_ge_0|left; positive]).
-      rewrite Rabs_pos_eq, Rmult_plus_distr_r, exp_plus by auto using Rmult_le_pos, pow_le, Rabs_pos.
+      rewrite Rabs_pos_eq, Rmult_plus_distr_r, exp_plus
+        by auto using Rmult_le_pos, pow_le, Rabs_pos.
       pose proof (power_le_exp n 1 _ Rlt_0_1 (Rabs_pos t)); nra. }
     apply integrates in Envelope; set (B := integral F _) in Envelope.
     apply is_series_Reals, is_lim_seq_Reals, (geometric_approach _ _ B); intros K.
@@ -142,7 +147,8 @@ Section Ridge.
       clearbody U V Q; pose proof (exp_pos (Q s)); differentiate; [nra|simpl; field; lra]. }
     unfold U, V, Q in Constant; rewrite Cmult_0_l, Cmult_1_l, Cplus_0_r, Z_real in Constant.
     rewrite Rplus_0_r, (locally_singleton _ _ Agrees) in Constant.
-    apply sqrt_lem_1; [nra|left; positive|]. apply Rmult_eq_reg_r with (/ exp (Re (P (x0 + z)%C)) ^ 2).
+    apply sqrt_lem_1; [nra|left; positive|].
+    apply Rmult_eq_reg_r with (/ exp (Re (P (x0 + z)%C)) ^ 2).
     - unfold Re at 1 2, Im at 1, Rdiv in Constant; fold (Re (P (x0 + z)%C)) in Constant.
       rewrite Constant; simpl; field; split; apply exp_neq_0.
     - apply Rgt_not_eq, Rlt_gt; positive.

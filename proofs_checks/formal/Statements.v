@@ -1,6 +1,6 @@
 (** The definitions and the statements, to be read beside Datta & Polson (2025), "Polynomial
     Log-Marginals and Tweedie's Formula: When Is Bayes Possible?". Theorems.v proves each
-    statement. No other file can change what a statement means.
+    statement. They depend on no other file of this folder.
 
     [Derive f] is f′, [Derive_n f k] is the kth derivative, and [ex_derive] and [ex_derive_n] say
     that they exist. [locally y P] says that P holds near y. [INR] takes a natural number to R. *)
@@ -75,8 +75,8 @@ Definition convexity_statement : Prop :=
     (forall t, 0 <= t <= 1 -> c F (t * x + (1 - t) * y) <= t * c F x + (1 - t) * c F y) /\
     (x <= y -> Derive (c F) x <= Derive (c F) y).
 
-(** Robbins's formula for Poisson counts: E(λ | y) = (y + 1) m(y + 1)/m(y). A count with m(y) = 0
-    cannot occur, and has no posterior. *)
+(** Robbins's formula for Poisson counts: E(λ | y) = (y + 1) m(y + 1)/m(y). The marginal of
+    any probability on λ ≥ 0 is finite. A count with m(y) = 0 cannot occur, and has no posterior. *)
 Definition poisson (y : nat) lambda := lambda ^ y * exp (- lambda) / INR (fact y).
 Definition robbins_statement : Prop :=
   forall F, finite_marginal poisson F -> let m := marginal poisson F in
@@ -99,9 +99,11 @@ Section West.
   Definition g_y y := - Derive (fun y => ln (p_y y)) y.
   Definition G_y y := Derive g_y y.
 
-  (** The kernel is continuous and bounded, and y can occur. It need not be differentiable. *)
+  (** The kernel is non-negative, its marginal exists, and y can occur. The kernel need not be
+      differentiable, continuous or bounded. *)
   Definition west_model y :=
-    0 < alpha /\ 0 < beta /\ continuity p /\ (exists B, forall x, 0 <= p x <= B) /\ 0 < p_y y.
+    0 < alpha /\ 0 < beta /\ (forall x, 0 <= p x) /\
+    (forall x, ex_RInt_gen (joint x) (at_right 0) (Rbar_locally p_infty)) /\ 0 < p_y y.
 End West.
 
 (** The integrals converge, and g and G exist. At y = 0 they may not, but y multiplies them. *)
@@ -123,6 +125,13 @@ Definition west_variance_statement : Prop :=
     (2 * (alpha + 1) - 3 * y * g_y alpha beta p y - y ^ 2 * G_y alpha beta p y) / beta ^ 2.
 
 (** * The main theorem (Theorem 2) *)
+
+(** m > 0 and m = φ·M, where M is the Laplace transform of dH = e^(−μ²/2) dF. *)
+Definition factorisation_statement : Prop :=
+  forall F, finite_marginal (normal 1) F -> forall y,
+    0 < marginal (normal 1) F y /\
+    marginal (normal 1) F y =
+      normal 1 y 0 * integral F (fun mu => exp (y * mu) * exp (- mu ^ 2 / 2)).
 
 (** β₀ + β₁ y + … + β_K y^K. *)
 Definition polynomial (beta : nat -> R) K y := sum_f_R0 (fun k => beta k * y ^ k) K.
@@ -158,20 +167,25 @@ Definition quadratic_statement : Prop :=
     ((exists b0 F, probability F /\ has_marginal (normal 1) F (log_quadratic b0 b1 b2))
       <-> -1/2 <= b2 < 0).
 
+(** For degrees 0 and 1, that prior is e^(bμ) dμ. *)
+Definition over_line (f : R -> R) : R := RInt_gen f (Rbar_locally m_infty) (Rbar_locally p_infty).
+Definition low_degree_statement : Prop :=
+  forall b y, over_line (fun mu => normal 1 y mu * exp (b * mu)) = exp (b ^ 2 / 2 + b * y).
+
 (** The mean of f under N(a, v), which is the point mass at a if v = 0. *)
-Definition gaussian_mean a v f : R :=
-  RInt_gen (fun z => f (a + sqrt v * z) * normal 1 z 0) (Rbar_locally m_infty) (Rbar_locally p_infty).
+Definition gaussian_mean a v f := over_line (fun z => f (a + sqrt v * z) * normal 1 z 0).
 
 (** The integrals of these functions determine a measure, by Riesz's theorem. *)
 Definition test_function f := continuity f /\ exists L, forall x, L <= Rabs x -> f x = 0.
 
-(** N(a, v) has the marginal N(a, 1 + v), and no other prior has. Every density with a quadratic
-    logarithm and −1/2 ≤ β₂ < 0 is such a marginal: a = −β₁/2β₂ and v = −1/2β₂ − 1. *)
+(** The prior N(a, v) has the marginal N(a, 1 + v). Conversely, a probability whose log m is
+    quadratic is N(−β₁/2β₂, −1/2β₂ − 1). The statement has a multiple k of that law, because a
+    functional can keep some of its mass at infinity. A measure cannot, and then k = 1. *)
 Definition gaussian_prior_statement : Prop :=
-  forall a v, 0 <= v ->
-    (forall y, gaussian_mean a v (normal 1 y) = normal (1 + v) y a) /\
-    forall F, has_marginal (normal 1) F (fun y => normal (1 + v) y a) ->
-    forall f, test_function f -> integral F f = gaussian_mean a v f.
+  (forall a v y, 0 <= v -> gaussian_mean a v (normal 1 y) = normal (1 + v) y a) /\
+  forall F b0 b1 b2, probability F -> has_marginal (normal 1) F (log_quadratic b0 b1 b2) ->
+    -1/2 <= b2 < 0 /\ exists k, forall f, test_function f ->
+      integral F f = k * gaussian_mean (- b1 / (2 * b2)) (-1 / (2 * b2) - 1) f.
 
 (** Indeed, no two priors have the same marginal. *)
 Definition identifiability_statement : Prop :=

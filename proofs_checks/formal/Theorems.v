@@ -31,6 +31,9 @@ Proof. exact West.west_mean. Qed.
 Theorem west_variance : west_variance_statement.
 Proof. exact West.west_variance. Qed.
 
+Theorem factorisation : factorisation_statement.
+Proof. exact NormalMeans.factorisation. Qed.
+
 Theorem no_polynomial : no_polynomial_statement.
 Proof. exact Polynomials.no_polynomial. Qed.
 
@@ -42,6 +45,9 @@ Proof. exact Polynomials.no_spline. Qed.
 
 Theorem quadratic : quadratic_statement.
 Proof. exact Quadratics.quadratic. Qed.
+
+Theorem low_degree : low_degree_statement.
+Proof. exact Quadratics.low_degree. Qed.
 
 Theorem gaussian_prior : gaussian_prior_statement.
 Proof. exact Quadratics.gaussian_prior. Qed.
