@@ -211,8 +211,12 @@ def _irreducibles(form: Form) -> tuple[fmpq, list[tuple[Form, int]]]:
     rows = [dict(monomial) for monomial in form.terms]
     atoms = list({atom for row in rows for atom in row})
     roots = [lcm(*(row.get(atom, 0).denominator for row in rows)) for atom in atoms]
-    pairs = list(zip(atoms, roots, strict=True))
+    pairs = [(atom, Fraction(n)) for atom, n in zip(atoms, roots, strict=True)]
     degrees = [tuple(int(row.get(atom, 0) * n) for atom, n in pairs) for row in rows]
+    if max(map(sum, degrees)) > MAX_DEGREE:  # 1 − exp(x)^(50/49) is of degree 1 in a coarser power
+        steps = [gcd(*column) for column in zip(*degrees, strict=True)]
+        pairs = [(atom, n / step) for (atom, n), step in zip(pairs, steps, strict=True)]
+        degrees = [tuple(int(row.get(atom, 0) * n) for atom, n in pairs) for row in rows]
     if len(rows) > MAX_TERMS or len(atoms) > MAX_ATOMS or max(map(sum, degrees)) > MAX_DEGREE:
         return form.primitive[0], [(form.primitive[1], 1)]
     ring = fmpq_mpoly_ctx.get(("x", len(atoms)), "lex")
@@ -220,7 +224,7 @@ def _irreducibles(form: Form) -> tuple[fmpq, list[tuple[Form, int]]]:
     factors = []
     for polynomial, k in polynomials:
         scale, factor = total(
-            term(d, {a: Fraction(int(j), n) for (a, n), j in zip(pairs, degree, strict=True)})
+            term(d, {a: int(j) / n for (a, n), j in zip(pairs, degree, strict=True)})
             for degree, d in polynomial.terms()
         ).primitive
         c *= scale**k
