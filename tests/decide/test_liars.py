@@ -7,7 +7,7 @@ import pytest
 
 from verify import fit, is_bayes
 from verify.decide import bayes, polynomial_ridge, refute
-from verify.decide.prior import proposal, search, stretches
+from verify.decide.prior import mixture, proposal, search, stretches
 
 TRUTHS = [
     ({"rule": "y/2"}, "bayes"),
@@ -16,6 +16,8 @@ TRUTHS = [
     ({"density": "(y^2 + 2) exp(-y^2/4)"}, "bayes"),
     ({"density": "exp(-y^2/4) (e + cos(y))"}, "bayes"),
     ({"log_density": "-y^2/4"}, "bayes"),
+    ({"density": "(1 - exp(-y^2/2))/y^2"}, "bayes"),
+    ({"rule": "exp(y)"}, "generalized-bayes"),
     ({"rule": "y"}, "generalized-bayes"),
     ({"density": "Phi(y)"}, "generalized-bayes"),
     ({"rule": "tanh(2y)"}, "not-bayes"),
@@ -36,7 +38,10 @@ def witnesses():
     honest = [dict(is_bayes(**question).certificate.witness) for question, _ in TRUTHS]
     saved = (Path(__file__).parents[1] / "fixtures" / "certificates").rglob("*.json")
     swapped = [
-        {**w, "verdict": v} for w in honest if "prior" in w for v in ("bayes", "generalized-bayes")
+        {**w, "verdict": v}
+        for w in honest
+        if "verdict" in w
+        for v in ("bayes", "generalized-bayes")
     ]
     return honest + swapped + [json.loads(path.read_bytes())["witness"] for path in sorted(saved)]
 
@@ -44,6 +49,7 @@ def witnesses():
 def replace_searches(monkeypatch, liar):
     monkeypatch.setattr(polynomial_ridge, "search", liar)
     monkeypatch.setattr(search, "search", liar)
+    monkeypatch.setattr(mixture, "search", liar)
     monkeypatch.setattr(bayes, "refutations", liar)
 
 

@@ -155,6 +155,8 @@ def _special(node: t.Node, parts: list[Range]) -> Range:
             return Range()
         case t.Call("gamma" | "besselk" | "expint") if parts[-1].signs <= POSITIVE:
             return Range().having(POSITIVE)
+        case t.Call("besseli") if parts[0].signs <= NONNEGATIVE and parts[1].signs <= POSITIVE:
+            return Range().having(POSITIVE)
         case t.Call("hyperu") if parts[0].signs | parts[-1].signs <= POSITIVE:
             return Range().having(POSITIVE)
     raise NotShown("the range of a special function, an integral or a sum is not known")
