@@ -35,7 +35,7 @@ OPTIONS = (
 class Given(NamedTuple):
     """A formula under its keyword, or else a table with the names given for its columns."""
 
-    formula: dict[str, str]
+    formula: dict[str, Any]
     noise: dict[str, Any]  # the keywords noise, sigma and trials
     table: str | None
     columns: dict[str, Any]  # with the options on how to read the file

@@ -53,6 +53,6 @@ def distance(rule: NormalRule, sample: Sample, budget: float) -> "Distance | Non
     question = {rule.kind.replace("-", "_"): rule.formula(), "sigma": exactly(rule.sigma)}
     interval = exactly(sample.low).value, exactly(sample.high).value
     try:
-        return nearest.distance(**question, interval=interval, budget=budget)  # type: ignore[arg-type]
+        return nearest.distance(**question, interval=interval, budget=budget)  # type: ignore[call-overload]
     except BadInput:  # the formula is too long, or the range is a point or is too wide
         return None

@@ -304,7 +304,7 @@ class _Reader:
         return f"sum({body}, {match[1]}, {low}, {ends.get('^', 'inf')})"
 
     def cases(self) -> str:
-        parts = []
+        parts: list[str] = []
         while self.next != r"\endcases":
             value = self.run().rstrip(",")
             self.take("&")

@@ -68,7 +68,7 @@ def _pieces(density: t.Node, noise: Noise) -> list[tuple[t.Node, t.Node, t.Node]
     """The range in parts, with the formula on each. It is cut only if the density may be infinite
     at an irrational point, since the kernel finds the rational ones."""
     low, high = noise.means
-    ends = [low or t.MINUS_INFINITY, high or t.INFINITY]
+    ends: list[t.Node] = [low or t.MINUS_INFINITY, high or t.INFINITY]
     roots = {x for u in _singular_parts(density) for x in _roots(u) if not x.varies}
     if t.free_names(density) != {"mu"} or all(isinstance(x, t.Number) for x in roots):
         return [(ends[0], ends[1], density)]

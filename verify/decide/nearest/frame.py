@@ -169,7 +169,7 @@ class Frame:
 
 
 def exact_interval(interval: tuple[Number, Number]) -> tuple[Fraction, Fraction]:
-    if isinstance(interval, str) or np.shape(interval) != (2,):
+    if not isinstance(interval, tuple | list | np.ndarray) or len(interval) != 2:
         raise BadInput("an interval is a pair of numbers, such as (-3, 3)")
     start, end = map(exact_end, interval, ("from", "to"))
     if not start < end:

@@ -19,7 +19,7 @@ from verify.decide.nearest.frame import BITS, Number, exact_interval
 from verify.decide.nearest.of_table import within
 from verify.decide.nearest.outline import Cell, outline, split_at_knots
 from verify.decide.nearest.programme import Array
-from verify.decide.nearest.result import bounds_in_words, end_text
+from verify.decide.nearest.result import bounds_as_json, bounds_in_words, end_text
 from verify.decide.posteriors.admission import admitted
 from verify.decide.posteriors.panels import Panels
 from verify.decide.posteriors.values import refuse_divergence
@@ -75,15 +75,8 @@ class Gap:
         return f"{self.headline()}\n{self.explanation()}"
 
     def as_json(self) -> dict[str, Any]:
-        return {
-            "lower": self.lower,
-            "upper": self.upper if self.upper < math.inf else None,
-            "from": float(self.interval[0]),
-            "to": float(self.interval[1]),
-            "worst": self.worst,
-            "prior_formula": self.prior,
-            "notes": list(self.notes),
-        }
+        rest = {"worst": self.worst, "prior_formula": self.prior, "notes": list(self.notes)}
+        return bounds_as_json(self) | rest
 
     def latex(self) -> str:
         """A paragraph that states the bounds. It needs amsmath."""

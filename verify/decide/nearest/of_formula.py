@@ -91,15 +91,15 @@ def distance(
         error = math.inf
         if all(cell.error < math.inf for cell in cells):
             error = _Sites(cells, frame).largest_error(bracket.measure)
-    prior, knots = frame.prior(bracket.measure), [part.low for part in parts[1:]]
+    best, knots = frame.prior(bracket.measure), [part.low for part in parts[1:]]
     accepted = certify(
         subject,
         {"from": start, "to": end},
         lower_claims(bracket.lower, unit, sites.weights),
-        (claim | {"knots": knots} for claim in upper_claims(prior, error, deadline)),
+        (claim | {"knots": knots} for claim in upper_claims(best, error, deadline)),
     )
     curves = frame.curves(u, x, bracket.measure.at(u)[1])
-    return Distance.of(subject, (start, end), accepted, prior, curves)
+    return Distance.of(subject, (start, end), accepted, best, curves)
 
 
 def _reliable(cells: list[Cell], sigma: float) -> list[Cell]:

@@ -78,14 +78,7 @@ class Distance:
         return f"{self.headline()}\n{self.explanation()}"
 
     def as_json(self) -> dict[str, Any]:
-        return {
-            "lower": self.lower,
-            "upper": self.upper if self.upper < math.inf else None,
-            "from": float(self.interval[0]),
-            "to": float(self.interval[1]),
-            "prior": self.prior.as_json(),
-            "notes": list(self.notes),
-        }
+        return bounds_as_json(self) | {"prior": self.prior.as_json(), "notes": list(self.notes)}
 
     def latex(self) -> str:
         """A paragraph that states the bounds and the prior. It needs amsmath."""
@@ -135,6 +128,15 @@ def bounds_in_words(found: "Distance | Gap") -> str:
     start, end = map(end_text, found.interval)
     upper = f"at most {found.upper:g}" if found.upper < math.inf else "no upper bound shown"
     return f"on [{start}, {end}]: at least {found.lower:g}, {upper}"
+
+
+def bounds_as_json(found: "Distance | Gap") -> dict[str, Any]:
+    return {
+        "lower": found.lower,
+        "upper": found.upper if found.upper < math.inf else None,
+        "from": float(found.interval[0]),
+        "to": float(found.interval[1]),
+    }
 
 
 def end_text(y: Fraction) -> str:

@@ -116,8 +116,10 @@ def _check_atom(part: Part, noise: Noise, signs: "_Signs") -> None:
         if not (mass.is_finite() or part.over):
             raise BadInput(f"the weight of the prior's atom at mu = {show(at)} has no value")
     for end, side in zip(noise.means, (1, -1), strict=True):
-        room = end and t.multiply(t.number(side), t.subtract(part.place, end))
-        if room and not signs.proves(room, _ranges(part)):
+        if end is None:
+            continue
+        room = t.multiply(t.number(side), t.subtract(part.place, end))
+        if not signs.proves(room, _ranges(part)):
             bound = f"{'at least' if side > 0 else 'at most'} {to_text(end)}"
             raise BadInput(f"under {noise.name} noise, the place of every atom must be {bound}")
 

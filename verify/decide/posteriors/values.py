@@ -77,7 +77,7 @@ def prepared(prior: object, noise: Noise, budget: float) -> "Moments":
 
 
 def _points(at: object, noise: Noise) -> list[t.Node]:
-    is_many = isinstance(at, Iterable) and not isinstance(at, str) and getattr(at, "ndim", 1)
+    is_many = isinstance(at, Iterable) and not isinstance(at, str) and getattr(at, "ndim", 1) > 0
     given = list(at) if is_many else [at]  # type: ignore[call-overload]
     if not 0 < len(given) <= MAX_POINTS:
         raise BadInput(f"give from 1 to {MAX_POINTS:,} values of y")
