@@ -16,6 +16,11 @@ PRIORS = {
 }
 
 
+def coq(*names: str) -> list[str]:
+    """Theorems whose statements are in formal/Statements.v."""
+    return [f"formal/Theorems.v:{name}" for name in names]
+
+
 def phi(x: Expr) -> Expr:
     return named("φ", normal_density(x), x)
 

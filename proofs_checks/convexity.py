@@ -1,12 +1,13 @@
 """Convexity of c = y²/2 + log m: necessary for a marginal to be Bayes, and not sufficient."""
 
+from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
 from flint import acb, arb
 from sympy import Expr, Function, Integral, Rational, S, Symbol, exp, log, oo, symbols
 
-from proofs_checks._notation import E, F, c, normal, phi
+from proofs_checks._notation import E, F, c, coq, m, normal, phi
 from verify.claims import (
     Evidence,
     Steps,
@@ -59,7 +60,7 @@ def moments_at(prior: Prior, at: Fraction) -> Evidence:
     return all_of(close(derivative, moment, within=1e-15) for derivative, moment in pairs)
 
 
-@claim("convexity.gaussian", source=LINDSEY, uses=["tweedie.variance"])
+@claim("convexity.gaussian", source=LINDSEY, uses=["tweedie.variance"], formal=coq("convexity"))
 @mutant("densities that are no Gaussian convolution", family=impostors)
 def convex(family: Any = priors) -> Steps:
     r"""For every prior, $c$ is convex, so the rule $\delta = c'$ never decreases."""
@@ -138,3 +139,25 @@ def kernel_estimate(narrow: Expr = Rational(1, 2)) -> Steps:
         normal(y, S.Zero, 1 + w) * normal(mu, w * y / (1 + w), w / (1 + w)),
         "For $h^2 = 1 + w$, each bump is the marginal of a prior of variance $w$",
     )
+
+
+@claim("convexity.separation", formal=coq("separation", "refutation_instances"))
+@mutant("a witness that is no square", middle=-3)
+def separation(middle: int = -2) -> Steps:
+    r"""If $\sum_j w_j\, p(y_j \mid \mu) \ge 0$ for every $\mu$, while $\sum_j w_j\, m(y_j) < 0$,
+    then no prior has the marginal $m$. This holds for any noise $p$.
+
+    An integral is linear and positive, and nothing more is needed. The steps follow one witness
+    for normal noise, at three points. It is a square, and it convicts the Cauchy density.
+    """
+    witness = {-1: 1, 0: middle, 1: 1}
+
+    def combination(f: Callable[[Expr], Expr]) -> Expr:
+        return sum(weight * f(S(at)) * exp(S(at) ** 2 / 2) for at, weight in witness.items())
+
+    square = phi(mu) * (exp(mu / 2) - exp(-mu / 2)) ** 2
+    says = "The combination of the likelihoods is a square"
+    yield identity(combination(lambda at: phi(at - mu)), square, says).on("$y = -1, 0, 1$")
+    yield identity(combination(m), F.integral(square), "That of a marginal is its integral")
+    yield nonnegative(F.integral(square), "So it is not negative")
+    yield negative(combination(lambda at: 1 / (1 + at**2)), "For the Cauchy density it is")

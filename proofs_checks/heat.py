@@ -24,7 +24,7 @@ from sympy import (
 )
 
 from proofs_checks._lemmas import beyond_quadratic
-from proofs_checks._notation import PROBABILITY, F, m, normal
+from proofs_checks._notation import PROBABILITY, F, coq, m, normal
 from verify.claims import (
     Evidence,
     Steps,
@@ -118,7 +118,7 @@ def off_the_axis(measure: AnyMeasure, time: Expr, growth: Expr, name: str) -> St
     )
 
 
-@claim("heat.solution", source=THEOREM, hypotheses=[PROBABILITY])
+@claim("heat.solution", source=THEOREM, hypotheses=[PROBABILITY], formal=coq("heat"))
 @mutant("unit noise taken for t = 1", unit=1)
 def solution(unit: Expr = S.Half) -> Steps:
     r"""$u = G_t \ast F$ solves $u_t = u_{xx}$, is bounded for each $t > 0$, and is $m$ at

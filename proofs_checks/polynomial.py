@@ -37,7 +37,7 @@ from sympy import (
 )
 
 from proofs_checks._lemmas import beyond_quadratic, ridge
-from proofs_checks._notation import PROBABILITY, E, F, M, c, m, normal, phi
+from proofs_checks._notation import PROBABILITY, E, F, M, c, coq, m, normal, phi
 from verify.claims import (
     Evidence,
     Steps,
@@ -74,7 +74,9 @@ ROUNDING = Fraction(1, 10**30)
 """An atom attains the bounds below, and balls can show an equality only to within their width."""
 
 
-@claim("polynomial.factorisation", source=PROOF, hypotheses=[PROBABILITY])
+@claim(
+    "polynomial.factorisation", source=PROOF, hypotheses=[PROBABILITY], formal=coq("factorisation")
+)
 @mutant("the Laplace transform of F itself", transform=F.integral(exp(y * mu)))
 def factorisation(transform: Expr | None = None) -> Steps:
     r"""Every marginal is positive, and $m = \varphi M$, where $M(z) = \int e^{z\mu}\,dH$ and
@@ -247,6 +249,7 @@ def marcinkiewicz(least: int = 3) -> Steps:
     uses=["polynomial.factorisation"],
     hypotheses=[PROBABILITY, "Only the leading coefficient need be non-zero."],
     headline="The main theorem",
+    formal=[*coq("no_polynomial"), "formal/Bridge.v:every_measure"],
 )
 @mutant("degree 2 as well", least=2)
 @mutant("an improper prior, which needs the ridge", prior=AnyMeasure("F", mu))
@@ -307,6 +310,7 @@ def theorem(
     uses=["cited.identity-theorem"],
     hypotheses=["The noise is $N(0, 1)$, and $F$ is any positive measure for which $m$ is finite."],
     outline=True,
+    formal=coq("no_polynomial_improper"),
 )
 @mutant("degree 2 as well", least=2)
 def improper(least: int = 3) -> Steps:
@@ -336,6 +340,7 @@ def improper(least: int = 3) -> Steps:
     needs=r"A quadratic has a prior only if $-1/2 \le \beta_2 < 0$. That is for the converse, "
     "which only the abstract states.",
     outline=True,
+    formal=coq("quadratic", "gaussian_prior", "identifiability"),
 )
 @mutant("the noise's variance left in the prior", noise=0)
 @mutant("every β₂ above −1, where the variance can be negative", lowest=-S.One)
@@ -384,7 +389,12 @@ def quadratic(noise: int = 1, lowest: Expr = -S.Half) -> Steps:
         yield verdict(is_bayes(log_density=formula), expected).on(formula).necessity()
 
 
-@claim("polynomial.low-degree", source=paper("Section 1"), needs="The prior is improper.")
+@claim(
+    "polynomial.low-degree",
+    source=paper("Section 1"),
+    needs="The prior is improper.",
+    formal=coq("low_degree"),
+)
 @mutant("the tilt reversed", tilt=-b)
 def low_degree(tilt: Expr = b) -> Steps:
     r"""Degrees 0 and 1 are compatible with Bayes: $\log m = by + \text{const}$ comes from the
@@ -497,6 +507,7 @@ SIZE = Symbol("q", nonzero=True)
     uses=["polynomial.entire", "tweedie.mean"],
     hypotheses=[PROBABILITY, "The polynomials on the two sides of some knot differ."],
     outline=True,
+    formal=coq("no_spline"),
 )
 @mutant("a knot that changes nothing", jump=S.Zero)
 @mutant("witnesses for a knot that changes nothing", size="0")

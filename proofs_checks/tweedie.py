@@ -25,7 +25,7 @@ from sympy import (
     symbols,
 )
 
-from proofs_checks._notation import PRIORS, E, F, Var, c, m, normal, phi
+from proofs_checks._notation import PRIORS, E, F, Var, c, coq, m, normal, phi
 from verify.claims import (
     Steps,
     all_of,
@@ -63,7 +63,12 @@ RATES = AnyPrior(rate)
 NOISES = {"Cauchy noise": 1 / (pi * (1 + e**2)), "logistic noise": 1 / (4 * cosh(e / 2) ** 2)}
 
 
-@claim("tweedie.mean", source=paper("Section 1.1, equation (1)"), hypotheses=[DOMINATED])
+@claim(
+    "tweedie.mean",
+    source=paper("Section 1.1, equation (1)"),
+    hypotheses=[DOMINATED],
+    formal=coq("tweedie_mean", "well_defined", "proper_marginal", "prior_instances"),
+)
 @mutant("σ in place of σ²", scale=sigma)
 def posterior_mean(scale: Expr = sigma**2) -> Steps:
     r"""For every prior, $E(\mu \mid y) = y + \sigma^2 (\log m)'(y)$.
@@ -86,7 +91,13 @@ def posterior_mean(scale: Expr = sigma**2) -> Steps:
         yield all_of(steps, "The posterior mean by quadrature, against $c'$").on(name).aside()
 
 
-@claim("tweedie.variance", source=SECTION, uses=["tweedie.mean"], hypotheses=[DOMINATED])
+@claim(
+    "tweedie.variance",
+    source=SECTION,
+    uses=["tweedie.mean"],
+    hypotheses=[DOMINATED],
+    formal=coq("tweedie_variance"),
+)
 @mutant("log m in place of c", cumulants=lambda y: log(m(y)))
 def posterior_variance(cumulants: Any = c) -> Steps:
     r"""For every prior, $\operatorname{Var}(\mu \mid y) = c''(y)$, and in general the $k$th
@@ -145,7 +156,7 @@ def poisson(observed: Expr) -> Posterior:
     return Posterior(rate**observed * exp(-rate) / gamma(observed + 1), RATES)
 
 
-@claim("tweedie.robbins", source=SECTION)
+@claim("tweedie.robbins", source=SECTION, formal=coq("robbins"))
 @mutant("y in place of y + 1", factor=count)
 def robbins(factor: Expr = count + 1) -> Steps:
     r"""For Poisson counts and every prior, $E(\lambda \mid y) = (y + 1)\, m(y + 1)/m(y)$."""

@@ -10,7 +10,7 @@ from typing import Any
 
 from sympy import Expr, Function, cosh, exp, log, pi, sqrt, symbols
 
-from proofs_checks._notation import E, Var
+from proofs_checks._notation import E, Var, coq
 from verify.claims import Steps, claim, close, identity, mutant, paper
 from verify.symbolic import AnyMeasure, Posterior, named, normal_density, normal_expectation
 
@@ -22,7 +22,9 @@ HYPOTHESES = [
     r"$y$ has density $\sqrt{\lambda}\, p(\sqrt{\lambda}\, y)$ for any kernel $p$, and "
     r"$\lambda \sim \operatorname{Gamma}(\alpha/2, \beta/2)$.",
     r"$g = -(\log m)'$ and $G = g'$, where $m$ is the marginal.",
-    r"$y > 0$. For $y < 0$, reflect the kernel. At $y = 0$ the posterior is a Gamma law.",
+    "The kernel is non-negative, and $m$ is finite and positive. "
+    "The proof in Coq takes $m$ to be an improper Riemann integral.",
+    "$y > 0$. For $y < 0$, reflect the kernel. At $y = 0$ the posterior is a Gamma law.",
 ]
 KERNELS = {"Cauchy kernel": 1 / (pi * (1 + x**2)), "logistic kernel": 1 / (4 * cosh(x / 2) ** 2)}
 CASE = {alpha: 3, beta: 4, y: 5}
@@ -77,7 +79,12 @@ def certified(kernel: Expr) -> tuple[Any, Any, Any, Any]:
     return first / m, second / m - (first / m) ** 2, -m1 / m, (m1 / m) ** 2 - m2 / m
 
 
-@claim("west.mean", source=SOURCE, hypotheses=HYPOTHESES)
+@claim(
+    "west.mean",
+    source=SOURCE,
+    hypotheses=HYPOTHESES,
+    formal=coq("west_mean", "west_well_defined", "west_instances"),
+)
 @mutant("the score in place of its negative", sign=-1)
 def mean(sign: int = 1) -> Steps:
     r"""For every kernel, $E(\lambda \mid y) = ((\alpha + 1) - y\,g)/\beta$.
@@ -113,7 +120,13 @@ def mean(sign: int = 1) -> Steps:
         yield step.on(f"{name}, {AT_CASE}").aside()
 
 
-@claim("west.variance", source=SOURCE, uses=["west.mean"], hypotheses=HYPOTHESES)
+@claim(
+    "west.variance",
+    source=SOURCE,
+    uses=["west.mean"],
+    hypotheses=HYPOTHESES,
+    formal=coq("west_variance"),
+)
 @mutant("G with the opposite sign", sign=-1)
 def variance(sign: int = 1) -> Steps:
     r"""For every kernel,
