@@ -46,6 +46,7 @@ I_1(y)/I_0(y)                             ~ besseli(1, y)/besseli(0, y)
 \sum_{k=0}^{\infty} \frac{y^k}{k!} - 1    ~ sum(y^k/k!, k, 0, inf) - 1
 \sum_{k \in \mathbb{Z}} \phi(y - k)       ~ sum(phi(y - k), k, -inf, inf)
 \begin{cases} y, & \text{if } |y| > 2, \\ 0 & \text{otherwise.} \end{cases} ~ hard(y, 2)
+\begin{cases} y & \max(y, 1) < 2, y > 0 \end{cases} ~ piecewise(max(y, 1) < 2 and y > 0, y)
 """
 
 

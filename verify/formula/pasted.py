@@ -5,12 +5,14 @@ Whatever has two readings in print, as \tanh y/2 has, is refused here or by the 
 
 import re
 from collections.abc import Callable
+from copy import deepcopy
 
 from verify.errors import BadInput
 from verify.formula.latex import GREEK
 from verify.formula.names import NAMES, PIECEWISE, WORDS
+from verify.kernel.expr.tree import MAX_NESTING
 
-MAX_CHARACTERS, MAX_DEPTH = 20_000, 40
+MAX_CHARACTERS, MAX_DEPTH = 5_000, 40
 SIGNS_OF_LATEX = re.compile(r"[\\$]|(?<![A-Za-z])[a-z]e\^\{|(?<![I1])_\{(?!\+\})|\dF_1")
 BESSEL = re.compile(r"\b[IJK]_\d\(")  # in a statement, this is a variable
 
@@ -119,7 +121,8 @@ def _joined(left: str, right: str) -> str:
 
 class _Reader:
     def __init__(self, tokens: list[str], variable: str | None) -> None:
-        self.rest, self.variable, self.depth = tokens[::-1], variable, 0
+        self.rest, self.variable = tokens[::-1], variable
+        self.depth = self.integrals = 0  # how many items, and how many integrals, are open
 
     @property
     def next(self) -> str:
@@ -267,18 +270,22 @@ class _Reader:
             ends = {"_": "-inf", "^": "inf"}
         if len(ends) < 2:
             raise BadInput(r"an integral needs both its ends, as in \int_0^1 t \,dt")
+        self.integrals += 1
+        if self.integrals > MAX_NESTING:
+            raise BadInput(f"integrals and sums are nested more than {MAX_NESTING} deep")
         self._move_differential()
         body = "1" if self.at_differential() else self.run(self.at_differential)
         if not self.at_differential():
             raise BadInput("an integral must end with its differential, such as dt")
         self.take()
+        self.integrals -= 1
         return f"integral({body}, {self.item().rstrip('*')}, {ends['_']}, {ends['^']})"
 
     def _move_differential(self) -> None:
         r"""Rewrite \frac{a dt}{b} as \frac{a}{b} dt."""
         if self.next not in FRACTIONS:
             return
-        ahead = _Reader(self.rest[::-1], self.variable)
+        ahead = deepcopy(self)
         ahead.take()
         if ahead.take() != "{":
             return
@@ -310,7 +317,11 @@ class _Reader:
             self.take("&")
             while self.next in (r"\if", r"\for", r"\when", "&"):
                 self.take()
-            parts += self.run().rstrip(",.").replace(",", " and "), value
+            clauses = [self.run(lambda: self.next == ",")]
+            while self.next == ",":
+                self.take()
+                clauses.append(self.run(lambda: self.next == ","))
+            parts += " and ".join(filter(None, (c.rstrip(".") for c in clauses))), value
             if self.next != r"\endcases":
                 self.take(r"\cr")
         self.take()
