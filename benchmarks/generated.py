@@ -71,10 +71,7 @@ def run(name: str, options: argparse.Namespace) -> None:
     )
     wrong = sum(bool(result.faults) for result in judgements)
     at_most(f"wrong answers, of {len(seeds):,} generated {name}", wrong, 0, "cases")
-    # A flawed mixture has only a short budget, so it is counted above and not here.
-    timed = [j for j in judgements if case(j.seed).budget > mixtures.REFUTING]
-    undecided = sum(j.verdict == "undecided" for j in timed)
-    at_most("undecided among them", 100 * undecided / max(len(timed), 1), 2, "%")
+    at_most("undecided among them", 100 * verdicts["undecided"] / len(seeds), 2, "%")
 
 
 if __name__ == "__main__":

@@ -79,7 +79,9 @@ def is_bayes(
         if (answer := decided()).prior is not None and is_same(proposed, answer.prior, deadline):
             return answer.proposed("confirmed")
         if answer.prior is None or not proposal.differs(proposed, answer.prior):
-            return answer.proposed("unconfirmed", _cause(failure))
+            other = answer.certificate and answer.certificate.test == "mixture"
+            cause = "algebra did not show it to be the one found" if other else _cause(failure)
+            return answer.proposed("unconfirmed", cause)
         cause = "only one prior does, and it is another"
     if with_prior.excuse(subject, proposed, deadline.share(0.25)):
         return answer.proposed("unconfirmed", f"{cause}, but perhaps only by a float's rounding")
@@ -105,6 +107,9 @@ def decide(subject: Subject, deadline: Deadline, budget: float) -> Answer:
             answer = first_accepted(subject, search.search(subject))
     except OBSTACLES as error:
         obstacle = _cause(error)
+    if answer and answer.verdict == "not-bayes":
+        # A kink, a zero or a negative variance is an easier reason to follow, if there is one.
+        return first_accepted(subject, refutations(subject, deadline.share(0.25))) or answer
     if answer is None:
         from verify.decide.prior import mixture
 
@@ -115,9 +120,6 @@ def decide(subject: Subject, deadline: Deadline, budget: float) -> Answer:
             pass
         except OBSTACLES as error:
             obstacle = _cause(error)
-    if answer and answer.verdict == "not-bayes":
-        # A kink, a zero or a negative variance is an easier reason to follow, if there is one.
-        return first_accepted(subject, refutations(subject, deadline.share(0.25))) or answer
     if answer := answer or first_accepted(subject, refutations(subject, deadline, deep=True)):
         return answer
     reason = (

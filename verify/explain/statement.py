@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from verify.kernel.checks.deconvolution import NoDeconvolution
     from verify.kernel.checks.distance import Bounds
     from verify.kernel.checks.grid import NegativeForm
+    from verify.kernel.checks.mixture.signed import NoPrior
     from verify.kernel.checks.moments import NegativeSquare
     from verify.kernel.checks.order import Unbounded
     from verify.kernel.checks.paths import BranchPoint, Singularity, Square, TwoPieces
@@ -231,7 +232,29 @@ def _residue(n: acb) -> str:
     return show_complex(n, 12)
 
 
-REFUTATIONS = (ridge, order, pole, branch, pieces, moments, grid, zero, deconvolution)
+def signed(subject: Subject, found: NoPrior) -> str:
+    from verify.kernel.expr.real import enclose
+
+    a, b = (enclose(t.substitute(f, found.point), bits=256) for f in found.mixture[2:])
+    opening = "The marginal is an integral or a sum of Gaussians in y."
+    if found.finding == "narrow":
+        return (
+            f"{opening} Some have a variance below σ², such as {show(-1 / (2 * a))}, and none "
+            "cancels them. They make M(y) = m(y)·exp(y²/2σ²) unbounded on a vertical line in the "
+            "complex plane, where under any prior it is bounded."
+        )
+    place = b * subject.noise.sd(256) ** 2
+    where = (
+        f", as at μ = {show(place)}" if (1 + 2 * a * subject.noise.sd(256) ** 2).contains(0) else ""
+    )
+    signs = "takes both signs" if subject.kind == "rule" else f"is negative somewhere{where}"
+    return (
+        f"{opening} Taking the noise out of each leaves a measure that {signs}. "
+        "No other signed measure gives the same marginal."
+    )
+
+
+REFUTATIONS = (ridge, order, pole, branch, pieces, moments, grid, zero, deconvolution, signed)
 WORDS: dict[str, Any] = {f.__name__: f for f in (*REFUTATIONS, distance, table, consistent)}
 
 

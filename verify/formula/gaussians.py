@@ -92,6 +92,18 @@ def gaussians(f: t.Node, outside: Region) -> tuple[list[Gaussians], Form]:
     return found, forms.total(left)
 
 
+def plain_gaussians(f: Form, region: Region) -> list[Mixture]:
+    """The terms of a finite sum of Gaussians."""
+    weights: dict[Form, Form] = {}
+    for monomial, c in f.terms.items():
+        weight, moving = parted(monomial, c)
+        if not all(map(is_exp, moving)):
+            raise NoMixture
+        exponent = exponent_of(moving, region)
+        weights[exponent] = weights.get(exponent, ZERO) + weight
+    return [_gaussians((), w, exponent, region).mixture for exponent, w in weights.items()]
+
+
 def _gaussians(ranges: tuple[Over, ...], weight: Form, exponent: Form, region: Region) -> Gaussians:
     quadratic, inner = [], dict[Form, Form]()
     for monomial, c in exponent.ordered:

@@ -43,6 +43,7 @@ TESTS = {
     "deconvolution": Test("deconvolution:check", "not-bayes", work_per_part=60),
     "prior": Test("prior.check:check", None, work_per_part=300),
     "mixture": Test("mixture.check:check", None, work_per_part=300),
+    "signed": Test("mixture.signed:check", "not-bayes", work_per_part=300),
     "distance": Test("distance:check", None, (Subject, Tabulated), 60, 1500),
     "table": Test("table:check", "not-bayes", (Tabulated,)),
     "consistent": Test("table:consistent", None, (Tabulated,), 140, 500),

@@ -30,8 +30,7 @@ class Judgement:
 
 def judge(seed, checks=None, budget=120, cases=case_of):
     """The default budget is so long that a slow machine decides what a fast one does."""
-    start, case = time.process_time(), cases(seed)
-    case = replace(case, budget=min(budget, case.budget))
+    start, case = time.process_time(), replace(cases(seed), budget=budget)
     try:
         answer = is_bayes(**case.arguments)
     except Exception as error:  # every case is good input, so a refusal is a fault too

@@ -45,7 +45,6 @@ integral, total, hyp1f1, dawson, besseli, gamma = map(
 )
 t, k, inf = map(Formula, ["t", "k", "inf"])
 HALF = ONE / 2
-REFUTING = 2  # seconds for a formula that is not Bayes, where only a wrong verdict is a fault
 
 
 @dataclass(frozen=True)
@@ -235,10 +234,7 @@ def case(seed):
     wrong = draw.choice(
         ["horseshoe(mu, 13)", "cauchy(mu - 1/13)", "sum(atom(mu - k/13)/k^2, k, 1, inf)"]
     )
-    budget = REFUTING if flawed else 120
-    return Case(
-        seed, kind, kinds[kind].text, draw.sigma.text, verdict, model, wrong, (*recipe,), budget
-    )
+    return Case(seed, kind, kinds[kind].text, draw.sigma.text, verdict, model, wrong, (*recipe,))
 
 
 def check_shape(case, answer):

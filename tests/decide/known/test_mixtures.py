@@ -9,11 +9,11 @@ SEEDS = range(24)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_no_answer_is_wrong_and_each_prior_is_found(seed):
+def test_no_answer_is_wrong_and_none_is_undecided(seed):
     case = mixtures.case(seed)
     found = judge(seed, mixtures.CHECKS, cases=mixtures.case)
     assert not found.faults, case
-    assert found.verdict == case.verdict or case.verdict == "not-bayes", f"{case}\n{found.reason}"
+    assert found.verdict == case.verdict, f"{case}\n{found.reason}"
 
 
 def test_the_seeds_reach_every_family_and_verdict():

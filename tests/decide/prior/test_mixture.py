@@ -96,3 +96,20 @@ def test_the_prior_in_words(density, words):
 )
 def test_a_neighbouring_prior_is_not_confirmed(formula, prior):
     assert is_bayes(**formula, prior=prior, budget=120).proposal != "confirmed"
+
+
+@pytest.mark.parametrize(
+    ("formula", "words"),
+    [
+        ({"density": "hyp1f1(1, 3/2, -y^2/(2 - 1e-12))"}, "variance below σ²"),
+        ({"rule": "y/(1 - exp(-y^2)) - 1/y + y/(exp(y^2) - 1) - 1/y"}, "variance below σ²"),
+        ({"density": "dawson(y/sqrt(2))/y - 1e-9 phi(y - 1)"}, "as at μ = 1"),
+        ({"density": "integral(phi(y - t) (t^2 - 1e-9)/(1 + t^4), t, -inf, inf)"}, "as at μ = 0"),
+        ({"density": "sum(phi(y - k) (k - 1e-9)/k!, k, 0, inf)"}, "as at μ = 0"),
+    ],
+    ids=str,
+)
+def test_a_neighbour_is_convicted(formula, words):
+    answer = is_bayes(**formula, budget=120)
+    assert (answer.verdict, answer.certificate.test) == ("not-bayes", "signed")
+    assert words in answer.reason

@@ -134,6 +134,9 @@ def test_a_deep_derivation_is_refused():
         ("(1 - cos(x))/x^3", "0", False),
         ("log(x)/(x - 1)", "1", True),
         ("1/log(x)", "1", False),
+        ("(2 + sin(x))/x", None, False),
+        ("1 - sqrt(pi)*x*exp(x^2)*erfc(x)", None, True),
+        ("x - sqrt(pi)*x^2*exp(x^2)*erfc(x)", None, False),
     ],
 )
 def test_convergence_at_an_end(f, end, truth):
@@ -145,3 +148,39 @@ def test_convergence_at_an_end(f, end, truth):
 def test_what_depends_on_y_or_may_cancel_is_not_settled(f):
     with pytest.raises(NotShown):
         converges(read(f, "x", "y"), "x", t.INFINITY, -1)
+
+
+def convicted(parts, finding, kind="density", **fields):
+    """The formula is that of the derivation, so only the flaw is in question."""
+
+    def written(step):
+        if step["step"] == "gaussian":
+            return f"({step['weight']})*exp(({step['a']})*y^2 + ({step['b']})*y)"
+        return f"integral({written(step['of'])}, t1, {step['from']}, {step['to']})"
+
+    m = " + ".join(map(written, parts))
+    witness = {"test": "signed", "finding": finding, "derivation": {"step": "add", "parts": parts}}
+    subject = {"kind": kind, "formula": m, "sigma": "1"}
+    witnesses = ({**witness, **fields, "flaw at": at} for at in ({}, {"t1": "1/8"}, {"t1": "7/8"}))
+    return any(recheck(Certificate(subject, w, 2)).valid for w in witnesses)
+
+
+def test_a_negative_weight_convicts_only_where_nothing_can_cancel_it():
+    dip, atom = integrate(gaussian("t1 - 1/2", "-1/2", "t1")), gaussian("-1", "-1/2")
+    assert convicted([dip, gaussian("1", "-1/2")], "negative")
+    assert convicted([integrate(gaussian("1", "-t1/2")), atom], "negative")
+    assert not convicted([dip, integrate(gaussian("1", "-1/2", "t1"))], "negative")
+    assert not convicted([dip, gaussian("9", "-1/4")], "negative")
+    assert not convicted([atom, gaussian("2", "-1/2")], "negative")
+    assert not convicted([integrate(gaussian("t1 - 1/4", "-1/2"))], "negative")
+    assert not convicted([integrate(gaussian("t1 - 1/4", "-1/2", "(t1 - 1/2)^2"))], "negative")
+    assert not convicted([integrate(gaussian("t1 - 1/4", "-t1/2"))], "negative")
+
+
+def test_a_narrow_component_convicts_only_where_nothing_can_cancel_it():
+    narrow = integrate(gaussian("1", "-t1"))
+    assert convicted([narrow], "narrow", centre="0")
+    assert not convicted([narrow], "narrow", centre="1")
+    assert not convicted([integrate(gaussian("1", "-t1/2"))], "narrow", centre="0")
+    cancelled = [narrow, integrate(gaussian("-1", "-t1"), "1/2")]
+    assert not convicted(cancelled, "narrow", centre="0")

@@ -59,6 +59,11 @@ def draw_witness(
         _draw_rows(panel, fields, drawn)
     elif certificate.test == "deconvolution":
         _draw_deconvolution(panel, fields, subject, drawn)
+    elif certificate.test == "signed":
+        flaw = "too narrow for the noise" if fields.document["finding"] == "narrow" else "negative"
+        text = f"The marginal is a mixture of Gaussians,\nand some are {flaw}."
+        panel.text(0.5, 0.5, text, ha="center", color=VERMILION)
+        panel.set_axis_off()
     elif certificate.test == "moments":
         _draw_square(panel, fields, subject)
     elif certificate.test == "grid":

@@ -36,7 +36,8 @@ class Helper:
         cuts = {}
         for name in NAMES:
             flat = (x for mixture in mixtures for x in zeros(mixture.a, name, Region()))
-            points = in_order([*turning_points(formulas, name), *flat])
+            origin = [t.ZERO] * any(o.kind is t.Summation for m in mixtures for o in m.ranges)
+            points = in_order([*turning_points(formulas, name), *flat, *origin])
             own = [over for over in ranges if (over.kind, over.variable) == (t.Integral, name)]
             cuts[name] = [x for x in points if any(_is_inside(x, over) for over in own)]
         self.convergence = Convergence(Hints(cuts | {"y": knots}))
@@ -125,9 +126,12 @@ class Helper:
         self.convergence = self.convergence._replace(hints=hints)
         return True
 
-    def points(self, mixture: Mixture) -> Iterator[Point]:
+    def points(self, mixture: Mixture, closely: bool = False) -> Iterator[Point]:
+        """A few in each cell. To look `closely` is to take many along a single range."""
         for cell in self.hints.cells(mixture.ranges):
             yield from _samples(cell)
+            if closely and len(cell) == 1:
+                yield from ({cell[0].variable: x} for x in _along(cell[0]))
 
 
 def ends_of(over: Over) -> Witness:
@@ -155,3 +159,19 @@ def _on_range(over: Over) -> list[t.Node]:
         return [t.number(k) for k in (*steps, -100)]
     start, side = (high, -1) if low in t.INFINITE else (low, 1)
     return [t.add(start, t.number(side * k)) for k in steps]
+
+
+def _along(over: Over) -> Iterator[t.Node]:
+    kind, _, low, high = over
+    starts = [(end, side) for end, side in ((low, 1), (high, -1)) if end not in t.INFINITE]
+    near_ends = (Fraction(1, 10**k) for k in (4, 9, 20, 40))
+    steps = (
+        range(40) if kind is t.Summation else [*(Fraction(k, 4) for k in range(1, 40)), *near_ends]
+    )
+    unit = (
+        t.divide(t.subtract(high, low), t.number(10))
+        if len(starts) == 2 and kind is t.Integral
+        else t.ONE
+    )
+    for step, (start, side) in product(steps, starts or [(t.ZERO, 1), (t.ZERO, -1)]):
+        yield t.add(start, t.multiply(t.number(side * step), unit))

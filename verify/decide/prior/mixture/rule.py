@@ -11,6 +11,7 @@ from verify.kernel.expr import forms
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.calculus import derivative
 from verify.kernel.expr.forms import ZERO, Form, tree_of
+from verify.kernel.expr.functions import has_bound
 
 MAX_FACTORS, POWERS = 6, (1, 2, 3, 4, -1)
 
@@ -18,6 +19,22 @@ MAX_FACTORS, POWERS = 6, (1, 2, 3, 4, -1)
 def marginal_of(rule: t.Node, s: t.Node, region: Region) -> t.Node:
     """It is right up to a constant factor, which may be negative."""
     score = t.divide(t.subtract(rule, t.Y), s)
+    return _as_written(score, s, region) or _by_factors(score, region)
+
+
+def _as_written(score: t.Node, s: t.Node, region: Region) -> t.Node | None:
+    """The marginal is often a denominator of the rule, or that times the noise's Gaussian."""
+    noise = t.call("exp", t.divide(t.multiply(t.negate(t.HALF), t.Y, t.Y), s))
+    below = [n.base for n in t.nodes(score) if t.is_reciprocal(n) and isinstance(n, t.Power)]
+    for g in [g for g in below if has_bound(g)][:MAX_FACTORS]:
+        for m in g, t.multiply(noise, g):
+            gap = t.subtract(t.multiply(score, m), slope(m))
+            if forms.is_zero(*linear_forms([written_out(gap, False)], region)):
+                return m
+    return None
+
+
+def _by_factors(score: t.Node, region: Region) -> t.Node:
     below = _denominators(region.form(score))
     if len(curved := [tree_of(g) for g in below if not _is_line(g)]) > MAX_FACTORS:
         raise NoMixture

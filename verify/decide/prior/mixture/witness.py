@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from itertools import combinations
+from itertools import combinations, product
+from typing import NamedTuple
 
 from verify.decide.accept import Witness, as_json
 from verify.decide.prior import search as closed_form
+from verify.decide.prior.mixture.flaws import flaw_of
 from verify.decide.prior.mixture.hints import Helper, ends_of
 from verify.decide.prior.mixture.inversion import Inverted, inverted
 from verify.decide.prior.mixture.rule import marginal_of
@@ -16,6 +18,7 @@ from verify.formula.gaussians import (
     Gaussians,
     NoMixture,
     gaussians,
+    plain_gaussians,
     polynomial,
     region_of,
     turning_points,
@@ -24,9 +27,9 @@ from verify.formula.text import to_text
 from verify.kernel.balls import precision
 from verify.kernel.checks.mixture import mass
 from verify.kernel.checks.mixture.cells import NAMES
-from verify.kernel.checks.mixture.check import LINE, changed
-from verify.kernel.checks.mixture.convergence import Convergence, integrals_in
+from verify.kernel.checks.mixture.convergence import Convergence, Term, integrals_in
 from verify.kernel.checks.mixture.derivation import derive
+from verify.kernel.checks.mixture.giving import LINE, changed, variance_of
 from verify.kernel.checks.mixture.identity import written_out
 from verify.kernel.checks.sign.region import Region, variables
 from verify.kernel.expr import forms
@@ -38,6 +41,25 @@ from verify.kernel.measure import Mixture
 from verify.kernel.subject import Subject
 
 MAX_SIZE = 20_000  # of a formula
+
+
+class Question(NamedTuple):
+    subject: Subject
+    integrals: list[Term]  # in its formula
+    region: Region  # of y, on which the formula has one branch
+    knots: list[t.Node]
+
+    def helper(self, mixtures: list[Mixture]) -> Helper:
+        return Helper(mixtures, self.integrals, self.knots)
+
+    def giving(self, m: t.Node, mixtures: list[Mixture], helper: Helper) -> Witness:
+        """What the kernel needs to see that m gives the subject, with all the hints."""
+        s = variance_of(self.subject)
+        known = [term for mixture in mixtures for term in mass.moments(mixture, s)]
+        for term in self.integrals:
+            helper.settle(partial(Convergence.require, term=term, known=known))
+        closed = self.subject.kind == "rule" and not self.integrals
+        return helper.fields | ({"marginal": m} if closed else {})
 
 
 def search(subject: Subject) -> Iterator[Witness]:
@@ -52,23 +74,20 @@ def search(subject: Subject) -> Iterator[Witness]:
         region = region_of([LINE._replace(low=knots[-1])] if knots else [])
         marginal = formula if subject.kind == "density" else t.call("exp", formula)
         if subject.kind == "rule":
-            marginal = marginal_of(formula, _variance(subject), region)
+            marginal = marginal_of(formula, variance_of(subject), region)
         elif subject.kind == "log-density":
             marginal = region.form(marginal).tree
     obstacle: NotShown = NoMixture()
-    for wholly in (False, True) if has_special(marginal) else (False,):
+    question = Question(subject, integrals_in(formula), region, knots)
+    for build, wholly in product((_prior, _no_prior), (False, True)[: 1 + has_special(marginal)]):
         try:
             with precision(128):
-                witness = _witness(subject, formula, marginal, wholly, region, knots)
+                witness = build(question, marginal, wholly)
         except NotShown as failure:
-            obstacle = obstacle if isinstance(failure, NoMixture) else failure
+            obstacle = failure if isinstance(obstacle, NoMixture) and build is _prior else obstacle
         else:
-            yield {"test": "mixture", **witness, **given}
+            yield witness | given
     raise obstacle
-
-
-def _variance(subject: Subject) -> t.Node:
-    return t.power(subject.noise.tree, t.number(2))
 
 
 def _change(node: t.Node) -> Witness | None:
@@ -97,40 +116,52 @@ def _change(node: t.Node) -> Witness | None:
     return None
 
 
-def _witness(
-    subject: Subject, formula: t.Node, m: t.Node, wholly: bool, region: Region, knots: list[t.Node]
-) -> Witness:
-    step, rest, mixtures = _derivation(m, wholly, region)
-    terms, s = integrals_in(formula), _variance(subject)
-    helper = Helper(mixtures, terms, knots)
-    first = (enclose(t.substitute(mixtures[0].weight, x)) for x in helper.points(mixtures[0]))
-    if subject.kind == "rule" and any(weight < 0 for weight in first):
-        step, rest, mixtures = _derivation(m := t.negate(m), wholly, region)
-    witness: Witness = {"derivation": step}
-    if subject.kind == "rule" and not terms:
-        witness["marginal"] = m
-    proper = True
+def _prior(question: Question, m: t.Node, wholly: bool) -> Witness:
+    m, steps, rest, mixtures = _derivation(question, m, wholly)
+    helper, s, proper = question.helper(mixtures), variance_of(question.subject), True
+    witness: Witness = {"test": "mixture", "derivation": _joined("add", steps)}
     if not forms.is_zero(rest):
-        witness["rest"] = closed = _closed_form(subject, rest.tree)
+        witness["rest"] = closed = _closed_form(question.subject, rest.tree)
         proper = closed["verdict"] == "bayes"
     for mixture in mixtures:
-        helper.settle(lambda c, x=mixture: mass.require_prior(x, s, c.hints))  # type: ignore[misc]
-    witness |= _verdict(mixtures, proper, helper)
-    known = [term for mixture in mixtures for term in mass.moments(mixture, s)]
-    for term in terms:
-        helper.settle(partial(Convergence.require, term=term, known=known))
-    return witness | helper.fields
+        helper.settle(partial(_require_prior, mixture, s))
+    return witness | _verdict(mixtures, proper, helper) | question.giving(m, mixtures, helper)
+
+
+def _require_prior(mixture: Mixture, s: t.Node, convergence: Convergence) -> None:
+    mass.require_prior(mixture, s, convergence.hints)
+
+
+def _no_prior(question: Question, m: t.Node, wholly: bool) -> Witness:
+    m, steps, rest, _ = _derivation(question, m, wholly)
+    step = _joined("add", [*steps, *map(_gaussian, plain_gaussians(rest, question.region))])
+    mixtures = derive(Fields(as_json(step))).mixtures
+    helper = question.helper(mixtures)
+    for mixture in mixtures:
+        helper.settle(partial(Convergence.require, term=Term(mixture.ranges, mixture.marginal)))
+    flaw = flaw_of(mixtures, question.subject, helper)
+    return {"test": "signed", "derivation": step, **flaw, **question.giving(m, mixtures, helper)}
 
 
 def _derivation(
-    m: t.Node, wholly: bool, region: Region
-) -> tuple[Witness, forms.Form, list[Mixture]]:
-    found, left = gaussians(written_out(m, wholly), region)
-    integrals, rest = inverted(left, region)
+    question: Question, m: t.Node, wholly: bool
+) -> tuple[t.Node, list[Witness], forms.Form, list[Mixture]]:
+    """The marginal, its steps, the terms that are left, and the mixtures that the steps give."""
+    found, left = gaussians(written_out(m, wholly), question.region)
+    integrals, rest = inverted(left, question.region)
     if not (steps := [*map(_step, found), *map(_by_antiderivative, integrals)]):
         raise NoMixture
-    step = _joined("add", steps)
-    return step, rest, derive(Fields(as_json(step))).mixtures
+    first, *_ = mixtures = derive(Fields(as_json(_joined("add", steps)))).mixtures
+    weights = [
+        enclose(t.substitute(first.weight, x)) for x in question.helper([first]).points(first)
+    ]
+    if (
+        question.subject.kind == "rule"
+        and any(w < 0 for w in weights)
+        and not any(w > 0 for w in weights)
+    ):
+        return _derivation(question, t.negate(m), wholly)
+    return m, steps, rest, mixtures
 
 
 def _joined(name: str, steps: list[Witness]) -> Witness:

@@ -129,7 +129,8 @@ class Convergence(NamedTuple):
                 return True
             raise NotShown(UNSETTLED)
         others = factors.values() if cell[1:] else [factors.get(frozenset(), t.ONE)]
-        if not c or coupled or any(0 in region.signs(g) for g in others):
+        may_vanish = any(not region.range(g).size().low.value > 0 for g in coupled)
+        if not c or may_vanish or any(0 in region.signs(g) for g in others):
             raise NotShown(UNSETTLED)
         return False
 

@@ -60,7 +60,12 @@ def linear_forms(formulas: list[t.Node], region: Region) -> list[Form]:
     basis = _Basis(region)
     for f in formulas:  # this finds the denominators
         basis.combination(f, ())
-    return [region.form(basis.combination(f, ())) for f in formulas]
+    return [_settled(basis.combination(f, ()), region) for f in formulas]
+
+
+def _settled(f: t.Node, region: Region) -> Form:
+    """A form may be written otherwise when it is read again, as a witness's formulas are."""
+    return region.form(region.form(f).tree)
 
 
 class _Basis:
@@ -87,7 +92,7 @@ class _Basis:
         body = t.substitute(node.body, {X.name: t.Variable(aside), node.variable: X})
         nest = (*outer[:-1], *(o._replace(variable=aside) for o in outer[-1:]), over)
         region = self.region.given(*(fact for o in nest for fact in facts_of(o)))
-        form = region.form(self.combination(body, nest))
+        form = _settled(self.combination(body, nest), region)
         below, coefficients = self._denominator(form, nest), dict[t.Node, list[Form]]()
         divisor = forms.product_tree(fmpq(1), {atom: -k for atom, k in below.items()})
         above = (forms.term(c, forms.merged([*m, *below.items()])) for m, c in form.terms.items())

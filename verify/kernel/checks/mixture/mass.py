@@ -8,15 +8,21 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from verify.errors import NotShown
-from verify.kernel.checks.mixture.cells import Cell, Hints, facts_of, is_whole
+from verify.kernel.checks.mixture.cells import NAMES, Cell, Hints, facts_of, is_whole
 from verify.kernel.checks.mixture.convergence import Convergence, Term
 from verify.kernel.checks.sign.region import Region
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.evaluate import is_switch
 from verify.kernel.expr.ranges import NEGATIVE, NONNEGATIVE, POSITIVE
+from verify.kernel.fields import Fields
 from verify.kernel.measure import Mixture
 
 Point = Mapping[str, t.Node]
+
+
+def read_point(witness: Fields, name: str) -> Point:
+    fields = witness.part(name)
+    return {x: fields.formula(x) for x in NAMES if x in fields.document}
 
 
 def require_prior(mixture: Mixture, s: t.Node, hints: Hints) -> None:

@@ -19,6 +19,7 @@ from verify.kernel.expr.ranges import POSITIVE
 
 UNSETTLED = "it was not settled whether an integral or a sum converges"
 S, HALF = t.Variable("s"), constant(t.HALF.value)
+MILLS = "u^(-1)", "(-1/2)*u^(-3)"  # the series for erfc, DLMF 7.12.1
 
 # Each function, up to a constant factor, as its argument tends to ∞.
 AT_INFINITY = {
@@ -97,12 +98,17 @@ def _size(f: t.Node) -> Size:
             with suppress(NotShown):
                 if (size := _by_order(f)).sharp:
                     return size
+            with suppress(NotShown):  # as 2 + sin s is
+                if all(
+                    end.value.is_finite() and end.value > 0 for end in Region().range(f).size().ends
+                ):
+                    return Size()
             return reduce(_larger, map(_size, terms))
     return _by_order(f)
 
 
 class _Finer(Orders):
-    """One more term of each expansion, as log(t² + 2) − log t² and 1 − cos t need."""
+    """One more term of each expansion, as log(t² + 2) − log t², 1 − cos t and Mills's ratio need."""
 
     def _log(self, u: Growth) -> Growth:
         order, c, _ = self._lead(u, 1)
@@ -110,6 +116,12 @@ class _Finer(Orders):
             return super()._log(u)
         ratio = u.times(Growth({tuple(-k for k in order): c**-1}))
         return super()._log(Growth({order: c})).plus(super()._log(ratio))
+
+    def _call(self, name: str, u: Growth) -> Growth:
+        if name != "erfc" or (u.size or FLAT) <= FLAT or self._lead(u, 1, -1)[2] < 0:
+            return super()._call(name, u)
+        lead, second = (self._formula(f"exp(-u^2)*{text}/sqrt(pi)", u) for text in MILLS)
+        return lead.plus(second).plus(Growth({}, second.size))
 
     def _smooth(self, name: str, u: Growth) -> Growth:
         if name != "cos" or (u.size or FLAT) >= FLAT:
