@@ -104,7 +104,7 @@ def test_a_neighbouring_prior_is_not_confirmed(formula, prior):
         ({"density": "hyp1f1(1, 3/2, -y^2/(2 - 1e-12))"}, "variance below σ²"),
         ({"rule": "y/(1 - exp(-y^2)) - 1/y + y/(exp(y^2) - 1) - 1/y"}, "variance below σ²"),
         ({"density": "dawson(y/sqrt(2))/y - 1e-9 phi(y - 1)"}, "as at μ = 1"),
-        ({"density": "integral(phi(y - t) (t^2 - 1e-9)/(1 + t^4), t, -inf, inf)"}, "as at μ = 0"),
+        ({"density": "integral(phi(y - t) (t^2 - 1e-9)/(1 + t^4), t, -inf, inf)"}, "is negative"),
         ({"density": "sum(phi(y - k) (k - 1e-9)/k!, k, 0, inf)"}, "as at μ = 0"),
     ],
     ids=str,

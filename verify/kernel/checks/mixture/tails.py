@@ -108,7 +108,7 @@ def _size(f: t.Node) -> Size:
 
 
 class _Finer(Orders):
-    """One more term of each expansion, as log(t² + 2) − log t², 1 − cos t and Mills's ratio need."""
+    """One more term of some expansions, as log(t² + 2) − log t² and 1 − cos t need."""
 
     def _log(self, u: Growth) -> Growth:
         order, c, _ = self._lead(u, 1)
@@ -118,8 +118,11 @@ class _Finer(Orders):
         return super()._log(Growth({order: c})).plus(super()._log(ratio))
 
     def _call(self, name: str, u: Growth) -> Growth:
-        if name != "erfc" or (u.size or FLAT) <= FLAT or self._lead(u, 1, -1)[2] < 0:
+        if name != "erfc" or (u.size or FLAT) <= FLAT:
             return super()._call(name, u)
+        if self._lead(u, 1, -1)[2] < 0:
+            minus = Growth({FLAT: -ONE})
+            return self._call(name, u.times(minus)).times(minus).plus(Growth({FLAT: constant(2)}))
         lead, second = (self._formula(f"exp(-u^2)*{text}/sqrt(pi)", u) for text in MILLS)
         return lead.plus(second).plus(Growth({}, second.size))
 
