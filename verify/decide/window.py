@@ -5,14 +5,16 @@ from itertools import pairwise
 
 from flint import arb
 
-from verify.decide.deadline import Deadline
+from verify.decide.deadline import Deadline, OutOfTime
 from verify.decide.decimals import simplest, to_multiple
 from verify.decide.landmarks import landmarks
 from verify.decide.roots import anchors
 from verify.kernel.balls import ball, precision
 from verify.kernel.expr import tree as t
+from verify.kernel.expr.functions import has_bound
 from verify.kernel.expr.real import enclose
 from verify.kernel.subject import Subject
+from verify.kernel.work import metered
 
 REACH = 4  # in units of σ, on each side
 STEEP = 10**6  # a rule that moves by so many σ is past drawing
@@ -22,10 +24,18 @@ NEAR, NEARER = Fraction(1, 10**6), Fraction(1, 10**12)
 Range = tuple[Fraction, Fraction]
 
 
-@precision(192, 10)
 def window(subject: Subject) -> Range | None:
     """About the bulk, but clear of poles, of holes, and of a density's jumps and zeros."""
     probe = _Probe(subject)
+    bits = 72 if has_bound(subject.tree) else 192
+    try:
+        with precision(bits, 10), metered(Deadline.after(4 * SECONDS)):
+            return _search(probe)
+    except OutOfTime:  # its values are too dear to steer by
+        return -REACH * probe.sigma, REACH * probe.sigma
+
+
+def _search(probe: "_Probe") -> Range | None:
     marks = landmarks(probe.tree, Deadline.after(SECONDS))
     for centre in _centres(probe, marks):
         low, high = centre - REACH * probe.sigma, centre + REACH * probe.sigma
@@ -48,7 +58,7 @@ class _Probe:
     def __init__(self, subject: Subject) -> None:
         self.is_rule = subject.kind == "rule"
         self.tree = t.call("log", subject.tree) if subject.kind == "density" else subject.tree
-        self.sigma = Fraction(f"{float(subject.noise.sd()):.1g}")
+        self.sigma = Fraction(f"{float(subject.noise.sd(64)):.1g}")
 
     def slope(self, a: Fraction, b: Fraction) -> arb:
         """The rule at a, or σ² times the slope of log m from a to b; in units of σ."""
