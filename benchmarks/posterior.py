@@ -2,8 +2,8 @@
 
 The baseline integrates over the local scale, as the prior is defined, with mu integrated out. Both
 sides are warm: mpmath has its nodes cached, and we have the prior read. Ours gives the marginal and
-the variance too. Two more lines have no target: ours with the text read afresh each time, and mpmath
-after a substitution that suits only this prior. Run it as `python benchmarks/posterior.py`.
+the variance too. Two more lines have no target: ours with the text read afresh each time, and
+mpmath after a substitution that suits only this prior. Run it as `python benchmarks/posterior.py`.
 """
 
 from collections.abc import Callable
