@@ -24,7 +24,7 @@ def test_expect_sets_the_exit_status_and_a_prior_has_a_certificate(cli, tmp_path
     assert (run.returncode, json.loads(run.stdout)["prior"]) == (1, "the flat prior")
     assert "Expected bayes" in run.stderr
     assert json.loads(cli("recheck", "w.json", "--json").stdout)["verdict"] == "generalized-bayes"
-    run = cli("bayes", "--rule", "exp(y)", "--budget", "0.1", "--certificate", "none.json")
+    run = cli("bayes", "--rule", "(exp(y) - 1)/y", "--budget", "0.1", "--certificate", "none.json")
     assert (run.stdout.split()[0], (tmp_path / "none.json").exists()) == ("undecided", False)
 
 

@@ -2,24 +2,28 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from verify.explain.laws import LINE, Law, apart, laws_of
 from verify.explain.named_priors import Name, name_of
-from verify.explain.prior import Prior, Words, constant_in_words, series
+from verify.explain.prior import Prior, Words, approximately, constant_in_words, series
 from verify.explain.subjects import LONGEST_FORMULA
 from verify.formula.latex import to_latex
 from verify.formula.text import shorten, to_text
 from verify.formula.tidying import readable
+from verify.kernel.allowance import Allowance, TooMuchWork
 from verify.kernel.balls import precision
 from verify.kernel.checks.sign.region import Region
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.real import enclose
 from verify.kernel.measure import Density, Named, Over
+from verify.kernel.work import metered
 
 if TYPE_CHECKING:
     from verify.kernel.checks.mixture.check import TheMixture
 
+QUADRATURE = 300_000  # the work that the masses of the parts may take
 ATOMS_LISTED = 20  # of a series, on each side of its first
 
 
@@ -144,10 +148,7 @@ def _landmarks(part: Part) -> list[float]:
 def _in_words(parts: list[Part], proper: bool) -> Words:
     if len(parts) == 1:
         return _of_shape(parts[0].shape, "proportional to ")
-    masses = [enclose(part.mass, bits=64) for part in parts] if proper else []
-    if masses and all(mass.rel_accuracy_bits() > 24 for mass in masses):
-        whole = t.add(*(part.mass for part in parts))
-        shares = [constant_in_words(readable(t.divide(p.mass, whole), Region())) for p in parts]
+    if proper and (shares := _shares(parts)):
         shapes = [_bracketed(part.shape, "proportional to ") for part in parts]
         text = "; ".join(f"{a[0]}, with weight {w[0]}" for a, w in zip(shapes, shares, strict=True))
     else:
@@ -157,6 +158,17 @@ def _in_words(parts: list[Part], proper: bool) -> Words:
     terms = ((p.weight, _of_shape(p.shape, "")[1]) for p in parts)
     latex = (f if w == t.ONE else rf"{constant_in_words(w)[1]} \left[{f}\right]" for w, f in terms)
     return text, " + ".join(latex)
+
+
+def _shares(parts: list[Part]) -> list[Words] | None:
+    """Each part's share of the mass: exactly if all have names, or else if quadrature is quick."""
+    if not any(isinstance(part.shape, Law) for part in parts):
+        return [constant_in_words(part.weight) for part in parts]
+    with suppress(TooMuchWork), metered(Allowance(QUADRATURE)):
+        masses = [enclose(part.mass, bits=48) for part in parts]
+        if all(mass.rel_accuracy_bits() > 24 for mass in masses):
+            return [approximately(mass / sum(masses)) for mass in masses]
+    return None
 
 
 def _bracketed(shape: Shape, proportional: str) -> Words:

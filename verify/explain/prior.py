@@ -230,7 +230,7 @@ def _mixture(parts: list[Named], mass: t.Node | None) -> Words:
     if mass is None or isinstance(mass, t.Number):
         weights = [constant_in_words(t.divide(part.weight, mass or t.ONE)) for part in parts]
     else:
-        weights = [_approximately(_value(t.divide(part.weight, mass))) for part in parts]
+        weights = [approximately(_value(t.divide(part.weight, mass))) for part in parts]
     pairs = list(zip(weights, map(_name, parts), strict=True))
     latex = " + ".join(rf"{weight[1]} \, {name[1]}" for weight, name in pairs)
     if list(counts) == ["atom"] and len(parts) > 1:
@@ -248,11 +248,11 @@ def _name(part: Named) -> Words:
 def constant_in_words(tree: t.Node) -> Words:
     """It is exact if that is short, and is otherwise marked as rounded."""
     if len(text := to_text(tree)) > (12 if isinstance(tree, t.Number) else LONGEST_CONSTANT):
-        return _approximately(_value(tree))
+        return approximately(_value(tree))
     return text, rf"\left({to_latex(tree)}\right)" if isinstance(tree, t.Sum) else to_latex(tree)
 
 
-def _approximately(value: arb) -> Words:
+def approximately(value: arb) -> Words:
     return f"≈{show(value)}", plain_to_latex(show(value))
 
 

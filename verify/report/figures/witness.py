@@ -41,9 +41,12 @@ def draw_prior(panel: Any, prior: Prior, low: float, high: float) -> None:
             panel.plot(mu, density, color=GREEN)
             panel.fill_between(mu, density, 0, density > 0, color=GREEN, alpha=0.15, lw=0)
             panel.fill_between(mu, density, 0, density < 0, color=VERMILION, alpha=0.6, lw=0)
-    colours = [VERMILION if weight < 0 else GREEN for weight in prior.weights]
-    panel.vlines(prior.atoms, 0, prior.weights, color=colours)
-    panel.scatter(prior.atoms, prior.weights, s=22, color=colours)
+    pairs = zip(prior.atoms, prior.weights, strict=True)
+    shown = [(x, weight) for x, weight in pairs if low <= x <= high or not prior.more_atoms]
+    atoms, weights = [x for x, _ in shown], [weight for _, weight in shown]
+    colours = [VERMILION if weight < 0 else GREEN for weight in weights]
+    panel.vlines(atoms, 0, weights, color=colours)
+    panel.scatter(atoms, weights, s=22, color=colours)
     panel.axhline(0, color=GREY, linewidth=0.6)
     parts = ["weight"] * bool(prior.atoms) + ["density"] * (prior.density is not None)
     title = "The prior" if prior.normalised else "The prior, up to a factor"
