@@ -141,7 +141,11 @@ def kernel_estimate(narrow: Expr = Rational(1, 2)) -> Steps:
     )
 
 
-@claim("convexity.separation", formal=coq("separation", "refutation_instances"))
+@claim(
+    "convexity.separation",
+    source="Not in the sources: the lemma behind this project's separation witnesses",
+    formal=coq("separation", "refutation_instances"),
+)
 @mutant("a witness that is no square", middle=-3)
 def separation(middle: int = -2) -> Steps:
     r"""If $\sum_j w_j\, p(y_j \mid \mu) \ge 0$ for every $\mu$, while $\sum_j w_j\, m(y_j) < 0$,

@@ -23,6 +23,7 @@ Unset Guard Checking. Fixpoint loop (n : nat) : 1 = 0 := loop n. Set Guard Check
 Theorem unguarded : 1 = 0. Proof. exact (loop 0). Qed.
 Section S. Hypothesis absurd : 0 = 1. Theorem hidden : 1 = 0. Proof. now symmetry. Qed. End S.
 """
+STATED = "Definition double_statement : Prop := forall n, n + n = 2 * n."
 CLAIM = '''
 @claim("mine.{name}", formal="coq/Mine.v:{name}", outline=True, cites="the converse")
 def check():
@@ -50,7 +51,7 @@ def test_only_a_proof_without_assumptions_of_its_own_is_formal(cli, tmp_path, co
     found = results(done)
     assert done.returncode == 1
     assert (found["double"]["evidence"], found["double"]["scope"]) == ("formal", "general")
-    assert found["double"]["coq"] == {"double": "forall n : nat, n + n = 2 * n"}
+    assert found["double"]["coq"] == {"double": STATED}
     assert found["hidden"]["coq"] == {"hidden": "0 = 1 -> 1 = 0"}
     causes = {"admitted": "later", "assumed": "classic", "unguarded": "loop", "missing": "no such"}
     for name, cause in causes.items():
@@ -85,7 +86,7 @@ def test_the_report_and_its_graph_show_the_statement(cli, tmp_path, coq):
     assert cli("report", "site", "mine.py", "--formal").returncode == 0
     for page in "claims/mine.double.html", "graph.html":
         text = (tmp_path / "site" / page).read_text()
-        assert "forall n : nat, n + n = 2 * n" in text
+        assert STATED in text
         assert "not confirmed" not in text
     assert "Coq </tspan>" in text
 

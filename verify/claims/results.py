@@ -68,7 +68,7 @@ class Result:
 
     @property
     def in_coq(self) -> dict[Theorem, str]:
-        """Each theorem's statement: as Coq has printed it if it was confirmed, else as written."""
+        """Each theorem's statement: as Coq has confirmed it, or else as it is written."""
         if not self.is_formal:
             return {x: x.statement or "It was not found." for x in self.claim.theorems}
         return {x: step.found for x, step in zip(self.claim.theorems, self.compiled, strict=True)}

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from sympy import Expr
 
     from verify.decide.nearest.frame import Number
-    from verify.tables.sampling import Function
+    from verify.decide.nearest.sampling import Function
 
 Formula: TypeAlias = "str | Expr | Fraction | float"
 

@@ -51,11 +51,11 @@ class SquaredNorm:
             k = np.flatnonzero(active[rows])
             x = np.maximum(shape[k] + (point[rows[k]] - mean[k]) * rate[k], TINY)
             density = rate[k] * np.exp((shape[k] - 1) * np.log(x) - x - log_gamma[k])
-            excess, slope = (
+            below, slope = (
                 np.bincount(rows[k], mass[k] * part, len(weights))
                 for part in (gammainc(shape[k], x), density)
             )
-            excess -= level
+            excess = below - level
             active &= np.abs(excess) > 1e-5
             if not active.any():
                 break

@@ -11,9 +11,7 @@ from verify.claims.formal.theorem import Theorem
 
 DEFAULT_TIMEOUT = 600  # for each file
 
-# A statement as Coq holds it, with the hypotheses of any section, and a mere name written out.
-PRINT_STATEMENT = """Redirect "{name}.{module}" Check ltac:(let s := type of @{name} in
-  tryif is_const s then let u := eval cbv delta [s] in s in exact u else exact s)."""
+PRINT_STATEMENT = 'Redirect "{name}.{module}" Check @{name}.'
 PRINT_ASSUMPTIONS = 'Definition {name} := {uses} I. Redirect "{name}" Print Assumptions {name}.'
 
 
@@ -50,8 +48,13 @@ def _steps(
         elif foreign.get(x):
             yield x, _failed(x, f"it rests on {', '.join(foreign[x])}: admitted, or an added axiom")
         else:
-            statement = project.output(f"{x.name}.{x.file.stem}").rpartition(":")[0]
-            yield x, _step(x, Outcome.TRUE, statement.strip())
+            yield x, _step(x, Outcome.TRUE, _statement(project, x))
+
+
+def _statement(project: Project, theorem: Theorem) -> str:
+    """As Coq prints it, with the hypotheses of any section. A mere name is looked up."""
+    printed = project.output(f"{theorem.name}.{theorem.file.stem}").partition(":")[2].strip()
+    return theorem.statement if printed.isidentifier() and printed in theorem.statement else printed
 
 
 def _foreign(project: Project, groups: list[list[Theorem]]) -> list[list[str]]:

@@ -22,11 +22,11 @@ from verify.decide.nearest.outline import Cell, outline, split_at_knots
 from verify.decide.nearest.programme import Array, dips
 from verify.decide.nearest.result import Distance
 from verify.decide.nearest.rule_constraints import Multipliers, RuleConstraints
+from verify.decide.nearest.sampling import Function
 from verify.errors import BadInput
 from verify.formula.reading import is_function, read_subject, the_only
 from verify.kernel.balls import ball, precision
 from verify.kernel.checks.rule import ORDER, Rule
-from verify.tables.sampling import Function
 
 
 class _Question(TypedDict, total=False):

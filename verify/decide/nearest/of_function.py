@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from verify.decide.answer import Answer
 from verify.decide.nearest.frame import Number, exact_interval
+from verify.decide.nearest.sampling import Function, sampled
 from verify.decide.nearest.verdict import table_verdict
 from verify.errors import BadInput
 from verify.formula.reading import read_noise
 from verify.kernel.tabulated import Tabulated
-from verify.tables.sampling import Function, sampled
 
 AS_A_TABLE = (
     "The function was judged as a table of its values, with tolerances for the rounding that they "
