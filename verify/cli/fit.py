@@ -16,6 +16,7 @@ from verify.files import check_destination
 @click.argument("file", required=False)
 @click.option("--column", metavar="NAME", help="The column of values, if there are several.")
 @click.option("--se", metavar="NAME", help="A column of standard errors, one for each value.")
+@click.option("--independent", is_flag=True, help="Fit one prior for all standard errors.")
 @click.option("--sigma", metavar="S", help="The noise's standard deviation.  [default: 1]")
 @click.option("--counts", is_flag=True, help="The values are Poisson counts (implied by robbins).")
 @click.option("--frequency", metavar="NAME", help="A column of frequencies, or none.")
@@ -26,7 +27,7 @@ from verify.files import check_destination
     multiple=True,
     metavar="NAME",
     help="lindsey, spline, kde, npmle, convex-mle, score-matching, score-matching-convex, "
-    "james-stein or robbins. Repeat it for several.  [default: all that apply]",
+    "james-stein, hierarchical or robbins. Repeat it for several.  [default: all that apply]",
 )
 @click.option("--degree", type=int, metavar="K", help="Lindsey's degree.  [default: 7]")
 @click.option("--bins", type=int, metavar="B", help="Bins for lindsey and spline.  [default: 120]")
@@ -36,8 +37,9 @@ from verify.files import check_destination
 @click.option("--toward-mean", is_flag=True, default=None, help="James–Stein's target is the mean.")
 @click.option("--max-steps", type=int, help="The NPMLE's most Newton steps.  [default: 300]")
 @click.option("--at", metavar="Y,Y,...", multiple=True, help="Show the posterior at these values.")
-@click.option("--output", metavar="FILE.csv", help="Write each row's posterior mean and sd.")
-@click.option("--plot", metavar="FILE", help="Draw the fits, rules and c″ (.png, .svg or .pdf).")
+@click.option("--level", default=0.95, help="The intervals' probability.  [default: 0.95]")
+@click.option("--output", metavar="FILE.csv", help="Write each row's mean, sd and interval.")
+@click.option("--plot", metavar="FILE", help="Draw fits, prior and intervals (.png, .svg, .pdf).")
 @click.option("--certificates", metavar="DIR", help="Save every certificate in this folder.")
 @click.option("--budget", default=10.0, help="Most seconds for each verdict and each distance.")
 @click.option(
@@ -55,6 +57,7 @@ def command(
     reading: dict[str, Any],
     methods: tuple[str, ...],
     at: tuple[str, ...],
+    level: float,
     output: str | None,
     plot: str | None,
     certificates: str | None,
@@ -73,10 +76,12 @@ def command(
     from verify.estimators import Simulation, compare, simulate
     from verify.estimators.catalogue import method_name
     from verify.estimators.columns import observations
+    from verify.estimators.uncertainty import checked_level
     from verify.formula.reading import read_noise
     from verify.tables import read_table
 
     _check_outputs(file, output, plot, certificates)
+    checked_level(level)
     names = [method_name(name) for text in methods for name in text.split(",")]
     counts = counts or "robbins" in names
     noise = None if sigma is None else float(read_noise(sigma).sd(128))
@@ -103,18 +108,19 @@ def command(
             fit.as_json()  # the verdict, the distance and SURE are computed here, and kept
 
     if output is not None:
-        fit_output.write_rows(output, comparison, source)
+        fit_output.write_rows(output, comparison, source, level)
     if plot is not None:
         from verify.report.figures.fits import draw_fits
         from verify.report.figures.style import save
 
-        save(draw_fits(comparison, source.oracle if isinstance(source, Simulation) else None), plot)
+        oracle = source.oracle if isinstance(source, Simulation) else None
+        save(draw_fits(comparison, oracle, level), plot)
     if certificates is not None:
         save_certificates(Path(certificates), comparison, [file, output, plot])
     if as_json:
-        print_json(fit_output.document(comparison, source, points))
+        print_json(fit_output.document(comparison, source, points, level))
     else:
-        fit_output.print_report(comparison, source, points)
+        fit_output.print_report(comparison, source, points, level)
 
 
 def _check_outputs(

@@ -18,8 +18,10 @@ from verify.tables import write_results
 Source = Observations | Simulation
 
 
-def document(comparison: Comparison, source: Source, at: list[float]) -> dict[str, Any]:
-    result = comparison.as_json(at)
+def document(
+    comparison: Comparison, source: Source, at: list[float], level: float
+) -> dict[str, Any]:
+    result = comparison.as_json(at, level)
     if isinstance(source, Observations):
         left_out = source.missing + source.uninformative
         names = {"column": source.column.name, "frequency": source.frequency_name}
@@ -31,7 +33,7 @@ def document(comparison: Comparison, source: Source, at: list[float]) -> dict[st
     return result | {"oracle": oracle}
 
 
-def print_report(comparison: Comparison, source: Source, at: list[float]) -> None:
+def print_report(comparison: Comparison, source: Source, at: list[float], level: float) -> None:
     print_paragraph(f"{describe(comparison.data)}. {' '.join(_provenance(source))}")
     click.echo()
     _show_comparison(comparison)
@@ -41,7 +43,7 @@ def print_report(comparison: Comparison, source: Source, at: list[float]) -> Non
         least, most = comparison.data.y[[0, -1]]
         at = np.arange(least, min(most, least + 20) + 1).tolist()
     if at:
-        _show_posterior(comparison, at)
+        _show_posterior(comparison, at, level)
     click.echo()
     for note in comparison.notes:
         print_paragraph(note, "- ")
@@ -99,36 +101,40 @@ def _show_risks(comparison: Comparison, simulation: Simulation) -> None:
     )
 
 
-def _show_posterior(comparison: Comparison, at: list[float]) -> None:
+def _show_posterior(comparison: Comparison, at: list[float], level: float) -> None:
     noise = ""
     if not isinstance(comparison.data, Counts) and not comparison.data.equal_noise:
         noise = f", at the median standard error, {comparison.data.sigma:g}"
-    click.echo(f"\nPosterior mean (sd){noise}")
+    alone = len(comparison.fits) == 1
+    interval = f" and {100 * level:g}% interval" if alone else ""
+    click.echo(f"\nPosterior mean (sd){interval}{noise}")
     form = decimals(comparison.data)
     table = [["y", *(f"{y:.10g}" for y in at)]]
     for fit in comparison.fits:
-        posterior = fit.posterior(at)
-        pairs = zip(posterior.mean, posterior.sd, strict=True)
-        table.append([fit.method, *(_estimate(mean, sd, form) for mean, sd in pairs)])
+        mean, sd, lower, upper = fit.estimate(at, level=level)
+        table.append([fit.method, *_pairs("{} ({})", mean, sd, form)])
+        if alone:
+            table.append(["interval", *_pairs("{} to {}", lower, upper, form)])
     if len(at) > len(comparison.fits):
         table = [list(line) for line in zip(*table, strict=True)]
     print_table(table[0], table[1:], right=len(table[0]) - 1)
 
 
-def _estimate(mean: float, sd: float, form: str) -> str:
-    if np.isnan(mean):
-        return "undefined"
-    return f"{mean:{form}} ({'var < 0' if np.isnan(sd) else format(sd, form)})"
+def _pairs(layout: str, first: Array, second: Array, form: str) -> list[str]:
+    return [
+        "undefined" if np.isnan(a) else layout.format(f"{a:{form}}", f"{b:{form}}")
+        for a, b in zip(first, second, strict=True)
+    ]
 
 
-def write_rows(path: str, comparison: Comparison, source: Source) -> None:
-    """Each row's posterior mean and sd, with the method's name added if there are several."""
+def write_rows(path: str, comparison: Comparison, source: Source, level: float) -> None:
+    """Each row's mean, sd and interval, with the method's name added if there are several."""
     columns: dict[str, Array] = {}
     for fit in comparison.fits:
         suffix = "" if len(comparison.results) == 1 else f"_{fit.method.replace('-', '_')}"
-        posterior = fit.posterior(source.y, source.se if isinstance(source, Observations) else None)
-        columns[f"posterior_mean{suffix}"] = posterior.mean
-        columns[f"posterior_sd{suffix}"] = posterior.sd
+        se = source.se if isinstance(source, Observations) else None
+        names = (name + suffix for name in ("posterior_mean", "posterior_sd", "lower", "upper"))
+        columns.update(zip(names, fit.estimate(source.y, se, level), strict=True))
     if isinstance(source, Observations):
         write_results(path, source.table, columns, source.used)
     else:

@@ -1,13 +1,25 @@
 """Sums of many local terms at many points, in bounded memory and without the distant pairs."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from verify.estimators.sample import Array, Indices
 
 PAIRS = 1 << 16
 FEWEST_POINTS = 16
+
+_thread_pools = cache(ThreadpoolController)
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """Blocks are too small to share out, and on a busy machine BLAS's threads wait on each other."""
+    with _thread_pools().limit(limits=1, user_api="blas"):
+        yield
 
 
 def blocks(points: Array, left: Array, right: Array) -> Iterator[tuple[slice, Indices]]:

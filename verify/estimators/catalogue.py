@@ -8,6 +8,7 @@ from typing import Annotated, Any, TypedDict
 
 from verify.errors import BadInput
 from verify.estimators.methods.convex_mle import convex_mle
+from verify.estimators.methods.hierarchical import hierarchical, poisson_hierarchical
 from verify.estimators.methods.james_stein import james_stein
 from verify.estimators.methods.kde import kde
 from verify.estimators.methods.lindsey import lindsey, spline
@@ -28,8 +29,14 @@ NORMAL: dict[str, Estimator] = {
     "score-matching": score_matching,
     "score-matching-convex": partial(score_matching, convex=True),
     "james-stein": james_stein,
+    "hierarchical": hierarchical,
 }
-POISSON: dict[str, Estimator] = {"robbins": RobbinsRule, "npmle": poisson_npmle}
+POISSON: dict[str, Estimator] = {
+    "robbins": RobbinsRule,
+    "npmle": poisson_npmle,
+    "hierarchical": poisson_hierarchical,
+}
+UNEQUAL_NOISE = ("npmle", "hierarchical")
 METHODS = tuple(NORMAL | POISSON)
 
 
@@ -53,7 +60,7 @@ def method_name(text: str) -> str:
 
 
 def default_methods(data: Sample | Counts) -> list[str]:
-    """Every method that applies to these data."""
+    """Every method that applies, but only the NPMLE for unequal standard errors."""
     if isinstance(data, Counts):
         return list(POISSON)
     return list(NORMAL) if data.equal_noise else ["npmle"]
@@ -83,8 +90,10 @@ def estimator(method: str, data: Sample | Counts, options: Mapping[str, Any]) ->
     table = POISSON if isinstance(data, Counts) else NORMAL
     if method not in table:
         raise BadInput("this method is for normal noise, and the values are taken as counts")
-    if method not in default_methods(data):
-        raise BadInput("this method needs equal noise: only npmle takes unequal standard errors")
+    if isinstance(data, Sample) and not data.equal_noise and method not in UNEQUAL_NOISE:
+        raise BadInput(
+            "this method needs equal noise: only npmle and hierarchical take unequal standard errors"
+        )
     settings = _settings(table[method])
     return partial(table[method], **{k: v for k, v in options.items() if k in settings})
 

@@ -7,8 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from verify.estimators import display
+from verify.estimators.dependence import Dependence
 from verify.estimators.result import Fit
 from verify.estimators.sample import Counts, Sample
+from verify.estimators.uncertainty import LEVEL
 
 
 @dataclass(frozen=True)
@@ -21,7 +23,7 @@ class Failure:
     def __str__(self) -> str:
         return f"{self.method}: {self.reason}"
 
-    def as_json(self, at: ArrayLike = ()) -> dict[str, Any]:
+    def as_json(self, at: ArrayLike = (), level: float = LEVEL) -> dict[str, Any]:
         blank = [None] * np.size(at)
         return {
             "method": self.method,
@@ -46,6 +48,10 @@ class Comparison:
     def failures(self) -> list[Failure]:
         return [result for result in self.results if isinstance(result, Failure)]
 
+    @property
+    def dependence(self) -> Dependence | None:
+        return self.fits[0].dependence
+
     def __getitem__(self, method: str) -> Fit:
         for fit in self.fits:
             if fit.method == method:
@@ -59,9 +65,9 @@ class Comparison:
         failed = [f"{failure.method} failed: {failure.reason}." for failure in self.failures]
         said = {fit.method: " ".join(display.cautions(fit)) for fit in self.fits}
         fitted = [f"{method}: {text}" for method, text in said.items() if text]
-        return display.warnings(self.data) + failed + fitted
+        return display.warnings(self.data, self.dependence) + failed + fitted
 
-    def as_json(self, at: ArrayLike = ()) -> dict[str, Any]:
+    def as_json(self, at: ArrayLike = (), level: float = LEVEL) -> dict[str, Any]:
         """Strict JSON, with each method's posterior at the points `at`."""
         sigma = self.data.sigma if isinstance(self.data, Sample) else None
         return {
@@ -70,7 +76,9 @@ class Comparison:
             "sigma": sigma,
             "range": self.data.y[[0, -1]].tolist(),
             "at": np.atleast_1d(at).tolist(),
-            "fits": [result.as_json(at) for result in self.results],
+            "level": level,
+            "dependence": self.dependence and self.dependence.as_json(),
+            "fits": [result.as_json(at, level) for result in self.results],
             "notes": self.notes,
         }
 

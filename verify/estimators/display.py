@@ -9,7 +9,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy.special import chdtr
 
+from verify.estimators.dependence import Dependence
+from verify.estimators.rules.conjugate import ConjugatePrior, GammaPrior
 from verify.estimators.rules.mixture import AtomicPrior
+from verify.estimators.rules.rule import PriorRule
 from verify.estimators.sample import Counts, Sample
 
 if TYPE_CHECKING:
@@ -48,11 +51,12 @@ def _atoms_in_words(prior: AtomicPrior, data: Sample | Counts) -> str:
 
 def cells(fit: "Fit") -> list[str]:
     """The fit's line under HEADER."""
+    likelihood = fit.mean_log_likelihood
     return [
         fit.method,
         fit.verdict or "-",
         "-" if fit.bounds is None else _interval(*fit.bounds),
-        number_cell(fit.mean_log_likelihood, ".5f" if fit.mean_log_likelihood > -1e4 else ".3g"),
+        number_cell(likelihood, ".5f" if (likelihood or 0) > -1e4 else ".3g"),
         number_cell(fit.sure),
         number_cell(fit.least_variance[1], ".3g"),
     ]
@@ -67,10 +71,47 @@ def _interval(lower: float, upper: float) -> str:
     return f"{low:g} to {high:g}" if upper else "0"
 
 
-def warnings(data: Sample | Counts) -> list[str]:
-    """Every prior adds spread to the noise, so data with less spread than that contradict σ."""
+def warnings(data: Sample | Counts, dependence: Dependence | None) -> list[str]:
+    """What to know about the data, whichever method is fitted."""
     if isinstance(data, Counts) or data.n < 2:
         return []
+    trend = [] if dependence is None else [_dependence_in_words(dependence)]
+    return _too_narrow(data) + _too_wide(data) + trend
+
+
+def _dependence_in_words(dependence: Dependence) -> str:
+    se, shift, scale = dependence.as_json().values()
+    said = []
+    if len(dependence.location) > 1:
+        moves = (
+            f"{m:+{decimals(dependence.sample)[1:]}} at {s:.3g}"
+            for m, s in zip(shift, se, strict=True)
+        )
+        said.append(f"moves by {', '.join(moves)}")
+    if len(dependence.log_variance) > 1:
+        said.append(
+            f"is {scale[0]:.3g} times as wide at {se[0]:.3g} and {scale[-1]:.3g} times at {se[-1]:.3g}"
+        )
+    return (
+        "The effects depend on their standard errors, so the prior does too. From the prior at the "
+        f"median standard error, {dependence.sample.sigma:.3g}, it {', and '.join(said)}. "
+        "--independent fits one prior for all."
+    )
+
+
+def _too_wide(data: Sample) -> list[str]:
+    if not data.dwarfs_its_noise:
+        return []
+    noise = "σ looks" if data.equal_noise else "the standard errors look"
+    return [
+        f"The values are spread over {(data.high - data.low) / data.sigma:,.0f} times their noise, "
+        f"so {noise} too small. If the noise is right, there is little to gain by shrinking, and a "
+        "rule means little away from the values."
+    ]
+
+
+def _too_narrow(data: Sample) -> list[str]:
+    """Every prior adds spread to the noise, so data with less spread than that contradict σ."""
     precision = (data.sigma / data.se) ** 2
     squares = float(np.sum(((data.y - np.average(data.y, weights=precision)) / data.se) ** 2))
     if chdtr(data.n - 1, squares) > 0.01:
@@ -89,7 +130,7 @@ def cautions(fit: "Fit") -> list[str]:
         where, variance = fit.least_variance
         place = f"{where:{decimals(fit.data)}}, where the rule decreases"
         place = f"{where:.0f}" if isinstance(fit.data, Counts) else place
-        said.append(f"The posterior variance is negative: {variance:.3g} at y = {place}.")
+        said.append(f"The implied variance is negative: {variance:.3g} at y = {place}.")
     if fit.prior is not None:
         gap = f"{fit.kkt_gap:.1e}"
         said.append(
@@ -98,11 +139,20 @@ def cautions(fit: "Fit") -> list[str]:
             else f"The solver stopped short of the maximum: the gap is {gap}."
         )
         said.append(f"The prior is {_atoms_in_words(fit.prior, fit.data)}.")
+    elif isinstance(fit.rule, ConjugatePrior):
+        family = "gamma" if isinstance(fit.rule, GammaPrior) else "normal"
+        (mean, variance), form = fit.rule.moments(), decimals(fit.data)
+        said.append(
+            f"The prior is a mixture of {family}s, {len(fit.rule.weights)} in all, with mean "
+            f"{mean:{form}} and sd {math.sqrt(variance):{form}}."
+        )
     elif isinstance(fit.data, Counts):
         said.append(
             "The raw formula gives 0 just below a count that never occurs, as at the largest "
             f"count, {fit.data.y[-1]:.0f}, and is undefined at a count that never occurs."
         )
+    if not fit.rule.integrable:
+        said.append("There is no likelihood, because the fitted m has infinite mass.")
     if not fit.rule.continuous:
         said.append("The rule is a step function: c″ is 0 between jumps, and SURE does not apply.")
     elif fit.fixed_rule_sure is None and not isinstance(fit.data, Counts):
@@ -113,7 +163,7 @@ def cautions(fit: "Fit") -> list[str]:
 
 
 def _about_the_verdict(fit: "Fit") -> list[str]:
-    if fit.answer is None or fit.prior is not None:
+    if fit.answer is None or isinstance(fit.rule, PriorRule):
         return []
     if fit.answer.prior is not None:
         return [f"The prior is {fit.answer.prior}."]

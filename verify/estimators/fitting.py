@@ -10,6 +10,7 @@ from verify.errors import BadInput
 from verify.estimators import catalogue
 from verify.estimators.catalogue import Options, checked_options, method_name
 from verify.estimators.comparison import Comparison, Failure
+from verify.estimators.dependence import Dependence, find_dependence
 from verify.estimators.result import Fit
 from verify.estimators.sample import Counts, RowName, Sample, checked_data, position
 
@@ -24,18 +25,21 @@ def fit(
     se: ArrayLike | None = None,
     counts: bool = False,
     frequency: ArrayLike | None = None,
+    independent: bool = False,
     budget: float = BUDGET,
     **options: Unpack[Options],
 ) -> Fit:
     """Fit one estimator to values y with normal noise: `sigma` (default 1), or `se` for each.
 
     With `counts`, or the method "robbins", the values are Poisson counts. `frequency` says how
-    often each value occurs. Missing values are left out. `budget` is the most seconds that the
+    often each value occurs. Missing values are left out. The prior varies with the standard error
+    where the data show that it does, unless `independent`. `budget` is the most seconds that the
     verdict may take, and again the distance; both are computed when first asked for.
     """
     name = method_name(method)
     data = checked_data(y, sigma, se, counts or name == "robbins", frequency, position)
-    return _fit(name, data, checked_options(options, [name]), seconds(budget))
+    given, budget = checked_options(options, [name]), seconds(budget)
+    return _fit(name, data, None if independent else find_dependence(data), given, budget)
 
 
 def compare(
@@ -46,6 +50,7 @@ def compare(
     se: ArrayLike | None = None,
     counts: bool = False,
     frequency: ArrayLike | None = None,
+    independent: bool = False,
     budget: float = BUDGET,
     row_name: RowName = position,
     **options: Unpack[Options],
@@ -60,10 +65,11 @@ def compare(
     data = checked_data(y, sigma, se, counts, frequency, row_name)
     names = list(dict.fromkeys(names)) or catalogue.default_methods(data)
     given, budget = checked_options(options, names), seconds(budget)
+    dependence = None if independent else find_dependence(data)
     results: list[Fit | Failure] = []
     for name in names:
         try:
-            results.append(_fit(name, data, given, budget))
+            results.append(_fit(name, data, dependence, given, budget))
         except BadInput as error:
             results.append(Failure(name, str(error)))
     if all(isinstance(result, Failure) for result in results):
@@ -71,6 +77,13 @@ def compare(
     return Comparison(data, tuple(results))
 
 
-def _fit(name: str, data: Sample | Counts, options: dict[str, Any], budget: float) -> Fit:
+def _fit(
+    name: str,
+    data: Sample | Counts,
+    dependence: Dependence | None,
+    options: dict[str, Any],
+    budget: float,
+) -> Fit:
     method = catalogue.estimator(name, data, options)
-    return Fit(name, data, method(data), method, budget)
+    rule = method(data if dependence is None else dependence.standard)
+    return Fit(name, data, rule, method, budget, dependence)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from verify.errors import BadInput
+from verify.estimators.rules.conjugate import NormalPrior
 from verify.estimators.rules.mixture import KernelRule, NormalMixture
 from verify.estimators.rules.rule import NormalRule, exactly
 from verify.estimators.sample import Sample
@@ -40,6 +41,13 @@ def _from_its_form(rule: NormalRule, subject: Subject) -> Iterator["Witness"]:
         prior = [{"family": "atom", "at": at, "weight": weight} for at, weight in pairs]
         multiple = f"sqrt(2*pi)*({subject.noise.sigma})"
         yield {"test": "prior", "verdict": "bayes", "prior": prior, "multiple": multiple}
+    elif isinstance(rule, NormalPrior):
+        columns = rule.weights, rule.components.mean, rule.components.variance
+        prior = [
+            {"family": "normal", "weight": exactly(w), "mean": exactly(m), "variance": exactly(v)}
+            for w, m, v in zip(*columns, strict=True)
+        ]
+        yield {"test": "prior", "verdict": "bayes", "prior": prior, "multiple": "sqrt(2*pi)"}
     elif isinstance(rule, KernelRule) and rule.kernels.sigma < rule.sigma:
         # Far to the right only the last kernel counts, and there c″ tends to 1/σ² − 1/h².
         place = exactly(rule.kernels.atoms[-1] + 100 * rule.kernels.sigma)

@@ -11,10 +11,12 @@ from numpy.typing import ArrayLike
 
 from verify.errors import BadInput
 from verify.estimators import display, judgement, risk
+from verify.estimators.dependence import Dependence, DependentRule
 from verify.estimators.methods.npmle import OPTIMAL_GAP
 from verify.estimators.rules.mixture import AtomicPrior
-from verify.estimators.rules.rule import NormalRule, Posterior, Rule
+from verify.estimators.rules.rule import NormalRule, Posterior, PriorRule, Rule
 from verify.estimators.sample import CHUNK, Array, Counts, Sample, as_numbers
+from verify.estimators.uncertainty import LEVEL, Estimate, checked_level, errors
 
 if TYPE_CHECKING:
     from verify.decide.answer import Answer
@@ -23,46 +25,84 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Fit:
-    """A rule fitted to data. Whatever takes time is computed when first asked for, and kept."""
+    """A rule fitted to data. Whatever takes time is computed when first asked for, and kept.
+
+    Where the prior depends on the standard error, `rule` and `prior` are those at the median one.
+    """
 
     method: str
     data: Sample | Counts
     rule: Rule
     estimator: Callable[[Sample], Rule]
     budget: float
+    dependence: Dependence | None = None
+
+    @property
+    def general_rule(self) -> Rule:
+        """The rule at each row's own standard error."""
+        return self.rule if self.dependence is None else DependentRule(self.rule, self.dependence)
+
+    def _refitted(self, sample: Sample) -> Rule:
+        if self.dependence is None:
+            return self.estimator(sample)
+        dependence = self.dependence.refitted(sample)
+        return DependentRule(self.estimator(dependence.standard), dependence)
 
     def posterior(self, y: ArrayLike, se: ArrayLike | None = None) -> Posterior:
-        """The log marginal, posterior mean and posterior variance at each y; NaN where y is.
+        """The log marginal, mean and variance that the rule implies at each y; NaN where y is.
 
         The noise is the data's σ (their median standard error), unless `se` gives another.
         """
         values = as_numbers(y, "values")
         noise = self.data.noise_at(values, se)
-        if self.prior is None and np.any(np.isfinite(noise) & (noise != self.data.sigma)):
+        another_noise = np.any(np.isfinite(noise) & (noise != self.data.sigma))
+        if another_noise and not isinstance(self.rule, PriorRule):
             raise BadInput(f"{self.method} gives a rule for noise {self.data.sigma:g} only")
         result = np.full((3, len(values)), np.nan)
         rows = np.flatnonzero(~np.isnan(values) & np.isfinite(noise))
         for run in np.split(rows, range(CHUNK, len(rows), CHUNK)):
             ordered = run[np.argsort(values[run])]
-            result[:, ordered] = self.rule.posterior(values[ordered], noise[ordered])
-        if self.prior is not None:  # infinite noise leaves the prior as it was
-            result[1:, ~np.isnan(values) & np.isinf(noise)] = np.vstack(self.prior.moments())
+            result[:, ordered] = self.general_rule.posterior(values[ordered], noise[ordered])
+        if isinstance(self.rule, PriorRule):  # infinite noise leaves the prior as it was
+            mean, variance = self.rule.moments()
+            if self.dependence is not None:
+                (location,), (scale,) = self.dependence.at(np.array([np.inf]))
+                mean = location + scale * (mean - self.dependence.centre)
+                variance *= scale**2
+            result[1:, ~np.isnan(values) & np.isinf(noise)] = [[mean], [variance]]
         return Posterior(*result.reshape(3, *(np.shape(y) and (-1,))))
 
     def posterior_mean(self, y: ArrayLike, se: ArrayLike | None = None) -> Array:
         return self.posterior(y, se).mean
 
-    def posterior_variance(self, y: ArrayLike, se: ArrayLike | None = None) -> Array:
+    def implied_variance(self, y: ArrayLike, se: ArrayLike | None = None) -> Array:
         """σ² times the rule's slope. Only a rule that is not Bayes can make it negative."""
         return self.posterior(y, se).variance
 
     def posterior_sd(self, y: ArrayLike, se: ArrayLike | None = None) -> Array:
-        """The root of the variance, or NaN where that is negative."""
-        return self.posterior(y, se).sd
+        """The root mean squared error of `posterior_mean`, with the prior's own uncertainty."""
+        return self._with_errors(y, se, None)[1]
+
+    def posterior_variance(self, y: ArrayLike, se: ArrayLike | None = None) -> Array:
+        return self.posterior_sd(y, se) ** 2
+
+    def estimate(self, y: ArrayLike, se: ArrayLike | None = None, level: float = LEVEL) -> Estimate:
+        """The posterior `mean` and `sd`, and the `lower` and `upper` ends of an interval."""
+        return Estimate(*self._with_errors(y, se, checked_level(level)))
+
+    def _with_errors(self, y: ArrayLike, se: ArrayLike | None, level: float | None) -> Array:
+        values = as_numbers(y, "values")
+        noise = self.data.noise_at(values, se)
+        result = np.full((2 if level is None else 4, len(values)), np.nan)
+        result[0] = self.posterior_mean(values, se)
+        if (known := ~np.isnan(result[0])).any():
+            rows = values[known], noise[known], result[0, known]
+            result[1:, known] = errors(self.data, self.dependence, *rows, level)
+        return result.reshape(len(result), *(np.shape(y) and (-1,)))
 
     @property
     def prior(self) -> AtomicPrior | None:
-        """The NPMLE's `atoms` and `weights`. The other methods estimate no prior."""
+        """The NPMLE's `atoms` and `weights`. None for the other methods."""
         return self.rule if isinstance(self.rule, AtomicPrior) else None
 
     @property
@@ -75,22 +115,25 @@ class Fit:
         return None if self.kkt_gap is None else self.kkt_gap <= OPTIMAL_GAP
 
     @cached_property
-    def mean_log_likelihood(self) -> float:
+    def mean_log_likelihood(self) -> float | None:
+        """The mean of log m over the data, where m has mass 1. None if its mass is infinite."""
+        if not self.rule.integrable:
+            return None
         if isinstance(self.data, Counts):
             logs = self.posterior(self.data.y).log_marginal
             return float(self.data.frequency @ logs) / self.data.n
-        runs = (self.rule.posterior(y, se).log_marginal for y, se in self.data.chunks())
+        runs = (self.general_rule.posterior(y, se).log_marginal for y, se in self.data.chunks())
         return sum(float(run.sum()) for run in runs) / self.data.n
 
     @cached_property
     def least_variance(self) -> tuple[float, float]:
-        """Where in the data's range the posterior variance is least, and its value there."""
+        """Where in the data's range the implied variance is least, and its value there."""
         y = self.data.y[:: 1 + len(self.data.y) // 10_000]
         if isinstance(self.rule, NormalRule):
             ends = self.data.y[0], self.data.y[-1]
             turns = np.clip(self.rule.turning_points(), *ends)
             y = np.concatenate([y, np.linspace(*ends, 2001), turns])
-        variance = self.posterior_variance(y)
+        variance = self.implied_variance(y)
         least = np.argmin(variance)
         return float(y[least]), float(variance[least])
 
@@ -103,7 +146,7 @@ class Fit:
         """Stein's estimate of the risk, as if the rule had not been fitted to these data."""
         if isinstance(self.data, Counts) or not self.rule.continuous:
             return None
-        return risk.fixed_rule_sure(self.rule, self.data)
+        return risk.fixed_rule_sure(self.general_rule, self.data)
 
     @cached_property
     def sure(self) -> float | None:
@@ -111,7 +154,7 @@ class Fit:
         if isinstance(self.data, Counts) or self.fixed_rule_sure is None:
             return None
         try:
-            return self.fixed_rule_sure + risk.optimism(self.estimator, self.data)
+            return self.fixed_rule_sure + risk.optimism(self._refitted, self.data)
         except BadInput:
             return None
 
@@ -150,17 +193,25 @@ class Fit:
     @property
     def notes(self) -> list[str]:
         """What a user of this fit should know, in sentences."""
-        return display.warnings(self.data) + display.cautions(self)
+        return display.warnings(self.data, self.dependence) + display.cautions(self)
 
-    def as_json(self, at: ArrayLike = ()) -> dict[str, Any]:
+    def as_json(self, at: ArrayLike = (), level: float = LEVEL) -> dict[str, Any]:
         """The fit as strict JSON, with the posterior at the points `at`."""
-        _, mean, variance = self.posterior(np.atleast_1d(at))
+        points = np.atleast_1d(at)
+        mean, sd, lower, upper = self.estimate(points, level=level)
+        columns = {
+            "posterior_mean": mean,
+            "posterior_variance": sd**2,
+            "posterior_sd": sd,
+            "lower": lower,
+            "upper": upper,
+            "implied_variance": self.implied_variance(points),
+        }
         document: dict[str, Any] = {"method": self.method, "verdict": None}
         if self.answer is not None:
             document |= self.answer.as_json()
+        document |= {name: list(map(finite, column)) for name, column in columns.items()}
         document |= {
-            "posterior_mean": [finite(value) for value in mean],
-            "posterior_variance": [finite(value) for value in variance],
             "negative_variance": self.negative_variance,
             "distance": None,
             "mean_log_likelihood": finite(self.mean_log_likelihood),

@@ -19,6 +19,7 @@ LARGEST = 1e12
 NOISE_LIMITS = (1e-100, 1e100)
 MOST_REPEATED = 50_000_000
 CHUNK = 1 << 15
+WIDE = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +50,12 @@ class Sample:
     def equal_noise(self) -> bool:
         return bool(self.se.min() == self.se.max())
 
+    @property
+    def dwarfs_its_noise(self) -> bool:
+        """Whether the middle half of the values spans so many noise widths that σ is in doubt."""
+        quarter = (self.n - 1) // 4
+        return bool(self.y[-1 - quarter] - self.y[quarter] > WIDE * self.sigma)
+
     def chunks(self) -> Iterator[tuple[Array, Array]]:
         """The values and their noise, in runs that stay in the processor's cache."""
         for start in range(0, self.n, CHUNK):
@@ -67,7 +74,7 @@ class Sample:
 
     def moved(self, shift: Array) -> "Sample":
         """The sample with `shift` added to its values."""
-        return _in_order(self.y + shift, self.se)
+        return in_order(self.y + shift, self.se)
 
     def noise_at(self, y: Array, se: ArrayLike | None) -> Array:
         """The noise of new values, once they are checked: `se`, or else σ."""
@@ -183,7 +190,7 @@ def checked_data(
     if not len(y):
         needs = "a value" if se is None else "both a value and a finite standard error"
         raise BadInput(f"there is nothing to fit: no row has {needs}")
-    return _in_order(y, noise)
+    return in_order(y, noise)
 
 
 def _check_counts(y: Array, row_name: RowName = position, what: str = "count") -> None:
@@ -210,7 +217,7 @@ def _frequencies(frequency: Array, y: Array, row_name: RowName) -> Array:
     return frequency
 
 
-def _in_order(y: Array, se: Array) -> Sample:
+def in_order(y: Array, se: Array) -> Sample:
     if se.min() == se.max():
         return Sample(np.sort(y), np.broadcast_to(float(se[0]), y.shape), float(se[0]))
     order = np.argsort(y)

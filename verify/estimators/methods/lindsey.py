@@ -7,7 +7,6 @@ from scipy.interpolate import CubicSpline
 
 from verify.errors import BadInput
 from verify.estimators.rules.polynomial import PolynomialRule
-from verify.estimators.rules.rule import log_normaliser
 from verify.estimators.rules.spline import SplineRule
 from verify.estimators.sample import Array, Sample
 
@@ -17,8 +16,7 @@ def lindsey(sample: Sample, degree: int = 7, bins: int = 120) -> PolynomialRule:
     x, counts = histogram(sample, bins)
     p = Polynomial(leg2poly(_poisson_regression(legvander(x, degree), counts, f"degree {degree}")))
     centre, scale = (sample.low + sample.high) / 2, (sample.high - sample.low) / 2
-    level = log_normaliser(lambda y: p((y - centre) / scale), sample)
-    return PolynomialRule(p - level, centre, scale, sample.sigma)
+    return PolynomialRule(p, centre, scale, sample.sigma).normalised(sample)
 
 
 def spline(sample: Sample, df: int = 7, bins: int = 120) -> SplineRule:

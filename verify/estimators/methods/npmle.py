@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from verify.estimators.blocks import one_thread
 from verify.estimators.condense import condense
 from verify.estimators.mixing.gap import normal_gap, poisson_gap
 from verify.estimators.mixing.likelihood import NormalBumps, PoissonBumps
@@ -15,6 +16,7 @@ OPTIMAL_GAP = 1e-6
 TOLERANCE = 1e-9
 
 
+@one_thread()
 def npmle(sample: Sample, max_steps: int = 300) -> NormalMixture:
     """Solve on the condensed sample, and condense less until the raw data's gap is small."""
     measure = None
@@ -33,6 +35,15 @@ def npmle(sample: Sample, max_steps: int = 300) -> NormalMixture:
     return replace(prior, gap=gap)
 
 
+def rough_log_likelihood(sample: Sample) -> float:
+    """The greatest log-likelihood of any prior, closely enough to compare models."""
+    measure = maximise(_bumps(sample, 1 / 2), None, 1e-4, 75)
+    atoms, weights = sample.median + sample.sigma * measure.atoms, measure.weights
+    prior = NormalMixture(atoms, weights / weights.sum(), sample.sigma)
+    return float(prior.log_marginal(sample.y, sample.se).sum())
+
+
+@one_thread()
 def poisson_npmle(counts: Counts, max_steps: int = 300) -> PoissonMixture:
     measure = maximise(PoissonBumps.of(counts.y, counts.frequency), None, TOLERANCE, max_steps)
     # ±θ are the same rate, and a rate outside the counts' range is never better than the end.

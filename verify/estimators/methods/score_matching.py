@@ -9,10 +9,11 @@ that s′ ≥ −1 at the knots makes c convex everywhere.
 import numpy as np
 from scipy.interpolate import BSpline
 from scipy.linalg import LinAlgError, cholesky, solve_triangular
-from scipy.optimize import nnls
 
 from verify.errors import BadInput
+from verify.estimators.blocks import one_thread
 from verify.estimators.condense import condense, linear_binning
+from verify.estimators.mixing.solver import nonnegative_fit
 from verify.estimators.rules.spline import SplineRule
 from verify.estimators.sample import Array, Sample
 
@@ -20,6 +21,7 @@ STEP = 1 / 4
 MOST_KNOTS = 400
 
 
+@one_thread()
 def score_matching(
     sample: Sample, penalty: float | None = None, convex: bool = False
 ) -> SplineRule:
@@ -72,5 +74,5 @@ def _convex(root: Array, target: Array, basis: BSpline, knots: Array) -> tuple[f
     constant = root.sum(axis=1)
     dual = constant / (constant @ constant)
     centred = design - np.outer(constant, dual @ design)
-    slopes = nnls(centred, goal - constant * (dual @ goal), maxiter=100 * len(knots))[0]
+    slopes = nonnegative_fit(centred, goal - constant * (dual @ goal))
     return float(dual @ (goal - design @ slopes)), slopes

@@ -154,7 +154,7 @@ def _newton(bumps: Bumps, m: Array, measure: Atoms, candidates: Array) -> Atoms:
     # Neighbouring atoms are nearly collinear. The ridge damps the step and moves no optimum.
     root = cholesky(hessian * np.outer(unit, unit) + 1e-13 * np.eye(len(atoms)))
     target = root @ (weights / unit) + solve_triangular(root, gradient * unit, trans="T")
-    direction = unit * nnls(root, target, maxiter=100 * len(atoms))[0] - weights
+    direction = unit * nonnegative_fit(root, target) - weights
     change = direction @ ratio
     # No observation loses more than nine tenths of its likelihood in one step.
     step = 0.9 / max(-change.min(), 0.9)
@@ -162,6 +162,14 @@ def _newton(bumps: Bumps, m: Array, measure: Atoms, candidates: Array) -> Atoms:
     while step > 1e-10 and _gain(bumps, step * change, step * direction.sum()) < floor:
         step /= 2
     return Atoms.of(atoms, weights + step * direction)
+
+
+def nonnegative_fit(design: Array, target: Array) -> Array:
+    """Least squares with no coefficient negative."""
+    try:
+        return np.asarray(nnls(design, target, maxiter=100 * design.shape[1])[0])
+    except RuntimeError:
+        raise BadInput("non-negative least squares did not converge") from None
 
 
 def _merge(bumps: Bumps, m: Array, measure: Atoms, spacing: Array) -> tuple[Atoms, Array]:

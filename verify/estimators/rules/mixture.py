@@ -9,13 +9,13 @@ from scipy.special import gammaln, xlogy
 from verify.estimators.blocks import blocks
 from verify.estimators.mixing.likelihood import PoissonBumps
 from verify.estimators.mixing.solver import Atoms
-from verify.estimators.rules.rule import NormalRule, Posterior, Rule, exactly, offset, tweedie
+from verify.estimators.rules.rule import NormalRule, Posterior, PriorRule, exactly, offset, tweedie
 from verify.estimators.sample import Array
 from verify.kernel.expr import tree as t
 
 
 @dataclass(frozen=True, eq=False)
-class AtomicPrior(Atoms, Rule):
+class AtomicPrior(Atoms, PriorRule):
     """Atoms whose weights add up to 1, with their optimality gap if they were fitted to data."""
 
     gap: float | None = field(default=None, kw_only=True)

@@ -1,12 +1,13 @@
 """A log marginal that is a polynomial."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 from numpy.polynomial import Polynomial
 
-from verify.estimators.rules.rule import NormalRule, Posterior, exactly, offset, tweedie
-from verify.estimators.sample import Array
+from verify.estimators.rules.rule import NormalRule, Posterior, exactly, log_mass, offset, tweedie
+from verify.estimators.sample import Array, Sample
 from verify.kernel.expr import tree as t
 
 
@@ -25,6 +26,15 @@ class PolynomialRule(NormalRule):
         x, ratio = (y - self.centre) / self.scale, self.sigma / self.scale
         slope, bend = ratio * self.p.deriv()(x), ratio**2 * self.p.deriv(2)(x)
         return tweedie(y, self.sigma, self.p(x), slope, bend)
+
+    @property
+    def integrable(self) -> bool:
+        p = self.p.trim()
+        return bool(p.degree() > 0 and p.degree() % 2 == 0 and p.coef[-1] < 0)
+
+    def normalised(self, sample: Sample) -> Self:
+        mass = log_mass(lambda y: self.p((y - self.centre) / self.scale), sample, self.integrable)
+        return replace(self, p=self.p - mass)
 
     def formula(self) -> t.Node:
         x, terms = offset(self.centre, self.scale), enumerate(self.p.coef.astype(float))

@@ -22,16 +22,16 @@ class Posterior(NamedTuple):
     mean: Array
     variance: Array
 
-    @property
-    def sd(self) -> Array:
-        """The root of the variance, or NaN where that is negative."""
-        return np.sqrt(np.where(self.variance < 0, np.nan, self.variance))
-
 
 class Rule(ABC):
     """A fitted marginal, and the rule that Tweedie's formula makes of it."""
 
     continuous: ClassVar[bool] = True  # Stein's lemma needs this
+
+    @property
+    def integrable(self) -> bool:
+        """Whether m has a finite mass. If not, it is no density, and gives no likelihood."""
+        return True
 
     @abstractmethod
     def posterior(self, y: Array, se: Array) -> Posterior:
@@ -40,6 +40,14 @@ class Rule(ABC):
     @abstractmethod
     def parameters(self) -> dict[str, object]:
         """What was fitted, as JSON."""
+
+
+class PriorRule(Rule):
+    """The Bayes rule of a fitted prior, which therefore applies at any noise."""
+
+    @abstractmethod
+    def moments(self) -> tuple[float, float]:
+        """The prior's mean and variance."""
 
 
 class NormalRule(Rule):
@@ -65,18 +73,17 @@ def tweedie(y: Array, sigma: float, log_m: Array, slope: Array, bend: Array) -> 
     return Posterior(log_m, y + sigma * slope, sigma**2 * (1 + bend))
 
 
-def log_normaliser(log_density: Callable[[Array], Array], sample: Sample) -> float:
-    """What to take from a log density that is fitted on the data's range only.
-
-    It need not be integrable on the line. Mass 1 on the range would flatter its likelihood, so it
-    gets (n − 1)/(n + 1), the mass that a sample's range is expected to hold.
-    """
+def log_mass(log_density: Callable[[Array], Array], sample: Sample, whole_line: bool) -> float:
+    """The log of a density's integral, over the whole line or else over the data's range."""
     quantiles = sample.y[np.linspace(0, sample.n - 1, 512).astype(int)]
     edges = np.union1d(np.linspace(sample.low, sample.high, 2048), quantiles)
+    if whole_line:
+        span = sample.high - sample.low
+        beyond = np.geomspace(1e-4 * min(span, sample.sigma), 1e6 * max(span, sample.sigma), 512)
+        edges = np.concatenate([sample.low - beyond[::-1], edges, sample.high + beyond])
     nodes, weights = leggauss(6)
     half = np.diff(edges)[:, None] / 2
-    log_mass = logsumexp(log_density(edges[:-1, None] + half * (1 + nodes)), b=half * weights)
-    return float(log_mass - np.log((sample.n - 1) / (sample.n + 1)))
+    return float(logsumexp(log_density(edges[:-1, None] + half * (1 + nodes)), b=half * weights))
 
 
 def exactly(value: float) -> t.Number:

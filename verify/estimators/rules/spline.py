@@ -12,7 +12,7 @@ from verify.estimators.rules.rule import (
     NormalRule,
     Posterior,
     exactly,
-    log_normaliser,
+    log_mass,
     offset,
     spliced,
 )
@@ -58,8 +58,16 @@ class SplineRule(NormalRule):
         variance = self.sigma**2 * np.interp(y, self.knots, self.slopes)
         return Posterior(self._log_marginal(y), mean, variance)
 
+    @property
+    def integrable(self) -> bool:
+        """Beyond each end log m is a parabola that opens downward, or a line that falls."""
+        ends, slopes = self.knots[[0, -1]], self.slopes[[0, -1]]
+        outward = (self.posterior(ends, ends).mean - ends) * [-1, 1]
+        return bool(np.all((slopes < 1) | ((slopes == 1) & (outward < 0))))
+
     def normalised(self, sample: Sample) -> Self:
-        return replace(self, level=self.level - log_normaliser(self._log_marginal, sample))
+        mass = log_mass(self._log_marginal, sample, self.integrable)
+        return replace(self, level=self.level - mass)
 
     def formula(self) -> t.Node:
         # The pieces are joined in exact arithmetic, so that no verdict can rest on a rounded seam.

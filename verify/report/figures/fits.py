@@ -1,4 +1,4 @@
-"""The histogram with the fitted marginals, the rules, and c″."""
+"""The histogram with the fitted marginals, the rules, c″, the fitted prior and the intervals."""
 
 from typing import Any
 
@@ -7,14 +7,18 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from verify.estimators import Comparison
+from verify.estimators.hierarchy.posterior import hierarchy
+from verify.estimators.rules.mixture import AtomicPrior
 from verify.estimators.rules.rule import Rule
 from verify.estimators.sample import Array, Counts, Sample
+from verify.estimators.uncertainty import LEVEL
 from verify.report.figures import style
 from verify.report.figures.style import DASHES, GREY, VERMILION, panels
 
 # A method keeps its look from figure to figure.
 LOOKS = {
     "npmle": (style.INK, "-"),
+    "hierarchical": ("#882255", "-"),
     "lindsey": (style.BLUE, DASHES[1]),
     "spline": (VERMILION, DASHES[2]),
     "kde": (style.GREEN, DASHES[3]),
@@ -24,22 +28,30 @@ LOOKS = {
     "james-stein": ("#666666", DASHES[5]),
     "robbins": (VERMILION, DASHES[3]),
 }
+UNDER = {"color": GREY, "lw": 5, "alpha": 0.45, "ls": "-"}
+MOST_INTERVALS = 80
 
 
-def draw_fits(comparison: Comparison, oracle: Rule | None = None) -> Figure:
-    """Three panels over the data's range. The oracle, if known, is drawn under the fits."""
+def draw_fits(
+    comparison: Comparison, oracle: AtomicPrior | None = None, level: float = LEVEL
+) -> Figure:
+    """Five panels over the data's range. The oracle, if known, is drawn under the fits."""
     data, counts = comparison.data, isinstance(comparison.data, Counts)
-    figure, (marginal, rule, variance) = panels(1, 3, size=(4.4, 4.2))
+    figure, (marginal, rule, variance, *below) = panels(2, 3, size=(4.4, 3.8))
+    prior, intervals = below[:2]
+    below[2].remove()
+    intervals.set_subplotspec(intervals.get_gridspec()[1, 1:])
     y = _grid(data)
     sigma = data.sigma if isinstance(data, Sample) else 1.0
     _histogram(marginal, data)
-    under = {"color": GREY, "lw": 5, "alpha": 0.45, "ls": "-"}
-    curves = [] if oracle is None else [(oracle, under, "oracle")]
+    curves: list[tuple[Rule, dict[str, Any], str]] = (
+        [] if oracle is None else [(oracle, UNDER, "oracle")]
+    )
     for fit in comparison.fits:
         colour, dash = LOOKS[fit.method]
         look = {"color": colour, "ls": dash, "lw": 1.5, "marker": "o" * counts, "ms": 4}
         label = fit.method if fit.verdict is None else f"{fit.method} ({fit.verdict})"
-        curves.append((fit.rule, look, label))
+        curves.append((fit.general_rule, look, label))
 
     spans = []
     for fitted, look, label in curves:
@@ -55,12 +67,56 @@ def draw_fits(comparison: Comparison, oracle: Rule | None = None) -> Figure:
     at = f", at se = {sigma:.3g}" if unequal else ""
     marginal.set(title="Data and fitted marginal m")
     rule.set(title=f"Rule: the posterior mean{at}")
-    variance.set(title="Posterior variance" if counts else f"c″: posterior variance / σ²{at}")
+    variance.set(title="Implied variance" if counts else f"c″: implied variance / σ²{at}")
+    _prior(prior, comparison, oracle, y)
+    prior.set(title=f"Fitted prior{at if comparison.dependence else ''}")
+    _intervals(intervals, comparison, level)
     for panel in (marginal, rule, variance):
         panel.set_xlabel("count" if counts else "y")
         panel.xaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10], integer=y[1] - y[0] == 1))
     figure.legend(loc="outside lower center", ncols=4, frameon=False, handlelength=3.5)
     return figure
+
+
+def _prior(panel: Any, comparison: Comparison, oracle: AtomicPrior | None, y: Array) -> None:
+    """Distribution functions, which show atoms and densities alike."""
+    dependence = comparison.dependence
+    posterior = hierarchy(comparison.data if dependence is None else dependence.standard)
+    mu = np.union1d(y, np.linspace(y[0], y[-1], 400))
+    draws = posterior.components.cdf((mu[:, None] - posterior.centre) / posterior.unit)
+    low, high = np.quantile(draws @ posterior.draws.T, [0.025, 0.975], axis=1)
+    colour = LOOKS["hierarchical"][0]
+    band = panel.fill_between(mu, low, high, color=colour, alpha=0.15, lw=0)
+    panel.legend([band], ["95% of draws"], loc="upper left", frameon=False)
+    panel.plot(mu, draws @ posterior.weights, color=colour, ls="-", lw=1.5)
+    atomic = [
+        (oracle, UNDER),
+        *((fit.prior, {"color": style.INK, "ls": "-"}) for fit in comparison.fits),
+    ]
+    for prior, look in atomic:
+        if prior is not None:
+            places = np.concatenate(
+                [[min(y[0], prior.atoms[0])], prior.atoms, [max(y[-1], prior.atoms[-1])]]
+            )
+            panel.step(places, [0, *np.cumsum(prior.weights), 1], where="post", **look)
+    panel.set(xlabel="effect", ylabel="share of the effects below", ylim=(-0.02, 1.02))
+
+
+def _intervals(panel: Any, comparison: Comparison, level: float) -> None:
+    """Rows from the least value to the greatest, under the method that comes first in LOOKS."""
+    data, fit = comparison.data, min(comparison.fits, key=lambda f: list(LOOKS).index(f.method))
+    ranks = np.unique(np.linspace(0, len(data.y) - 1, MOST_INTERVALS).round().astype(int))
+    y, se = data.y[ranks], data.se[ranks] if isinstance(data, Sample) else None
+    mean, _, lower, upper = fit.estimate(y, se, level)
+    place, colour = np.arange(len(y)), LOOKS[fit.method][0]
+    panel.vlines(place, lower, upper, color=colour, alpha=0.45, lw=2, ls="-")
+    (observed,) = panel.plot(place, y, "x", color=VERMILION, ms=4)
+    (estimated,) = panel.plot(place, mean, "o", color=colour, ms=3.5)
+    panel.legend([observed, estimated], ["observed", "posterior mean"], frameon=False)
+    rows = "rows" if isinstance(data, Sample) else "distinct counts"
+    some = f"{len(y)} of the {len(data.y):,}" if len(y) < len(data.y) else "the"
+    panel.set(title=f"{100 * level:g}% intervals: {fit.method}", ylabel="effect", xticks=[])
+    panel.set_xlabel(f"{some} {rows}, in order")
 
 
 def _grid(data: Sample | Counts) -> Array:

@@ -1,0 +1,66 @@
+"""Gibbs sampling of a mixture's weights, under a Dirichlet prior.
+
+Given the weights, the rows of each cell are dealt among the components. One component's rows may
+then move together to an empty one. Given the deal, the weights are Dirichlet again. A sweep costs
+the same however many rows a cell holds.
+"""
+
+import numpy as np
+from scipy.special import gammaln
+
+from verify.estimators.sample import Array
+
+CHAINS, WARM_UP, SWEEPS = 8, 50, 100
+NEGLIGIBLE = 1e-4  # a component that expects fewer rows than this is left out of a deal
+TINY = 1e-100  # keeps every weight positive
+
+
+def sample_weights(likelihood: Array, rows: Array, concentration: Array) -> Array:
+    """Seeded draws of the weights, up to a factor. `likelihood` has a line for each cell."""
+    random = np.random.default_rng(0)
+    by_component, logs = np.ascontiguousarray(likelihood.T), np.log(likelihood)
+    distinct, kind = np.unique(concentration, return_inverse=True)
+    chain = np.arange(CHAINS)
+    # The chains start apart, and from smooth priors: a spike is easier to grow than to dissolve.
+    start = random.exponential(size=(CHAINS, len(concentration))) * concentration**2
+    weights, draws = _climb(likelihood, rows, start + TINY), []
+    for _ in range(WARM_UP + SWEEPS):
+        expected = _expected(likelihood, rows, weights)
+        # A multinomial draw stops when the rows run out, so the likeliest components go first.
+        active = np.argsort(-expected)[:, : (expected > NEGLIGIBLE).sum(axis=1).max()]
+        joint = by_component[active] * weights[chain[:, None], active, None]
+        joint /= joint.sum(axis=1, keepdims=True)
+        deal = random.multinomial(rows.astype(np.int64), joint.swapaxes(1, 2))
+        sizes, dealt = deal.sum(axis=1), np.zeros_like(weights)
+        dealt[chain[:, None], active] = sizes
+
+        mover = (random.random(sizes.shape) + (sizes > 0)).argmax(axis=1)
+        size = sizes[chain, mover]
+        dealt[chain, active[chain, mover]] = 0
+        odds = (gammaln(distinct + size[:, None]) - gammaln(distinct))[:, kind]
+        odds = np.where(dealt == 0, odds + deal[chain, :, mover] @ logs, -np.inf)
+        dealt[chain, _choose(odds, random)] = size
+
+        weights = random.standard_gamma(concentration + dealt) + TINY
+        draws.append(weights)
+    return np.concatenate(draws[WARM_UP:])
+
+
+def _choose(log_odds: Array, random: np.random.Generator) -> Array:
+    """One index from each line."""
+    total = np.exp(log_odds - log_odds.max(axis=1, keepdims=True)).cumsum(axis=1)
+    return np.asarray((total > total[:, -1:] * random.random((len(total), 1))).argmax(axis=1))
+
+
+def _expected(likelihood: Array, rows: Array, weights: Array) -> Array:
+    """How many rows each component expects to be dealt. This is a step of EM."""
+    return np.asarray(weights * ((rows / (weights @ likelihood.T)) @ likelihood))
+
+
+def _climb(likelihood: Array, rows: Array, weights: Array) -> Array:
+    """A start that fits the data, by EM with momentum. On many rows, sweeps are as slow as EM."""
+    previous = weights = _expected(likelihood, rows, weights) + TINY
+    for step in range(min(int(3 * max(rows.sum() - 100, 0) ** 0.5), 600)):
+        ahead = weights * np.clip(weights / previous, 0.5, 2) ** (step / (step + 3))
+        previous, weights = weights, _expected(likelihood, rows, ahead) + TINY
+    return weights

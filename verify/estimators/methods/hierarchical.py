@@ -1,0 +1,56 @@
+"""Hierarchical Bayes: the prior has a prior of its own, and the data update it.
+
+For a new observation, the posterior mean is the Bayes rule of the prior's posterior mean.
+"""
+
+import numpy as np
+
+from verify.estimators.hierarchy.components import Components, Gammas, Normals
+from verify.estimators.hierarchy.posterior import hierarchy
+from verify.estimators.rules.conjugate import GammaPrior, NormalPrior
+from verify.estimators.sample import Array, Counts, Sample
+
+LOSS = 0.01  # the most that one merger may take from the data's expected log-likelihood
+MOST_ROWS = 3000  # in that sum, so that the mixture stays short
+
+
+def hierarchical(sample: Sample) -> NormalPrior:
+    posterior = hierarchy(sample)
+    precise = float(np.quantile(sample.se, 0.1)) / posterior.unit
+    weights, mean, variance = _merged(posterior.components, posterior.weights, precise, sample.n)
+    normals = Normals(posterior.centre + posterior.unit * mean, posterior.unit**2 * variance)
+    return NormalPrior(normals, weights, sample.sigma)
+
+
+def poisson_hierarchical(counts: Counts) -> GammaPrior:
+    posterior = hierarchy(counts)
+    weights, mean, variance = _merged(posterior.components, posterior.weights, 1, counts.n)
+    return GammaPrior(Gammas(mean, variance), weights)
+
+
+def _merged(components: Components, weights: Array, se: float, n: int) -> Array:
+    """Fewer weights, means and variances: pairs are joined with their moments kept (Runnalls)."""
+
+    def joined(a: Array, b: Array) -> Array:
+        weight = a[0] + b[0]
+        p, q, gap = a[0] / weight, b[0] / weight, b[1] - a[1]
+        return np.array([weight, a[1] + q * gap, p * a[2] + q * b[2] + p * q * gap**2])
+
+    def entropy(a: Array) -> Array:
+        noise = a[1] if isinstance(components, Gammas) else se**2
+        return np.asarray(a[0] * np.log(a[2] + noise) / 2)
+
+    table = np.array([weights, components.mean, components.variance])
+    while True:
+        a, b = table[:, :, None], table[:, None, :]
+        loss = entropy(joined(a, b)) - entropy(a) - entropy(b)
+        np.fill_diagonal(loss, np.inf)
+        partner, least = loss.argmin(axis=1), loss.min(axis=1)
+        free, gone = least < LOSS / min(n, MOST_ROWS), []
+        for i in np.argsort(least):
+            if free[i] and free[j := partner[i]]:
+                table[:, i], free[[i, j]] = joined(table[:, i], table[:, j]), False
+                gone.append(j)
+        if not gone:
+            return table[:, np.argsort(table[1])]
+        table = np.delete(table, gone, axis=1)
