@@ -29,16 +29,17 @@ def test_the_simulation_compares_every_method_with_the_oracle(cli, tmp_path):
     args = "--output", "out.csv", "--plot", "fits.svg", "--certificates", "proofs"
     document = strict(cli("fit", "--json", "--size", 500, "--at=-1,2", *args))
     assert document["n"] == len(rows(tmp_path / "out.csv")) == 500
-    assert len(document["fits"]) == 8
+    assert len(document["fits"]) == 9
     for entry in document["fits"]:
         method = entry["method"]
-        assert entry["verdict"] == ("bayes" if method in ("npmle", "james-stein") else "not-bayes")
+        bayes = method in ("npmle", "james-stein", "hierarchical")
+        assert entry["verdict"] == ("bayes" if bayes else "not-bayes")
         assert entry["risk"] > document["oracle"]["risk"]
         assert len(entry["posterior_mean"]) == 2
         assert entry["distance"]["lower"] <= entry["distance"]["upper"]
         assert (tmp_path / "proofs" / f"{method}.json").exists()
         assert f"{method} ({entry['verdict']})" in (tmp_path / "fits.svg").read_text()
-    assert len(list((tmp_path / "proofs").iterdir())) == 14
+    assert len(list((tmp_path / "proofs").iterdir())) == 15
     assert all(recheck(Certificate.load(path)).valid for path in (tmp_path / "proofs").iterdir())
 
 

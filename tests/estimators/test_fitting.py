@@ -102,6 +102,7 @@ def test_a_failure_leaves_the_other_methods_and_its_reason():
         ("score-matching", {}, "not-bayes"),
         ("score-matching-convex", {}, "not-bayes"),
         ("james-stein", {}, "bayes"),
+        ("hierarchical", {}, "bayes"),
     ],
 )
 def test_verdicts_come_with_certificates_and_priors(method, options, expected):
@@ -119,7 +120,7 @@ def test_data_narrower_than_the_noise(method, options):
     fitted = fit(Y / 3, method, **options)
     assert fitted.verdict == "not-bayes"
     assert fitted.negative_variance
-    assert np.isnan(fitted.posterior_sd(0))
+    assert fitted.implied_variance(0) < 0 < fitted.posterior_sd(0)
     assert "σ may be too large" in fitted.notes[0]
     # The nearest rule that never decreases is constant, and a point mass gives it.
     fall = -np.diff(fitted.posterior_mean(fitted.data.y[[0, -1]]))[0]

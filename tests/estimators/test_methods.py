@@ -26,12 +26,14 @@ def test_mean_and_variance_are_tweedies_formula_of_the_marginal(method):
 
 
 @pytest.mark.parametrize("method", NORMAL)
-def test_the_marginal_is_normalised(method):
-    fitted = fit(2 * Y + 60, method, sigma=2)
-    on_range = method.startswith(("lindsey", "spline", "score"))
-    y = np.linspace(*(fitted.data.y[[0, -1]] if on_range else (-600, 600)), 200_001)
-    mass = np.trapezoid(np.exp(fitted.posterior(y).log_marginal), y)
-    assert mass == pytest.approx(1499 / 1501 if on_range else 1, abs=1e-6)
+def test_the_marginal_is_normalised_or_gives_no_likelihood(method):
+    fitted = fit(Y, method, sigma=3)
+    y = np.linspace(-600, 600, 240_001)
+    log_m = fitted.posterior(y).log_marginal
+    if fitted.mean_log_likelihood is None:
+        assert max(log_m[0], log_m[-1]) > 0
+    else:
+        assert np.trapezoid(np.exp(log_m), y) == pytest.approx(1, abs=1e-6)
 
 
 @pytest.mark.parametrize("method", NORMAL)
@@ -58,14 +60,19 @@ def test_means_scale_and_move_with_the_data(method, scale, shift):
     moved = fit(scale * Y + shift, method, sigma=scale, **options)
     means = (moved.posterior_mean(scale * AT + shift) - shift) / scale
     assert means == pytest.approx(plain.posterior_mean(AT), abs=1e-6)
-    likelihood = moved.mean_log_likelihood + np.log(scale)
+    likelihood = moved.mean_log_likelihood and moved.mean_log_likelihood + np.log(scale)
     assert likelihood == pytest.approx(plain.mean_log_likelihood, abs=1e-7)
+    assert moved.posterior_sd(scale * AT + shift) / scale == pytest.approx(
+        plain.posterior_sd(AT), rel=1e-5
+    )
 
 
 @pytest.mark.parametrize("method", NORMAL)
 def test_noise_2_and_a_prior_of_variance_4_halve_the_value(method):
     y = np.sqrt(8) * norm.ppf((np.arange(20_000) + 0.5) / 20_000)
-    within = {"kde": 0.06, "convex-mle": 0.03, "spline": 0.02}.get(method, 0.01)
+    within = {"kde": 0.06, "convex-mle": 0.03, "spline": 0.02, "hierarchical": 0.02}.get(
+        method, 0.01
+    )
     assert fit(y, method, sigma=2).posterior_mean(2) == pytest.approx(1, abs=within)
 
 
@@ -178,6 +185,6 @@ def test_robbins_shows_its_zeros_and_undefined_values():
     assert fitted.posterior_mean([0, 1, 2, 3, 4]) == pytest.approx(
         [0.4, 0, np.nan, 0, np.nan], nan_ok=True
     )
-    assert fitted.posterior_variance(0) == pytest.approx(-0.16)
+    assert fitted.implied_variance(0) == pytest.approx(-0.16)
     assert fitted.negative_variance
     assert (fitted.verdict, fitted.sure, fitted.bounds) == (None, None, None)

@@ -79,7 +79,7 @@ def test_a_prior_that_misses_an_observation_has_an_infinite_gap():
 def test_one_distinct_value_is_one_atom_there(y):
     fitted = fit(y)
     assert fitted.prior.atoms.tolist() == y[:1]
-    assert fitted.posterior_variance(y[0]) == 0
+    assert fitted.implied_variance(y[0]) == 0
 
 
 def test_values_narrower_than_the_noise_give_one_atom_at_their_mean():

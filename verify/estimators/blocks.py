@@ -17,7 +17,7 @@ _thread_pools = cache(ThreadpoolController)
 
 @contextmanager
 def one_thread() -> Iterator[None]:
-    """Blocks are too small to share out, and on a busy machine BLAS's threads wait on each other."""
+    """Blocks are too small to share out, and a busy machine stalls BLAS's threads."""
     with _thread_pools().limit(limits=1, user_api="blas"):
         yield
 

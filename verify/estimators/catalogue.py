@@ -92,7 +92,7 @@ def estimator(method: str, data: Sample | Counts, options: Mapping[str, Any]) ->
         raise BadInput("this method is for normal noise, and the values are taken as counts")
     if isinstance(data, Sample) and not data.equal_noise and method not in UNEQUAL_NOISE:
         raise BadInput(
-            "this method needs equal noise: only npmle and hierarchical take unequal standard errors"
+            "this method needs equal noise: only npmle and hierarchical take unequal noise"
         )
     settings = _settings(table[method])
     return partial(table[method], **{k: v for k, v in options.items() if k in settings})

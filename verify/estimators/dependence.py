@@ -144,7 +144,7 @@ class DependentRule(Rule):
 
 @one_thread()
 def find_dependence(sample: Sample | Counts) -> Dependence | None:
-    """How the prior varies with the standard error, or None if the data do not show that it does."""
+    """How the prior varies with the standard error, or None if the data show no such thing."""
     if isinstance(sample, Counts) or sample.equal_noise or sample.n < FEWEST:
         return None
     rows = _Rows.of(sample)

@@ -81,17 +81,14 @@ def warnings(data: Sample | Counts, dependence: Dependence | None) -> list[str]:
 
 def _dependence_in_words(dependence: Dependence) -> str:
     se, shift, scale = dependence.as_json().values()
+    places = [f"at se = {value:.3g}" for value in se]
     said = []
     if len(dependence.location) > 1:
-        moves = (
-            f"{m:+{decimals(dependence.sample)[1:]}} at {s:.3g}"
-            for m, s in zip(shift, se, strict=True)
-        )
+        moves = (f"{move:+.3g} {place}" for move, place in zip(shift, places, strict=True))
         said.append(f"moves by {', '.join(moves)}")
     if len(dependence.log_variance) > 1:
-        said.append(
-            f"is {scale[0]:.3g} times as wide at {se[0]:.3g} and {scale[-1]:.3g} times at {se[-1]:.3g}"
-        )
+        ends = f"{scale[0]:.3g} {places[0]} and {scale[-1]:.3g} {places[-1]}"
+        said.append(f"is stretched by {ends}")
     return (
         "The effects depend on their standard errors, so the prior does too. From the prior at the "
         f"median standard error, {dependence.sample.sigma:.3g}, it {', and '.join(said)}. "

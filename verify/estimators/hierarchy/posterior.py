@@ -1,6 +1,5 @@
 """Each effect's posterior, averaged over the priors that the data leave possible."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
@@ -96,24 +95,23 @@ def _of_sample(sample: Sample) -> Hierarchy:
     precise, spread = np.quantile(scaled.se, 0.1), np.ptp(np.quantile(scaled.y, [0.25, 0.75]))
     place, width, concentration = dictionary(bands, float(precise), float(spread))
     normals = Normals(place, width**2)
-    x, se, scatter, rows = np.hstack([list(_cells(part, place)) for part in parts])[:, :, None]
-    # This is the mean of the log-likelihood over the cell's rows.
-    logs = normals.log_marginal(x, se) - scatter / (normals.variance + se**2) / 2
-    return Hierarchy(normals, _draws(logs, rows[:, 0], concentration), centre, unit)
+    x, se, rows = np.hstack([_cells(part, place) for part in parts])
+    logs = normals.log_marginal(x[:, None], se[:, None])
+    return Hierarchy(normals, _draws(logs, rows, concentration), centre, unit)
 
 
-def _cells(band: Sample, places: Array) -> Iterator[Array]:
-    """Runs of rows that the components cannot tell apart: mean, noise, variance and number."""
+def _cells(band: Sample, places: Array) -> Array:
+    """Runs of rows that the components cannot tell apart: their mean, noise and number."""
     cell = np.floor(band.y / band.sigma * 3 + 1e-4)
     between = np.searchsorted(np.sort(places), band.y + 1e-4 * band.sigma)
     starts = run_starts(cell)
     starts = starts[run_starts(between[starts])]
     rows = np.diff(starts, append=band.n)
     mean = np.add.reduceat(band.y, starts) / rows
-    yield mean
-    yield np.sqrt(np.add.reduceat(band.se**2, starts) / rows)
-    yield np.add.reduceat((band.y - mean.repeat(rows)) ** 2, starts) / rows
-    yield rows.astype(float)
+    noise = np.add.reduceat(band.se**2, starts) / rows
+    # Sheppard's correction: moving rows to their mean takes away some of their variance.
+    scatter = np.add.reduceat((band.y - mean.repeat(rows)) ** 2, starts) / rows
+    return np.array([mean, np.sqrt(np.maximum(noise - scatter, noise / 2)), rows])
 
 
 def _of_counts(counts: Counts) -> Hierarchy:

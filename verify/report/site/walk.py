@@ -112,7 +112,7 @@ def _estimators(seed: int) -> tuple[Figure, Facts]:
     rows = [[*display.cells(fit)[:3], f"{data.risk(fit):.3f}"] for fit in comparison.fits]
     facts: Facts = {"n": f"{len(data.y):,}", "rows": rows, "oracle": f"{data.risk():.3f}"}
     facts |= {"atoms": ", ".join(f"{atom:g}" for atom in MEANS), "failures": comparison.failures}
-    return draw_fits(comparison, data.oracle), facts
+    return draw_fits(comparison, data.oracle, level=None), facts
 
 
 @step("adaptive.empirical-rate", "adaptive.hierarchical-rate", "adaptive.fixed-prior")
