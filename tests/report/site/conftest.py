@@ -6,6 +6,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from tests.report.site.browser import PROGRAMS, Tab, launch
+
 # Markup, broken LaTeX and awkward ids in every place where a user can write, and every outcome.
 AWKWARD = r'''
 from pathlib import Path
@@ -105,33 +107,29 @@ def site(request):
     return request.getfixturevalue(request.param)
 
 
-@pytest.fixture(scope="module")
-def browser():
-    api = pytest.importorskip("playwright.sync_api", reason="playwright is not installed")
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("there is no chromium on the PATH")
-    with api.sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+@pytest.fixture(scope="session", params=PROGRAMS)
+def browser(request, tmp_path_factory):
+    client = pytest.importorskip("websockets.sync.client", reason="websockets is not installed")
+    if not shutil.which(PROGRAMS[request.param]):
+        pytest.skip(f"there is no {PROGRAMS[request.param]} on the PATH")
+    with launch(request.param, tmp_path_factory.mktemp(request.param), client.connect) as browser:
+        yield browser
 
 
 @pytest.fixture
 def tab(browser):
     """Opens a tab. The test fails if one logs an error, or asks for anything but a file."""
-    faults, pages = [], []
+    tabs = []
+    browser.faults.clear()
 
-    def open_tab(width=1280, **options):
-        page = browser.new_page(viewport={"width": width, "height": 800}, offline=True, **options)
-        page.on("console", lambda message: faults.append(message.text))
-        page.on("pageerror", faults.append)
-        page.on("requestfailed", lambda request: faults.append(request.url))
-        page.on("request", lambda r: r.url.startswith("file:") or faults.append(r.url))
-        pages.append(page)
-        return page
+    def open_tab(width=1280, height=800):
+        tabs.append(Tab(browser, width, height))
+        return tabs[-1]
 
     yield open_tab
-    for page in pages:
-        page.close()
-    assert not faults
+    for each in tabs:
+        each.send("browsingContext.close")
+    assert not browser.faults
 
 
 @pytest.fixture
