@@ -8,7 +8,9 @@ entire and positive on the real line, and the rule is δ = σ²M′/M. For count
 a sequence of moments: M(y) = ∫ μ^y e^(−μ) dF, or M(y) = ∫ μ^y (1 − μ)^(n − y) dF.
 """
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import ClassVar, NamedTuple
 
 from flint import arb
@@ -52,7 +54,7 @@ class Normal:
         return variance
 
     def likelihood(self, y: t.Node, mu: t.Node) -> t.Node:
-        return _written("exp(-((y - mu)/s)^2/2)/(s*sqrt(2*pi))", y=y, mu=mu, s=self.tree)
+        return written("exp(-((y - mu)/s)^2/2)/(s*sqrt(2*pi))", y=y, mu=mu, s=self.tree)
 
     def transform(self, kind: str, piece: t.Node) -> Transform:
         """The M of a rule, a density or a log density."""
@@ -72,24 +74,46 @@ class Normal:
         return Transform(t.multiply(*factors), t.add(*exponents), t.Y)
 
 
+class _Counts(ABC):
+    """The likelihood is carrier(y)·kernel(y, μ), and the kernel is kernel(0, μ)·odds(μ)^y."""
+
+    @abstractmethod
+    def carrier(self, y: t.Node) -> t.Node: ...
+
+    @abstractmethod
+    def kernel(self, y: t.Node, mu: t.Node) -> t.Node: ...
+
+    def likelihood(self, y: t.Node, mu: t.Node) -> t.Node:
+        return t.multiply(self.carrier(y), self.kernel(y, mu))
+
+
 @dataclass(frozen=True)
-class Poisson:
+class Poisson(_Counts):
     name: ClassVar = "poisson"
     means: ClassVar = t.ZERO, None
     trials: ClassVar = None  # no count is the largest
+    bend: ClassVar = 0  # the odds are x = μ/(1 − bend·μ), so that μ = x/(1 + bend·x)
 
     def carrier(self, y: t.Node) -> t.Node:
-        return _written("1/gamma(y + 1)", y=y)
+        return written("1/gamma(y + 1)", y=y)
 
-    def likelihood(self, y: t.Node, mu: t.Node) -> t.Node:
-        return t.multiply(self.carrier(y), _written("mu^(y)*exp(-mu)", y=y, mu=mu))
+    def step(self, y: int) -> Fraction:
+        """carrier(y + 1)/carrier(y)."""
+        return Fraction(1, y + 1)
+
+    def kernel(self, y: t.Node, mu: t.Node) -> t.Node:
+        return written("mu^(y)*exp(-mu)", y=y, mu=mu)
+
+    def kernel_at(self, y: int, mu: arb) -> arb:
+        return mu**y * (-mu).exp()
 
 
 @dataclass(frozen=True)
-class Binomial:
+class Binomial(_Counts):
     trials: int
     name: ClassVar = "binomial"
     means: ClassVar = t.ZERO, t.ONE
+    bend: ClassVar = 1
 
     def __post_init__(self) -> None:
         if type(self.trials) is not int or not 1 <= self.trials <= MAX_TRIALS:
@@ -97,11 +121,16 @@ class Binomial:
 
     def carrier(self, y: t.Node) -> t.Node:
         n = t.number(self.trials)
-        return _written("gamma(n + 1)/(gamma(y + 1)*gamma(n - y + 1))", y=y, n=n)
+        return written("gamma(n + 1)/(gamma(y + 1)*gamma(n - y + 1))", y=y, n=n)
 
-    def likelihood(self, y: t.Node, mu: t.Node) -> t.Node:
-        powers = _written("mu^(y)*(1 - mu)^(n - y)", y=y, mu=mu, n=t.number(self.trials))
-        return t.multiply(self.carrier(y), powers)
+    def step(self, y: int) -> Fraction:
+        return Fraction(self.trials - y, y + 1)
+
+    def kernel(self, y: t.Node, mu: t.Node) -> t.Node:
+        return written("mu^(y)*(1 - mu)^(n - y)", y=y, mu=mu, n=t.number(self.trials))
+
+    def kernel_at(self, y: int, mu: arb) -> arb:
+        return mu**y * (1 - mu) ** (self.trials - y)
 
 
 CountNoise = Poisson | Binomial
@@ -109,5 +138,6 @@ Noise = Normal | CountNoise
 NOISES = Normal.name, Poisson.name, Binomial.name
 
 
-def _written(text: str, **values: t.Node) -> t.Node:
+def written(text: str, **values: t.Node) -> t.Node:
+    """A formula in strict text, with these trees for its variables."""
     return t.substitute(read(text, *values), values)

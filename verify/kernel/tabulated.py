@@ -22,6 +22,22 @@ class Row(NamedTuple):
     tolerance: Fraction
 
 
+def read_rows(fields: Fields) -> tuple[Row, ...]:
+    rows = fields.items("rows", MAX_ROWS, list)
+    if any(len(row) != len(Row._fields) for row in rows):
+        raise misshapen("rows", "lists of y, a value and two tolerances")
+    return tuple(Row(*(rational(text, "rows") for text in row)) for row in rows)
+
+
+def require_orderly(rows: tuple[Row, ...]) -> None:
+    if not rows:
+        raise BadInput("the table has no rows")
+    if any(row.y >= after.y for row, after in pairwise(rows)):
+        raise BadInput("the table's y values must increase")
+    if any(min(row.y_tolerance, row.tolerance) < 0 for row in rows):
+        raise BadInput("a tolerance cannot be negative")
+
+
 @dataclass(frozen=True)
 class Tabulated:
     """A density, log density or rule at increasing y."""
@@ -33,17 +49,8 @@ class Tabulated:
     skipped: tuple[int, ...] = ()  # lines of the source that were not rows
 
     def __post_init__(self) -> None:
-        if not self.rows:
-            raise BadInput("the table has no rows")
-        if any(row.y >= after.y for row, after in pairwise(self.rows)):
-            raise BadInput("the table's y values must increase")
-        if any(min(row.y_tolerance, row.tolerance) < 0 for row in self.rows):
-            raise BadInput("a tolerance cannot be negative")
+        require_orderly(self.rows)
 
     @classmethod
     def read(cls, fields: Fields, noise: Normal) -> "Tabulated":
-        rows = fields.items("rows", MAX_ROWS, list)
-        if any(len(row) != len(Row._fields) for row in rows):
-            raise misshapen("rows", "lists of y, a value and two tolerances")
-        numbers = (Row(*(rational(text, "rows") for text in row)) for row in rows)
-        return cls(fields.choice("of", *KINDS), tuple(numbers), noise)
+        return cls(fields.choice("of", *KINDS), read_rows(fields), noise)

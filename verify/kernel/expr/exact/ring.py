@@ -35,7 +35,7 @@ class Symbol(NamedTuple):
     exp         e^(k·m) for a monomial m
     base        g^k for a sum g ≠ 0, with k < 1; k is a fraction only where g > 0
     any other   the real function of that name, of a real sum, to a whole power. Only log and erfc
-                are taken of a sum in y.
+                are taken of a sum in y. A name that is not in the table is an unknown function.
 
     A constant such as cos(1) has an `expansion` in complex exponentials, for the zero test.
     """

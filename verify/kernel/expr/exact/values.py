@@ -63,5 +63,7 @@ def _symbol(symbol: Symbol, known: dict[Symbol, acb]) -> acb:
             return _sum(symbol.of, known)
         case "y":
             raise NotShown("y appears where a constant is needed")
+    if symbol.kind not in FUNCTIONS:  # an unknown real function of y
+        return acb("nan", "nan")
     spend(FUNCTIONS[symbol.kind].cost * product_cost(ctx.prec))
     return acb(getattr(_sum(symbol.of, known).real, symbol.kind)())

@@ -1,0 +1,1 @@
+"""The checks for counts. None of them takes a subject with normal noise."""
