@@ -1,5 +1,6 @@
 """An integral or a sum whose body is weight(t)·at(t)^y: the moments of a measure, by its look."""
 
+from contextlib import suppress
 from typing import NamedTuple
 
 from verify.errors import NotShown
@@ -46,7 +47,10 @@ class Mixing(NamedTuple):
         f_only, g_only = list(factors(f)), []
         for factor in factors(g):
             f_only.remove(factor) if factor in f_only else g_only.append(factor)
-        return self.region.is_zero(t.subtract(t.multiply(*f_only), t.multiply(*g_only)))
+        region, gap = self.region, t.subtract(t.multiply(*f_only), t.multiply(*g_only))
+        with suppress(NotShown):
+            return 0 in region.signs(gap) and region.is_zero(gap)
+        return False
 
     def shift_to(self, other: "Mixing") -> int | None:
         """The j for which the other's moment y is this one's moment y + j."""

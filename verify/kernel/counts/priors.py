@@ -18,6 +18,7 @@ from verify.kernel.counts.exact import Counts
 from verify.kernel.counts.mixing import Mixing, T, factors
 from verify.kernel.counts.positive import is_nonnegative
 from verify.kernel.expr import tree as t
+from verify.kernel.expr.ends import diverges
 from verify.kernel.expr.ranges import NONNEGATIVE, POSITIVE
 from verify.kernel.expr.real import enclose
 from verify.kernel.fields import Fields, rational
@@ -155,29 +156,29 @@ class Product(NamedTuple):
 
 
 class Mixture(NamedTuple):
-    """G is the mixing itself; or, with a shape, a mixture of gamma laws whose scales it gives."""
+    """G is the mixing, stretched; or, with a shape, a mixture of gamma laws with those scales."""
 
     weight: t.Node
+    scale: t.Node
     mixing: Mixing
     shape: t.Node | None
 
     def moment(self, noise: CountNoise, j: int) -> t.Node:
         gamma = t.call("gamma", t.add(_count(j), self.shape)) if self.shape else t.ONE
-        return t.multiply(self.weight, gamma, self.mixing.of(t.power(self.mixing.at, _count(j))))
+        mixed = self.mixing.of(t.power(self.mixing.at, _count(j)))
+        return t.multiply(self.weight, t.power(self.scale, _count(j)), gamma, mixed)
 
     def generating(self, z: Fraction) -> t.Bound:
         """Σ m(y)·z^y, up to a factor. Where that is finite for a z > 0, so is each moment."""
-        x = t.multiply(t.number(z), self.mixing.at)
+        x = t.multiply(t.number(z), self.scale, self.mixing.at)
         f = t.call("exp", x)
         if self.shape:
             f = t.power(t.subtract(t.ONE, x), t.negate(self.shape))
         return self.mixing.merged(f)
 
     def facts(self, noise: CountNoise) -> Facts:
-        from verify.kernel.expr.ends import diverges
-
-        _, weight, at, low, high = mixing = self.mixing
-        _require_positive(self.weight, self.shape or t.ONE)
+        mixing, weight, at = self.mixing, self.mixing.weight, t.multiply(self.scale, self.mixing.at)
+        _require_positive(self.weight, self.scale, self.shape or t.ONE)
         for f in *factors(weight), at, t.subtract(t.ONE, at) if self.shape else t.ONE:
             match f:
                 case t.Call("gamma", (u,)) | t.Power(t.Call("gamma", (u,)), t.Number()):
@@ -241,7 +242,7 @@ def _mixture(fields: Fields) -> Mixture:
     over = t.Integral if fields.choice("over", "integral", "sum") == "integral" else t.Summation
     low, high = _optional(fields, "from") or t.MINUS_INFINITY, _optional(fields, "to") or t.INFINITY
     mixing = Mixing(over, fields.formula("density", T.name), fields.formula("at", T.name), low, high)
-    return Mixture(fields.formula("weight"), mixing, _optional(fields, "shape"))
+    return Mixture(fields.formula("weight"), fields.formula("scale"), mixing, _optional(fields, "shape"))
 
 
 READERS: dict[str, Callable[[Fields], Part]] = {

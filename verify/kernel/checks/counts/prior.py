@@ -44,8 +44,8 @@ def check(subject: CountSubject, witness: Fields) -> ThePrior:
 
 def tail(subject: CountSubject, witness: Fields) -> Departure:
     prior, facts, counts, gap = _stated(subject, witness)
-    if subject.noise.trials or any(_is_end(part, subject) for part in prior):
-        raise NotShown("it needs Poisson noise, and a prior with no atom at 0")
+    if subject.noise.trials or any(isinstance(p, Mixture) or _is_end(p, subject) for p in prior):
+        raise NotShown("it needs Poisson noise, and a prior that plainly has no atom at 0")
     if not all(fact.unique for fact in facts):
         raise NotShown("its prior is not shown to be fixed by its moments")
     start, count = _from(witness, counts, gap), witness.integer("count", 0, MAX_START)
@@ -55,23 +55,25 @@ def tail(subject: CountSubject, witness: Fields) -> Departure:
     return Departure(prior, start, count)
 
 
+def difference(subject: CountSubject, prior: list[Part]) -> t.Node:
+    """A formula in y that has the sign of the subject less what the prior gives."""
+    mass, mean = (t.add(*(part.moment(subject.noise, j) for part in prior)) for j in (0, 1))
+    if subject.kind != "rule":
+        return t.subtract(t.divide(subject.function, subject.noise.carrier(t.Y)), mass)
+    if len(prior) == 1 and isinstance(prior[0], Atom):
+        return t.subtract(subject.tree, prior[0].at)
+    if all(_is_end(part, subject) for part in prior) and not _is_a_toss(subject, prior):
+        raise NotShown("its prior makes a count impossible")
+    return t.subtract(t.multiply(subject.tree, mass), mean)
+
+
 def _stated(
     subject: CountSubject, witness: Fields
 ) -> tuple[list[Part], list[Facts], Counts, t.Node]:
-    """The prior, and a formula in y with the sign of the subject less what the prior gives."""
-    noise, prior = subject.noise, read_prior(witness, subject.noise)
-    facts = [part.facts(noise) for part in prior]
+    prior = read_prior(witness, subject.noise)
+    facts = [part.facts(subject.noise) for part in prior]
     counts = Counts([part.mixing for part in prior if isinstance(part, Mixture)])
-    mass, mean = (t.add(*(part.moment(noise, j) for part in prior)) for j in (0, 1))
-    if subject.kind != "rule":
-        gap = t.subtract(t.divide(subject.function, noise.carrier(t.Y)), mass)
-    elif len(prior) == 1 and isinstance(prior[0], Atom):
-        gap = t.subtract(subject.tree, prior[0].at)
-    elif all(_is_end(part, subject) for part in prior) and not _is_a_toss(subject, prior):
-        raise NotShown("its prior makes a count impossible")
-    else:
-        gap = t.subtract(t.multiply(subject.tree, mass), mean)
-    return prior, facts, counts, gap
+    return prior, facts, counts, difference(subject, prior)
 
 
 def _from(witness: Fields, counts: Counts, gap: t.Node) -> int:

@@ -1,0 +1,1 @@
+"""The searches under Poisson and binomial noise."""

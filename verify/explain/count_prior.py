@@ -1,0 +1,230 @@
+"""A prior for counts in the words of a statistician, from what the kernel has found."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from flint import arb, arb_poly, ctx
+
+from verify.errors import BadInput, NotShown
+from verify.explain.prior import Prior
+from verify.explain.typesetting import plain_to_latex, prose_to_latex
+from verify.formula.latex import to_latex
+from verify.formula.numbers import show
+from verify.formula.text import shorten, to_text
+from verify.kernel.balls import fraction, precision
+from verify.kernel.counts.exact import Counts
+from verify.kernel.counts.mixing import T
+from verify.kernel.counts.priors import Atom, Beta, Gamma, Mixture, Part, Product, compare
+from verify.kernel.expr import tree as t
+from verify.kernel.expr.real import enclose
+from verify.kernel.measure import FAMILIES, Named
+from verify.kernel.noise import CountNoise, written
+
+MOST_LISTED, LONGEST_CONSTANT = 8, 30
+
+
+class Piece(NamedTuple):
+    """A part of a prior is `size` times the measure that the words name."""
+
+    words: str
+    size: t.Node
+    density: t.Node | None = None
+    is_law: bool = False  # whether that measure is a probability
+    reach: float = 1.0  # where most of it has ended
+
+
+@dataclass(frozen=True)
+class CountPrior(Prior):
+    """A density is meant only at the possible means. `unique` is None if that is not known."""
+
+    unique: bool | None = field(default=None, repr=False)
+
+    @property
+    def lead(self) -> str:
+        return super().lead if self.unique else super().lead.replace("he prior", "he prior found")
+
+    @classmethod
+    def found(cls, finding: Any, noise: CountNoise) -> "CountPrior":
+        unique = getattr(finding, "unique", None)
+        if hasattr(finding, "prior"):
+            return cls.of_parts(finding.prior, noise, unique)
+        with precision(finding.bits):
+            atoms = _quadrature(finding.moments, finding.nodes, finding.at_one)
+        return replace(cls.of_parts(list(atoms), noise, unique), formula=None)
+
+    @classmethod
+    @precision(128)
+    def of_parts(cls, parts: list[Part], noise: CountNoise, unique: bool | None) -> "CountPrior":
+        atoms = [part for part in parts if isinstance(part, Atom)]
+        if len(atoms) == len(parts):
+            named = [Named(atom.weight, FAMILIES["atom"], (atom.at,)) for atom in atoms]
+            plain = Prior.of(named)
+            return cls(**{**vars(plain), "unique": unique})
+        pieces = [_piece(part) for part in (*atoms, *(p for p in parts if p not in atoms))]
+        normalised = all(piece.is_law for piece in pieces)
+        unit = t.add(*(piece.size for piece in pieces)) if normalised else pieces[-1].size
+        shares = [_tidy(t.divide(piece.size, unit)) for piece in pieces] if parts[1:] else [t.ONE]
+        text = "; ".join(
+            piece.words + f" with weight {_constant(share)}" * (len(parts) > 1)
+            for piece, share in zip(pieces[:MOST_LISTED], shares, strict=False)
+        )
+        if len(parts) > MOST_LISTED:
+            text += f"; and {len(parts) - MOST_LISTED:,} more parts"
+        terms = [p.density and t.multiply(w, p.density) for p, w in zip(pieces, shares, strict=True)]
+        whole = density = None
+        if None not in terms:
+            whole, density = t.add(*terms), t.add(*terms[len(atoms) :])  # type: ignore[arg-type]
+        weights = [enclose(share) for share in shares[: len(atoms)]]
+        return cls(
+            text if normalised else f"{text}, up to a constant factor",
+            _latex(text, shares, atoms, density),
+            whole and to_text(whole),
+            tuple(float(enclose(atom.at)) for atom in atoms),
+            tuple(map(float, weights)),
+            tuple(float(weight.log()) for weight in weights),
+            density and to_text(density),
+            normalised,
+            (0.0, 1.0 if noise.trials else max(piece.reach for piece in pieces)),
+            unique,
+        )
+
+
+def _latex(text: str, shares: list[t.Node], atoms: list[Atom], density: t.Node | None) -> str:
+    if density is None or len(to_text(density)) > 400:
+        return rf"\parbox{{0.8\linewidth}}{{{prose_to_latex(text)}}}"
+    masses = (
+        rf"{plain_to_latex(_constant(share))} \, \delta_{{{to_latex(atom.at)}}} + "
+        for share, atom in zip(shares, atoms, strict=False)
+    )
+    body = rf"\left[{to_latex(density)}\right]" if isinstance(density, t.Sum) else to_latex(density)
+    return rf"{''.join(masses)}{body} \, d\mu"
+
+
+def _tidy(constant: t.Node) -> t.Node:
+    """The constant as a number, if algebra shows it to be one."""
+    with suppress(NotShown, BadInput):
+        if (value := Counts().at(constant, 0).rational) is not None:
+            return t.number(fraction(value))
+    return constant
+
+
+def _constant(tree: t.Node) -> str:
+    text = to_text(_tidy(tree))
+    return text if len(text) <= LONGEST_CONSTANT else f"≈{show(enclose(tree))}"
+
+
+def _power(base: t.Node, exponent: t.Node) -> t.Node:
+    exponent = _tidy(exponent)
+    return {t.ZERO: t.ONE, t.ONE: base}.get(exponent) or t.power(base, exponent)
+
+
+def _piece(part: Part) -> Piece:
+    match part:
+        case Atom(weight, at):
+            mass = t.call("atom", t.subtract(t.MU, at))
+            return Piece(f"a point mass at {_constant(at)}", weight, mass, True, float(enclose(at)))
+        case Beta(weight, a, b):
+            area = _tidy(written("gamma(a)*gamma(b)/gamma(a + b)", a=a, b=b))
+            sides = (t.MU, a), (t.Sum((t.ONE, t.negate(t.MU))), b)
+            powers = (_power(side, t.subtract(p, t.ONE)) for side, p in sides)
+            name = f"Beta({_constant(a)}, {_constant(b)})".replace("Beta(1, 1)", "uniform on [0, 1]")
+            return Piece(name, t.multiply(weight, area), t.divide(t.multiply(*powers), area), True)
+        case Gamma():
+            return _gamma(part)
+        case Product():
+            return _product(part)
+    return _mixture(part)
+
+
+def _gamma(part: Gamma) -> Piece:
+    weight, shape, scale, polynomial = part
+    rate = _tidy(t.subtract(t.divide(t.ONE, scale), t.ONE))
+    scaled = [_tidy(t.divide(t.number(c), t.power(scale, t.number(j)))) for j, c in enumerate(polynomial)]
+    terms = (t.multiply(c, _power(t.MU, t.number(j))) for j, c in enumerate(scaled) if c != t.ZERO)
+    decay = t.call("exp", t.multiply(t.negate(rate), t.MU)) if rate != t.ZERO else t.ONE
+    density = t.multiply(t.add(*terms), _power(t.MU, t.subtract(shape, t.ONE)), decay)
+    size = t.divide(weight, t.power(scale, shape))
+    if compare(rate) <= 0:
+        words = "the flat prior" if density == t.ONE else f"the density {shorten(to_text(density), 400)}"
+        return Piece(words, size, density, reach=10.0)
+    moments = (
+        written("c*gamma(a)/r^(a)", c=c, a=t.add(shape, t.number(j)), r=rate)
+        for j, c in enumerate(scaled)
+    )
+    area = _tidy(t.add(*moments))
+    density = t.divide(density, area)
+    words = f"gamma with shape {_constant(shape)} and rate {_constant(rate)}"
+    if len(polynomial) > 1:
+        words = f"the density {shorten(to_text(density), 400)}"
+    a = enclose(shape) + len(polynomial) - 1
+    return Piece(words, t.multiply(size, area), density, True, float((a + 4 * a.sqrt()) / enclose(rate)))
+
+
+def _product(part: Product) -> Piece:
+    laws = []
+    for a, b, power in part.factors:
+        law = f"Beta({_constant(a)}, {_constant(t.subtract(b, a))})" if b else f"Gamma({_constant(a)}, 1)"
+        raised = f"one whose moments are those of {law} to the power {_constant(power)}"
+        laws.append(law if _tidy(power) == t.ONE else raised)
+    if compare(part.spread, t.ONE):
+        variance = _constant(t.multiply(t.number(2), t.call("log", part.spread)))
+        laws.append(f"the exponential of N(0, {variance})")
+    law = f"a product of independent variables ({'; '.join(laws)})" if laws[1:] else laws[0]
+    scale = f", scaled by {_constant(part.scale)}" if compare(part.scale, t.ONE) else ""
+    at_zero = (t.power(t.call("gamma", a), p) for a, _, p in part.factors)
+    below = (t.power(t.call("gamma", b), p) for _, b, p in part.factors if b)
+    size = t.divide(t.multiply(part.weight, *at_zero), t.multiply(*below))
+    return Piece(f"exp(μ) times the law of {law}{scale}", size)
+
+
+def _mixture(part: Mixture) -> Piece:
+    over, _, at, low, high = mixing = part.mixing
+    at = t.multiply(part.scale, at)
+    span = f"for {'whole ' * (over is t.Summation)}t from {to_text(low)} to {to_text(high)}"
+    if part.shape:
+        law = f"exp(μ) times gamma laws of shape {_constant(part.shape)} and scale {to_text(at)}"
+        size = t.multiply(part.weight, t.call("gamma", part.shape))
+        return Piece(f"a mixture of {law}, with weights {to_text(mixing.weight)} {span}", size)
+    weight = mixing.merged(t.call("exp", at)).body
+    if at != T or over is t.Summation:
+        return Piece(f"mass {shorten(to_text(weight), 400)} at {to_text(at)}, {span}", part.weight)
+    density = t.substitute(weight, {T.name: t.MU})
+    words = f"the density {shorten(to_text(density), 400)} from {to_text(low)} to {to_text(high)}"
+    tests = [t.Comparison(low, "<=", t.MU)] * (low != t.ZERO)
+    tests += [t.Comparison(t.MU, "<", high)] * (bounded := high not in t.INFINITE)
+    if tests:
+        inside = t.Logic("and", tuple(tests)) if tests[1:] else tests[0]
+        density = t.Piecewise((inside,), (density, t.ZERO))
+    return Piece(words, part.weight, density, reach=float(enclose(high if bounded else low)) + 10 * (not bounded))
+
+
+def _quadrature(moments: list[arb], nodes: arb_poly, at_one: arb) -> list[Atom]:
+    """The atoms, to 17 digits. Laguerre's method finds the real roots from the least upwards."""
+    nodes = arb_poly([c.mid() for c in nodes.coeffs()])
+    degree, slope = nodes.degree(), nodes.derivative()
+    above = arb_poly(moments[:degree][::-1]) * nodes  # the numerator of the continued fraction
+    above, rest, x, found = above.right_shift(degree), nodes, arb(0), []
+    for n in range(degree, 0, -1):
+        first = rest.derivative()
+        second = first.derivative()
+        for _ in range(400):
+            p, d1, d2 = (f(x).mid() for f in (rest, first, second))
+            root = ((n - 1) * ((n - 1) * d1 * d1 - n * p * d2)).mid().max(0).sqrt()
+            step = (n * p / (d1 + root * d1.sgn())).mid()
+            x = (x - step).mid()
+            if abs(step) <= abs(x) / 2 ** (ctx.prec // 3):
+                break
+        rest = arb_poly([c.mid() for c in (rest // arb_poly([-x, 1])).coeffs()])
+        weight = above(x).mid() / slope(x).mid() * (1 + x) ** (len(moments) - 1)
+        found.append((weight, x / (1 + x)))
+    found += [(at_one, arb(1))] * (not at_one.is_zero())
+    mass = sum(weight for weight, _ in found)
+    return [Atom(_decimal(weight / mass), _decimal(at)) for weight, at in found]
+
+
+def _decimal(value: arb) -> t.Node:
+    if value.mid() != 0 and not value.mid() > 1e-300:
+        return t.call("exp", t.number(Fraction(show(abs(value).mid().log(), 17))))
+    return t.number(Fraction(show(value.mid(), 17)))
