@@ -45,11 +45,14 @@ def command(
     budget: float,
     as_json: bool,
 ) -> None:
-    """Does some prior give this marginal density, or this posterior mean, of y ~ N(mu, sigma^2)?
+    """Does some prior give this marginal density, or this posterior mean, of y given mu?
+
+    The noise is N(mu, sigma^2), Poisson(mu) or Binomial(trials, mu).
 
     \b
     verify bayes --rule "tanh(y)"
     verify bayes --log-density "-y^2/4 - y^4/100" --certificate witness.json
+    verify bayes --noise poisson --rule "(y + 1)/2"
     """
     from verify.cli.follow_up import LEAD, distance_command
 
@@ -84,7 +87,8 @@ def _answer(given: Given, prior: str | None, budget: float) -> "Answer":
     if given.table is None:
         from verify.decide import is_bayes
 
-        return is_bayes(**given.formula, sigma=given.sigma, prior=prior, budget=budget)
+        return is_bayes(**given.formula, **given.noise, prior=prior, budget=budget)
     from verify.decide import table_verdict
+    from verify.tables import read_tabulated
 
-    return table_verdict(given.tabulated(), budget, prior)
+    return table_verdict(read_tabulated(given.table, **given.noise, **given.columns), budget, prior)

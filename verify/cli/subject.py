@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import wraps
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import click
 
@@ -54,7 +54,7 @@ class Given(NamedTuple):
         from verify.tables import read_tabulated
 
         assert self.table is not None
-        return read_tabulated(self.table, sigma=self.sigma, **self.columns)
+        return cast("Tabulated", read_tabulated(self.table, sigma=self.sigma, **self.columns))
 
 
 def subject_options(command: Callable[..., None]) -> Callable[..., None]:

@@ -1,6 +1,7 @@
 """The one way from a search's proposal to a verdict: the kernel accepts it."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import asdict
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -8,11 +9,12 @@ from verify.errors import BadInput
 from verify.formula.numbers import rational_text
 from verify.formula.text import to_text
 from verify.kernel.certificate import FORMAT, Certificate
+from verify.kernel.counts.subject import CountSubject
 from verify.kernel.expr.tree import Node
-from verify.kernel.recheck import Recheck, recheck
+from verify.kernel.noise import Normal
+from verify.kernel.recheck import About, Recheck, recheck
 from verify.kernel.statement import Statement
 from verify.kernel.subject import Subject
-from verify.kernel.tabulated import Tabulated
 
 PRECISIONS = (128, 512, 2048, 16384)
 
@@ -24,7 +26,7 @@ class Accepted(NamedTuple):
     checked: Recheck
 
 
-def accept(subject: Subject | Tabulated | Statement, witness: Witness) -> Accepted | None:
+def accept(subject: About, witness: Witness) -> Accepted | None:
     try:
         certificate = Certificate(subject_json(subject), as_json(witness), FORMAT)
         checked = recheck(certificate)
@@ -37,15 +39,18 @@ def at_precisions(witness: Witness, precisions: Iterable[int] = PRECISIONS) -> I
     return ({**witness, "bits": bits} for bits in precisions)
 
 
-def subject_json(subject: Subject | Tabulated | Statement) -> dict[str, object]:
+def subject_json(subject: About) -> dict[str, object]:
     if isinstance(subject, Statement):
         formula, where = as_json(subject.tree), as_json(subject.conditions)
         names = list(subject.variables)
         return {"kind": "statement", "formula": formula, "where": where, "variables": names}
-    if isinstance(subject, Subject):
-        return {"kind": subject.kind, "formula": subject.formula, "sigma": subject.noise.sigma}
+    noise = asdict(subject.noise)
+    if not isinstance(subject.noise, Normal):
+        noise = {"noise": subject.noise.name, **noise}
+    if isinstance(subject, Subject | CountSubject):
+        return {"kind": subject.kind, "formula": subject.formula, **noise}
     rows = [list(map(rational_text, row)) for row in subject.rows]
-    return {"kind": "table", "of": subject.kind, "sigma": subject.noise.sigma, "rows": rows}
+    return {"kind": "table", "of": subject.kind, **noise, "rows": rows}
 
 
 def as_json(value: object) -> Any:

@@ -11,6 +11,8 @@ from verify.explain.typesetting import prose_to_latex, prose_to_markdown
 from verify.formula.grammar import parse
 from verify.formula.latex import to_latex
 from verify.kernel.certificate import Certificate
+from verify.kernel.counts.subject import CountSubject, CountTable
+from verify.kernel.noise import Noise, Normal
 from verify.kernel.recheck import Recheck
 from verify.kernel.subject import Subject
 from verify.kernel.tabulated import Tabulated
@@ -38,7 +40,9 @@ class Answer:
     reason: str
     prior: Prior | None = None
     certificate: Certificate | None = field(default=None, repr=False)
-    subject: Subject | Tabulated | None = field(default=None, repr=False)
+    subject: Subject | Tabulated | CountSubject | CountTable | None = field(
+        default=None, repr=False
+    )
     proposal: Proposal | None = field(default=None, repr=False)
     consistent_range: tuple[float, float] | None = field(default=None, repr=False)  # of a table's y
 
@@ -78,7 +82,7 @@ class Answer:
             document["prior_parts"] = self.prior.as_json()
         if self.certificate is not None:
             document["test"] = self.certificate.test
-        if isinstance(self.subject, Subject):
+        if isinstance(self.subject, Subject | CountSubject):
             document["formula"] = self.subject.formula
         if self.proposal is not None:
             document["proposed_prior"] = self.proposal
@@ -101,21 +105,27 @@ class Answer:
 
     def _headline(self) -> str:
         finding = FINDINGS[self.verdict]
-        if not isinstance(self.subject, Subject):
+        if not isinstance(self.subject, Subject | CountSubject):
             return f"{'The table' if self.subject else 'It'} {finding.partition(':')[0]}."
-        noun, sigma = NOUNS[self.subject.kind], to_latex(self.subject.noise.tree)
+        noun = NOUNS[self.subject.kind]
         name = {"rule": r"\delta(y)", "density": "m(y)", "log-density": r"\log m(y)"}
         formula = ""
         if len(self.subject.formula) <= LONGEST_FORMULA:
             relation = r"\propto" if self.subject.kind == "density" else "="
             formula = f" ${name[self.subject.kind]} {relation} {to_latex(self.subject.tree)}$"
-        model = rf"$y \mid \mu \sim N(\mu, \sigma^2)$ with $\sigma = {sigma}$"
-        return f"For {model}, the {noun}{formula} {finding}."
+        return f"For {_model(self.subject.noise)}, the {noun}{formula} {finding}."
 
     def _argument(self) -> str:
         """The reason, without a closing sentence that the headline or the prior has said."""
         if self.prior is not None:
             return self.reason.replace(f" {naming(self.prior.text)}", "")
-        if isinstance(self.subject, Subject):
+        if isinstance(self.subject, Subject | CountSubject):
             return self.reason.replace(f" {conclusion(self.subject)}", "")
         return self.reason
+
+
+def _model(noise: Noise) -> str:
+    if isinstance(noise, Normal):
+        return rf"$y \mid \mu \sim N(\mu, \sigma^2)$ with $\sigma = {to_latex(noise.tree)}$"
+    law = rf"{{Binomial}}({noise.trials}, \mu)" if noise.trials else r"{Poisson}(\mu)"
+    return rf"$y \mid \mu \sim \operatorname{law}$"

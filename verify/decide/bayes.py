@@ -16,8 +16,9 @@ from verify.decide.rounding import Floats
 from verify.errors import BadInput, NotShown
 from verify.explain.subjects import described
 from verify.formula.limits import collector_paused
-from verify.formula.reading import is_function, read_subject, the_only
+from verify.formula.reading import chosen_noise, is_function, read_subject, the_only
 from verify.kernel.balls import precision
+from verify.kernel.noise import Normal
 from verify.kernel.subject import Subject
 from verify.kernel.work import metered
 
@@ -38,7 +39,9 @@ def is_bayes(
     density: "Formula | Function | None" = None,
     log_density: "Formula | Function | None" = None,
     rule: "Formula | Function | None" = None,
-    sigma: Formula = 1,
+    sigma: "Formula | None" = None,
+    noise: str = "normal",
+    trials: int | None = None,
     prior: "Formula | None" = None,
     interval: "tuple[Number, Number] | None" = None,
     budget: float = 20.0,
@@ -48,8 +51,14 @@ def is_bayes(
     Give one formula in y, as text or as a sympy expression. `prior` is a formula in mu to be
     confirmed. After `budget` seconds the verdict is `undecided`. Bad input raises BadInput.
     A Python function needs an `interval`, on which it is judged as a table.
+    σ is 1 by default. For counts, `noise` is "poisson", or "binomial" with a number of `trials`.
     """
     kind, given = the_only(density, log_density, rule)
+    if not isinstance(model := chosen_noise(noise, sigma, trials), Normal):
+        from verify.decide.counts.verdict import count_verdict
+
+        return count_verdict(kind, given, model, prior, interval, seconds(budget))
+    sigma = 1 if sigma is None else sigma
     if is_function(given):
         from verify.decide.nearest.of_function import function_verdict, table_of
 

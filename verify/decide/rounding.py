@@ -20,6 +20,7 @@ from verify.errors import BadInput, NotShown
 from verify.explain.subjects import described
 from verify.formula.numbers import rational_text
 from verify.kernel.certificate import FORMAT, Certificate
+from verify.kernel.counts.subject import CountSubject
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.strict import decimal, read
 from verify.kernel.noise import Normal
@@ -60,12 +61,13 @@ class Floats:
         subject, certificate = answer.subject, answer.certificate
         if not (self.radii and answer.verdict == "not-bayes"):
             return answer
-        assert isinstance(subject, Subject) and certificate is not None
-        if self._all_in(subject.tree, subject.noise.tree):
+        assert isinstance(subject, Subject | CountSubject) and certificate is not None
+        normal = isinstance(subject, Subject)
+        if self._all_in(subject.tree, *([subject.noise.tree] if normal else [])):
             balls = self._with_balls(subject_json(subject))
             if self._convicts(balls, dict(certificate.witness)):
                 return answer
-            for witness in refutations(subject, deadline, deep=True):
+            for witness in refutations(subject, deadline, deep=True) if normal else ():
                 if (accepted := accept(subject, witness)) and self._convicts(balls, witness):
                     return Answer.of(subject, *accepted)
         reason = (
@@ -73,7 +75,7 @@ class Floats:
             f" rounding of a float such as {rational_text(next(iter(self.radii)))}. Write each"
             ' number exactly: in text, such as "sqrt(2)/3", as a Fraction, or with sympy.Rational.'
         )
-        return Answer("undecided", reason, subject=subject)
+        return type(answer)("undecided", reason, subject=subject)
 
     def excuse(self, subject: Subject, prior: t.Node, deadline: Deadline) -> bool:
         """Whether a proposed prior's mismatch may rest on rounding."""

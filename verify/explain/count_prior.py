@@ -14,6 +14,7 @@ from verify.formula.latex import to_latex
 from verify.formula.numbers import show
 from verify.formula.text import shorten, to_text
 from verify.kernel.balls import fraction, precision
+from verify.kernel.checks.sign.region import Region
 from verify.kernel.counts.exact import Counts
 from verify.kernel.counts.mixing import T
 from verify.kernel.counts.priors import Atom, Beta, Gamma, Mixture, Part, Product, compare
@@ -72,13 +73,15 @@ class CountPrior(Prior):
         )
         if len(parts) > MOST_LISTED:
             text += f"; and {len(parts) - MOST_LISTED:,} more parts"
-        terms = [p.density and t.multiply(w, p.density) for p, w in zip(pieces, shares, strict=True)]
+        terms = [
+            p.density and t.multiply(w, p.density) for p, w in zip(pieces, shares, strict=True)
+        ]
         whole = density = None
         if None not in terms:
             whole, density = t.add(*terms), t.add(*terms[len(atoms) :])  # type: ignore[arg-type]
         weights = [enclose(share) for share in shares[: len(atoms)]]
         return cls(
-            text if normalised else f"{text}, up to a constant factor",
+            text if normalised or not parts[1:] else f"{text}; all up to a constant factor",
             _latex(text, shares, atoms, density),
             whole and to_text(whole),
             tuple(float(enclose(atom.at)) for atom in atoms),
@@ -103,10 +106,11 @@ def _latex(text: str, shares: list[t.Node], atoms: list[Atom], density: t.Node |
 
 
 def _tidy(constant: t.Node) -> t.Node:
-    """The constant as a number, if algebra shows it to be one."""
+    """The constant as a number, if algebra shows it to be one; or else as short as it comes."""
     with suppress(NotShown, BadInput):
         if (value := Counts().at(constant, 0).rational) is not None:
             return t.number(fraction(value))
+        return min(constant, Region().form(constant).tree, key=lambda tree: tree.size)
     return constant
 
 
@@ -129,7 +133,9 @@ def _piece(part: Part) -> Piece:
             area = _tidy(written("gamma(a)*gamma(b)/gamma(a + b)", a=a, b=b))
             sides = (t.MU, a), (t.Sum((t.ONE, t.negate(t.MU))), b)
             powers = (_power(side, t.subtract(p, t.ONE)) for side, p in sides)
-            name = f"Beta({_constant(a)}, {_constant(b)})".replace("Beta(1, 1)", "uniform on [0, 1]")
+            name = f"Beta({_constant(a)}, {_constant(b)})".replace(
+                "Beta(1, 1)", "uniform on [0, 1]"
+            )
             return Piece(name, t.multiply(weight, area), t.divide(t.multiply(*powers), area), True)
         case Gamma():
             return _gamma(part)
@@ -141,13 +147,19 @@ def _piece(part: Part) -> Piece:
 def _gamma(part: Gamma) -> Piece:
     weight, shape, scale, polynomial = part
     rate = _tidy(t.subtract(t.divide(t.ONE, scale), t.ONE))
-    scaled = [_tidy(t.divide(t.number(c), t.power(scale, t.number(j)))) for j, c in enumerate(polynomial)]
+    scaled = [
+        _tidy(t.divide(t.number(c), t.power(scale, t.number(j)))) for j, c in enumerate(polynomial)
+    ]
     terms = (t.multiply(c, _power(t.MU, t.number(j))) for j, c in enumerate(scaled) if c != t.ZERO)
     decay = t.call("exp", t.multiply(t.negate(rate), t.MU)) if rate != t.ZERO else t.ONE
     density = t.multiply(t.add(*terms), _power(t.MU, t.subtract(shape, t.ONE)), decay)
     size = t.divide(weight, t.power(scale, shape))
     if compare(rate) <= 0:
-        words = "the flat prior" if density == t.ONE else f"the density {shorten(to_text(density), 400)}"
+        words = (
+            "the flat prior"
+            if density == t.ONE
+            else f"the density {shorten(to_text(density), 400)}"
+        )
         return Piece(words, size, density, reach=10.0)
     moments = (
         written("c*gamma(a)/r^(a)", c=c, a=t.add(shape, t.number(j)), r=rate)
@@ -159,14 +171,20 @@ def _gamma(part: Gamma) -> Piece:
     if len(polynomial) > 1:
         words = f"the density {shorten(to_text(density), 400)}"
     a = enclose(shape) + len(polynomial) - 1
-    return Piece(words, t.multiply(size, area), density, True, float((a + 4 * a.sqrt()) / enclose(rate)))
+    return Piece(
+        words, t.multiply(size, area), density, True, float((a + 4 * a.sqrt()) / enclose(rate))
+    )
 
 
 def _product(part: Product) -> Piece:
     laws = []
     for a, b, power in part.factors:
-        law = f"Beta({_constant(a)}, {_constant(t.subtract(b, a))})" if b else f"Gamma({_constant(a)}, 1)"
-        raised = f"one whose moments are those of {law} to the power {_constant(power)}"
+        law = (
+            f"Beta({_constant(a)}, {_constant(t.subtract(b, a))})"
+            if b
+            else f"Gamma({_constant(a)}, 1)"
+        )
+        raised = f"a variable whose moments are those of {law} to the power {_constant(power)}"
         laws.append(law if _tidy(power) == t.ONE else raised)
     if compare(part.spread, t.ONE):
         variance = _constant(t.multiply(t.number(2), t.call("log", part.spread)))
@@ -197,7 +215,12 @@ def _mixture(part: Mixture) -> Piece:
     if tests:
         inside = t.Logic("and", tuple(tests)) if tests[1:] else tests[0]
         density = t.Piecewise((inside,), (density, t.ZERO))
-    return Piece(words, part.weight, density, reach=float(enclose(high if bounded else low)) + 10 * (not bounded))
+    return Piece(
+        words,
+        part.weight,
+        density,
+        reach=float(enclose(high if bounded else low)) + 10 * (not bounded),
+    )
 
 
 def _quadrature(moments: list[arb], nodes: arb_poly, at_one: arb) -> list[Atom]:

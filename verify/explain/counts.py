@@ -45,7 +45,9 @@ def square(subject: CountSubject, found: "NegativeSquare") -> str:
     weight = {0: "", 1: "x·"}.get(y, f"x^{y}·")
     plain = ""
     if subject.kind != "rule" and found.size == 2:
-        plain = f" The counts {y}, {y + 1} and {y + 2} are less spread than the noise alone makes them."
+        plain = (
+            f" The counts {y}, {y + 1} and {y + 2} are less spread than the noise alone makes them."
+        )
     return (
         f"Under any prior, {_moments(subject)}. But the Hankel matrix M(i + j{shift}) of size "
         f"{found.size} is not positive semidefinite: these moments give {weight}q(x)² a negative "

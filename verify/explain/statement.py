@@ -263,6 +263,10 @@ def statement(test: str, subject: Any, finding: Any) -> str:
         from verify.explain.prior import argument
 
         return argument(subject, finding)
+    if test.startswith("count-"):
+        from verify.explain import counts
+
+        return counts.statement(test, subject, finding)
     if test in ("proof", "counterexample"):
         from verify.explain import inequality
 

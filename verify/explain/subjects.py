@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from verify.formula.numbers import show
 from verify.formula.text import shorten
+from verify.kernel.counts.subject import CountSubject, CountTable
+from verify.kernel.noise import Noise, Normal
 from verify.kernel.subject import Subject
 from verify.kernel.tabulated import Tabulated
 
@@ -11,10 +13,16 @@ NOUNS = {"density": "density", "log-density": "log density", "rule": "rule"}
 LONGEST_FORMULA = 400  # characters; the middle of a longer one is left out
 
 
-def described(subject: Subject | Tabulated) -> str:
+def noise_in_words(noise: Noise) -> str:
+    if isinstance(noise, Normal):
+        return f"σ = {shorten(noise.sigma)}"
+    return f"binomial noise of n = {noise.trials}" if noise.trials else "Poisson noise"
+
+
+def described(subject: Subject | Tabulated | CountSubject | CountTable) -> str:
     """A formula is given in the strict form in which it was checked."""
-    noun, noise = NOUNS[subject.kind], f"with σ = {shorten(subject.noise.sigma)}"
-    if isinstance(subject, Subject):
+    noun, noise = NOUNS[subject.kind], f"with {noise_in_words(subject.noise)}"
+    if isinstance(subject, Subject | CountSubject):
         return f"the {noun} {shorten(subject.formula, LONGEST_FORMULA)} {noise}"
     rows = subject.rows
     first, last = show(rows[0].y), show(rows[-1].y)
@@ -22,11 +30,11 @@ def described(subject: Subject | Tabulated) -> str:
     return f"the {noun} tabulated at {where}, {noise}"
 
 
-def conclusion(subject: Subject) -> str:
+def conclusion(subject: Subject | CountSubject) -> str:
     return f"So no prior, proper or improper, gives {described(subject)}."
 
 
-def tolerances(table: Tabulated) -> str:
+def tolerances(table: Tabulated | CountTable) -> str:
     """A sentence that says how far each column may be off."""
     sizes = sorted(row.tolerance for row in table.rows)
     typical, largest = show(sizes[len(sizes) // 2], 2), show(sizes[-1], 2)
@@ -36,7 +44,7 @@ def tolerances(table: Tabulated) -> str:
     return f"A value may be off by {typical}{spread}, and {y}."
 
 
-def omissions(table: Tabulated) -> tuple[str, ...]:
+def omissions(table: Tabulated | CountTable) -> tuple[str, ...]:
     rows = "1 row is" if table.left_out == 1 else f"{table.left_out:,} rows are"
     unusable = (f"{rows} left out, for want of a usable value.",) if table.left_out else ()
     return unusable + skipped_lines(table.skipped)

@@ -50,7 +50,7 @@ def read_noise(sigma: object = 1, read_float: ReadFloat = as_printed) -> Normal:
         raise BadInput(f"sigma must be a positive number: {error}") from None
     if tree.varies:
         raise BadInput(f"sigma must be a positive number, not {to_text(tree)[:40]}")
-    return Normal(_strict_text(tree))
+    return Normal(strict_text(tree))
 
 
 def chosen_noise(
@@ -81,11 +81,11 @@ def read_subject(
     kind: str, formula: object, sigma: object = 1, read_float: ReadFloat = as_printed
 ) -> Subject:
     noise = read_noise(sigma, read_float)
-    return Subject(kind, _strict_text(as_tree(formula, "y", read_float)), noise)
+    return Subject(kind, strict_text(as_tree(formula, "y", read_float)), noise)
 
 
 @collector_paused()
-def _strict_text(tree: Node) -> str:
+def strict_text(tree: Node) -> str:
     try:
         symbols(text := to_text(tree))
         strict.read(text, "y")

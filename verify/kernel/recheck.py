@@ -12,6 +12,7 @@ from verify.errors import BadInput, NotShown
 from verify.kernel.allowance import MAX_WORK, Allowance, Format1Allowance, TooMuchWork, symbols
 from verify.kernel.balls import precision
 from verify.kernel.certificate import FORMAT, Certificate
+from verify.kernel.counts.subject import CountSubject, CountTable, read_counts
 from verify.kernel.fields import Fields, formula
 from verify.kernel.noise import Normal
 from verify.kernel.statement import Statement
@@ -21,6 +22,9 @@ from verify.kernel.work import metered
 
 MAX_PRECISION = 16_384
 MAX_ATOMS = 2_000
+WORK_PER_TRIAL = 15_000  # for binomial noise, whose checks read the formula at every count
+
+About = Subject | Tabulated | CountSubject | CountTable | Statement
 
 
 class Test(NamedTuple):
@@ -47,6 +51,13 @@ TESTS = {
     "distance": Test("distance:check", None, (Subject, Tabulated), 60, 1500),
     "table": Test("table:check", "not-bayes", (Tabulated,)),
     "consistent": Test("table:consistent", None, (Tabulated,), 140, 500),
+    "count-range": Test("counts.square:out_of_range", "not-bayes", (CountSubject,), 60),
+    "count-square": Test("counts.square:square", "not-bayes", (CountSubject,), 300),
+    "count-tail": Test("counts.prior:tail", "not-bayes", (CountSubject,), 300),
+    "count-prior": Test("counts.prior:check", None, (CountSubject,), 1000),
+    "count-hankel": Test("counts.hankel:check", None, (CountSubject,), 300),
+    "count-table": Test("counts.table:check", "not-bayes", (CountTable,), 140),
+    "count-consistent": Test("counts.table:consistent", None, (CountTable,), 1500),
     "proof": Test("statement:proof", "true", (Statement,)),
     "counterexample": Test("statement:counterexample", "false", (Statement,)),
 }
@@ -83,6 +94,8 @@ def recheck(certificate: Certificate) -> Recheck:
         subject = _subject(Fields(certificate.subject))
         if not isinstance(subject, test.subjects):
             raise BadInput(f"the test {certificate.test} is not for this kind of subject")
+        if isinstance(subject, CountSubject):
+            allowance.units += WORK_PER_TRIAL * (subject.noise.trials or 0)
         allowance.reserve = lambda: test.work_per_part and test.work_per_part * _size(subject)
         try:
             if test.work_per_atom and "prior" in witness.document:
@@ -101,7 +114,9 @@ def recheck(certificate: Certificate) -> Recheck:
         return Recheck(True, statement(certificate.test, subject, finding), verdict, finding)
 
 
-def _subject(fields: Fields) -> Subject | Tabulated | Statement:
+def _subject(fields: Fields) -> About:
+    if fields.document.get("noise", Normal.name) != Normal.name:
+        return read_counts(fields)
     if (kind := fields.choice("kind", *KINDS, "table", "statement")) == "statement":
         return Statement.read(fields)
     formula(sigma := fields.document.get("sigma"), "sigma")
@@ -111,5 +126,5 @@ def _subject(fields: Fields) -> Subject | Tabulated | Statement:
     return Subject(kind, fields.document.get("formula", ""), Normal(str(sigma)))
 
 
-def _size(subject: Subject | Tabulated | Statement) -> int:
-    return len(subject.rows) if isinstance(subject, Tabulated) else subject.tree.size
+def _size(subject: About) -> int:
+    return len(subject.rows) if isinstance(subject, Tabulated | CountTable) else subject.tree.size

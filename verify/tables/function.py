@@ -10,7 +10,9 @@ import numpy as np
 
 from verify.errors import BadInput
 from verify.files import StrPath
-from verify.formula.reading import read_noise, the_only
+from verify.formula.reading import chosen_noise, the_only
+from verify.kernel.counts.subject import CountTable
+from verify.kernel.noise import Noise, Normal
 from verify.kernel.subject import KINDS
 from verify.kernel.tabulated import MAX_ROWS, Row, Tabulated
 from verify.tables import cancellation, tolerance
@@ -29,14 +31,16 @@ def tabulate(
     density: Values | None = None,
     log_density: Values | None = None,
     rule: Values | None = None,
-    sigma: str | float | Fraction = 1,
-) -> Tabulated:
+    sigma: str | float | Fraction | None = None,
+    noise: str = "normal",
+    trials: int | None = None,
+) -> Tabulated | CountTable:
     """A table with the tolerances that its digits show. Rows with a NaN are left out."""
     kind, values = the_only(density, log_density, rule)
     columns = _texts(y), _texts(values)
     if len(columns[0]) != len(columns[1]):
         raise BadInput(f"there are {len(columns[0])} y values and {len(columns[1])} of the {kind}")
-    return _tabulated(kind, *columns, str(sigma), lambda row: f"row {row + 1}")
+    return _tabulated(kind, *columns, _noise(noise, sigma, trials), lambda row: f"row {row + 1}")
 
 
 def read_tabulated(
@@ -46,10 +50,13 @@ def read_tabulated(
     density: str | None = None,
     log_density: str | None = None,
     rule: str | None = None,
-    sigma: str | float | Fraction = 1,
+    sigma: str | float | Fraction | None = None,
+    noise: str = "normal",
+    trials: int | None = None,
     **reading: Any,
-) -> Tabulated:
+) -> Tabulated | CountTable:
     """A table from a file. The keywords name its columns, or are those of `read_table`."""
+    model = _noise(noise, sigma, trials)
     table = read_table(path, **reading)
     kind, values = _values(table, dict(zip(KINDS, (density, log_density, rule), strict=True)))
     places = table.column(y, "--y") if y is not None else table.find("y")
@@ -58,8 +65,12 @@ def read_tabulated(
     if places is None or places is values:
         fault = f"needs a column 'y' beside {quoted(values.name)}"
         raise BadInput(f"{table.source} {fault}. Name one of {listed(table.columns)} with --y")
-    found = _tabulated(kind, places.digits(), values.digits(), str(sigma), values.place)
+    found = _tabulated(kind, places.digits(), values.digits(), model, values.place)
     return replace(found, skipped=table.skipped)
+
+
+def _noise(name: str, sigma: object, trials: object) -> Noise:
+    return chosen_noise(name, sigma if sigma is None else str(sigma), trials)
 
 
 def _values(table: Table, names: Mapping[str, str | None]) -> tuple[str, Column]:
@@ -88,8 +99,8 @@ def _texts(values: Values) -> list[str]:
 
 
 def _tabulated(
-    kind: str, ys: list[str], values: list[str], sigma: str, place: Callable[[int], str]
-) -> Tabulated:
+    kind: str, ys: list[str], values: list[str], noise: Noise, place: Callable[[int], str]
+) -> Tabulated | CountTable:
     if len(ys) > MAX_ROWS:
         raise BadInput(f"the table has more than {MAX_ROWS:,} rows, the limit")
     rows: dict[Decimal, Decimal] = {}
@@ -108,7 +119,10 @@ def _tabulated(
     if kind == "density" and max(rows.values()) <= 0:
         raise BadInput("the table's density is nowhere positive. Is it a log density?")
     at = sorted(rows)
-    noise = read_noise(sigma)
+    if not isinstance(noise, Normal):  # a count is exact, and a rule has no σ for a scale
+        found = _rows(kind, at, [rows[y] for y in at], 1.0)
+        counts = tuple(row._replace(y_tolerance=Fraction(0)) for row in found)
+        return CountTable(kind, counts, noise, left_out + len(at) - len(counts))
     usable = _rows(kind, at, [rows[y] for y in at], float(noise.sd(64)))
     return Tabulated(kind, usable, noise, left_out + len(at) - len(usable))
 

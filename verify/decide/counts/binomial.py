@@ -19,6 +19,7 @@ from verify.kernel.counts.moments import Stage, exact_moments, first_doubt, mome
 from verify.kernel.counts.priors import Atom, Beta, Part
 from verify.kernel.counts.subject import CountSubject
 from verify.kernel.expr import tree as t
+from verify.kernel.expr.exact.division import reduced
 from verify.kernel.expr.exact.functions import power
 from verify.kernel.expr.exact.ring import HALF, ONE, ZERO, Sum, number, total
 
@@ -113,9 +114,9 @@ def _orthogonal(s: list[Sum], needed: bool) -> list[Sum]:
         raise NotShown("the nodes have no closed form")
     before, nodes, above, row = [ONE], [ZERO, ONE], s, s[1:]
     for d in range(1, len(s)):  # as in `first_doubt`
-        c, raised = row[0] * inverse(above[0]), [ZERO] * (1 - d % 2) + nodes
-        before, nodes = nodes, [x - c * y for x, y in zip(raised, [*before, ZERO], strict=True)]
-        above, row = row, [x - c * y for x, y in zip(row[1:], above[1:], strict=False)]
+        c, raised = reduced(row[0] * inverse(above[0])), [ZERO] * (1 - d % 2) + nodes
+        before, nodes = nodes, [reduced(x - c * y) for x, y in zip(raised, [*before, ZERO], strict=True)]
+        above, row = row, [reduced(x - c * y) for x, y in zip(row[1:], above[1:], strict=False)]
     return nodes[odd:] if s else [ONE]
 
 
@@ -125,7 +126,11 @@ def _atoms(subject: CountSubject, s: list[Sum], q: list[Sum], odd: int) -> list[
     if None not in (rational := [c.rational for c in q]):
         found = fmpq_poly(rational).factor()[1]
         factors = [[number(c / f[f.degree()]) for c in f.coeffs()] for f, _ in found]
-    odds, nodes, n = [ZERO] * odd + [x for f in factors for x in _roots(f)], [ZERO] * odd + q, len(s)
+    odds, nodes, n = (
+        [ZERO] * odd + [x for f in factors for x in _roots(f)],
+        [ZERO] * odd + q,
+        len(s),
+    )
     prior: list[Part] = []
     left = s[-1]
     for x in odds:
@@ -133,7 +138,7 @@ def _atoms(subject: CountSubject, s: list[Sum], q: list[Sum], odd: int) -> list[
         for c in nodes[-2:0:-1]:
             quotient.insert(0, c + x * quotient[0])
         slope = reduce(mul, (x - other for other in odds if other is not x), ONE)
-        weight = total(map(mul, quotient, s)) * inverse(slope)
+        weight = reduced(total(map(mul, quotient, s)) * inverse(slope))
         left -= weight * x ** (n - 1)
         prior.append(Atom(spell(weight * (x + 1) ** (n - 1)), spell(x * inverse(x + 1))))
     return prior + [Atom(spell(left), t.ONE)] * bool(exact_sign(left))

@@ -27,7 +27,7 @@ from verify.kernel.expr.exact.heat import coefficients
 from verify.kernel.expr.real import enclose
 from verify.kernel.noise import CountNoise
 
-COMPARED = 12  # counts, at which balls look for a mismatch
+COMPARED = 5  # counts, at which balls look for a mismatch
 
 
 def atoms_of(proposal: t.Node, noise: CountNoise) -> tuple[list[Atom], t.Node]:
@@ -50,7 +50,7 @@ def atoms_of(proposal: t.Node, noise: CountNoise) -> tuple[list[Atom], t.Node]:
     return atoms, density
 
 
-@precision(128)
+@precision(80)
 def witnesses(subject: CountSubject, proposal: t.Node) -> list[Witness]:
     """Raises Mismatch if the proposal is shown to be wrong, and NotShown if it cannot be read."""
     noise = subject.noise
@@ -70,7 +70,10 @@ def witnesses(subject: CountSubject, proposal: t.Node) -> list[Witness]:
     _compare(subject, moments)
     counts = Counts([part.mixing for part in prior if isinstance(part, Mixture)])
     if not noise.trials and any(compare(part.weight) < 0 for part in prior):
-        prior = [*atoms, *prior_of(t.add(*(p.moment(noise, 0) for p in prior[len(atoms) :])), counts)]
+        prior = [
+            *atoms,
+            *prior_of(t.add(*(p.moment(noise, 0) for p in prior[len(atoms) :])), counts),
+        ]
     if subject.kind != "rule":
         y = noise.trials or 0 if value_at(subject.function, 0).is_zero() else 0
         ratio = cancel(counts.at(t.divide(subject.function, moments[0]), y))

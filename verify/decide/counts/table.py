@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import replace
 from decimal import Context, Decimal
 from fractions import Fraction
+from math import ceil, floor
 from typing import Any
 
 import numpy as np
@@ -26,10 +27,12 @@ from verify.decide.rounding import Floats
 from verify.errors import BadInput, NotShown
 from verify.explain.subjects import described, omissions, tolerances
 from verify.kernel.balls import ball, precision
+from verify.kernel.checks.counts.table import MAX_SPAN
 from verify.kernel.counts.priors import Atom, Part
 from verify.kernel.counts.subject import CountTable
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.real import enclose
+from verify.kernel.noise import CountNoise
 
 Array = np.ndarray[Any, Any]
 
@@ -53,7 +56,28 @@ def count_table_verdict(table: CountTable, budget: float = 20.0, prior: object =
         )
         answer = CountAnswer("undecided", reason, subject=table)
     answer = replace(answer, reason=" ".join([answer.reason, *omissions(table)]))
-    return answer if prior is None else answer.proposed("unconfirmed" if cause else "confirmed", cause)
+    return (
+        answer if prior is None else answer.proposed("unconfirmed" if cause else "confirmed", cause)
+    )
+
+
+def function_verdict(
+    kind: str, function: Any, noise: CountNoise, interval: Any, budget: float, prior: object
+) -> Answer:
+    """A Python function at the counts in the interval, which for binomial noise may be left out."""
+    from verify.decide.nearest.frame import exact_interval
+    from verify.tables.sampling import at_counts
+
+    if interval is None and not noise.trials:
+        raise BadInput("a Python function is judged on a range: give interval=(start, end)")
+    start, end = exact_interval((0, noise.trials) if interval is None else interval)
+    if not 0 < floor(end) + 1 - ceil(start) <= MAX_SPAN:
+        raise BadInput(f"the interval must hold from 1 to {MAX_SPAN:,} counts")
+    table = at_counts(kind, function, range(ceil(start), floor(end) + 1), noise)
+    answer = count_table_verdict(table, budget, prior)
+    return replace(
+        answer, reason=f"The function was judged as a table of its values. {answer.reason}"
+    )
 
 
 def _proposed(table: CountTable, prior: object) -> list[Witness]:
@@ -224,7 +248,9 @@ def _weights(system: Inequalities, rows: Array, dual: Array) -> Witness:
 
 
 def _separation(rows: list[int], signs: list[int], logs: Array) -> Witness:
-    sizes = (Fraction(DIGITS.exp(Decimal(max(log, -9000)))) for log in logs - logs.max(initial=-1e300))
+    sizes = (
+        Fraction(DIGITS.exp(Decimal(max(log, -9000)))) for log in logs - logs.max(initial=-1e300)
+    )
     weights = [{"row": k, "weight": s * w} for k, s, w in zip(rows, signs, sizes, strict=True)]
     return {"test": "count-table", "weights": weights}
 

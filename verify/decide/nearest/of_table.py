@@ -33,6 +33,8 @@ def table_distance(
     A rule is compared at its rows. For a density, the mean of δ from each row to the next is.
     The lower bound is 0 if the table is consistent with a prior within its tolerances.
     """
+    if not isinstance(table, Tabulated):
+        raise BadInput("a distance is for normal noise only; `table_verdict` judges counts")
     deadline = Deadline.after(seconds(budget))
     table = within(table, interval)
     y = [row.y for row in table.rows]

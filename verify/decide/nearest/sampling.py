@@ -16,7 +16,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from verify.errors import BadInput
-from verify.kernel.noise import Normal
+from verify.kernel.counts.subject import CountTable
+from verify.kernel.noise import CountNoise, Normal
 from verify.kernel.tabulated import Row, Tabulated
 from verify.tables import cancellation
 from verify.tables.tolerance import RELATIVE, SMALLEST
@@ -56,6 +57,16 @@ def sampled(
         raise BadInput("the function has no finite value on any stretch of the interval")
     rows = _rows(kind, y[usable], values[usable], errors[usable])
     return Tabulated(kind, rows, noise, ROWS - len(rows))
+
+
+def at_counts(kind: str, function: Function, counts: range, noise: CountNoise) -> CountTable:
+    """Nothing lies between two counts, so the tolerances are only those of float32."""
+    y = np.array(counts, dtype=float)
+    values = _values(function, y)
+    if not (usable := np.isfinite(values)).any():
+        raise BadInput("the function has no finite value at any count in the interval")
+    rows = _rows(kind, y[usable], values[usable], _floor(kind, values[usable], 1.0))
+    return CountTable(kind, rows, noise, len(y) - len(rows))
 
 
 def _values(function: Function, y: Array) -> Array:

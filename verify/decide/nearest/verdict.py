@@ -21,13 +21,16 @@ from verify.errors import BadInput
 from verify.explain.subjects import described, omissions, tolerances
 from verify.kernel.balls import ball, fraction, midpoint, precision
 from verify.kernel.checks.table import log_bound
+from verify.kernel.counts.subject import CountTable
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.polynomial import polynomial
 from verify.kernel.tabulated import Tabulated
 
 
 @precision(53, 10)
-def table_verdict(table: Tabulated, budget: float = 20.0, prior: object = None) -> Answer:
+def table_verdict(
+    table: Tabulated | CountTable, budget: float = 20.0, prior: object = None
+) -> Answer:
     """`consistent` or `not-bayes`, each with a certificate, or else `undecided`.
 
     `prior` is a sum of atoms in mu, to be confirmed within the table's tolerances.
@@ -36,6 +39,10 @@ def table_verdict(table: Tabulated, budget: float = 20.0, prior: object = None) 
     >>> table_verdict(tabulate([-1, 0, 1], density=[0.114, 0.564, 0.114])).verdict
     'not-bayes'
     """
+    if isinstance(table, CountTable):
+        from verify.decide.counts.table import count_table_verdict
+
+        return count_table_verdict(table, budget, prior)
     deadline = Deadline.after(seconds(budget))
     atoms = None if prior is None else _proposed_atoms(prior)
     accepted = _judge(table, deadline)

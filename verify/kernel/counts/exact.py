@@ -147,17 +147,17 @@ class Counts:
         return reduce(mul, steps, _unknown(f"gamma {index}", p))
 
     def _gamma_of_constant(self, u: Sum) -> Sum:
-        """It is built up from the argument less a whole number, by steps that are remembered."""
-        steps = int(u.terms.get(ring.UNIT, fmpq(0)).ceil()) - 1
-        if abs(steps) > MAX_FACTORIAL:
-            raise NotShown("a factorial has too many digits")
-        if (base := u - steps) == ONE:
-            spend(steps / 10)
-            return number(fmpz.fac_ui(steps))
-        if self.order(base, ZERO) <= 0 or steps < 0:
-            base, steps = u, 0
-        if base not in self._rising:
-            root = base.rational == HALF
+        """It is built up by steps, which are remembered, from a number in (0, 1] or one nearby."""
+        if u.rational is not None and u.rational.q == 1 and u.rational <= MAX_FACTORIAL:
+            spend(int(u.rational) / 10)
+            return number(fmpz.fac_ui(int(u.rational) - 1))
+        for base in self._rising:
+            if (gap := (u - base).rational) is not None and gap.q == 1 and 0 <= gap <= MAX_TERMS:
+                steps = int(gap)
+                break
+        else:
+            steps = next((k for k in range(NEARBY) if self.order(u, number(k + 1)) <= 0), NEARBY)
+            root = (base := u - steps).rational == HALF
             self._rising[base] = [power(PI, HALF) if root else symbol("gamma", base)]
         values = self._rising[base]
         while len(values) <= steps:

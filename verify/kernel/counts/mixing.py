@@ -8,12 +8,15 @@ from verify.kernel.checks.sign.region import Fact, Region
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.calculus import entry_at
 from verify.kernel.expr.functions import FUNCTIONS, has_special
+from verify.kernel.expr.polynomial import polynomial
 from verify.kernel.expr.ranges import NONNEGATIVE, POSITIVE
 from verify.kernel.noise import written
 
 T = t.Variable("t")
 # DLMF 10.32.9, with the two halves of cosh(nt) side by side.
 BESSEL_K = "integral(exp(n*t - u*cosh(t)), t, -inf, inf)/2"
+# DLMF 13.4.4 after Kummer's transformation, 13.2.40. It suits the incomplete gamma function.
+KUMMER_U = "u^(1 - b)*integral(exp(-u*t)*t^(a - b)*(1 + t)^(-a), t, 0, inf)/gamma(a - b + 1)"
 
 
 class Mixing(NamedTuple):
@@ -76,6 +79,9 @@ def as_integral(node: t.Node) -> tuple[t.Node, t.Node] | None:
         return None
     if not (entry := FUNCTIONS[node.name]).special or entry.integral is None:
         return None
+    if node.name == "hyperu" and (gap := polynomial(t.subtract(*node.arguments[:2]))) is not None:
+        if gap.degree() < 1:
+            return entry_at(KUMMER_U, node), entry_at("a - b > -1", node)
     integral = BESSEL_K if node.name == "besselk" else entry.integral
     return entry_at(integral, node), entry_at(entry.integral_if or "0 < 1", node)
 

@@ -9,6 +9,7 @@ the moments give to a polynomial p.
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from flint import arb, arb_poly, ctx
@@ -22,11 +23,16 @@ from verify.kernel.expr import tree as t
 from verify.kernel.expr.exact import values
 from verify.kernel.expr.exact.ring import ONE, Sum
 from verify.kernel.expr.real import enclose
-from verify.kernel.work import product_cost, spend
+from verify.kernel.work import METERS, product_cost, spend
 
 
 def value_at(tree: t.Node, count: int) -> arb:
     """A ball about the formula's value. Algebra settles a tie in a condition, and 0⁰."""
+    return _value_at(tree, count, ctx.prec, METERS.get())
+
+
+@lru_cache(maxsize=1024)  # apart for each set of meters, so that no check's work is lessened
+def _value_at(tree: t.Node, count: int, *_: object) -> arb:
     value = enclose(tree, count)
     if not value.is_finite() or value.rel_accuracy_bits() < ctx.prec // 2:
         with suppress(NotShown):

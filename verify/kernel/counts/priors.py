@@ -241,8 +241,12 @@ def _product(fields: Fields) -> Product:
 def _mixture(fields: Fields) -> Mixture:
     over = t.Integral if fields.choice("over", "integral", "sum") == "integral" else t.Summation
     low, high = _optional(fields, "from") or t.MINUS_INFINITY, _optional(fields, "to") or t.INFINITY
-    mixing = Mixing(over, fields.formula("density", T.name), fields.formula("at", T.name), low, high)
-    return Mixture(fields.formula("weight"), fields.formula("scale"), mixing, _optional(fields, "shape"))
+    mixing = Mixing(
+        over, fields.formula("density", T.name), fields.formula("at", T.name), low, high
+    )
+    return Mixture(
+        fields.formula("weight"), fields.formula("scale"), mixing, _optional(fields, "shape")
+    )
 
 
 READERS: dict[str, Callable[[Fields], Part]] = {

@@ -50,6 +50,7 @@ class CountTable:
     rows: tuple[Row, ...]
     noise: CountNoise
     left_out: int = 0  # rows of the source that had no value
+    skipped: tuple[int, ...] = ()  # lines of the source that were not taken for data
 
     def __post_init__(self) -> None:
         require_orderly(self.rows)

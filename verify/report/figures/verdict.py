@@ -7,14 +7,17 @@ from verify.decide.answer import Answer
 from verify.explain.subjects import NOUNS
 from verify.formula.text import shorten
 from verify.kernel.subject import Subject
+from verify.kernel.tabulated import Tabulated
 from verify.report.figures import curves
+from verify.report.figures.counts import counts_figure
 from verify.report.figures.style import BLUE, GREY, VERMILION, literal, panels
 from verify.report.figures.witness import draw_prior, draw_witness, place_of
 
 
 def verdict_figure(answer: Answer) -> Figure:
     subject = answer.subject
-    assert subject is not None
+    if not isinstance(subject, Subject | Tabulated):
+        return counts_figure(answer)
     sigma = float(subject.noise.sd(64))
     figure, (density, rule, curvature, last) = panels(2, 2)
     if isinstance(subject, Subject):
