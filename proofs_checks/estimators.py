@@ -25,6 +25,7 @@ from verify.claims import (
     refuted,
     verdict,
 )
+from verify.decide import is_bayes
 from verify.estimators import Fit, fit
 from verify.estimators.methods.convex_mle import StepRule
 from verify.estimators.sample import Array
@@ -288,3 +289,30 @@ def third_derivative(order: int = 2) -> Steps:
     yield (
         less(abs(finest - fine), abs(fine - coarse) / 5, "The minimum settles").on(instance).aside()
     )
+
+
+@claim("estimators.robbins", source=paper("Section 1.1"), uses=["tweedie.robbins"])
+@mutant("a sample of zeros alone, which a point mass at 0 explains", frequencies=(9,))
+@mutant("no error in the frequency of threes", error="0")
+@mutant("y in place of y + 1", factor="y")
+def robbins(
+    frequencies: tuple[int, ...] = (51, 25, 12, 8, 4), error: str = "1/1000", factor: str = "y + 1"
+) -> Steps:
+    r"""Robbins's rule $(y + 1)\, m(y + 1)/m(y)$ need not be Bayes when $m$ is estimated.
+
+    A Bayes rule is a ratio of successive moments. Observed frequencies break that at the largest
+    count, where the rule is 0, and a small error at one count can be enough.
+    """
+    sample = fit(range(len(frequencies)), "robbins", frequency=frequencies)
+    assert sample.answer is not None
+    yield verdict(sample.answer, "not-bayes", "The rule of a sample's frequencies")
+
+    def rule(m: str) -> str:
+        return f"({factor})*({m.format(y='(y + 1)')})/({m.format(y='y')})"
+
+    exact = is_bayes(rule=rule("2^(-{y})"), noise="poisson")
+    yield verdict(
+        exact, "bayes", "With the true marginal $2^{-y-1}$, it is Bayes"
+    )
+    moved = is_bayes(rule=rule(f"2^(-{{y}}) + ({error})*({{y}} == 3)"), noise="poisson")
+    yield verdict(moved, "not-bayes", "An error of 0.8% in $m(3)$ leaves no prior")

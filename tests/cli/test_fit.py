@@ -98,7 +98,7 @@ def test_counts_as_values_or_as_a_frequency_table(cli, table, args):
     assert document["n"] == 15
     assert robbins["posterior_mean"] == [pytest.approx(0.4), 0, None, 0]
     assert np.diff(npmle["posterior_mean"]).min() > 0
-    assert robbins["verdict"] is npmle["verdict"] is None
+    assert (robbins["verdict"], npmle["verdict"]) == ("not-bayes", "bayes")
 
 
 @pytest.mark.parametrize(

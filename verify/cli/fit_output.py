@@ -81,11 +81,11 @@ def _show_comparison(comparison: Comparison) -> None:
         cells(result) if isinstance(result, Fit) else [result.method, "failed", *"----"]
         for result in comparison.results
     ]
-    if isinstance(comparison.data, Counts):  # verdicts, distances and SURE are for normal noise
-        print_table([HEADER[0], HEADER[3]], [[row[0], row[3]] for row in rows], right=1)
-        return
     for row in rows:
         row[1] = click.style(row[1], fg=VERDICT_COLOURS.get(row[1]))
+    if isinstance(comparison.data, Counts):  # distances and SURE are for normal noise
+        print_table([*HEADER[:2], HEADER[3]], [[*row[:2], row[3]] for row in rows], right=1)
+        return
     print_table(HEADER, rows, right=4)
 
 

@@ -165,6 +165,8 @@ def _about_the_verdict(fit: "Fit") -> list[str]:
     if fit.answer.prior is not None:
         return [f"The prior is {fit.answer.prior}."]
     said = [fit.answer.reason] if fit.verdict == "undecided" else []
+    if isinstance(fit.data, Counts):
+        return said
     if fit.distance is None:
         return [*said, "There is no distance: the range is one point, or is too wide to bound."]
     return [*said, *fit.distance.notes]

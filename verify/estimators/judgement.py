@@ -1,14 +1,19 @@
 """Asking `verify.decide` about a fit. It is imported on first use, as fitting needs no search."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from verify.errors import BadInput
+from verify.estimators.methods.robbins import RobbinsRule
 from verify.estimators.rules.conjugate import NormalPrior
-from verify.estimators.rules.mixture import KernelRule, NormalMixture
-from verify.estimators.rules.rule import NormalRule, exactly
+from verify.estimators.rules.mixture import AtomicPrior, KernelRule, NormalMixture
+from verify.estimators.rules.rule import NormalRule, Rule, exactly
 from verify.estimators.sample import Sample
 from verify.kernel.balls import precision
+from verify.kernel.counts.subject import CountSubject
+from verify.kernel.expr import tree as t
+from verify.kernel.noise import Poisson
 from verify.kernel.subject import Subject
 
 if TYPE_CHECKING:
@@ -30,6 +35,28 @@ def verdict(rule: NormalRule, budget: float) -> "Answer":
         return Answer("undecided", f"The fit is too long to be judged as a formula: {error}")
     known = first_accepted(subject, _from_its_form(rule, subject))
     return known or decide(subject, Deadline.after(budget), budget)
+
+
+@precision(128, 10)
+def verdict_on_counts(rule: Rule) -> "Answer":
+    """Robbins's rule is judged at the counts that were seen, since it has no value at others."""
+    from verify.decide.counts.answer import CountAnswer, first_accepted
+    from verify.decide.counts.parts import listed
+    from verify.decide.counts.rows import plain_witnesses
+    from verify.formula.text import to_text
+    from verify.kernel.counts.priors import Atom
+
+    noise, answer = Poisson(), None
+    with suppress(BadInput):  # a count is past the limit
+        if isinstance(rule, RobbinsRule):
+            answer = first_accepted(table := rule.table(), plain_witnesses(table))
+        elif isinstance(rule, AtomicPrior):
+            prior = list(map(Atom, map(exactly, rule.weights), map(exactly, rule.atoms)))
+            terms = (t.multiply(weight, noise.likelihood(t.Y, at)) for weight, at in prior)
+            subject = CountSubject("density", to_text(t.add(*terms)), noise)
+            witness = {"test": "count-prior", "prior": listed([*prior]), "from": 1}
+            answer = first_accepted(subject, [witness])
+    return answer or CountAnswer("undecided", "The fit is past the limits on a certificate.")
 
 
 def _from_its_form(rule: NormalRule, subject: Subject) -> Iterator["Witness"]:

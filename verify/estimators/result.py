@@ -160,9 +160,9 @@ class Fit:
 
     @cached_property
     def answer(self) -> "Answer | None":
-        """The verdict with its reason, prior and certificate; None for Poisson noise."""
+        """The verdict with its reason, prior and certificate."""
         if not isinstance(self.rule, NormalRule):
-            return None
+            return judgement.verdict_on_counts(self.rule)
         return judgement.verdict(self.rule, self.budget)
 
     @property

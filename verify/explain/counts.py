@@ -51,7 +51,7 @@ def square(subject: CountSubject, found: "NegativeSquare") -> str:
     return (
         f"Under any prior, {_moments(subject)}. But the Hankel matrix M(i + j{shift}) of size "
         f"{found.size} is not positive semidefinite: these moments give {weight}q(x)² a negative "
-        f"integral, for a polynomial q of degree {found.size - 1} that the certificate lists.{plain}"
+        f"integral, for a polynomial q of degree {found.size - 1} in the certificate.{plain}"
     )
 
 
@@ -66,8 +66,8 @@ def out_of_range(subject: CountSubject, found: "OutOfRange") -> str:
         return f"{value} {beyond}. Under any prior the posterior mean {law}."
     ends = "at 0 and 1" if subject.noise.trials else "at 0"
     return (
-        f"{value} {show(found.value)}, and at y = {found.other} it is not. The first leaves a prior "
-        f"no mass but {ends}, and then some count is impossible, and has no posterior. A prior "
+        f"{value} {show(found.value)}, and at y = {found.other} it is not. The first leaves a "
+        f"prior no mass but {ends}, and then some count is impossible, and has no posterior. A prior "
         "whose marginal is infinite at a count, as that of 1/μ is at 0, has no posterior there "
         "either. The rule may still be a limit of Bayes rules."
     )

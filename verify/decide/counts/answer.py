@@ -17,7 +17,8 @@ class CountAnswer(Answer):
         return self.prior.unique if isinstance(self.prior, CountPrior) else None
 
     def as_json(self) -> dict[str, Any]:
-        assert isinstance(self.subject, CountSubject | CountTable)
+        if not isinstance(self.subject, CountSubject | CountTable):
+            return super().as_json()
         document = super().as_json() | {"noise": self.subject.noise.name}
         if self.subject.noise.trials:
             document["trials"] = self.subject.noise.trials

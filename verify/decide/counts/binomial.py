@@ -115,7 +115,10 @@ def _orthogonal(s: list[Sum], needed: bool) -> list[Sum]:
     before, nodes, above, row = [ONE], [ZERO, ONE], s, s[1:]
     for d in range(1, len(s)):  # as in `first_doubt`
         c, raised = reduced(row[0] * inverse(above[0])), [ZERO] * (1 - d % 2) + nodes
-        before, nodes = nodes, [reduced(x - c * y) for x, y in zip(raised, [*before, ZERO], strict=True)]
+        before, nodes = (
+            nodes,
+            [reduced(x - c * y) for x, y in zip(raised, [*before, ZERO], strict=True)],
+        )
         above, row = row, [reduced(x - c * y) for x, y in zip(row[1:], above[1:], strict=False)]
     return nodes[odd:] if s else [ONE]
 

@@ -23,7 +23,7 @@ STARTS = (*(2**k for k in range(11)), MAX_START)
 
 
 def search(subject: CountSubject) -> Iterator[Witness]:
-    """Raises NotShown with the obstacle, if the formula has no closed form that the calculus knows."""
+    """Raises NotShown with the obstacle, if the calculus does not reach the formula."""
     counts, is_rule = Counts(mixings_in(subject.tree)), subject.kind == "rule"
     formula = subject.tree if is_rule else t.divide(subject.function, subject.noise.carrier(t.Y))
     start, form = _settled(formula, counts)

@@ -124,6 +124,8 @@ def _require_values(subject: CountSubject) -> None:
                 break
         else:
             if not slow:
-                raise BadInput(f"the {noun} has no value at y = {y}, and for counts every y matters")
+                raise BadInput(
+                    f"the {noun} has no value at y = {y}, and for counts every y matters"
+                )
     if subject.noise.trials and subject.kind != "rule" and zeros == len(counts):
         raise BadInput("the density is 0 at every count")

@@ -79,9 +79,9 @@ def as_integral(node: t.Node) -> tuple[t.Node, t.Node] | None:
         return None
     if not (entry := FUNCTIONS[node.name]).special or entry.integral is None:
         return None
-    if node.name == "hyperu" and (gap := polynomial(t.subtract(*node.arguments[:2]))) is not None:
-        if gap.degree() < 1:
-            return entry_at(KUMMER_U, node), entry_at("a - b > -1", node)
+    gap = polynomial(t.subtract(*node.arguments[:2])) if node.name == "hyperu" else None
+    if gap is not None and gap.degree() < 1:
+        return entry_at(KUMMER_U, node), entry_at("a - b > -1", node)
     integral = BESSEL_K if node.name == "besselk" else entry.integral
     return entry_at(integral, node), entry_at(entry.integral_if or "0 < 1", node)
 

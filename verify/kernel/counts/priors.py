@@ -1,7 +1,7 @@
 """Priors for counts, as a certificate states them: a sum of parts, each with known moments.
 
 A part has two methods. `moment(noise, j)` is the formula in y for ∫μ^j·kernel(y, μ) dF, and
-`facts(noise)` proves that the part is a positive measure with a finite marginal, or raises NotShown.
+`facts(noise)` proves that the part is a positive measure with a finite marginal, or is NotShown.
 For Poisson noise, G is the measure e^(−μ) dF.
 """
 
@@ -139,7 +139,7 @@ class Product(NamedTuple):
         return t.multiply(self.weight, t.power(self.scale, y), spread, *gammas)
 
     def facts(self, noise: CountNoise) -> Facts:
-        """By Stirling's formula the marginal is of the order of (y!)^(growth − 1)·scale^y·y^tail."""
+        """By Stirling's formula m is of the order of (y!)^(growth − 1)·scale^y·y^tail."""
         _require_positive(self.weight, self.scale)
         for a, b, power in self.factors:
             _require_positive(a, power, t.subtract(b, a) if b else t.ONE)

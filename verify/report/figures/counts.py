@@ -97,7 +97,7 @@ def _given(subject: CountSubject | CountTable, answer: Answer, marked: list[int]
 
 
 def _marginal(rule: Values, noise: CountNoise) -> Values:
-    """m(y + 1)/m(y) is step(y)·δ(y)/(1 − bend·δ(y + 1)), as far as the counts follow one another."""
+    """m(y + 1)/m(y) is step(y)·δ(y)/(1 − bend·δ(y + 1)), while the counts follow one another."""
     first = min(rule, default=0)
     counts = [y for k, y in enumerate(rule) if y == first + k]
     ratios = (ball(noise.step(y)) * rule[y] / (1 - noise.bend * rule[y + 1]) for y in counts[:-1])

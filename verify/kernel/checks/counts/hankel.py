@@ -1,7 +1,7 @@
 """Binomial noise: a prior exists, by the solution of the finite moment problem.
 
-If the pivots before stage d are positive, the roots of that stage are the nodes of a quadrature with
-positive weights that gives s₀ to s_(d−1). If d is past the last moment, that is a prior, and one of
+If the pivots before stage d are positive, that stage has the nodes of a quadrature, with positive
+weights, that gives s₀ to s_(d−1). If d is past the last moment, that is a prior, and one of
 many. If not, the later moments must follow the recurrence of the nodes' polynomial, except that the
 last may exceed it by a mass at μ = 1.
 """

@@ -1,4 +1,4 @@
-"""No prior gives it, by its values at a few counts: one is out of range, or a square is negative."""
+"""No prior gives it, by a few of its values: one is out of range, or a square is negative."""
 
 from typing import NamedTuple
 
