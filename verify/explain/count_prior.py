@@ -51,8 +51,7 @@ class CountPrior(Prior):
         unique = getattr(finding, "unique", None)
         if hasattr(finding, "prior"):
             return cls.of_parts(finding.prior, noise, unique)
-        with precision(finding.bits):
-            atoms = _quadrature(finding.moments, finding.nodes, finding.at_one)
+        atoms = _quadrature(finding.moments, finding.nodes, finding.at_one)
         return replace(cls.of_parts(list(atoms), noise, unique), formula=None)
 
     @classmethod
@@ -224,27 +223,42 @@ def _mixture(part: Mixture) -> Piece:
 
 
 def _quadrature(moments: list[arb], nodes: arb_poly, at_one: arb) -> list[Atom]:
-    """The atoms, to 17 digits. Laguerre's method finds the real roots from the least upwards."""
-    nodes = arb_poly([c.mid() for c in nodes.coeffs()])
+    """The atoms, to 17 digits. The precision is doubled until they give the moments back."""
+    last, bits = len(moments) - 1, 128 + 2 * len(moments)
+    for _ in range(6):
+        with precision(bits):
+            pairs = _weights_and_nodes(moments, arb_poly([(+c).mid() for c in nodes.coeffs()]))
+            given = (
+                (sum(w * x**k for w, x in pairs) + at_one * (k == last), moments[k].mid())
+                for k in {0, 1, last // 2, last - 1, last}
+            )
+            if all(abs((a - b).mid()) <= b / 2**60 for a, b in given):
+                break
+        bits *= 2
+    found = [(w * (1 + x) ** last, x / (1 + x)) for w, x in pairs]
+    found += [(at_one, arb(1))] * (not at_one.is_zero())
+    mass = sum(weight for weight, _ in found)
+    return [Atom(_decimal(weight / mass), _decimal(at)) for weight, at in found]
+
+
+def _weights_and_nodes(moments: list[arb], nodes: arb_poly) -> list[tuple[arb, arb]]:
+    """Laguerre's method finds the real roots, from the least upwards."""
     degree, slope = nodes.degree(), nodes.derivative()
-    above = arb_poly(moments[:degree][::-1]) * nodes  # the numerator of the continued fraction
-    above, rest, x, found = above.right_shift(degree), nodes, arb(0), []
+    above = (arb_poly([+s for s in moments[:degree][::-1]]) * nodes).right_shift(degree)
+    rest, x, found = nodes, arb(0), []
     for n in range(degree, 0, -1):
         first = rest.derivative()
         second = first.derivative()
-        for _ in range(400):
+        for _ in range(60):
             p, d1, d2 = (f(x).mid() for f in (rest, first, second))
             root = ((n - 1) * ((n - 1) * d1 * d1 - n * p * d2)).mid().max(0).sqrt()
             step = (n * p / (d1 + root * d1.sgn())).mid()
             x = (x - step).mid()
-            if abs(step) <= abs(x) / 2 ** (ctx.prec // 3):
+            if not abs(step) > abs(x) / 2 ** (ctx.prec // 3):
                 break
         rest = arb_poly([c.mid() for c in (rest // arb_poly([-x, 1])).coeffs()])
-        weight = above(x).mid() / slope(x).mid() * (1 + x) ** (len(moments) - 1)
-        found.append((weight, x / (1 + x)))
-    found += [(at_one, arb(1))] * (not at_one.is_zero())
-    mass = sum(weight for weight, _ in found)
-    return [Atom(_decimal(weight / mass), _decimal(at)) for weight, at in found]
+        found.append((above(x).mid() / slope(x).mid(), x))
+    return found
 
 
 def _decimal(value: arb) -> t.Node:

@@ -22,7 +22,7 @@ from verify.kernel.work import metered
 
 MAX_PRECISION = 16_384
 MAX_ATOMS = 2_000
-WORK_PER_TRIAL = 15_000  # for binomial noise, whose checks read the formula at every count
+WORK_PER_TRIAL, WORK_PER_PAIR = 8_000, 25  # a binomial check reads each count, and pairs them
 
 About = Subject | Tabulated | CountSubject | CountTable | Statement
 
@@ -94,8 +94,8 @@ def recheck(certificate: Certificate) -> Recheck:
         subject = _subject(Fields(certificate.subject))
         if not isinstance(subject, test.subjects):
             raise BadInput(f"the test {certificate.test} is not for this kind of subject")
-        if isinstance(subject, CountSubject):
-            allowance.units += WORK_PER_TRIAL * (subject.noise.trials or 0)
+        if isinstance(subject, CountSubject) and (n := subject.noise.trials):
+            allowance.units += n * (WORK_PER_TRIAL + n * WORK_PER_PAIR)
         allowance.reserve = lambda: test.work_per_part and test.work_per_part * _size(subject)
         try:
             if test.work_per_atom and "prior" in witness.document:

@@ -1,8 +1,8 @@
 """Binomial noise is decided by the signs of finitely many pivots. Balls give all but those of 0."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import reduce
+from functools import partial, reduce
 from operator import mul
 
 from flint import arb, fmpq_mat, fmpq_poly
@@ -10,8 +10,10 @@ from flint import arb, fmpq_mat, fmpq_poly
 from verify.decide.accept import Witness
 from verify.decide.counts.parts import listed
 from verify.decide.counts.squares import nearby, negative_square
+from verify.decide.counts.terms import terms
 from verify.decide.prior.spelling import spell
 from verify.errors import BadInput, NotShown
+from verify.kernel.allowance import Allowance
 from verify.kernel.balls import precision
 from verify.kernel.counts.algebraic import exact_sign, inverse
 from verify.kernel.counts.exact import Counts
@@ -22,17 +24,19 @@ from verify.kernel.expr import tree as t
 from verify.kernel.expr.exact.division import reduced
 from verify.kernel.expr.exact.functions import power
 from verify.kernel.expr.exact.ring import HALF, ONE, ZERO, Sum, number, total
+from verify.kernel.expr.polynomial import polynomial
+from verify.kernel.work import metered
 
 PRECISIONS = (128, 512, 1024, 2048, 4096, 8192, 16384)
 FEW = 40  # stages; the nodes of a longer quadrature are not sought in closed form
+WORK, LONGEST = 150_000, 40  # for a closed form, and the size of each of its numbers
 
 
 def search(subject: CountSubject) -> Iterator[Witness]:
     """A prior in closed form comes first, since it says more than a quadrature does."""
     yield from nearby(subject, 0, subject.last, 128)
     for guess in _at_the_ends, _beta:
-        with suppress(NotShown, BadInput):
-            yield from [_witness(prior) for prior in guess(subject)]
+        yield from _if_short(partial(guess, subject))
     tried = set()
     for bits in PRECISIONS:
         with precision(bits):
@@ -55,33 +59,67 @@ def _may_be_zero(s: list[arb], stage: Stage) -> bool:
 
 
 def _confirmations(subject: CountSubject, d: int, bits: int) -> Iterator[Witness]:
-    witness: Witness = {"test": "count-hankel", "stage": d, "bits": bits}
-    found: list[Witness] = []
-    with suppress(NotShown, BadInput):
-        if d <= max(subject.last, FEW):
+    """The check has more bits than the signs need, so that the atoms can be placed."""
+    witness: Witness = {"test": "count-hankel", "stage": d}
+    if d <= subject.last:
+        yield from _if_short(partial(_exponentials, subject))
+        try:
             s = exact_moments(subject, subject.last)
-            q = _orthogonal(s[:d], needed=d <= subject.last)
-            if d <= subject.last:
-                witness["polynomial"] = [spell(c) for c in q[:-1]]
-            found.append(_witness(_atoms(subject, s, q, d % 2)))
-    yield from (*found, witness)
+            q = _orthogonal(s[:d])
+            witness["polynomial"] = [spell(c) for c in q[:-1]]
+        except (NotShown, BadInput):
+            return
+        yield from _if_short(lambda: _atoms(s, q, d % 2))
+    elif d <= FEW:
+        yield from _if_short(
+            lambda: _atoms(s := exact_moments(subject, d - 1), _orthogonal(s), d % 2)
+        )
+    yield from ({**witness, "bits": more} for more in (bits + 256, bits))
 
 
-def _witness(prior: list[Part]) -> Witness:
-    return {"test": "count-prior", "prior": listed(prior)}
+def _if_short(guess: Callable[[], list[Part]]) -> list[Witness]:
+    """A closed form is only for the reader's sake, so it is not worth much work or much text."""
+    with suppress(NotShown, BadInput), metered(Allowance(WORK)):
+        prior = guess()
+        if prior and all(tree.size <= LONGEST for part in prior for tree in part):  # type: ignore[union-attr]
+            return [{"test": "count-prior", "prior": listed(prior)}]
+    return []
 
 
-def _at_the_ends(subject: CountSubject) -> list[list[Part]]:
+def _at_the_ends(subject: CountSubject) -> list[Part]:
     """A constant rule, and the rule 0, 1."""
     if subject.kind != "rule":
         return []
     first, last = (value_at(subject.tree, y) for y in (0, subject.last - 1))
     if first.overlaps(last):
-        return [[Atom(t.ONE, spell(Counts().at(subject.tree, 0)))]]
-    return [[Atom(t.ONE, t.ZERO), Atom(t.ONE, t.ONE)]] * (first == 0)
+        return [Atom(t.ONE, spell(Counts().at(subject.tree, 0)))]
+    return [Atom(t.ONE, t.ZERO), Atom(t.ONE, t.ONE)] if first == 0 else []
 
 
-def _beta(subject: CountSubject) -> list[list[Part]]:
+def _exponentials(subject: CountSubject) -> list[Part]:
+    """The atoms of a density that is written as the carrier times a sum of terms c·x^y."""
+    n, counts = subject.last, Counts()
+    if subject.kind == "rule":
+        return []
+
+    def without_factorial(node: t.Node, parts: list[t.Node]) -> t.Node:
+        is_gamma = isinstance(node, t.Call) and node.name == "gamma"
+        falling = is_gamma and polynomial(parts[0]) == fmpq_poly([n + 1, -1])
+        return t.ONE if falling else t.rebuild(node, parts)
+
+    whole = t.divide(subject.function, subject.noise.carrier(t.Y))
+    found = terms(counts.beyond(t.fold(whole, without_factorial), n + 1), counts)
+    prior: list[Part] = []
+    for c, x in ((term.algebraic, term.scale) for term in found if not term.algebraic.varies):
+        weight = t.multiply(spell(c), t.power(spell(x + 1), t.number(n)))
+        prior.append(Atom(weight, t.divide(spell(x), spell(x + 1))))
+    for y, end in (0, t.ZERO), (n, t.ONE):
+        extra = counts.at(whole, y) - total(term.algebraic * term.scale**y for term in found)
+        prior += [Atom(spell(extra), end)] * bool(exact_sign(extra))
+    return prior
+
+
+def _beta(subject: CountSubject) -> list[Part]:
     """Under Beta(a, b), s_(k+1)/s_k is (k + a)/(last − 1 − k + b)."""
     n, counts = subject.last, Counts()
     if n < 2:
@@ -97,12 +135,12 @@ def _beta(subject: CountSubject) -> list[list[Part]]:
     size = inverse(second - first)  # the posterior mean is (k + a)/(n − 1 + a + b)
     shape = Beta(t.ONE, spell(first * size), spell(size - first * size - (n - 1)))
     if subject.kind == "rule":
-        return [[shape]]
+        return [shape]
     unit = counts.at(shape.moment(subject.noise, 0), 0)
-    return [[shape._replace(weight=spell(s[0] * inverse(unit)))]]
+    return [shape._replace(weight=spell(s[0] * inverse(unit)))]
 
 
-def _orthogonal(s: list[Sum], needed: bool) -> list[Sum]:
+def _orthogonal(s: list[Sum]) -> list[Sum]:
     """The coefficients of the q of the stage that follows these moments."""
     odd, size = len(s) % 2, len(s) // 2
     values = [moment.rational for moment in s[odd:]]
@@ -110,8 +148,6 @@ def _orthogonal(s: list[Sum], needed: bool) -> list[Sum]:
         hankel = fmpq_mat([values[i : i + size] for i in range(size)])
         lower = hankel.solve(fmpq_mat([[v] for v in values[size:]]))
         return [*(number(-c) for c in lower.entries()), ONE]
-    if size > 2 and not needed:
-        raise NotShown("the nodes have no closed form")
     before, nodes, above, row = [ONE], [ZERO, ONE], s, s[1:]
     for d in range(1, len(s)):  # as in `first_doubt`
         c, raised = reduced(row[0] * inverse(above[0])), [ZERO] * (1 - d % 2) + nodes
@@ -123,7 +159,7 @@ def _orthogonal(s: list[Sum], needed: bool) -> list[Sum]:
     return nodes[odd:] if s else [ONE]
 
 
-def _atoms(subject: CountSubject, s: list[Sum], q: list[Sum], odd: int) -> list[Part]:
+def _atoms(s: list[Sum], q: list[Sum], odd: int) -> list[Part]:
     """The quadrature's atoms, if q splits into factors of degree 1 and 2; or NotShown."""
     factors = [q] if q[1:] else []
     if None not in (rational := [c.rational for c in q]):

@@ -8,7 +8,7 @@ last may exceed it by a mass at μ = 1.
 
 from typing import NamedTuple
 
-from flint import arb, arb_poly, ctx
+from flint import arb, arb_poly
 
 from verify.errors import NotShown
 from verify.kernel.counts.algebraic import exact_sign, vanishes
@@ -25,7 +25,6 @@ class Quadrature(NamedTuple):
     nodes: arb_poly
     at_one: arb
     unique: bool
-    bits: int
     verdict: str = "bayes"
 
 
@@ -40,7 +39,7 @@ def check(subject: CountSubject, witness: Fields) -> Quadrature:
         raise NotShown("a leading minor of a Hankel matrix is not shown to be positive")
     nodes = stage.nodes if d else arb_poly([1])
     if d > last:
-        return Quadrature(s, nodes, arb(0), False, ctx.prec)
+        return Quadrature(s, nodes, arb(0), False)
     q = [Counts().at(formula(c, "polynomial"), 0) for c in witness.items("polynomial", d // 2)]
     if len(q) < d // 2 or (subject.kind == "rule" and not all(moment > 0 for moment in s)):
         raise NotShown("its polynomial is too short, or the rule is not inside (0, 1)")
@@ -51,5 +50,5 @@ def check(subject: CountSubject, witness: Fields) -> Quadrature:
     )
     if not all(map(vanishes, misses)) or (side := exact_sign(excess)) < (d == 0):
         raise NotShown("the moments are not shown to follow its recurrence")
-    at_one = approximately(excess) if side else arb(0)
-    return Quadrature(s, nodes, at_one, d < last or not side, ctx.prec)
+    at_one = approximately(excess, 128) if side else arb(0)
+    return Quadrature(s, nodes, at_one, d < last or not side)
