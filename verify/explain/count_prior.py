@@ -224,15 +224,15 @@ def _mixture(part: Mixture) -> Piece:
 
 def _quadrature(moments: list[arb], nodes: arb_poly, at_one: arb) -> list[Atom]:
     """The atoms, to 17 digits. The precision is doubled until they give the moments back."""
-    last, bits = len(moments) - 1, 128 + 2 * len(moments)
-    for _ in range(6):
+    last, bits = len(moments) - 1, 128 + 4 * len(moments)
+    for _ in range(4):
         with precision(bits):
             pairs = _weights_and_nodes(moments, arb_poly([(+c).mid() for c in nodes.coeffs()]))
             given = (
                 (sum(w * x**k for w, x in pairs) + at_one * (k == last), moments[k].mid())
                 for k in {0, 1, last // 2, last - 1, last}
             )
-            if all(abs((a - b).mid()) <= b / 2**60 for a, b in given):
+            if all(abs((a - b).mid()) <= b / 2**50 for a, b in given):
                 break
         bits *= 2
     found = [(w * (1 + x) ** last, x / (1 + x)) for w, x in pairs]
@@ -243,10 +243,8 @@ def _quadrature(moments: list[arb], nodes: arb_poly, at_one: arb) -> list[Atom]:
 
 def _weights_and_nodes(moments: list[arb], nodes: arb_poly) -> list[tuple[arb, arb]]:
     """Laguerre's method finds the real roots, from the least upwards."""
-    degree, slope = nodes.degree(), nodes.derivative()
-    above = (arb_poly([+s for s in moments[:degree][::-1]]) * nodes).right_shift(degree)
     rest, x, found = nodes, arb(0), []
-    for n in range(degree, 0, -1):
+    for n in range(nodes.degree(), 0, -1):
         first = rest.derivative()
         second = first.derivative()
         for _ in range(60):
@@ -257,8 +255,22 @@ def _weights_and_nodes(moments: list[arb], nodes: arb_poly) -> list[tuple[arb, a
             if not abs(step) > abs(x) / 2 ** (ctx.prec // 3):
                 break
         rest = arb_poly([c.mid() for c in (rest // arb_poly([-x, 1])).coeffs()])
-        found.append((above(x).mid() / slope(x).mid(), x))
+        found.append((_weight(moments, nodes, x), x))
     return found
+
+
+def _weight(moments: list[arb], nodes: arb_poly, x: arb) -> arb:
+    """Lagrange's formula, on the first moments for a small node, and the last for a large one."""
+    shift, others = 0, list[arb]()
+    if x > 1:
+        shift = len(moments) - 1 - nodes.degree()
+        for c in nodes.coeffs()[:-1]:
+            others.append((((others[-1] if others else 0) - c) / x).mid())
+    else:
+        for c in nodes.coeffs()[:0:-1]:
+            others.insert(0, (c + (others[0] * x if others else 0)).mid())
+    integral = sum(c * s for c, s in zip(others, moments[shift:], strict=False))
+    return integral.mid() / arb_poly(others)(x).mid() / x**shift
 
 
 def _decimal(value: arb) -> t.Node:

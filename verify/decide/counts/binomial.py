@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial, reduce
+from math import inf
 from operator import mul
 
 from flint import arb, fmpq_mat, fmpq_poly
@@ -61,20 +62,31 @@ def _may_be_zero(s: list[arb], stage: Stage) -> bool:
 def _confirmations(subject: CountSubject, d: int, bits: int) -> Iterator[Witness]:
     """The check has more bits than the signs need, so that the atoms can be placed."""
     witness: Witness = {"test": "count-hankel", "stage": d}
-    if d <= subject.last:
+    if d > subject.last:
+        if d <= FEW:
+            yield from _if_short(
+                lambda: _atoms(s := exact_moments(subject, d - 1), _orthogonal(s), d % 2)
+            )
+        yield from ({**witness, "bits": more} for more in (bits + 256, bits))
+        return
+    if (found := _recurrence(subject, d, 2 * WORK)) is None:  # its numbers may be of high degree
         yield from _if_short(partial(_exponentials, subject))
-        try:
-            s = exact_moments(subject, subject.last)
-            q = _orthogonal(s[:d])
-            witness["polynomial"] = [spell(c) for c in q[:-1]]
-        except (NotShown, BadInput):
-            return
+    if found := found or _recurrence(subject, d, inf):
+        s, q, witness["polynomial"] = found
         yield from _if_short(lambda: _atoms(s, q, d % 2))
-    elif d <= FEW:
-        yield from _if_short(
-            lambda: _atoms(s := exact_moments(subject, d - 1), _orthogonal(s), d % 2)
-        )
-    yield from ({**witness, "bits": more} for more in (bits + 256, bits))
+        yield from ({**witness, "bits": more} for more in (bits + 256, bits))
+
+
+def _recurrence(
+    subject: CountSubject, d: int, work: float
+) -> tuple[list[Sum], list[Sum], list[t.Node]] | None:
+    """The exact moments, the q of stage d, and its lower coefficients as formulas."""
+    with suppress(NotShown, BadInput):
+        s = exact_moments(subject, subject.last)
+        with metered(Allowance(work)):
+            q = _orthogonal(s[:d])
+        return s, q, [spell(c) for c in q[:-1]]
+    return None
 
 
 def _if_short(guess: Callable[[], list[Part]]) -> list[Witness]:

@@ -73,22 +73,25 @@ class Inequalities:
         sizes = np.abs(whole).max(axis=0)
         return whole / sizes, scales + np.log(sizes)
 
-    def grid(self, far: bool) -> Array:
-        """Means that are evenly spaced in units of the noise, and some that approach the ends."""
+    def grid(self, reach: float) -> Array:
+        """Means that are evenly spaced in units of the noise, and some that approach the ends.
+
+        For Poisson noise, √μ goes past the root of the last count by `reach`.
+        """
         y, trials = self.y, self.table.noise.trials
         if trials:
             x = 2 * np.log(np.tan(np.linspace(0, np.pi / 2, 12 * int(trials**0.5) + 22)[1:-1]))
         else:
-            top = max(y[-1], self.value.max() if self.is_rule else 0) ** 0.5 + 4
-            x = 2 * np.log(np.linspace(0, top, min(8 * int(top), 2000))[1:])
+            top = max(y[-1], self.value.max() if self.is_rule else 0) ** 0.5 + min(reach, 4)
+            x = 2 * np.log(np.linspace(0, top, min(8 * int(top) + 16, 2000))[1:])
         ends = np.geomspace(0.2, 30, 30)
-        beyond = x[-1] + ends if far or trials else []
+        beyond = x[-1] + ends if reach > 4 or trials else []
         return np.unique(np.r_[x[0] - ends, x, beyond, self.odds if self.is_rule else []])
 
 
-def solved(system: Inequalities, far: bool, deadline: Deadline) -> Iterator[Witness]:
+def solved(system: Inequalities, reach: float, deadline: Deadline) -> Iterator[Witness]:
     count, limits = len(system.y), system.limits
-    x = system.grid(far)
+    x = system.grid(reach)
     sample = np.unique(np.linspace(0, count - 1, FIRST_ROWS).astype(int))
     rows = np.flatnonzero(np.isin(np.arange(len(limits)) % count, sample))
     for _ in deadline.during(range(ROUNDS)):
@@ -111,7 +114,7 @@ def solved(system: Inequalities, far: bool, deadline: Deadline) -> Iterator[Witn
         gain = -depths.min() * np.abs(limits).max() if not system.is_rule else np.inf
         if depths.min() > -1e-11 * dual.max() or (system.width < 1 and gain < dual @ dual / 1e3):
             return
-        x = np.unique(np.r_[system.grid(far), x[used], places[depths < 0], _beside(x, used)])
+        x = np.unique(np.r_[system.grid(reach), x[used], places[depths < 0], _beside(x, used)])
 
 
 def _beside(x: Array, used: Array) -> Array:
@@ -162,6 +165,8 @@ def _prior(table: CountTable, x: Array, logs: Array) -> Witness:
             small = Fraction(DIGITS.divide(min(odds, 1), 1 + odds))
             at = small if odds < 1 else 1 - small
             weight = exponential(log + table.noise.trials * np.logaddexp(0, place))
+        elif at < 500:
+            weight = exponential(log + float(at))
         else:  # far out, a float would not hold the digits of the exponent
             weight = t.call("exp", t.number(Fraction(str(log)) + at))
         prior.append(Atom(weight, t.number(at)))

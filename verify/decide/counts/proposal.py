@@ -8,7 +8,7 @@ from itertools import combinations, pairwise
 from verify.decide.accept import Witness
 from verify.decide.counts.parts import listed
 from verify.decide.counts.poisson import STARTS, prior_of
-from verify.decide.prior.proposal import Mismatch, split_atoms
+from verify.decide.prior.proposal import Mismatch, split_atoms, without_factor
 from verify.decide.prior.spelling import spell
 from verify.errors import NotShown
 from verify.formula.numbers import show
@@ -32,7 +32,7 @@ COMPARED = 5  # counts, at which balls look for a mismatch
 
 def atoms_of(proposal: t.Node, noise: CountNoise) -> tuple[list[Atom], t.Node]:
     """The atoms and the density; or Mismatch if an atom shows that it is no prior."""
-    terms, density = split_atoms(proposal)
+    terms, density = split_atoms(without_factor(proposal))
     weights: dict[t.Node, t.Node] = {}
     for weight, line in terms:
         if len(c := coefficients(germ(line))) != 2:

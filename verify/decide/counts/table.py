@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from math import ceil, floor
+from math import ceil, floor, inf
 from typing import Any
 
 import numpy as np
@@ -90,8 +90,11 @@ def _proposed(table: CountTable, prior: object) -> list[Witness]:
 
 
 def witnesses(table: CountTable, deadline: Deadline) -> Iterator[Witness]:
-    """A prior is sought with the tolerances a little narrower, and weights with them wider."""
+    """A prior is sought with the tolerances a little narrower, and weights with them wider.
+
+    A prior whose means stay near the counts is preferred to one that is mostly far beyond them.
+    """
     yield from plain_witnesses(table)
     with suppress(RuntimeError, ValueError), np.errstate(all="ignore"):  # from least squares
-        for width, far in (0.98, False), (0.98, True), (1.01, True):
-            yield from solved(Inequalities(table, width), far, deadline)
+        for width, reach in (0.98, 0.5), (0.98, 1.5), (0.98, 4), (0.98, inf), (1.01, inf):
+            yield from solved(Inequalities(table, width), reach, deadline)

@@ -19,7 +19,7 @@ from verify.kernel.expr import tree as t
 from verify.kernel.expr.evaluate import evaluate
 from verify.kernel.expr.exact import ring
 from verify.kernel.expr.exact.comparison import sign
-from verify.kernel.expr.exact.division import reciprocal, together
+from verify.kernel.expr.exact.division import reciprocal, reduced, together
 from verify.kernel.expr.exact.functions import exp, log, power
 from verify.kernel.expr.exact.germ import Exact, Near
 from verify.kernel.expr.exact.ring import HALF, ONE, PI, ZERO, Sum, Y, number, symbol, term, total
@@ -67,6 +67,7 @@ class Counts:
         self.mixings = mixings
         self.gammas = [Y + 1]  # the arguments of the unknowns "gamma 0", "gamma 1", ...
         self._rising: dict[Sum, list[Sum]] = {}
+        self._constants: dict[t.Node, Sum] = {}
         self._exact = Exact({}, Near())
 
     def at(self, tree: t.Node, count: int) -> Sum:
@@ -87,6 +88,14 @@ class Counts:
         return self._exact.order(left, right)
 
     def operate(self, node: t.Node, parts: list[Any]) -> Sum:
+        """A constant is worked out once for all the counts, and as one fraction."""
+        if node.varies:
+            return self._operation(node, parts)
+        if node not in self._constants:
+            self._constants[node] = reduced(self._operation(node, parts))
+        return self._constants[node]
+
+    def _operation(self, node: t.Node, parts: list[Any]) -> Sum:
         match node:
             case t.Call(name) if name == GAMMA:
                 return self._gamma(*parts)

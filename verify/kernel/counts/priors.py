@@ -54,7 +54,13 @@ class Atom(NamedTuple):
     at: t.Node
 
     def moment(self, noise: CountNoise, j: int) -> t.Node:
-        return t.multiply(self.weight, *[self.at] * j, noise.kernel(t.Y, self.at))
+        """In the odds, with the constant factors kept together, a denominator cancels at once."""
+        weight = t.multiply(self.weight, *[self.at] * j)
+        if not (noise.trials and enclose(self.at) < 1):
+            return t.multiply(weight, noise.kernel(t.Y, self.at))
+        rest = t.subtract(t.ONE, self.at)
+        first = t.Product((weight, t.Power(rest, t.number(noise.trials))))
+        return t.multiply(t.Power(first, t.ONE), t.power(t.divide(self.at, rest), t.Y))
 
     def facts(self, noise: CountNoise) -> Facts:
         _require_positive(self.weight)
