@@ -1,4 +1,4 @@
-"""Verdicts under Poisson and binomial noise: speed, and none wrong. Run: python benchmarks/counts.py"""
+"""Verdicts on counts: their speed, and none wrong. Run: python benchmarks/counts.py"""
 
 import argparse
 import statistics

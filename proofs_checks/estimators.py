@@ -311,8 +311,6 @@ def robbins(
         return f"({factor})*({m.format(y='(y + 1)')})/({m.format(y='y')})"
 
     exact = is_bayes(rule=rule("2^(-{y})"), noise="poisson")
-    yield verdict(
-        exact, "bayes", "With the true marginal $2^{-y-1}$, it is Bayes"
-    )
+    yield verdict(exact, "bayes", "With the true marginal $2^{-y-1}$, it is Bayes")
     moved = is_bayes(rule=rule(f"2^(-{{y}}) + ({error})*({{y}} == 3)"), noise="poisson")
     yield verdict(moved, "not-bayes", "An error of 0.8% in $m(3)$ leaves no prior")

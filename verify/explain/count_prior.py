@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from flint import arb, arb_poly, ctx
 
 from verify.errors import BadInput, NotShown
-from verify.explain.prior import Prior
+from verify.explain.prior import MOST_LISTED, Prior, constant_in_words
 from verify.explain.typesetting import plain_to_latex, prose_to_latex
 from verify.formula.latex import to_latex
 from verify.formula.numbers import show
@@ -22,8 +22,6 @@ from verify.kernel.expr import tree as t
 from verify.kernel.expr.real import enclose
 from verify.kernel.measure import FAMILIES, Named
 from verify.kernel.noise import CountNoise, written
-
-MOST_LISTED, LONGEST_CONSTANT = 8, 30
 
 
 class Piece(NamedTuple):
@@ -80,16 +78,16 @@ class CountPrior(Prior):
             whole, density = t.add(*terms), t.add(*terms[len(atoms) :])  # type: ignore[arg-type]
         weights = [enclose(share) for share in shares[: len(atoms)]]
         return cls(
-            text if normalised or not parts[1:] else f"{text}; all up to a constant factor",
-            _latex(text, shares, atoms, density),
-            whole and to_text(whole),
-            tuple(float(enclose(atom.at)) for atom in atoms),
-            tuple(map(float, weights)),
-            tuple(float(weight.log()) for weight in weights),
-            density and to_text(density),
-            normalised,
-            (0.0, 1.0 if noise.trials else max(piece.reach for piece in pieces)),
-            unique,
+            text=text if normalised or not parts[1:] else f"{text}; all up to a constant factor",
+            latex=_latex(text, shares, atoms, density),
+            formula=to_text(whole) if whole else None,
+            atoms=tuple(float(enclose(atom.at)) for atom in atoms),
+            weights=tuple(map(float, weights)),
+            log_weights=tuple(float(weight.log()) for weight in weights),
+            density=to_text(density) if density else None,
+            normalised=normalised,
+            span=(0.0, 1.0 if noise.trials else max(piece.reach for piece in pieces)),
+            unique=unique,
         )
 
 
@@ -114,8 +112,7 @@ def _tidy(constant: t.Node) -> t.Node:
 
 
 def _constant(tree: t.Node) -> str:
-    text = to_text(_tidy(tree))
-    return text if len(text) <= LONGEST_CONSTANT else f"≈{show(enclose(tree))}"
+    return constant_in_words(_tidy(tree))[0]
 
 
 def _power(base: t.Node, exponent: t.Node) -> t.Node:

@@ -67,9 +67,9 @@ def out_of_range(subject: CountSubject, found: "OutOfRange") -> str:
     ends = "at 0 and 1" if subject.noise.trials else "at 0"
     return (
         f"{value} {show(found.value)}, and at y = {found.other} it is not. The first leaves a "
-        f"prior no mass but {ends}, and then some count is impossible, and has no posterior. A prior "
-        "whose marginal is infinite at a count, as that of 1/μ is at 0, has no posterior there "
-        "either. The rule may still be a limit of Bayes rules."
+        f"prior no mass but {ends}, and then some count is impossible, and has no posterior. "
+        "A prior whose marginal is infinite at a count, as that of 1/μ is at 0, has no posterior "
+        "there either. The rule may still be a limit of Bayes rules."
     )
 
 

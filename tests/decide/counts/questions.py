@@ -171,7 +171,7 @@ def fault(asked, answer):
         return f"the verdict should be {asked.verdict}"
     if recheck(answer.certificate).verdict != asked.verdict:
         return "the certificate proves something else"
-    if None not in (asked.unique, answer.unique) and answer.unique != asked.unique:
+    if asked.unique is not None and answer.unique != asked.unique:
         return f"uniqueness should be {asked.unique}"
     if asked.truth and answer.prior.atoms and answer.prior.density is None:
         n, prior = asked.noise.get("trials"), answer.prior

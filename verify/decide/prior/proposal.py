@@ -72,9 +72,7 @@ def split_atoms(prior: t.Node) -> Split:
 
 def measure_of(prior: t.Node) -> Measure:
     """The search only finds the density's knots: the kernel's code follows its branches."""
-    if isinstance(prior, t.Product):  # a positive factor does not count, and may be long
-        prior = t.multiply(*(part for part in prior.factors if not _is_positive_constant(part)))
-    terms, density = split_atoms(prior)
+    terms, density = split_atoms(without_factor(prior))
     listed = []
     for weight, line in terms:
         if len(c := coefficients(unbranched(line))) != 2 or not sign(c[1]):
@@ -93,6 +91,12 @@ def measure_of(prior: t.Node) -> Measure:
     steps = ((knot, left - right) for (knot, left), (_, right) in pairwise(pieces))
     jumps = tuple((knot, f) for knot, f in steps if knot and not is_zero(f))
     return Measure(tuple(atoms.items()), pieces[-1][1], jumps)
+
+
+def without_factor(prior: t.Node) -> t.Node:
+    """A positive factor does not count, and may be long."""
+    parts = prior.factors if isinstance(prior, t.Product) else (prior,)
+    return t.multiply(*(part for part in parts if not _is_positive_constant(part)))
 
 
 def _is_positive_constant(part: t.Node) -> bool:
