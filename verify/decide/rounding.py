@@ -62,14 +62,15 @@ class Floats:
         if not (self.radii and answer.verdict == "not-bayes"):
             return answer
         assert isinstance(subject, Subject | CountSubject) and certificate is not None
-        normal = isinstance(subject, Subject)
-        if self._all_in(subject.tree, *([subject.noise.tree] if normal else [])):
+        sigma = subject.noise.tree if isinstance(subject, Subject) else t.ZERO
+        if self._all_in(subject.tree, sigma):
             balls = self._with_balls(subject_json(subject))
             if self._convicts(balls, dict(certificate.witness)):
                 return answer
-            for witness in refutations(subject, deadline, deep=True) if normal else ():
-                if (accepted := accept(subject, witness)) and self._convicts(balls, witness):
-                    return Answer.of(subject, *accepted)
+            if isinstance(subject, Subject):
+                for witness in refutations(subject, deadline, deep=True):
+                    if (accepted := accept(subject, witness)) and self._convicts(balls, witness):
+                        return Answer.of(subject, *accepted)
         reason = (
             f"No prior gives {described(subject)}, digit for digit. But that may be due only to the"
             f" rounding of a float such as {rational_text(next(iter(self.radii)))}. Write each"

@@ -1,5 +1,6 @@
 """A prior for counts in the words of a statistician, from what the kernel has found."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -91,7 +92,7 @@ class CountPrior(Prior):
         )
 
 
-def _latex(text: str, shares: list[t.Node], atoms: list[Atom], density: t.Node | None) -> str:
+def _latex(text: str, shares: Sequence[t.Node], atoms: list[Atom], density: t.Node | None) -> str:
     if density is None or len(to_text(density)) > 400:
         return rf"\parbox{{0.8\linewidth}}{{{prose_to_latex(text)}}}"
     masses = (
@@ -117,7 +118,7 @@ def _constant(tree: t.Node) -> str:
 
 def _power(base: t.Node, exponent: t.Node) -> t.Node:
     exponent = _tidy(exponent)
-    return {t.ZERO: t.ONE, t.ONE: base}.get(exponent) or t.power(base, exponent)
+    return t.ONE if exponent == t.ZERO else base if exponent == t.ONE else t.power(base, exponent)
 
 
 def _piece(part: Part) -> Piece:
@@ -266,7 +267,7 @@ def _weight(moments: list[arb], nodes: arb_poly, x: arb) -> arb:
     else:
         for c in nodes.coeffs()[:0:-1]:
             others.insert(0, (c + (others[0] * x if others else 0)).mid())
-    integral = sum(c * s for c, s in zip(others, moments[shift:], strict=False))
+    integral = sum((c * s for c, s in zip(others, moments[shift:], strict=False)), arb(0))
     return integral.mid() / arb_poly(others)(x).mid() / x**shift
 
 

@@ -56,7 +56,7 @@ def square(subject: CountSubject, found: "NegativeSquare") -> str:
 
 
 def out_of_range(subject: CountSubject, found: "OutOfRange") -> str:
-    value = f"At y = {found.count} the {'rule' if subject.kind == 'rule' else 'density'} is"
+    value = f"At y = {found.y} the {'rule' if subject.kind == 'rule' else 'density'} is"
     if subject.kind != "rule":
         law = "never negative" if found.value < 0 else "positive at 0"
         return f"{value} {show(found.value)}. Under any prior the marginal is {law}."
@@ -75,8 +75,8 @@ def out_of_range(subject: CountSubject, found: "OutOfRange") -> str:
 
 def tail(subject: CountSubject, found: "Departure") -> str:
     noun, other = NOUNS[subject.kind], CountPrior.of_parts(found.prior, subject.noise, None)
-    fault = f"But the {noun} differs at y = {found.count}, where an atom at 0 changes nothing."
-    if found.count == 0:
+    fault = f"But the {noun} differs at y = {found.y}, where an atom at 0 changes nothing."
+    if found.y == 0:
         fault = f"But the {noun} at y = 0 would need that atom to have a negative weight."
     return (
         f"From y = {found.start} on, the {noun} is that of one prior: {other.text}. By Carleman's "

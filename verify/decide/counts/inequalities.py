@@ -162,7 +162,7 @@ def _prior(table: CountTable, x: Array, logs: Array) -> Witness:
         odds = DIGITS.exp(Decimal(place))
         at = Fraction(odds)
         if table.noise.trials:  # the nearer end keeps its digits
-            small = Fraction(DIGITS.divide(min(odds, 1), 1 + odds))
+            small = Fraction(DIGITS.divide(min(odds, Decimal(1)), 1 + odds))
             at = small if odds < 1 else 1 - small
             weight = exponential(log + table.noise.trials * np.logaddexp(0, place))
         elif at < 500:

@@ -123,11 +123,9 @@ def _parts(cell: Mixing, noise: CountNoise) -> list[Part]:
 
 def _distributed(f: t.Node, region: Region, noise: CountNoise) -> list[Part]:
     """f as a sum of terms c·t^a·(1 − t)^b·e^(−rt)."""
-    constants, a, b, rate = [], t.ONE, t.ONE, t.ONE
+    constants, (a, b, rate) = list[t.Node](), list[t.Node]([t.ONE] * 3)
     for k, factor in enumerate(parts := factors(f)):
-        base, p = factor, t.ONE
-        while isinstance(base, t.Power):
-            base, p = base.base, t.multiply(base.exponent, p)
+        base, p = _as_power(factor)
         if not factor.varies:
             constants.append(factor)
         elif p.varies or isinstance(base, t.Product):
@@ -154,6 +152,13 @@ def _distributed(f: t.Node, region: Region, noise: CountNoise) -> list[Part]:
         scale = t.divide(t.ONE, rate)
         return [Gamma(t.multiply(*constants, t.power(scale, a)), a, scale, (Fraction(1),))]
     raise NotShown("it is no sum of beta or gamma densities")
+
+
+def _as_power(f: t.Node) -> tuple[t.Node, t.Node]:
+    if not isinstance(f, t.Power):
+        return f, t.ONE
+    base, exponent = _as_power(f.base)
+    return base, t.multiply(exponent, f.exponent)
 
 
 def _integrated(atoms: list[Atom], cells: list[Mixing], noise: CountNoise, j: int) -> t.Node:

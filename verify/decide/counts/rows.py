@@ -25,7 +25,7 @@ def plain_witnesses(table: CountTable) -> Iterator[Witness]:
     rows, is_rule, noise = table.rows, table.kind == "rule", table.noise
     high, low = ([row.value + side * row.tolerance for row in rows] for side in (1, -1))
     if is_rule:
-        j, top = 0, noise.bend or max(high)
+        j, top = 0, Fraction(noise.bend) or max(high)
         for k in range(len(rows)):
             if 0 < high[k] < min(low[j], top):
                 x = np.array([log_odds(table, float(high[k] + min(low[j], top)) / 2)])
@@ -33,9 +33,8 @@ def plain_witnesses(table: CountTable) -> Iterator[Witness]:
                 yield separation([j, k], [-1, 1], -logs[:, 0])
                 break
             j = k if low[k] >= low[j] else j
-        if max(*low, 0) <= min(*high, top):
-            middle = (max(*low, 0) + min(*high, top)) / 2
-            yield reproduction([Atom(t.ONE, t.number(middle))])
+        if (least := max(*low, Fraction(0))) <= (most := min(*high, top)):
+            yield reproduction([Atom(t.ONE, t.number((least + most) / 2))])
     for k in reversed(range(len(rows)) if table.kind != "log-density" else ()):
         if high[k] < 0 or (is_rule and high[k] == 0):
             yield separation([k], [1], np.zeros(1))

@@ -62,7 +62,7 @@ def function_verdict(
 
     if interval is None and not noise.trials:
         raise BadInput("a Python function is judged on a range: give interval=(start, end)")
-    start, end = exact_interval((0, noise.trials) if interval is None else interval)
+    start, end = exact_interval((0, noise.trials or 0) if interval is None else interval)
     if not 0 < floor(end) + 1 - ceil(start) <= MAX_SPAN:
         raise BadInput(f"the interval must hold from 1 to {MAX_SPAN:,} counts")
     table = at_counts(kind, function, range(ceil(start), floor(end) + 1), noise)

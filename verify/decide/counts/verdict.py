@@ -50,8 +50,8 @@ def count_verdict(
     outcome, cause = "unconfirmed", "algebra did not show that it gives the formula"
     try:
         with metered(deadline.share(0.5)):
-            if answer := first_accepted(subject, proposal.witnesses(subject, proposed)):
-                return answer.proposed("confirmed")
+            if found := first_accepted(subject, proposal.witnesses(subject, proposed)):
+                return found.proposed("confirmed")
     except Mismatch as mismatch:
         outcome, cause = "mismatch", str(mismatch)
     except (NotShown, OutOfTime, BadInput) as failure:

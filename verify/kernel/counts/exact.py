@@ -157,9 +157,9 @@ class Counts:
 
     def _gamma_of_constant(self, u: Sum) -> Sum:
         """It is built up by steps, which are remembered, from a number in (0, 1] or one nearby."""
-        if u.rational is not None and u.rational.q == 1 and u.rational <= MAX_FACTORIAL:
-            spend(int(u.rational) / 10)
-            return number(fmpz.fac_ui(int(u.rational) - 1))
+        if (n := u.rational) is not None and n.q == 1 and n <= MAX_FACTORIAL:
+            spend(int(n) / 10)
+            return number(fmpz.fac_ui(int(n) - 1))
         for base in self._rising:
             if (gap := (u - base).rational) is not None and gap.q == 1 and 0 <= gap <= MAX_TERMS:
                 steps = int(gap)

@@ -235,13 +235,15 @@ def _optional(fields: Fields, name: str) -> t.Node | None:
 
 def _gamma(fields: Fields) -> Gamma:
     polynomial = tuple(rational(c, "polynomial") for c in fields.items("polynomial", MAX_DEGREE))
-    return Gamma(*map(fields.formula, ("weight", "shape", "scale")), polynomial)  # type: ignore[call-arg]
+    weight, shape, scale = map(fields.formula, ("weight", "shape", "scale"))
+    return Gamma(weight, shape, scale, polynomial)
 
 
 def _product(fields: Fields) -> Product:
     listed = map(Fields, fields.items("factors", MAX_FACTORS, dict))
     found = tuple(Factor(f.formula("a"), _optional(f, "b"), f.formula("power")) for f in listed)
-    return Product(*map(fields.formula, ("weight", "scale", "spread")), found)  # type: ignore[call-arg]
+    weight, scale, spread = map(fields.formula, ("weight", "scale", "spread"))
+    return Product(weight, scale, spread, found)
 
 
 def _mixture(fields: Fields) -> Mixture:

@@ -27,7 +27,7 @@ class ThePrior(NamedTuple):
 class Departure(NamedTuple):
     prior: list[Part]
     start: int
-    count: int
+    y: int
 
 
 def check(subject: CountSubject, witness: Fields) -> ThePrior:
@@ -88,7 +88,7 @@ def _is_end(part: Part, subject: CountSubject) -> bool:
 
 def _is_a_toss(subject: CountSubject, ends: list[Part]) -> bool:
     """Whether there is one trial, and these are atoms at both 0 and 1."""
-    return subject.noise.trials == 1 and len({compare(part[1]) for part in ends}) == 2  # type: ignore[arg-type]
+    return subject.noise.trials == 1 and len({compare(part.at) for part in ends if isinstance(part, Atom)}) == 2
 
 
 def _is_unique(subject: CountSubject, prior: list[Part]) -> bool | None:

@@ -22,9 +22,9 @@ class NegativeSquare(NamedTuple):
 
 
 class OutOfRange(NamedTuple):
-    count: int
+    y: int
     value: arb
-    other: int | None = None  # where the rule is not at the same end, if at `count` it is at one
+    other: int | None = None  # where the rule is not at the same end, if at y it is at one
 
 
 def square(subject: CountSubject, witness: Fields) -> NegativeSquare:
