@@ -58,7 +58,7 @@ def function_verdict(
 ) -> Answer:
     """A Python function at the counts in the interval, which for binomial noise may be left out."""
     from verify.decide.nearest.frame import exact_interval
-    from verify.tables.sampling import at_counts
+    from verify.decide.nearest.sampling import at_counts
 
     if interval is None and not noise.trials:
         raise BadInput("a Python function is judged on a range: give interval=(start, end)")

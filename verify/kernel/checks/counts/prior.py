@@ -88,7 +88,10 @@ def _is_end(part: Part, subject: CountSubject) -> bool:
 
 def _is_a_toss(subject: CountSubject, ends: list[Part]) -> bool:
     """Whether there is one trial, and these are atoms at both 0 and 1."""
-    return subject.noise.trials == 1 and len({compare(part.at) for part in ends if isinstance(part, Atom)}) == 2
+    return (
+        subject.noise.trials == 1
+        and len({compare(part.at) for part in ends if isinstance(part, Atom)}) == 2
+    )
 
 
 def _is_unique(subject: CountSubject, prior: list[Part]) -> bool | None:
