@@ -3,7 +3,10 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
+
+from flint import arb
 
 from verify.explain.laws import LINE, Law, apart, laws_of
 from verify.explain.named_priors import Name, name_of
@@ -66,6 +69,9 @@ def prior_of(found: "TheMixture", sigma: t.Node) -> Prior:
     whole = t.add(*(t.multiply(part.weight, part.formula) for part in parts))
     atoms = [(float(enclose(x)), enclose(w)) for part in parts for x, w in _atoms(part)]
     density = [t.multiply(part.weight, f) for part in parts for f in _density(part)]
+    indices = [p.shape.ranges for p in parts if isinstance(p.shape, Law) and p.shape.is_atomic]
+    kinds = [{over.kind for over in ranges} for ranges in indices]
+    is_known = bool(density) and not any(t.Integral in kind for kind in kinds)  # the law of sin t
     marks = [x for part in parts for x in _landmarks(part)]
     return Prior(
         *_in_words(parts, verdict == "bayes"),
@@ -73,10 +79,10 @@ def prior_of(found: "TheMixture", sigma: t.Node) -> Prior:
         atoms=tuple(x for x, _ in atoms),
         weights=tuple(float(weight) for _, weight in atoms),
         log_weights=tuple(float(weight.log()) for _, weight in atoms),
-        density=to_text(t.add(*density)) if density else None,
+        density=to_text(t.add(*density)) if is_known else None,
         normalised=normalised,
         span=(min(marks), max(marks)),
-        more_atoms=any(_is_series(part.shape) for part in parts),
+        more_atoms={t.Summation} in kinds,
     )
 
 
@@ -101,10 +107,6 @@ def _of_named(named: list[Named], multiple: t.Node) -> Part:
     masses = (t.multiply(w, t.call("atom", t.subtract(t.MU, x))) for x, w in atoms)
     shape = Finite(Prior.of(named), atoms, densities)
     return Part(t.multiply(multiple, mass), shape, t.add(*masses, *densities))
-
-
-def _is_series(shape: Shape) -> bool:
-    return isinstance(shape, Law) and shape.is_atomic and bool(shape.ranges)
 
 
 def _atoms(part: Part) -> Iterator[tuple[t.Node, t.Node]]:
@@ -164,11 +166,17 @@ def _shares(parts: list[Part]) -> list[Words] | None:
     """Each part's share of the mass: exactly if all have names, or else if quadrature is quick."""
     if not any(isinstance(part.shape, Law) for part in parts):
         return [constant_in_words(part.weight) for part in parts]
-    with suppress(TooMuchWork), metered(Allowance(QUADRATURE)):
-        masses = [enclose(part.mass, bits=48) for part in parts]
-        if all(mass.rel_accuracy_bits() > 24 for mass in masses):
-            return [approximately(mass / sum(masses)) for mass in masses]
+    masses = _enclosed(tuple(part.mass for part in parts))
+    if masses and all(mass.rel_accuracy_bits() > 24 for mass in masses):
+        return [approximately(mass / sum(masses)) for mass in masses]
     return None
+
+
+@lru_cache(maxsize=1)  # the reason asks, and then the answer
+def _enclosed(masses: tuple[t.Node, ...]) -> list[arb]:
+    with suppress(TooMuchWork), metered(Allowance(QUADRATURE)):
+        return [enclose(mass, bits=48) for mass in masses]
+    return []
 
 
 def _bracketed(shape: Shape, proportional: str) -> Words:

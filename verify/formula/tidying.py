@@ -13,8 +13,14 @@ from verify.kernel.expr.forms import Form, Powers
 
 def readable(f: t.Node, region: Region) -> t.Node:
     """The same function, wherever f has a value in the region."""
+
+    def with_plain_base(node: t.Node, parts: list[t.Node]) -> t.Node:
+        if isinstance(node, t.Power) and not isinstance(node.exponent, t.Number):
+            parts[0] = forms.product_tree(*forms.factored(region.form(parts[0])))
+        return t.rebuild(node, parts)
+
     with suppress(NotShown):
-        c, powers = forms.factored(form := region.form(f))
+        c, powers = forms.factored(form := region.form(t.fold(f, with_plain_base)))
         others = _merged({atom: k for atom, k in powers.items() if not is_exp(atom)})
         odd = (
             a

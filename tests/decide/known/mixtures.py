@@ -6,9 +6,9 @@ boundary. A flawed one has components narrower than the noise, or a negative par
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from fractions import Fraction
 
 import mpmath
+import numpy as np
 
 from tests.decide.known.cases import Case
 from tests.decide.known.draw import Draw, bell
@@ -34,8 +34,8 @@ from tests.decide.known.notation import (
     sqrt,
     y,
 )
+from verify.formula.arrays import to_numpy
 from verify.formula.grammar import parse
-from verify.kernel.expr.real import enclose
 
 mp = mpmath.mp.clone()
 mp.dps = 20
@@ -250,9 +250,11 @@ def check_shape(case, answer):
         ):
             yield f"the atoms are at {prior.atoms[:4]}"
     else:
-        centre, density = Fraction(round(model.centre.value * 64), 64), parse(prior.density, "mu")
-        points = [centre + Fraction(n, 8) for n in (5, 9, 19)]
-        ratios = [float(enclose(density, x, 48)) / model.density(mp.mpf(float(x))) for x in points]
+        points = float(model.centre.value) + np.array([0.625, 1.125, 2.375])
+        heights = to_numpy(parse(prior.density, "mu"))(points)
+        ratios = [
+            height / model.density(mp.mpf(x)) for x, height in zip(points, heights, strict=True)
+        ]
     if not all(abs(ratio / ratios[0] - 1) < 1e-4 for ratio in ratios):
         yield f"its ratios to the true prior are {[float(ratio) for ratio in ratios]}: {prior}"
 

@@ -113,3 +113,20 @@ def test_a_neighbour_is_convicted(formula, words):
     answer = is_bayes(**formula, budget=120)
     assert (answer.verdict, answer.certificate.test) == ("not-bayes", "signed")
     assert words in answer.reason
+
+
+@pytest.mark.parametrize(
+    ("density", "prior"),
+    [
+        ("integral(phi(y - sin(t)), t, 0, 2 pi)", "piecewise(abs(mu) < 1, 1/sqrt(1 - mu^2), 0)"),
+        (
+            "phi(y, 0, sqrt(2)) + integral(phi(y - t^3), t, 0, 1)",
+            "phi(mu) + (0 < mu < 1)/(3 cbrt(mu)^2)",
+        ),
+        ("sum(phi(y)/k^2, k, 1, inf)", "atom(mu)"),
+    ],
+)
+def test_the_true_prior_in_another_form_is_no_mismatch(density, prior):
+    answer = is_bayes(density=density, prior=prior, budget=120)
+    assert answer.verdict == "bayes"
+    assert answer.proposal != "mismatch"

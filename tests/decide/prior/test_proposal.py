@@ -73,7 +73,8 @@ def test_a_long_rules_printed_prior_is_confirmed():
 
 
 def test_agreement_in_numbers_alone_confirms_nothing():
-    answer = is_bayes(rule="y/2", prior="phi(mu)*(1 + atan(mu) + atan(-mu))")
+    one = "1 + atan(2 mu) - atan(mu) - atan(mu/(1 + 2 mu^2))"
+    answer = is_bayes(rule="y/2", prior=f"phi(mu)*({one})")
     assert (answer.verdict, answer.proposal) == ("bayes", "unconfirmed")
 
 
@@ -83,7 +84,7 @@ def test_one_branch_of_a_proposal_does_not_confirm_it():
 
 
 def test_a_negative_atom_that_another_may_cancel_is_no_mismatch():
-    prior = "phi(mu) + atom(mu - pi) - atom(mu - 4 atan(1))"
+    prior = "phi(mu) + atom(mu - pi) - atom(mu - 4 atan(1/2) - 4 atan(1/3))"
     assert is_bayes(rule="y/2", prior=prior).proposal == "unconfirmed"
 
 

@@ -4,7 +4,9 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
-from itertools import combinations, pairwise
+from itertools import pairwise
+
+from flint import arb
 
 from verify.decide.accept import Accepted, Witness, accept, as_json
 from verify.decide.prior.components import cells
@@ -16,6 +18,8 @@ from verify.explain.prior import Prior
 from verify.formula.grammar import parse
 from verify.formula.numbers import show
 from verify.formula.reading import as_tree
+from verify.formula.text import to_text
+from verify.kernel.allowance import Allowance, TooMuchWork
 from verify.kernel.balls import precision
 from verify.kernel.checks.deconvolution import negative_atom
 from verify.kernel.checks.prior.branches import read_stretches, unbranched
@@ -29,9 +33,11 @@ from verify.kernel.expr.exact.functions import derivative, substitute
 from verify.kernel.expr.exact.germ import Near, germ, tweedie_gap
 from verify.kernel.expr.exact.heat import Measure, coefficients, convolve
 from verify.kernel.expr.exact.ring import ONE, ZERO, Sum, by_shape
+from verify.kernel.expr.functions import has_bound
 from verify.kernel.expr.real import enclose
 from verify.kernel.fields import Fields
 from verify.kernel.subject import Subject
+from verify.kernel.work import metered
 
 
 class Mismatch(Exception):
@@ -163,17 +169,21 @@ def _ratio(f: Sum, g: Sum) -> Sum:
 
 def differs(proposal: t.Node, prior: Prior) -> bool:
     """Whether balls show that the proposal's density is not the prior's, up to a factor."""
-    atoms, density = split_atoms(proposal)
-    has_sum = any(isinstance(node, t.Summation) for node in t.nodes(proposal))  # of atoms, perhaps
-    if prior.more_atoms:
-        return not has_sum
-    if atoms or prior.atoms or prior.density is None or prior.formula is None:  # or it is rounded
-        return bool(prior.atoms and not atoms and not has_sum)
+    if "atom(" in to_text(proposal):  # perhaps inside a sum
+        return False
+    if prior.atoms or prior.more_atoms or prior.density is None or prior.formula is None:
+        return bool(prior.atoms) or prior.more_atoms  # otherwise it is rounded, or has no density
     try:
         other = parse(prior.density, "mu")
     except BadInput:  # it is past the grammar's limits
         return False
     points = [Fraction(k, 1009) for k in (313, -1117, 1721, -4099, 9001)]
-    with precision(256):
-        values = [(enclose(density, x), enclose(other, x)) for x in points]
-        return any(f * v != g * u for (f, g), (u, v) in combinations(values, 2))
+    density, values = split_atoms(proposal)[1], list[tuple[arb, arb]]()
+    bits = 32 if has_bound(density) or has_bound(other) else 256
+    with precision(bits), suppress(TooMuchWork), metered(Allowance()):
+        for x in points:
+            f, g = enclose(density, x), enclose(other, x)
+            if any(f * v != g * u for u, v in values):
+                return True
+            values.append((f, g))
+    return False

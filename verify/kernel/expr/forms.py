@@ -214,7 +214,8 @@ def _irreducibles(form: Form) -> tuple[fmpq, list[tuple[Form, int]]]:
     pairs = [(atom, Fraction(n)) for atom, n in zip(atoms, roots, strict=True)]
     degrees = [tuple(int(row.get(atom, 0) * n) for atom, n in pairs) for row in rows]
     if max(map(sum, degrees)) > MAX_DEGREE:  # 1 − exp(x)^(50/49) is of degree 1 in a coarser power
-        steps = [gcd(*column) for column in zip(*degrees, strict=True)]
+        columns = zip(atoms, zip(*degrees, strict=True), strict=True)
+        steps = [gcd(*ks) if getattr(atom, "name", "") == "exp" else 1 for atom, ks in columns]
         pairs = [(atom, n / step) for (atom, n), step in zip(pairs, steps, strict=True)]
         degrees = [tuple(int(row.get(atom, 0) * n) for atom, n in pairs) for row in rows]
     if len(rows) > MAX_TERMS or len(atoms) > MAX_ATOMS or max(map(sum, degrees)) > MAX_DEGREE:

@@ -162,16 +162,13 @@ def _on_range(over: Over) -> list[t.Node]:
 
 
 def _along(over: Over) -> Iterator[t.Node]:
+    """Even steps from each finite end, or from 0; and for an integral, some very short ones."""
     kind, _, low, high = over
     starts = [(end, side) for end, side in ((low, 1), (high, -1)) if end not in t.INFINITE]
-    near_ends = (Fraction(1, 10**k) for k in (4, 9, 20, 40))
-    steps = (
-        range(40) if kind is t.Summation else [*(Fraction(k, 4) for k in range(1, 40)), *near_ends]
-    )
-    unit = (
-        t.divide(t.subtract(high, low), t.number(10))
-        if len(starts) == 2 and kind is t.Integral
-        else t.ONE
-    )
+    steps = [Fraction(k) for k in range(40)]
+    if kind is t.Integral:
+        steps = [*(k / 4 for k in steps[1:]), *(Fraction(1, 10**k) for k in (4, 9, 20, 40))]
+    is_bounded = kind is t.Integral and len(starts) == 2
+    unit = t.divide(t.subtract(high, low), t.number(10)) if is_bounded else t.ONE
     for step, (start, side) in product(steps, starts or [(t.ZERO, 1), (t.ZERO, -1)]):
         yield t.add(start, t.multiply(t.number(side * step), unit))

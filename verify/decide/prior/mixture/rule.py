@@ -114,7 +114,7 @@ def _integral(f: Form, region: Region) -> Form:
             parts.append(c * y + d * y * y * forms.constant(t.HALF.value))
         elif forms.is_zero(c * a.times(2) - d * b) and (a.terms or not d.terms):
             size = d * a.times(2) ** -1 if a.terms else c * b**-1
-            parts.append(size * region.identities.exp(exponent))
+            parts.append(forms.term(*forms.factored(size)) * region.identities.exp(exponent))
         else:
             raise NoMixture
     return forms.total(parts)
