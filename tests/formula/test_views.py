@@ -67,6 +67,7 @@ def test_a_sympy_float_is_the_decimal_that_was_typed():
         sympy.Symbol("y") + sympy.Symbol("a"),
         sympy.I * sympy.Symbol("y"),
         sympy.oo,
+        sympy.Sum(sympy.Symbol("y"), (sympy.Symbol("k"), 5, 1)),
         sympy.Function("exp")(sympy.Symbol("y")),
         sympy.mathieuc(1, 1, sympy.Symbol("y")),
     ],

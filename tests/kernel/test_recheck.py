@@ -289,10 +289,11 @@ def test_a_ball_that_is_too_long_for_a_rational_does_not_abort_the_process(sigma
     assert not checked.valid and "past the limit" in checked.statement
 
 
-def test_gamma_of_y_is_refused_as_it_is_in_the_grammar():
+def test_gamma_of_y_is_read_as_it_is_in_the_grammar():
     subject = {"kind": "density", "formula": "gamma(y + 3)", "sigma": "1"}
-    with pytest.raises(BadInput, match="not a constant"):
-        recheck(Certificate(subject, {"test": "ridge", "point": ["0", "1"]}, 2))
+    assert not recheck(Certificate(subject, {"test": "ridge", "point": ["0", "1"]}, 2)).valid
+    witness = {"test": "pole", "from": "0", "via": [], "centre": ["-3", "0"], "radius": "1/4"}
+    assert recheck(Certificate(subject, {**witness, "power": 0}, 2)).valid
 
 
 def test_the_command_tells_valid_from_invalid_from_malformed(cli, tmp_path):

@@ -221,7 +221,7 @@ def checked(node: t.Node) -> t.Node:
         below = values.get(letter := function.arguments[-2])
         if below is not None and below.is_integer() and below <= 0:
             raise BadInput(f"{usage} needs {letter} other than 0, -1, -2, ...")
-    if name == "polygamma" and not ("n" in values and values["n"].is_integer()):
+    if name == "polygamma" and "n" in values and not values["n"].is_integer():
         raise BadInput(f"{usage} needs a whole number n")
     if function.parameters:
         values = defaultdict(lambda: arb(0, 1e300), values)

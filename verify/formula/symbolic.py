@@ -157,6 +157,8 @@ def _tree(read_float: ReadFloat, e: Any) -> t.Node:
     if isinstance(e, sympy.Integral | sympy.Sum) and all(len(limit) == 3 for limit in e.limits):
         body, infinite = tree(e.function), {sympy.oo: t.INFINITY, -sympy.oo: t.MINUS_INFINITY}
         for limit in e.limits:
+            if name == "sum" and not (limit[2] - limit[1] + 1).is_extended_nonnegative:
+                raise BadInput("sympy negates a sum whose ends may be in the wrong order")
             body = expand(name, [body, *(infinite.get(part) or tree(part) for part in limit)])
         return body
     if name in NAMES and type(e) is getattr(sympy, type(e).__name__, None):

@@ -219,6 +219,8 @@ def _name(word: str, variable: str, place: int) -> tuple[str, str]:
         hint = "write its value"
     elif rest in NAMES or rest in WORDS or (rest, word) == ("I", f"{variable}I"):
         hint = f"did you mean {variable}*{rest}?"
+    elif word == "gammainc":
+        hint = "scipy and mpmath differ on it: write lowergamma(a, x) or uppergamma(a, x)"
     elif word == "N":
         hint = "N(a, b) may have the variance b or the sd b: write phi(x, mean, sd)"
     elif name := meant(word):

@@ -14,7 +14,7 @@ from fractions import Fraction
 from functools import reduce
 from typing import Any, NamedTuple
 
-from flint import acb, acb_series, arb
+from flint import acb, acb_series, arb, ctx
 
 from verify.errors import NotShown
 from verify.kernel.balls import ball, disc, precision, sign
@@ -25,7 +25,7 @@ from verify.kernel.expr.functions import FUNCTIONS
 from verify.kernel.expr.integrand import Principal
 from verify.kernel.expr.polynomial import SMALL, polynomial
 from verify.kernel.expr.strict import read
-from verify.kernel.work import spend
+from verify.kernel.work import product_cost, spend
 
 Scale = tuple[Fraction | int, Fraction | int]  # p and l
 FLAT, LOG, LINEAR, SQUARE = (0, 0), (0, 1), (1, 0), (2, 0)
@@ -81,6 +81,7 @@ class Far:
 
     def _most(self, p: Any, logs: Fraction | int) -> arb:
         """An upper bound on |Xᵖ·(log X)ˡ|."""
+        spend(100 * product_cost(ctx.prec))
         p, power = ball(p), ball(logs)
         if not (p < 0 or (p <= 0 and logs <= 0)):
             return INFINITY

@@ -177,6 +177,7 @@ def zero_orders(node: t.Bound) -> dict[End, int]:
 
 def near(f: Integrand, end: End, far: Far) -> Terms:
     """f·|dt/dX|, where X is x at an infinite end and 1/x at a finite one; or NotShown."""
+    spend((f.node.body, 2))
     x = [Term(acb(end.side), LINEAR if end.infinite else (-1, 0))]
     name = f.node.variable
     variable = [*x, *constant(ball(end.origin))][:: 1 if end.infinite else -1]

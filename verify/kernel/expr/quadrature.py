@@ -26,7 +26,7 @@ from verify.kernel.expr.asymptotic import LINEAR, Term, Terms
 from verify.kernel.expr.ends import End, far_from, halves, near, standard, zero_orders
 from verify.kernel.expr.evaluate import evaluate
 from verify.kernel.expr.integrand import Integrand, Principal
-from verify.kernel.work import METERS, Work, metered, spend
+from verify.kernel.work import METERS, Work, metered, product_cost, spend
 
 STEPS, MAX_STEPS = 300_000, 8_000_000  # of work for a value at low precision, and at any
 MAX_TERMS = 4_096  # that are added up, before the rest of a sum is bounded
@@ -40,6 +40,7 @@ Bounds = list[arb]  # on the modulus of each Taylor coefficient
 
 def total(node: t.Bound, values: Mapping[str, Any]) -> Any:
     """The value, to about three quarters of the precision in force if it can be; or NotShown."""
+    spend(500)
     if "standard" not in vars(node):
         vars(node)["standard"] = standard(node)
     f = Integrand(vars(node)["standard"], values)
@@ -260,6 +261,7 @@ class _Integral(_Total):
     def _gauss(
         self, f: Callable[[arb], Any], centre: arb, radius: arb, n: int, rho: float, bounds: Bounds
     ) -> bool:
+        spend(n * (1 + n * product_cost(self.bits) / 4))  # for the nodes
         value = arb(0)
         for x, weight in _nodes(n, self.bits):
             if (height := f(centre + radius * x)) is None:
