@@ -7,7 +7,7 @@ from typing import Any
 from flint import acb, arb
 from sympy import Expr, Function, Integral, Rational, S, Symbol, exp, log, oo, symbols
 
-from proofs_checks._notation import E, F, c, coq, m, normal, phi
+from proofs_checks._notation import CUMULANTS, E, F, c, coq, m, normal, phi
 from verify.claims import (
     Evidence,
     Steps,
@@ -23,6 +23,7 @@ from verify.claims import (
     negative,
     nonnegative,
     paper,
+    quantity,
     refuted,
     verdict,
 )
@@ -40,7 +41,7 @@ LOGISTIC = exp(y) / (1 + exp(y)) ** 2
 
 
 def curvature(marginal: Expr) -> Expr:
-    return named("c", y**2 / 2 + log(marginal), y).diff(y, 2)
+    return named("c", y**2 / 2 + log(marginal), y, means=CUMULANTS).diff(y, 2)
 
 
 def variance_is_a_square(posterior: Posterior, parameter: Symbol, cumulants: Expr) -> Steps:
@@ -49,14 +50,16 @@ def variance_is_a_square(posterior: Posterior, parameter: Symbol, cumulants: Exp
     yield nonnegative(spread, "So it is never negative")
 
 
-def convex_at(candidate: Candidate, at: Fraction) -> Evidence:
+def convex_at(candidate: Candidate, y: Fraction) -> Evidence:
     # An atom has c″ = 0, and a ball around 0 has some width.
-    return at_most(-Fraction(1, 10**30), candidate.c(at, order=2))
+    return at_most(-Fraction(1, 10**30), quantity("c″(y)", candidate.c(y, order=2)))
 
 
-def moments_at(prior: Prior, at: Fraction) -> Evidence:
+def moments_at(prior: Prior, y: Fraction) -> Evidence:
     """Derivatives of the marginal's closed form, against quadrature of Bayes' rule."""
-    pairs = zip(prior.c_derivatives(at, prec=80)[1:], prior.posterior(at, prec=80), strict=True)
+    derivatives = map(quantity, ("c′(y)", "c″(y)"), prior.c_derivatives(y, prec=80)[1:])
+    moments = map(quantity, ("E(μ | y)", "Var(μ | y)"), prior.posterior(y, prec=80))
+    pairs = zip(derivatives, moments, strict=True)
     return all_of(close(derivative, moment, within=1e-15) for derivative, moment in pairs)
 
 
@@ -74,7 +77,11 @@ def convex(family: Any = priors) -> Steps:
     yield fails(for_all(impostors(), anywhere, check=convex_at), says).aside()
 
 
-@refuted("convexity.any-exponential-family", source=LINDSEY)
+@refuted(
+    "convexity.any-exponential-family",
+    source=LINDSEY,
+    title=r"$y^2/2 + \log m$ is convex in every family.",
+)
 @mutant("a normal marginal", marginal=normal_density(y, variance=2))
 def gamma_marginal(marginal: Expr = GAMMA_MARGINAL) -> Steps:
     r"""$y^2/2 + \log m$ is convex in every exponential family.
@@ -84,10 +91,12 @@ def gamma_marginal(marginal: Expr = GAMMA_MARGINAL) -> Steps:
     $-\log m_0$ for normal noise, and must change with the family.
     """
     joint = rate**2 * w * exp(-rate * w) * exp(-rate)
-    yield identity(Integral(joint, (rate, 0, oo)), GAMMA_MARGINAL.subs(y, w), "The marginal")
+    yield identity(
+        Integral(joint, (rate, 0, oo)), GAMMA_MARGINAL.subs(y, w), "The marginal at $y = w$"
+    )
     bend = Rational(-5, 3)
     yield identity(curvature(marginal).subs(y, S.Half), bend, "The second derivative at $y = 1/2$")
-    yield negative(bend, "So it is not convex there")
+    yield negative(quantity("c″(1/2)", bend), "So it is not convex there")
 
 
 @claim(
@@ -98,7 +107,8 @@ def cumulant_function(assumed: Expr | None = None) -> Steps:
     r"""In an exponential family with carrier $m_0$, $K = \log(m/m_0)$ is convex."""
     psi, m0 = Function("psi", real=True)(eta), Function("m_0", positive=True)(y)
     posterior = Posterior(exp(eta * y - psi) * m0, AnyPrior(eta))
-    K = named("K", log(posterior.marginal / (assumed or m0)), y)
+    means = r"$m$ is the marginal of the density $e^{\eta y - \psi(\eta)} m_0(y)$."
+    K = named("K", log(named("m", posterior.marginal, y, means=means) / (assumed or m0)), y)
     yield from variance_is_a_square(posterior, eta, K)
 
 
@@ -111,7 +121,9 @@ def cumulant_function(assumed: Expr | None = None) -> Steps:
 @mutant("a true marginal", marginal=exp(-(y**2) / 4))
 def logistic(marginal: Expr = LOGISTIC) -> Steps:
     r"""A convex $c$ does not make $m$ Bayes: the logistic has $c'' \ge 1/2$, and no prior."""
-    yield at_most(Rational(1, 2), curvature(marginal), "The logistic's $c$ is convex")
+    yield at_most(
+        Rational(1, 2), curvature(marginal), "The logistic $m = e^y/(1 + e^y)^2$ has a convex $c$"
+    )
     yield verdict(is_bayes(density=marginal), "not-bayes", "Yet it has no prior")
 
     transform = integral(
@@ -119,8 +131,8 @@ def logistic(marginal: Expr = LOGISTIC) -> Steps:
         tail=lambda reach: 2 * (-reach).exp(),
         prec=64,
     )
-    says = "Another way to see it: a prior's characteristic function would exceed 1 at $t = 5$"
-    yield less(1, transform * acb(arb(25) / 2).exp(), says).aside()
+    says = "Another way to see it: a prior's characteristic function $\\psi$ would exceed 1"
+    yield less(1, quantity("ψ(5)", transform * acb(arb(25) / 2).exp()), says).aside()
 
 
 @claim("convexity.kde", source=LINDSEY, uses=["convexity.gaussian"], by_example=True)

@@ -22,6 +22,7 @@ from verify.claims import (
     nonnegative,
     paper,
     positive,
+    quantity,
     refuted,
     verdict,
 )
@@ -72,7 +73,7 @@ def lindsey(degrees: tuple[int, ...] = (3, 4, 7), far: float = 6) -> Steps:
     yield judged(fit(data, "lindsey", degree=2), "bayes", "The fit of degree 2 has a normal prior")
     line = fit(observations(100, far), "lindsey", degree=2).posterior(np.array([0.0, 1.0])).mean
     says = r"For means of $\pm 6$, its slope exceeds 1"
-    yield less(1, line[1] - line[0], says).on("100 simulated values").aside()
+    yield less(1, quantity("slope", line[1] - line[0]), says).on("100 simulated values").aside()
 
 
 @claim(
@@ -120,15 +121,20 @@ def npmle(max_steps: int = 300) -> Steps:
         fitted = fit(data, "npmle", max_steps=max_steps)
         assert fitted.prior is not None
         atoms, weights = fitted.prior.atoms, fitted.prior.weights
-        yield at_most(fitted.kkt_gap, 1e-6, r"The gap $\sup D - 1$ is nil").on(instance)
-        yield at_most(len(atoms), size, "There are at most $n$ atoms").on(instance)
+        yield at_most(
+            quantity("sup D − 1", fitted.kkt_gap), 1e-6, r"The gap $\sup D - 1$ is nil"
+        ).on(instance)
+        yield at_most(quantity("atoms", len(atoms)), size, "There are at most $n$ atoms").on(
+            instance
+        )
     marginal = noise(data[:, None] - atoms) @ weights
 
     def D(mu: Array) -> Array:
         return (noise(data[:, None] - mu) / marginal[:, None]).mean(axis=0)
 
-    yield close(np.abs(D(atoms) - 1).max(), 0, "$D = 1$ on the atoms", within=1e-6).on(instance)
-    highest = D(np.linspace(data.min(), data.max(), 4001)).max()
+    worst = quantity("max |D − 1|", np.abs(D(atoms) - 1).max())
+    yield close(worst, 0, "$D = 1$ on the atoms", within=1e-6).on(instance)
+    highest = quantity("max D", D(np.linspace(data.min(), data.max(), 4001)).max())
     yield at_most(highest, 1 + 1e-6, "Worked out afresh, $D$ is no higher between them")
     ratio = Symbol("r", positive=True)
     yield at_most(
@@ -156,14 +162,21 @@ def convex_mle(rival: str = "npmle") -> Steps:
     edges = np.concatenate([[-15], knots, [15]])
     chords = np.diff(c(edges)) / np.diff(edges)
     yield close(
-        np.abs(chords - levels).max(), 0, "Between knots, the rule is the slope of $c$", within=1e-8
+        quantity("max |δ − c′|", np.abs(chords - levels).max()),
+        0,
+        "Between knots, the rule is the slope of $c$",
+        within=1e-8,
     ).on(instance)
-    yield positive(np.diff(levels).min(), "Every step is upward").on(instance)
+    yield positive(quantity("least step", np.diff(levels).min()), "Every step is upward").on(
+        instance
+    )
     mass = quad(lambda y: np.exp(c(np.array(y)) - y**2 / 2), -15, 15, points=knots, limit=200)[0]
-    yield close(mass, 1, "$m$ is a density", within=1e-8).on(instance)
+    yield close(quantity("∫ m dy", mass), 1, "$m$ is a density", within=1e-8).on(instance)
     other = fit(data, rival, bandwidth=0.05 if rival == "kde" else None)
     yield at_most(
-        other.mean_log_likelihood, fitted.mean_log_likelihood, "It is at least as likely"
+        quantity("ℓ(NPMLE)", other.mean_log_likelihood),
+        quantity("ℓ(fit)", fitted.mean_log_likelihood),
+        r"Its mean log-likelihood $\ell$ is no lower",
     ).on(instance)
     yield judged(fitted, "not-bayes", "No prior gives a step")
 
@@ -191,9 +204,15 @@ def quadratic_programme(carrier: Expr = y**2 / 2, penalty: Expr = rho) -> Steps:
     )
     yield identity(J.diff(t).diff(t), 2 * u**2 + 2 * penalty * change**2, says)
     yield nonnegative(J.diff(t).diff(t), "And it is convex")
-    ell = Function("l", real=True)
+    ell = Function("ell", real=True)
     left, middle, right = (
-        named("c", (carrier + ell(y)).subs(y, at), at) for at in (y - h, y, y + h)
+        named(
+            "c",
+            (carrier + ell(y)).subs(y, at),
+            at,
+            means=r"$c = y^2/2 + \ell$, where $\ell = \log m$.",
+        )
+        for at in (y - h, y, y + h)
     )
     yield identity(
         left - 2 * middle + right,
@@ -207,7 +226,13 @@ def bump_objective(order: int) -> Expr:
     s = -A * y * (1 - y**2 / h**2) ** 2
     fit = (s**2 + 2 * s.diff(y)).subs(y, 0)
     penalty = rho * n * integrate((s.diff(y, order) ** 2).expand(), (y, -h, h))
-    return named("J", fit + penalty, A, h)
+    return named(
+        "J",
+        fit + penalty,
+        A,
+        h,
+        means="$J(A, h)$ is the objective when $s = -Ay(1 - y^2/h^2)^2$ about each observation.",
+    )
 
 
 def grid_minimum(order: int, step: float) -> float:
@@ -226,7 +251,12 @@ def grid_minimum(order: int, step: float) -> float:
     return float(-mean_slope @ spsolve(gram.tocsc(), mean_slope))
 
 
-@refuted("estimators.score-matching", source=paper("Section 2.1"), uses=["risk.hyvarinen"])
+@refuted(
+    "estimators.score-matching",
+    source=paper("Section 2.1"),
+    uses=["risk.hyvarinen"],
+    title="Penalised score matching has a minimum.",
+)
 @mutant("the penalty on the third derivative", order=2)
 def score_matching(order: int = 1) -> Steps:
     r"""The objective $\frac1n \sum [s(y_i)^2 + 2s'(y_i)] + \rho \int (\ell'')^2$, with
@@ -252,8 +282,13 @@ def score_matching(order: int = 1) -> Steps:
         r"They approach $-2$, the least that $s' \ge -1$ allows, and shrink no observation at all",
     )
     coarse, fine, finest = (grid_minimum(order, step) for step in (0.1, 0.01, 0.001))
-    yield negative(fine - coarse, "A grid gives a minimum, which a finer grid lowers").aside()
-    drops = (finest - fine) / (fine - coarse)
+    yield negative(
+        quantity("J_{0.01} − J_{0.1}", fine - coarse),
+        "A grid of step $h$ gives a minimum $J_h$, which a finer grid lowers",
+    ).aside()
+    drops = quantity(
+        "(J_{0.001} − J_{0.01})/(J_{0.01} − J_{0.1})", (finest - fine) / (fine - coarse)
+    )
     yield close(drops, 10, "Each tenfold refinement lowers it ten times as far", within=0.5).aside()
 
 
@@ -285,10 +320,10 @@ def third_derivative(order: int = 2) -> Steps:
     )
     yield nonnegative(squares, "So the objective is bounded below")
     coarse, fine, finest = (grid_minimum(order, step) for step in (0.1, 0.01, 0.001))
-    instance = r"10 values, $\rho = 0.01$, steps 0.1, 0.01 and 0.001"
-    yield (
-        less(abs(finest - fine), abs(fine - coarse) / 5, "The minimum settles").on(instance).aside()
-    )
+    late = quantity("|J_{0.001} − J_{0.01}|", abs(finest - fine))
+    early = quantity("|J_{0.01} − J_{0.1}|/5", abs(fine - coarse) / 5)
+    step = less(late, early, "The minimum $J_h$ on a grid of step $h$ settles")
+    yield step.on(r"10 values, $\rho = 0.01$").aside()
 
 
 @claim("estimators.robbins", source=paper("Section 1.1"), uses=["tweedie.robbins"])

@@ -24,7 +24,7 @@ from sympy import (
 )
 
 from proofs_checks._lemmas import beyond_quadratic
-from proofs_checks._notation import PROBABILITY, F, coq, m, normal
+from proofs_checks._notation import CUMULANTS, PROBABILITY, F, coq, m, normal
 from verify.claims import (
     Evidence,
     Steps,
@@ -40,6 +40,7 @@ from verify.claims import (
     negative,
     paper,
     positive,
+    quantity,
     refuted,
     silent,
     verdict,
@@ -62,12 +63,18 @@ SWEEP = list(product(range(3, 13), (1, -1)))
 
 
 def G(time: Expr, place: Expr = x) -> Expr:
-    return named("G_{#1}(#2)", normal_density(place, variance=2 * time), time, place)
+    return named(
+        "G_{#1}(#2)",
+        normal_density(place, variance=2 * time),
+        time,
+        place,
+        means="$G_t$ is the heat kernel: the density of $N(0, 2t)$.",
+    )
 
 
-def temperature(formula: Expr) -> Expr:
+def temperature(formula: Expr, means: str | None = None) -> Expr:
     """The formula, under the name u(x, t)."""
-    return named("u", formula, x, t)
+    return named("u", formula, x, t, means=means)
 
 
 def heated(measure: AnyMeasure = F) -> Expr:
@@ -110,7 +117,7 @@ def off_the_axis(measure: AnyMeasure, time: Expr, growth: Expr, name: str) -> St
     )
     turned = growth * cos(theta + phase) * kernel
     yield integrated(
-        named(f"Re(e^{{-iθ}} {name}(#1))", measure.integral(turned), x + I * w),
+        named(f"Re(e^{{-iθ}} {name}(#1))", measure.integral(turned), x + I * w, means=""),
         growth * named(name, measure.integral(kernel), x),
         r"For the right $\theta$, the left side is the modulus",
         pointwise=(turned, growth * kernel),
@@ -149,7 +156,11 @@ def necessary(rate: Expr = S.Half) -> Steps:
     for name, prior in CONTROLS.items():
         earlier = backward_flow(prior, 1, Fraction(3, 8))
         says = "Run back for time 3/8, the marginal at $x = 1$ is the prior with noise 1/2"
-        yield close(earlier, prior.m(1, sigma="1/2"), says, within=1e-30).on(name).aside()
+        sides = (
+            quantity("u(1, 1/8)", earlier),
+            quantity("(G_{1/8} ∗ F)(1)", prior.m(1, sigma="1/2")),
+        )
+        yield close(*sides, says, within=1e-30).on(name).aside()
 
 
 @claim(
@@ -173,25 +184,39 @@ def polynomial_fails(least: int = 3, size: str = "1e-30") -> Steps:
     yield from off_the_axis(AnyMeasure("U", mu), s, exp(w**2 / (4 * s)), "v")
     K, b = Symbol("K", integer=True, positive=True), Symbol("b", real=True)
     leading = named(
-        "Re(#1)", re(b * r**K * exp(I * K * theta)), b * named("z", r * exp(I * theta)) ** K
+        "Re(#1)",
+        re(b * r**K * exp(I * K * theta)),
+        b * named("z", r * exp(I * theta)) ** K,
+        means="",
     )
     says = r"At $z = re^{i\pi/K}$ the leading term changes sign, so on some ray it is $|b|\,r^K$"
     yield identity(leading.subs(theta, pi / K), -b * r**K, says)
     yield from beyond_quadratic(least)
 
-    def impostors(size: str) -> list[Polynomial]:
-        return [Polynomial.perturbed(K, sign * Fraction(size)) for K, sign in SWEEP]
+    def impostors(size: str) -> dict[str, Polynomial]:
+        return {
+            rf"$K = {K}$, $b {'>' if sign > 0 else '<'} 0$": Polynomial.perturbed(
+                K, sign * Fraction(size)
+            )
+            for K, sign in SWEEP
+        }
 
-    witnesses = (detected(no_extension(p, "1e-9", 10**9), repr(p)) for p in impostors(size))
+    witnesses = (
+        detected(no_extension(p, "1e-9", 10**9), case) for case, p in impostors(size).items()
+    )
     says = (
-        "Exact witnesses for degrees 3 to 12, with $b = \\pm 10^{-30}$, $s = 10^{-9}$, $B = 10^9$"
+        "Exact witnesses for $\\log m = -y^2/4 + by^K$, with "
+        "$b = \\pm 10^{-30}$, $s = 10^{-9}$, $B = 10^9$"
     )
     yield all_of(witnesses, says).aside()
-    flows = (detected(blow_up(p), repr(p)) for p in impostors("1e-2"))
+    flows = (detected(blow_up(p), case) for case, p in impostors("1e-2").items())
     yield all_of(flows, "The backward flow blows up at each degree, for $b = \\pm 0.01$").aside()
     controls = (
-        silent(finding, repr(control))
-        for control in (Polynomial([0, 1, "-1/4"]), *CONTROLS.values())
+        silent(finding, name)
+        for name, control in {
+            r"$\log m = y - y^2/4$": Polynomial([0, 1, "-1/4"]),
+            **CONTROLS,
+        }.items()
         for finding in (no_extension(control, "1/4", 10), blow_up(control))
     )
     yield all_of(controls, "Controls: degree 2 and true mixtures stay put")
@@ -220,7 +245,11 @@ def widder(total: Expr = t + s) -> Steps:
     ).necessity()
 
 
-@refuted("heat.widder-converse", source=THEOREM)
+@refuted(
+    "heat.widder-converse",
+    source=THEOREM,
+    title="A Gaussian convolution at each time is a heat flow.",
+)
 @mutant("the heat kernel itself", factor=S.One)
 def widder_converse(factor: Expr = 1 + t) -> Steps:
     r"""If each $u(\cdot, t)$ is a Gaussian convolution of a bounded function, then $u$ solves the
@@ -264,7 +293,12 @@ def widder_converse_repaired(sign: int = 1) -> Steps:
     yield identity(Integral(G(t), (x, -oo, oo)), 1, says)
 
 
-@refuted("heat.local-extension", source=paper("Section 3, before Theorem 3"), slip="wording")
+@refuted(
+    "heat.local-extension",
+    source=paper("Section 3, before Theorem 3"),
+    slip="wording",
+    title="A short backward heat flow shows that a prior exists.",
+)
 @mutant("a narrow component that is wider than the noise", narrow=Rational(11, 10))
 def local_extension(narrow: Expr = Rational(9, 10)) -> Steps:
     r"""The heat equation tells precisely which convex rules are Bayes: if $c$ is convex, then $m$
@@ -282,7 +316,7 @@ def local_extension(narrow: Expr = Rational(9, 10)) -> Steps:
     says = "The mixture is $u$ at $t = 1/2$. This sum of two bounded kernels is a solution"
     yield identity(u.diff(t), u.diff(x).diff(x), says, where=t > Rational(1, 20))
     parts = [normal_density(y, variance=variance) / 2 for variance in (wide, narrow)]
-    curvature = named("c", y**2 / 2 + log(sum(parts)), y).diff(y).diff(y)
+    curvature = named("c", y**2 / 2 + log(sum(parts)), y, means=CUMULANTS).diff(y).diff(y)
     odds = named("o", parts[0] / parts[1], y)
     precision = (1 / narrow + odds / wide) / (1 + odds)
     spread = odds * (y * (1 / narrow - 1 / wide) / (1 + odds)) ** 2
@@ -295,7 +329,12 @@ def local_extension(narrow: Expr = Rational(9, 10)) -> Steps:
     yield verdict(is_bayes(density=sum(parts)), "not-bayes", "And still there is no prior")
 
     deconvolved = (exp((1 - wide) * w**2 / 2) + exp((1 - narrow) * w**2 / 2)) / 2
-    yield less(1, deconvolved, "Its characteristic function would exceed 1", at={w: 5}).aside()
+    yield less(
+        1,
+        named("ψ", deconvolved, w),
+        r"Its characteristic function $\psi$ would exceed 1",
+        at={w: 5},
+    ).aside()
     bent = temperature(G(t) + G(t).diff(x, 2))
     yield solves(bent, r"Without convexity, $y^2 \varphi(y)$ extends too, as $G_t + G_t''$").aside()
     for name, density in (r"$y^2 \varphi(y)$", "y^2 exp(-y^2/2)"), ("$G_{1/4}$", "exp(-y^2)"):

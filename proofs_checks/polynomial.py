@@ -37,7 +37,19 @@ from sympy import (
 )
 
 from proofs_checks._lemmas import beyond_quadratic, ridge
-from proofs_checks._notation import PROBABILITY, E, F, M, c, coq, m, normal, phi
+from proofs_checks._notation import (
+    MARGINAL,
+    PROBABILITY,
+    TRANSFORM,
+    E,
+    F,
+    M,
+    c,
+    coq,
+    m,
+    normal,
+    phi,
+)
 from verify.claims import (
     Evidence,
     Steps,
@@ -53,6 +65,7 @@ from verify.claims import (
     negative,
     paper,
     positive,
+    quantity,
     refuted,
     silent,
     verdict,
@@ -69,7 +82,12 @@ r, s, v = symbols("r s v", positive=True)
 PROOF = paper("Section 3.1")
 DEGREES = range(3, 13)
 SIGNS = (1, -1)
-CONTROLS = (Polynomial([0, 1, "-1/4"]), atoms(-1, 2), Gaussian(0, 3), Laplace(0, 1))
+CONTROLS = {
+    r"$\log m = y - y^2/4$": Polynomial([0, 1, "-1/4"]),
+    "Equal atoms at $-1$ and $2$": atoms(-1, 2),
+    "The prior $N(0, 3)$": Gaussian(0, 3),
+    "A Laplace prior": Laplace(0, 1),
+}
 ROUNDING = Fraction(1, 10**30)
 """An atom attains the bounds below, and balls can show an equality only to within their width."""
 
@@ -85,11 +103,17 @@ def factorisation(transform: Expr | None = None) -> Steps:
     yield identity(m(y), phi(y) * (transform or M(y)), r"Expand the square in $\varphi(y - \mu)$")
 
 
+def power(size: str) -> str:
+    """LaTeX for a power of ten such as 1e-30."""
+    return f"10^{{{size.removeprefix('1e')}}}"
+
+
 def under_the_ridge(prior: Candidate, x: Fraction, t: Fraction) -> Evidence:
     crest = prior.M(x).real
     ceiling = (arb(fmpq(x.numerator, x.denominator)) ** 2 / 2).exp()
     ratios = abs(prior.M((x, t))) / crest, crest / ceiling
-    return all_of(at_most(ratio, 1 + ROUNDING) for ratio in ratios)
+    names = "|M(x + it)|/M(x)", "M(x)/exp(x²/2)"
+    return all_of(at_most(ratio, 1 + ROUNDING) for ratio in map(quantity, names, ratios))
 
 
 @claim(
@@ -131,7 +155,7 @@ def entire(damping: Expr = mu**2 / 2) -> Steps:
     for side in (r, -r):
         integrand = exp(side * mu - damping)
         yield integrated(
-            named("M", F.integral(integrand), side),
+            named("M", F.integral(integrand), side, means=TRANSFORM),
             exp(r**2 / 2),
             "This half of the majorant has a finite integral, whatever the prior",
             pointwise=(integrand, exp(r**2 / 2)),
@@ -158,14 +182,16 @@ def characteristic_function(family: Any = priors) -> Steps:
         r"Its characteristic function is $\psi$",
     )
 
-    def positive_definite(prior: Candidate, step: Fraction) -> Evidence:
-        """The Bochner matrix ψ((i − j)·step) of size 3 has no negative principal minor."""
-        one, two = (prior.M((0, n * step)) / prior.M(0) for n in (1, 2))
+    def positive_definite(prior: Candidate, h: Fraction) -> Evidence:
+        """The Bochner matrix ψ((i − j)·h) of size 3 has no negative principal minor."""
+        one, two = (prior.M((0, n * h)) / prior.M(0) for n in (1, 2))
         first, second = abs(one) * abs(one), abs(two) * abs(two)
         determinant = 1 - 2 * first - second + 2 * (one * one * two.conjugate()).real
-        return all_of(at_most(-ROUNDING, minor) for minor in (1 - first, 1 - second, determinant))
+        names = "1 − |ψ(h)|²", "1 − |ψ(2h)|²", "determinant"
+        minors = map(quantity, names, (1 - first, 1 - second, determinant))
+        return all_of(at_most(-ROUNDING, minor) for minor in minors)
 
-    says = "Bochner's matrix is positive semidefinite on random priors"
+    says = r"On random priors, Bochner's $3 \times 3$ matrix $\psi((j - k)h)$ has no negative minor"
     yield for_all(family(), observations(5), check=positive_definite, says=says).aside()
 
 
@@ -181,7 +207,7 @@ def no_ridge(least: int) -> Steps:
     )
     says = r"At $\theta = 2\pi/K$ the bracket is $1 - (\cos\theta)^K$. Here $K \ge 3$ is used"
     yield less(Abs(cos(2 * pi / K)), 1, says, where=K >= least)
-    says = "The powers of such a cosine are below 1, so the bracket is positive there"
+    says = "The powers of such a cosine $u$ are below 1, so the bracket is positive there"
     yield less(u**K, 1, says, where=[u >= 0, u < 1, K >= least])
     says = r"At $\theta = \pi/K$ it is negative. So at one of the two, $b$ times it is some $g > 0$"
     yield negative(-1 - cos(pi / K) ** K, says, where=K >= least)
@@ -210,17 +236,18 @@ def marcinkiewicz(least: int = 3) -> Steps:
     $H$. So it has a ridge, $\operatorname{Re} c(z) \le c(\operatorname{Re} z)$, and a polynomial of
     degree $K \ge 3$ has none.
 
-    The classical probes follow the proof. They are run on $\log m = -y^2/4 + by^K$, and each is
-    blind somewhere: the modulus of $\exp(-t^2/4 - \varepsilon t^4)$ never exceeds 1, and its
-    inverse transform dips below zero by less than doubles can see.
+    The classical probes follow the proof. They ask whether $\psi(t) = M(it)/M(0)$ is a
+    characteristic function, for $\log m = -y^2/4 + by^K$. Each is blind somewhere: the modulus
+    of $\exp(-t^2/4 - \varepsilon t^4)$ never exceeds 1, and its inverse transform dips below zero
+    by less than doubles can see.
     """
-    yield from ridge(AnyMeasure("H", mu), S.One)
+    yield from ridge(AnyMeasure("H", mu), S.One, r"$M(z) = \int e^{z\mu}\,dH$, for any law $H$.")
     yield from no_ridge(least)
 
     def sweep(probe: Any, cases: Sequence[tuple[int, int]], size: str, expect: Any) -> Steps:
         for K, sign in cases:
             finding = probe(Polynomial.perturbed(K, sign * Fraction(size)))
-            yield expect(finding, f"K = {K}, b = {sign * float(size):g}")
+            yield expect(finding, f"$K = {K}$, $b = {'-' * (sign < 0)}{power(size)}$")
 
     every = list(product(DEGREES, SIGNS))
     growing = [(K, sign) for K, sign in every if sign * 1j**K == 1]
@@ -235,12 +262,11 @@ def marcinkiewicz(least: int = 3) -> Steps:
         yield all_of(sweep(probe, cases, size, expect), says).aside()
     for size, at in (("1e-2", "2.48"), ("1e-3", "3.25"), ("1e-4", "7.5")):
         dip = inverse_transform(Polynomial.perturbed(4, f"-{size}"), at)
-        yield (
-            negative(dip, "The inverse transform").on(f"$K = 4$, $b$ = −{size}, $x = {at}$").aside()
-        )
+        step = negative(quantity(f"h({at})", dip), "The inverse transform $h$ dips below zero")
+        yield step.on(f"$K = 4$, $b = -{power(size)}$").aside()
     probes = product((modulus, bochner, negative_density), CONTROLS)
     says = "Controls: degree 2 and true mixtures pass the same probes"
-    yield all_of((silent(probe(control), repr(control)) for probe, control in probes), says)
+    yield all_of((silent(probe(CONTROLS[name]), name) for probe, name in probes), says)
 
 
 @claim(
@@ -270,7 +296,12 @@ def theorem(
     `polynomial.improper`.
     """
     bell, level = exp(-((y - mu) ** 2) / 2), Symbol("a", positive=True)
-    k = named("k", sqrt(2 * pi) * NormalMeans(prior).marginal(y), y)
+    k = named(
+        "k",
+        sqrt(2 * pi) * NormalMeans(prior).marginal(y),
+        y,
+        means=r"$k = \sqrt{2\pi}\, m$, where $m$ is the marginal.",
+    )
     k0, narrow = k.subs(y, 0), exp(-(mu**2))
     yield integrated(k, 1, "The marginal is bounded", pointwise=(bell, 1), against=prior)
     yield integrated(
@@ -299,8 +330,8 @@ def theorem(
     for size in ("1e-2", "1e-30"):
         formulas = [f"-y^2/4 {sign} {size} y^{K}" for K, sign in product(degrees, "+-")]
         yield all_of(
-            (verdict(is_bayes(log_density=f), "not-bayes", f) for f in formulas),
-            f"Exact witnesses for degrees 3 to 12 and both signs, with leading coefficient {size}",
+            (verdict(is_bayes(log_density=f), "not-bayes") for f in formulas),
+            f"Witnesses for degrees 3 to 12, with leading coefficient $\\pm {power(size)}$",
         ).aside()
 
 
@@ -324,8 +355,8 @@ def improper(least: int = 3) -> Steps:
     """
     prior = AnyMeasure("F", mu)
     yield identity(
-        named("m", NormalMeans(prior).marginal(y), y),
-        phi(y) * named("M", prior.integral(exp(y * mu - mu**2 / 2)), y),
+        named("m", NormalMeans(prior).marginal(y), y, means=MARGINAL),
+        phi(y) * named("M", prior.integral(exp(y * mu - mu**2 / 2)), y, means=TRANSFORM),
         "The factorisation does not use the prior's mass",
     )
     yield from ridge(prior, exp(-(mu**2) / 2))
@@ -358,7 +389,7 @@ def quadratic(noise: int = 1, lowest: Expr = -S.Half) -> Steps:
         exp(t**2 / 2) * m(t) / m(S.Zero),
         "For any prior, the marginal gives the posterior's moment generating function",
     )
-    given = named("m", exp(Symbol("beta_0", real=True) + beta1 * t + beta2 * t**2), t)
+    given = named("m", exp(Symbol("beta_0", real=True) + beta1 * t + beta2 * t**2), t, means="")
     yield identity(
         exp(t**2 / 2) * given / given.subs(t, 0),
         exp(beta1 * t + (1 + 2 * beta2) * t**2 / 2),
@@ -381,12 +412,18 @@ def quadratic(noise: int = 1, lowest: Expr = -S.Half) -> Steps:
         r"Conversely, $N(a, v)$ has the marginal $N(a, 1 + v)$: integrate this over $\mu$",
     )
     yield identity(
-        log(named("m", marginal, y)).diff(y), (a - y) / (1 + v), "Its logarithm is quadratic"
+        log(named("m", marginal, y, means="")).diff(y),
+        (a - y) / (1 + v),
+        "Its logarithm is quadratic",
     )
-    atom = named("m", NormalMeans(PointMasses({a: 1})).marginal(y), y)
+    atom = named("m", NormalMeans(PointMasses({a: 1})).marginal(y), y, means="")
     yield identity(log(atom).diff(y), a - y, r"A point mass at $a$ gives $\beta_2 = -1/2$")
     for formula, expected in (("-0.51 y^2", "not-bayes"), ("y^2/4", "generalized-bayes")):
-        yield verdict(is_bayes(log_density=formula), expected).on(formula).necessity()
+        yield (
+            verdict(is_bayes(log_density=formula), expected)
+            .on("A quadratic outside the range")
+            .necessity()
+        )
 
 
 @claim(
@@ -430,7 +467,12 @@ def quadratic_carrier(mean: Expr = v * (eta + b)) -> Steps:
     )
 
 
-@refuted("polynomial.any-exponential-family", source=paper("Abstract"), slip="wording")
+@refuted(
+    "polynomial.any-exponential-family",
+    source=paper("Abstract"),
+    slip="wording",
+    title="The theorem holds in every exponential family.",
+)
 @mutant("a carrier with a square in place of the fourth power", power=2)
 def quartic_marginal(power: int = 4) -> Steps:
     r"""In exponential family models, no prior gives a $\log m$ that is a polynomial of degree 3 or
@@ -446,7 +488,11 @@ def quartic_marginal(power: int = 4) -> Steps:
     yield identity(up.subs(y, -y), down, says)
     yield identity((up + down) / 2, exp(-(y**power)), "Their average")
     yield identity(Integral(exp(-(y**power)), (y, -oo, oo)), total, "Its mass, and so theirs")
-    yield less(2, degree(log(exp(-(y**power)) / total).expand(), y), r"The degree of $\log m$")
+    yield less(
+        2,
+        quantity("degree", degree(log(exp(-(y**power)) / total).expand(), y)),
+        r"The degree of $\log m$",
+    )
 
 
 @claim(
@@ -465,7 +511,15 @@ def polynomial_cumulant_function(divide: bool = True) -> Steps:
     divided = posterior.prior.integral(exp(eta * y - psi(eta)))
     ratio = named("L", divided if divide else posterior.marginal, y)
     yield identity(
-        named("m", posterior.marginal, y) / m0(y), ratio, "$m/m_0$ is a Laplace transform, $L$"
+        named(
+            "m",
+            posterior.marginal,
+            y,
+            means=r"$m$ is the marginal of the density $e^{\eta y - \psi(\eta)} m_0(y)$.",
+        )
+        / m0(y),
+        ratio,
+        "$m/m_0$ is a Laplace transform, $L$",
     )
     yield identity(
         ratio.subs(y, y + I * t) / ratio,
@@ -484,17 +538,17 @@ def polynomial_cumulant_function(divide: bool = True) -> Steps:
 def a_knot_shows(jump: Expr) -> Steps:
     """Where two analytic pieces meet, some derivative jumps."""
     j, knot = Symbol("j", integer=True, positive=True), Symbol("kappa", real=True)
-    q = named("q", Function("q", real=True)(y), y)
+    q = named("q", Function("q", real=True)(y), y, means="")
     bracket = j * q + (y - knot) * q.diff(y)
     yield identity(
-        named("∂_y (#1)", ((y - knot) ** j * q).diff(y), (y - knot) ** j * q),
+        named("∂_y (#1)", ((y - knot) ** j * q).diff(y), (y - knot) ** j * q, means=""),
         (y - knot) ** (j - 1) * bracket,
         r"Two analytic pieces that meet at $\kappa$ differ by $(y - \kappa)^j q(y)$, with "
         r"$q(\kappa) \ne 0$. A derivative lowers $j$ by one",
     )
     yield positive(
         Abs(bracket.subs(y - knot, 0).subs(q, jump)),
-        "The new bracket is not 0 at the knot either. So the $j$th derivative jumps there",
+        r"There the new bracket is $j\,q(\kappa)$, not 0. So the $j$th derivative jumps",
     )
 
 
@@ -527,10 +581,19 @@ def splines(jump: Expr = SIZE, size: str = "0.001") -> Steps:
     yield from a_knot_shows(jump)
     for order in (1, 2, 3, 5):
         formula = f"-y^2/4 + {size} max(y - 1, 0)^{order}"
-        yield verdict(is_bayes(log_density=formula), "not-bayes").on(formula).aside()
+        yield (
+            verdict(is_bayes(log_density=formula), "not-bayes")
+            .on(f"A knot of order {order}")
+            .aside()
+        )
 
 
-@refuted("polynomial.other-bases", source=paper("Section 3"), slip="wording")
+@refuted(
+    "polynomial.other-bases",
+    source=paper("Section 3"),
+    slip="wording",
+    title=r"No prior gives a $\log m$ that is not entire.",
+)
 @mutant("half of log cosh y, which no prior gives", weight=S.Half)
 def log_cosh(weight: Expr = S.One) -> Steps:
     r"""No prior gives a $\log m$ that is expanded in another smooth basis, where the expansion does
@@ -542,12 +605,19 @@ def log_cosh(weight: Expr = S.One) -> Steps:
     must be entire. Equal atoms at $\pm 1$ give a $\log m$ in the span of $1$, $y^2$ and
     $\log\cosh y$, which is singular at $i\pi/2$.
     """
-    marginal = named("m", NormalMeans(PointMasses({-1: S.Half, 1: S.Half})).marginal(y), y)
+    marginal = named(
+        "m",
+        NormalMeans(PointMasses({-1: S.Half, 1: S.Half})).marginal(y),
+        y,
+        means=r"$m(y) = (\varphi(y - 1) + \varphi(y + 1))/2$.",
+    )
     expansion = -(1 + log(2 * pi)) / 2 - y**2 / 2 + weight * log(cosh(y))
     yield identity(marginal, exp(expansion, evaluate=False), r"The marginal of atoms at $\pm 1$")
     says = r"It has a complex zero, so $\log m$ is not entire"
     yield identity(marginal.subs(y, I * pi / 2), 0, says)
-    yield verdict(is_bayes(log_density=expansion), "bayes").aside()
+    yield verdict(
+        is_bayes(log_density=expansion), "bayes", "The search finds that prior again"
+    ).aside()
 
 
 @claim(
@@ -566,7 +636,11 @@ def pieces(jump: Expr = SIZE, term: str = "max(sin(y), 0)^3/100") -> Steps:
     says = r"At complex points too, a marginal is $\varphi M$, and both factors are entire"
     yield identity(m(z), phi(z) * M(z), says)
     yield from a_knot_shows(jump)
-    yield verdict(is_bayes(log_density=f"-y^2/2 + {term}"), "not-bayes").on(term).aside()
+    yield (
+        verdict(is_bayes(log_density=f"-y^2/2 + {term}"), "not-bayes")
+        .on("A function in pieces")
+        .aside()
+    )
 
 
 @claim(
@@ -590,6 +664,7 @@ def approximation(errors: Any = None) -> Steps:
         )
         # Between grid points it is at most step²/8 times the largest second derivative more.
         curvature = 1 + arb_poly([abs(b) for b in p.derivative().derivative().coeffs()])(3)
-        yield less(on_grid + curvature * step**2 / 8, Fraction(error), f"The error at degree {K}")
+        bound = quantity("bound", on_grid + curvature * step**2 / 8)
+        yield less(bound, Fraction(error), f"A bound on the error over $[-3, 3]$, at degree {K}")
         formula = " + ".join(f"({b!r}) y^{n}" for n, b in enumerate(coefficients)) + " - y^2/2"
         yield verdict(is_bayes(log_density=formula), "not-bayes", "Yet no prior gives it exactly")

@@ -12,6 +12,7 @@ from verify.claims import (
     mutant,
     paper,
     positive,
+    quantity,
     refuted,
 )
 from verify.symbolic import named, normal_expectation
@@ -22,12 +23,12 @@ sigma, V, total = symbols("sigma V S", positive=True)
 
 def unknown(name: str, **assumptions: bool) -> Expr:
     """Any function of y."""
-    return named(name, Function(name, **assumptions)(y), y)
+    return named(name, Function(name, **assumptions)(y), y, means="")
 
 
 def derivative(f: Expr) -> Expr:
     """The derivative in y, shown as it is before it is worked out."""
-    return named("∂_y (#1)", f.diff(y), f)
+    return named("∂_y (#1)", f.diff(y), f, means="")
 
 
 def sure(correction: Expr, sigma: Expr = 1) -> Expr:
@@ -66,7 +67,11 @@ def unbiased(fresh_noise: Expr = sigma**2) -> Steps:
         for f in ((tanh(y) - 1) ** 2, sure(tanh(y) - y))
     )
     says = "The risk, against the mean of SURE"
-    yield close(risk, estimate, says, within=1e-30).on(r"rule $\tanh y$, $\mu = 1$").aside()
+    yield (
+        close(quantity("risk", risk), quantity("E(SURE)", estimate), says, within=1e-30)
+        .on(r"rule $\tanh y$, $\mu = 1$")
+        .aside()
+    )
 
 
 @claim(
@@ -116,7 +121,9 @@ def james_stein(lost: int = 2) -> Steps:
     def density(freedom: Expr) -> Expr:
         scale = (2 * V) ** (freedom / 2) * gamma(freedom / 2)
         law = total ** (freedom / 2 - 1) * exp(-total / (2 * V)) / scale
-        return named("f_{#1}(#2)", law, freedom, total)
+        return named(
+            "f_{#1}(#2)", law, freedom, total, means=r"$f_n$ is the density of $V\chi^2_n$."
+        )
 
     shrink = (n - lost) / total
     says = r"$S \sim V\chi^2_n$ has the density $f_n$. Integrate over $S$: this is unbiasedness"
@@ -124,20 +131,34 @@ def james_stein(lost: int = 2) -> Steps:
     says = "Likewise $S/n$ is unbiased for $V$, which is the method of moments"
     yield identity(total / n * density(n), V * density(n + 2), says).aside()
 
-    squares = named("S", y**2 + others)
+    squares = named(
+        "S",
+        y**2 + others,
+        means="$S = y^2 + R$, where $R$ is the other coordinates' sum of squares.",
+    )
     weight, constant = shrink**2 + 4 * shrink / total, -2 * shrink
     yield identity(
-        named("SURE_i", sure((-shrink * y).subs(total, y**2 + others))) - 1,
+        named(
+            "SURE_i",
+            sure((-shrink * y).subs(total, y**2 + others)),
+            means="$\\operatorname{SURE}_i$ is Stein's estimate of the risk in one coordinate.",
+        )
+        - 1,
         (weight * y**2 + constant).subs(total, squares),
         "What one coordinate $y$ adds to SURE, beyond the risk 1 of leaving it alone",
     )
-    excess = named("SURE", n + weight * total + n * constant)
+    excess = named("SURE", n + weight * total + n * constant, means="")
     says = r"Sum over the coordinates, whose squares add up to $S$"
     yield identity(excess, n - (n - 2) ** 2 / total, says)
     yield less(excess, n, "So SURE is always below the risk of $y$", where=n >= 3)
 
 
-@refuted("risk.admissible", source=paper("Section 4"), slip="wording")
+@refuted(
+    "risk.admissible",
+    source=paper("Section 4"),
+    slip="wording",
+    title="Every Bayes rule of finite risk is admissible.",
+)
 @mutant("the rule (0, 1) itself", on_success=1)
 def dominated_bayes_rule(on_success: int = 2) -> Steps:
     r"""A Bayes rule for a proper prior is admissible if its Bayes risk is finite.
@@ -149,7 +170,13 @@ def dominated_bayes_rule(on_success: int = 2) -> Steps:
     """
     theta = Symbol("theta", real=True)
     rule, rival = (
-        named("R", (1 - theta) * theta**2 + theta * (a - theta) ** 2, theta, a)
+        named(
+            "R",
+            (1 - theta) * theta**2 + theta * (a - theta) ** 2,
+            theta,
+            a,
+            means=r"$R(\theta, a) = (1 - \theta)\theta^2 + \theta(a - \theta)^2$.",
+        )
         for a in (on_success, 1)
     )
     says = r"$R(\theta, a)$ is the risk of saying $a$ after a success. Our rule has Bayes risk 0"

@@ -38,6 +38,7 @@ from verify.claims import (
     negative,
     nonnegative,
     paper,
+    quantity,
 )
 from verify.symbolic import (
     AnyMeasure,
@@ -85,7 +86,11 @@ def posterior_mean(scale: Expr = sigma**2) -> Steps:
     yield identity(mean, y + scale * log(marginal).diff(y), "Divide by $m$")
     for name, prior in PRIORS.items():
         steps = (
-            close(prior.posterior(at)[0], prior.c(at, order=1), f"y = {at}", within=1e-30)
+            close(
+                quantity(f"E(μ | {at})", prior.posterior(at)[0]),
+                quantity(f"c′({at})", prior.c(at, order=1)),
+                within=1e-30,
+            )
             for at in (-3, 0.5, 45)
         )
         yield all_of(steps, "The posterior mean by quadrature, against $c'$").on(name).aside()
@@ -110,8 +115,12 @@ def posterior_variance(cumulants: Any = c) -> Steps:
         "All cumulants at once: their generating function is $c(y + s) - c(y)$",
     )
     for name, prior in PRIORS.items():
-        says = "The posterior variance by quadrature, against $c''$, at $y = 2$"
-        yield close(prior.posterior(2)[1], prior.c(2, order=2), says, within=1e-30).on(name).aside()
+        says = "The posterior variance by quadrature, against $c''$"
+        sides = (
+            quantity("Var(μ | 2)", prior.posterior(2)[1]),
+            quantity("c″(2)", prior.c(2, order=2)),
+        )
+        yield close(*sides, says, within=1e-30).on(name).aside()
 
 
 @claim(
@@ -128,7 +137,12 @@ def exponential_family(keep_carrier: bool = False) -> Steps:
     """
     psi, m0 = Function("psi", real=True), Function("m_0", positive=True)
     posterior = Posterior(exp(eta * y - psi(eta)) * m0(y), AnyPrior(eta))
-    marginal = named("m", posterior.marginal, y)
+    marginal = named(
+        "m",
+        posterior.marginal,
+        y,
+        means=r"$m$ is the marginal density, when $\eta$ has the prior $F$.",
+    )
     K = named("K", log(marginal / (1 if keep_carrier else m0(y))), y)
     density = posterior.likelihood / marginal
     yield identity(density, exp(eta * y - K - psi(eta)), "The posterior's density against $F$")
@@ -147,8 +161,8 @@ def exponential_family(keep_carrier: bool = False) -> Steps:
         ),
     ):
         family = Posterior(likelihood, AnyPrior(rate))
-        K = named("K", log(family.marginal / carrier), x)
-        says = "The mean of the natural parameter"
+        K = named("K", log(named("m", family.marginal, x, means="") / carrier), x)
+        says = r"The mean of the natural parameter, where $\lambda$ is the usual one"
         yield identity(E(natural, family, x), K.diff(x), says).on(name).aside()
 
 
@@ -161,9 +175,12 @@ def poisson(observed: Expr) -> Posterior:
 def robbins(factor: Expr = count + 1) -> Steps:
     r"""For Poisson counts and every prior, $E(\lambda \mid y) = (y + 1)\, m(y + 1)/m(y)$."""
     here, above = poisson(count), poisson(count + 1)
-    p, m = named("p(#1 | λ)", here.likelihood, count), named("m", here.marginal, count)
+    p = named("p(#1 | λ)", here.likelihood, count)
+    m = named("m", RATES.integral(p), count)
     says = r"A factor $\lambda$ moves the Poisson likelihood up by one count"
-    yield identity(rate * p, factor * named("p(#1 | λ)", above.likelihood, count + 1), says)
+    yield identity(
+        rate * p, factor * named("p(#1 | λ)", above.likelihood, count + 1, means=""), says
+    )
     says = "Integrate against the prior, and divide by $m$"
     yield identity(E(rate, here, count), factor * m.subs(count, count + 1) / m, says)
 
@@ -183,7 +200,10 @@ def robbins_approximation(error: Expr = Rational(1, 4)) -> Steps:
     """
     x = Symbol("y", nonnegative=True)
     posterior = poisson(x)
-    K = named("K", log(posterior.marginal * gamma(x + 1)), x)
+    means = (
+        r"$K(y) = \log(y!\,m(y))$, where $m$ is the marginal when the rate $\lambda$ has any prior."
+    )
+    K = named("K", log(posterior.marginal * gamma(x + 1)), x, means=means)
     yield identity(E(log(rate), posterior, x), K.diff(x), "Tweedie takes a derivative")
     yield identity(E(rate, posterior, x), exp(K.subs(x, x + 1) - K), "Robbins takes a difference")
 
@@ -191,8 +211,8 @@ def robbins_approximation(error: Expr = Rational(1, 4)) -> Steps:
     weighted = Integral(rate**x * exp(-rate) * rate * exp(-rate), (rate, 0, oo))
     yield identity(weighted, exp(K), "$e^K$ in closed form").on("prior Gamma(2, 1)").aside()
     for at in (0, 5, 50):
-        tweedie = named("exp(K′(#1))", exp(K.diff(x).subs(x, at)), at)
-        exact = exp(K.subs(x, at + 1) - K.subs(x, at))
+        tweedie = named("exp(K′(#1))", exp(K.diff(x).subs(x, at)), at, means="")
+        exact = named("E(λ | #1)", exp(K.subs(x, at + 1) - K.subs(x, at)), at, means="")
         yield (
             less(tweedie, exact, "Tweedie's value falls short of Robbins's")
             .on(f"$y = {at}$")
@@ -210,6 +230,7 @@ def by_quadrature(noise: Expr, at: int, scale: int) -> tuple[Any, Any, Any]:
     return moment, mass, derivative
 
 
+CONVOLVED = r"$p(y) = \int N(y - e; a, \tau^2)\,dP(e)$ is the marginal density."
 LOCATION = r"$y$ is the estimate $\hat\mu$. Given the ancillary, $e = y - \mu$ has any law $P$."
 
 
@@ -222,15 +243,16 @@ def polson_location(sign: int = -1) -> Steps:
     Prior and noise change places: integrate over the error, and only the normal is differentiated.
     """
     error = Posterior(normal_density(y - e, centre, tau**2), AnyMeasure("P", e))
-    p, mean = named("p", error.marginal, y), E(named("μ", y - e), error)
+    p, mean = named("p", error.marginal, y, means=CONVOLVED), E(named("μ", y - e, means=""), error)
     says = r"Differentiate the prior's density at $\mu = y - e$, and integrate over $e$"
     yield identity(tau**2 * p.diff(y), (centre - mean) * p, says)
     yield identity(mean, centre + sign * tau**2 * log(p).diff(y), "Divide by $p$")
     for name, noise in NOISES.items():
         moment, mass, derivative = by_quadrature(noise, at=3, scale=2)
         says = "The posterior mean by quadrature, against the formula"
-        step = close(moment / mass, sign * 2**2 * derivative / mass, says, within=1e-30)
-        yield step.on(rf"{name}, $\tau = 2$, $y = 3$").aside()
+        formula = quantity("−τ² (log p)′(3)", sign * 2**2 * derivative / mass)
+        step = close(quantity("E(μ | 3)", moment / mass), formula, says, within=1e-30)
+        yield step.on(rf"{name}, $a = 0$, $\tau = 2$").aside()
 
 
 @claim(
@@ -248,18 +270,33 @@ def polson_scale_mixture(weight: Expr = tau**2) -> Steps:
     $\tau^2\,dH$."""
     joint = Posterior(normal_density(y - e, centre, tau**2), AnyMeasure("(P×H)", e, tau))
     p, q = (
-        named("p", joint.marginal, y),
-        named("q", joint.prior.integral(weight * joint.likelihood), y),
+        named(
+            "p",
+            joint.marginal,
+            y,
+            means=r"$p(y) = \iint N(y - e; a, \tau^2)\,dP\,dH$ is the marginal.",
+        ),
+        named(
+            "q",
+            joint.prior.integral(weight * joint.likelihood),
+            y,
+            means=r"$q(y) = \iint \tau^2 N(y - e; a, \tau^2)\,dP\,dH$.",
+        ),
     )
-    mean, spread = E(named("μ", y - e), joint), E(tau**2, joint)
+    mean, spread = E(named("μ", y - e, means=""), joint), E(tau**2, joint)
     yield identity(q.diff(y), (centre - mean) * p, r"The weight $\tau^2$ cancels in the derivative")
     yield identity(q, spread * p, r"And $q/p$ is the posterior mean of $\tau^2$")
     yield identity(mean, centre - spread * log(q).diff(y), "Divide the one by the other")
 
-    case = r"Cauchy noise, $\tau^2 = 1$ or $9$, $y = 3$"
+    case = r"Cauchy noise, $a = 0$, $\tau^2 = 1$ or $9$"
     (m1, p1, d1), (m9, p9, d9) = (by_quadrature(NOISES["Cauchy noise"], 3, t) for t in (1, 3))
     mean, variance = (m1 + m9) / (p1 + p9), (p1 + 9 * p9) / (p1 + p9)
     right, naive = -variance * (d1 + 9 * d9) / (p1 + 9 * p9), -variance * (d1 + d9) / (p1 + p9)
+    mean = quantity("E(μ | 3)", mean)
+    right, naive = (
+        quantity("−E(τ² | 3) (log q)′(3)", right),
+        quantity("−E(τ² | 3) (log p)′(3)", naive),
+    )
     yield close(mean, right, "With the score of $q$", within=1e-30).on(case).aside()
     yield less(mean, naive, "With the score of $p$ it is too large").on(case).necessity()
 
@@ -284,18 +321,30 @@ def regression_formula(weighted: bool = True) -> Steps:
     P = Matrix(3, 3, lambda i, j: Symbol(f"p{min(i, j) + 1}{max(i, j) + 1}", real=True))
     residual = Y - X * B
     posterior = Posterior(exp(-residual.dot(P * residual) / 2), AnyMeasure("F", *B))
-    marginal = named("m", posterior.marginal, *Y)
-    means, score = B.applyfunc(lambda b: E(b, posterior)), Y.applyfunc(marginal.diff) / marginal
+    marginal = named(
+        "m(y)",
+        posterior.marginal,
+        means=r"$m$ is the marginal density of $y$, for any prior on $\beta$.",
+    )
+    means, score = (
+        B.applyfunc(lambda b: E(b, posterior)),
+        Y.applyfunc(lambda y: named("∂_{#1} m(y)", posterior.marginal.diff(y), y, means=""))
+        / marginal,
+    )
     case = r"every $3 \times 2$ matrix $X$, and every $P = \Sigma^{-1}$"
-    says = r"The score is $\Sigma^{-1}(X\,E(\beta \mid y) - y)$. Least squares gives the mean"
-    right = P * X * means - (P * Y if weighted else Y)
+    says = r"The score is $P(f - y)$, where $f = X\,E(\beta \mid y)$. Least squares gives the mean"
+    fitted = Matrix([named(f"f_{{{k}}}", x) for k, x in enumerate(X * means, 1)])
+    right = P * fitted - (P * Y if weighted else Y)
     yield all_of(map(identity, score, right), says).on(case)
 
     X, covariance = Matrix([[1, 0], [1, 1], [1, 2]]), Matrix([[2, 1, 0], [1, 2, 1], [0, 1, 2]])
     spread = X * X.T + covariance  # the marginal's covariance under the prior N(0, I)
     formula = regression(X, covariance.inv(), Y, score=-spread.inv() * Y)
     says = "The formula itself, against the normal posterior mean"
-    yield identity(X.T * spread.inv() * Y, formula, says).on("a straight line").aside()
+    exact = (
+        named("E(#1 | y)", x, b, means="") for x, b in zip(X.T * spread.inv() * Y, B, strict=True)
+    )
+    yield identity(Matrix([*exact]), formula, says).on("a straight line").aside()
 
 
 @claim(
@@ -310,10 +359,13 @@ def regression_reduces(noise: int = 1) -> Steps:
     Y, score = Matrix(symbols("y1:4", real=True)), Matrix(symbols("s1:4", real=True))
     says = "The formula with $X = I$, against $y$ plus the score $s$"
     formula = regression(eye(3), eye(3) / noise, Y, score)
+    formula = Matrix(
+        [named("E(#1 | y)", x, Symbol(f"beta{k}"), means="") for k, x in enumerate(formula, 1)]
+    )
     yield identity(formula, Y + score, says).on("three coordinates")
 
     posterior = normal(S.One, mu, S(4)) * phi(mu) / normal(S.One, S.Zero, S(5))
-    tweedie = (y + log(normal_density(y, variance=5)).diff(y)).subs(y, 1)
+    tweedie = (y + log(named("m", normal(y, S.Zero, S(5)), y)).diff(y)).subs(y, 1)
     case = r"$\Sigma = 4$, prior $N(0, 1)$, $y = 1$"
     yield (
         identity(posterior, normal(mu, S(1) / 5, S(4) / 5), "The posterior mean is 1/5")
@@ -338,7 +390,7 @@ def less_extreme(noise: int = 1, atom: int = 2) -> Steps:
     given = mu**2 + 2 * mu * first + second
     yield identity(given, mu**2 + noise, r"$E(Y^2 \mid \mu)$, where $Y = \mu + z$")
     says = "Average over the prior"
-    yield identity(named("E(Y^2)", F.integral(mu**2 + noise)), F.integral(mu**2) + 1, says)
+    yield identity(named("E(Y²)", F.integral(mu**2 + noise), means=""), F.integral(mu**2) + 1, says)
     rule = E(mu, NormalMeans(PointMasses({-atom: S.Half, atom: S.Half})).posterior(y))
     yield less(y, rule, r"Prior $\pm 2$ moves $y = 1$ outward", at={y: 1}).necessity()
 
@@ -362,7 +414,9 @@ def exchangeable(allowance: int = 1, pair: tuple[int, int] = (1, -1)) -> Steps:
     """
     p, N = symbols("p N", real=True)
     share, drawn, case = AnyPrior(p), p * (N * p - 1) / (N - 1), "two tosses of a coin"
-    gap = share.integral(p**2) - named("P(H, H)", share.integral(drawn))
+    gap = share.integral(p**2) - named(
+        "P(HH)", share.integral(drawn), means="$P(HH)$ is the chance of two heads."
+    )
     region, bound = [p >= 0, p <= 1, N >= 2], allowance / (4 * (N - 1))
     says = "Two heads are no likelier than under the mixture"
     step = integrated(0, gap, says, pointwise=(0, p**2 - drawn), against=share, where=region)
@@ -378,4 +432,6 @@ def exchangeable(allowance: int = 1, pair: tuple[int, int] = (1, -1)) -> Steps:
     yield identity(F.integral(mu**2) - F.integral(mu) ** 2, spread, says).necessity()
     yield nonnegative(spread, "That is never negative").necessity()
     covariance = pair[0] * pair[1] - Rational(sum(pair), 2) ** 2
-    yield negative(covariance, "A random order of $(1, -1)$ has a negative one").necessity()
+    yield negative(
+        quantity("covariance", covariance), "A random order of $(1, -1)$ has a negative one"
+    ).necessity()

@@ -11,7 +11,7 @@ from typing import Any
 from sympy import Expr, Function, cosh, exp, log, pi, sqrt, symbols
 
 from proofs_checks._notation import E, Var, coq
-from verify.claims import Steps, claim, close, identity, mutant, paper
+from verify.claims import Steps, claim, close, identity, mutant, paper, quantity
 from verify.symbolic import AnyMeasure, Posterior, named, normal_density, normal_expectation
 
 y, x, alpha, beta, precision = symbols("y x alpha beta lambda", positive=True)
@@ -49,14 +49,16 @@ def west_variance(g: Any, G: Any, alpha: Any = alpha, beta: Any = beta, y: Any =
 
 
 def scores(marginal: Expr) -> tuple[Expr, Expr]:
-    return named("g", -log(marginal).diff(y), y), named("G", -log(marginal).diff(y, 2), y)
+    return named("g", -log(marginal).diff(y), y, means=""), named(
+        "G", -log(marginal).diff(y, 2), y, means=""
+    )
 
 
 def joint(kernel: Expr, at: Expr = y) -> Expr:
     """Likelihood times prior, up to a constant."""
     likelihood = sqrt(precision) * kernel.subs(x, sqrt(precision) * at)
     density = likelihood * precision ** (alpha / 2 - 1) * exp(-beta * precision / 2)
-    return named("f", density, precision, at)
+    return named("f", density, precision, at, means=r"$f(\lambda, y)$ is likelihood times prior.")
 
 
 def gamma_law(rate: Expr) -> Expr:
@@ -105,18 +107,23 @@ def mean(sign: int = 1) -> Steps:
 
     says = r"At $y = 0$, every kernel gives the posterior Gamma$((\alpha + 1)/2, \beta/2)$"
     yield identity(joint(p(x), at=0), p(0) * gamma_law(beta / 2), says)
-    yield identity(named("E(λ | 0)", SHAPE / (beta / 2)), west_mean(g, y=0), "Its mean")
+    yield identity(named("E(λ | 0)", SHAPE / (beta / 2), means=""), west_mean(g, y=0), "Its mean")
 
     rate = (beta + y**2) / 2
     says = "The posterior is a Gamma law at every $y$"
     step = identity(joint(normal_density(x)), gamma_law(rate) / sqrt(2 * pi), says)
     yield step.on("normal kernel").aside()
-    step = identity(SHAPE / rate, west_mean(scores(STUDENT)[0]), "Its mean, against Student's $m$")
+    step = identity(
+        named("E(λ | y)", SHAPE / rate),
+        west_mean(scores(STUDENT)[0]),
+        "Its mean, against Student's $m$",
+    )
     yield step.on("normal kernel").aside()
     for name, kernel in KERNELS.items():
         expected, _, g, _ = certified(kernel)
         says = "The mean by quadrature, against the formula"
-        step = close(expected, west_mean(g, *CASE.values()), says, within=1e-30)
+        formula = quantity("(α + 1 − y g)/β", west_mean(g, *CASE.values()))
+        step = close(quantity("E(λ | y)", expected), formula, says, within=1e-30)
         yield step.on(f"{name}, {AT_CASE}").aside()
 
 
@@ -132,7 +139,8 @@ def variance(sign: int = 1) -> Steps:
     r"""For every kernel,
     $\operatorname{Var}(\lambda \mid y) = (2(\alpha + 1) - 3y\,g - y^2 G)/\beta^2$.
 
-    Differentiate the posterior mean in two ways, and compare.
+    Differentiate the posterior mean in two ways, and compare. As in `west.mean`, the substitution
+    $\lambda = x^2/y^2$ leaves $y$ only in the weight $w = y^{-\alpha-1} e^{-\beta\lambda/2}$.
     """
     g, G = scores(m)
     yield identity(
@@ -144,14 +152,17 @@ def variance(sign: int = 1) -> Steps:
     yield identity(
         VARIANCE, west_variance(g, sign * G), "Equate the two, and solve for the variance"
     )
-    at_zero = named("Var(λ | 0)", SHAPE / (beta / 2) ** 2)
+    at_zero = named("Var(λ | 0)", SHAPE / (beta / 2) ** 2, means="")
     yield identity(at_zero, west_variance(g, G, y=0), "At $y = 0$, the Gamma posterior's variance")
 
     says = "The Gamma posterior's variance, against Student's $m$"
-    step = identity(SHAPE / ((beta + y**2) / 2) ** 2, west_variance(*scores(STUDENT)), says)
+    step = identity(
+        named("Var(λ | y)", SHAPE / ((beta + y**2) / 2) ** 2), west_variance(*scores(STUDENT)), says
+    )
     yield step.on("normal kernel").aside()
     for name, kernel in KERNELS.items():
         _, expected, g, G = certified(kernel)
         says = "The variance by quadrature, against the formula"
-        step = close(expected, west_variance(g, G, *CASE.values()), says, within=1e-30)
+        formula = quantity("(2(α + 1) − 3y g − y² G)/β²", west_variance(g, G, *CASE.values()))
+        step = close(quantity("Var(λ | y)", expected), formula, says, within=1e-30)
         yield step.on(f"{name}, {AT_CASE}").aside()

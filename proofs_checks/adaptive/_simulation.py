@@ -5,7 +5,8 @@ from functools import cache
 
 import numpy as np
 
-from verify.claims import Estimate
+from verify.claims import Estimate, quantity
+from verify.claims.quantities import Quantity
 from verify.sequence import Balls, Data, Model, from_formula
 
 REPETITIONS = 200
@@ -26,13 +27,18 @@ def observe(formula: str, n: float, rng: np.random.Generator, count: int = REPET
     return Model(truth(formula), n).observe(count, rng)
 
 
-def error_slope(first: Balls, last: Balls, growth: float) -> Estimate:
+def error_slope(first: Balls, last: Balls, growth: float) -> Quantity:
     """The log-log slope of the root mean squared error, as n is multiplied by `growth`."""
     early, late = (Estimate.mean(balls.error**2) for balls in (first, last))
     run = 2 * math.log(growth)
     spread = math.hypot(early.standard_error / early.value, late.standard_error / late.value)
-    return Estimate(math.log(late.value / early.value) / run, spread / run)
+    return quantity("slope", Estimate(math.log(late.value / early.value) / run, spread / run))
 
 
-def coverage(balls: Balls, inflation: float) -> Estimate:
-    return Estimate.proportion(balls.cover(inflation))
+def coverage(balls: Balls, inflation: float) -> Quantity:
+    return quantity("coverage", Estimate.proportion(balls.cover(inflation)))
+
+
+def mean(name: str, samples: np.ndarray) -> Quantity:
+    """The mean over the simulated data sets."""
+    return quantity(f"mean({name})", Estimate.mean(samples))

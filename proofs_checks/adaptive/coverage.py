@@ -1,7 +1,7 @@
 """Credible balls as confidence sets: when they cover, and when they do not."""
 
-from proofs_checks.adaptive._simulation import coverage, minimax, observe, smooth
-from verify.claims import Estimate, Steps, claim, close, generator, less, mutant, notes
+from proofs_checks.adaptive._simulation import coverage, mean, minimax, observe, smooth
+from verify.claims import Steps, claim, close, generator, less, mutant, notes
 from verify.sequence import (
     EXAMPLES,
     empirical,
@@ -18,6 +18,14 @@ SELF_SIMILAR = (
     ("(-1)^j * (1.2 + 0.4*(-1)^j) * j^(-1.5)", 1),
 )
 DECEPTIVE = ((EXAMPLES["deceptive"], 5e6), ("piecewise(j <= 300, j^(-2.5), j^(-1.5))", 1e8))
+WRITTEN = {
+    smooth(0.5): r"$\theta_j = j^{-1}$",
+    smooth(1): r"$\theta_j = j^{-3/2}$",
+    smooth(2): r"$\theta_j = j^{-5/2}$",
+    SELF_SIMILAR[3][0]: r"$\theta_j = (0.4 + 1.2(-1)^j)\,j^{-3/2}$",
+    DECEPTIVE[0][0]: "the first truth",
+    DECEPTIVE[1][0]: "the second truth",
+}
 
 
 @claim(
@@ -53,9 +61,9 @@ def inflated_balls_cover(
             n = 10.0**exponent
             fit = hyperposterior(observe(formula, n, rng))
             for name, method in methods.items():
-                balls, case = method(fit), f"{name}, `{formula}`, $n = 10^{{{exponent}}}$"
+                balls, case = method(fit), f"{name}, {WRITTEN[formula]}, $n = 10^{{{exponent}}}$"
                 yield less(0.95, coverage(balls, 2), "The coverage").on(case)
-                size = Estimate.mean(balls.radius / n ** minimax(beta))
+                size = mean("radius/rate", balls.radius / n ** minimax(beta))
                 yield less(size, 2.5, "The posterior's radius over the minimax rate").on(case)
 
 
@@ -93,15 +101,17 @@ def deceptive(cases: tuple[tuple[str, float], ...] = DECEPTIVE) -> Steps:
     for formula, n in cases:
         fit = hyperposterior(observe(formula, n, rng, 400))
         for name, method in METHODS.items():
-            balls, case = method(fit), f"{name}, `{formula}`"
-            yield less(1.9, Estimate.mean(balls.alpha), r"The $\alpha$ inferred").on(case)
-            yield less(3, Estimate.mean(balls.error / balls.radius), "The error, in radii").on(case)
+            balls, case = method(fit), f"{name}, {WRITTEN[formula]}"
+            yield less(1.9, mean("α", balls.alpha), r"The $\alpha$ inferred").on(case)
+            yield less(
+                3, mean("error/radius", balls.error / balls.radius), "The error, in radii"
+            ).on(case)
             yield less(coverage(balls, 3), 0.05, "The coverage at $L = 3$").on(case)
-    yield less(Estimate.mean(fit.maximiser), 2.1, r"For the second, $\hat\alpha$ is below its cap")
+    yield less(mean("α̂", fit.maximiser), 2.1, r"For the second, $\hat\alpha$ is below its cap")
     for formula, _ in cases:
         balls = empirical(hyperposterior(observe(formula, 1e12, rng, 50)))
         says = "At $n = 10^{12}$ the energy is no longer hidden: the coverage at $L = 3$"
-        yield less(0.8, coverage(balls, 3), says).on(f"empirical, `{formula}`").aside()
+        yield less(0.8, coverage(balls, 3), says).on(f"empirical, {WRITTEN[formula]}").aside()
 
 
 @claim(
@@ -119,14 +129,15 @@ def empirical_against_hierarchical(
 ) -> Steps:
     r"""The two methods agree for large $n$, and differ where $\alpha$ is weakly identified.
 
-    The ratio of the radii is followed for $\theta_j = j^{-3/2}$. Then the coefficients from $j = 2$
-    to 9 are set to zero, at $n = 5000$, which leaves the hyperposterior spread out or bimodal.
+    Let $R_k$ be the hierarchical radius over the empirical one, at $n = 10^k$ and for
+    $\theta_j = j^{-3/2}$. Then the coefficients from $j = 2$ to 9 are set to zero, at $n = 5000$,
+    which leaves the hyperposterior spread out or bimodal.
     """
     rng = generator()
     ratios = {}
     for exponent in (2, 4, 6, 8):
         fit = hyperposterior(observe(smooth(1), 10.0**exponent, rng))
-        ratios[exponent] = Estimate.mean(averaged(fit).radius / empirical(fit).radius)
+        ratios[exponent] = mean(f"R_{exponent}", averaged(fit).radius / empirical(fit).radius)
     yield less(1.2, ratios[2], "At $n = 100$ the hierarchical ball is wider")
     for exponent in (4, 6, 8):
         yield less(ratios[exponent], ratios[exponent - 2], "The ratio falls").on(

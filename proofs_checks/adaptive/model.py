@@ -66,7 +66,13 @@ def hyperposterior_mixture(update: int = 1) -> Steps:
     f, at, scale = symbols("f f_0 lambda", real=True)
     likelihood, prior = Function("p", positive=True), Function("pi", positive=True)
     D, H = AnyMeasure("D", f), AnyMeasure("H", scale)
-    evidence = named("m_{#1}", D.integral(likelihood(f) * prior(f, scale)), scale)
+    evidence = named(
+        "m_{#1}",
+        D.integral(likelihood(f) * prior(f, scale)),
+        scale,
+        means=r"$m_\lambda = \int p(f)\,\pi(f, \lambda)\,dD$ is the marginal likelihood, "
+        "where $p(f)$ is the likelihood of the data $X$.",
+    )
     given = named("π(#1 | X, #2)", likelihood(at) * prior(at, scale) / evidence, at, scale)
     yield identity(
         likelihood(at) * H.integral(prior(at, scale)),
@@ -78,9 +84,17 @@ def hyperposterior_mixture(update: int = 1) -> Steps:
     whole = Posterior(likelihood(f) * two.integral(prior(f, scale)), D).mean(g)
     means = [Posterior(likelihood(f) * prior(f, k), D).mean(g) for k in (1, 2)]
     weights = [h * evidence.subs(scale, k) ** update for k, h in two.weights.items()]
-    parts = (w * named(f"E_{k}(g | X)", x) for k, w, x in zip((1, 2), weights, means, strict=True))
+    parts = (
+        w
+        * named(
+            f"E_{{{k}}}(g | X)",
+            x,
+            means=r"$E_k$ is the posterior mean under $\Pi_k$, which has the weight $h_k$.",
+        )
+        for k, w, x in zip((1, 2), weights, means, strict=True)
+    )
     says = "The posterior mean of any $g$, by Bayes' rule and as a mixture"
-    step = identity(named("E(g | X)", whole), sum(parts) / sum(weights), says)
+    step = identity(named("E(g | X)", whole, means=""), sum(parts) / sum(weights), says)
     yield step.on("two hyperparameters").aside()
 
 
@@ -143,7 +157,12 @@ def bias_variance(variance: Expr = (n * v / (1 + n * v)) ** 2 / n) -> Steps:
     noise, shrinkage = symbols("varepsilon", real=True), n * v / (1 + n * v)
     loss = (shrinkage * (theta + noise / sqrt(n)) - theta) ** 2
     # The loss is quadratic in the noise, which has mean 0 and variance 1.
-    risk = named("R", loss.subs(noise, 0) + loss.diff(noise, 2) / 2, theta)
+    risk = named(
+        "R",
+        loss.subs(noise, 0) + loss.diff(noise, 2) / 2,
+        theta,
+        means=r"$R(\theta)$ is the mean squared error of the posterior mean at the truth $\theta$.",
+    )
     yield identity(risk, (theta / (1 + n * v)) ** 2 + variance, "The risk")
     yield less(variance, shrinkage / n, "The variance of the mean, against the posterior variance")
     yield identity(

@@ -9,13 +9,13 @@ from sympy import symbols
 
 from proofs_checks.adaptive._simulation import (
     error_slope,
+    mean,
     minimax,
     observe,
     smooth,
     truth,
 )
 from verify.claims import (
-    Estimate,
     Steps,
     claim,
     close,
@@ -24,7 +24,9 @@ from verify.claims import (
     less,
     mutant,
     notes,
+    quantity,
 )
+from verify.claims.quantities import Quantity
 from verify.sequence import (
     Balls,
     Data,
@@ -37,6 +39,7 @@ from verify.sequence import (
 )
 from verify.symbolic import AnyMeasure, named
 
+BEST = "−β/(1 + 2β)"
 FIRST, LAST = 1e8, 1e12  # slopes are taken between these n, where lower-order terms have faded
 
 
@@ -56,12 +59,18 @@ def oracle(
         alphas = beta * np.linspace(0.5, 2, 31)
         rates = concentration_rate(Model(truth(formula(beta)), LAST), alphas)
         yield close(
-            alphas[rates.argmin()], beta, r"The best $\alpha$ at $n = 10^{12}$", within=beta / 8
+            quantity("α", alphas[rates.argmin()]),
+            beta,
+            r"The best $\alpha$ at $n = 10^{12}$",
+            within=beta / 8,
         ).on(rf"$\beta = {beta}$")
         early = concentration_rate(Model(truth(formula(beta)), FIRST), alphas)
-        slope = math.log(rates.min() / early.min()) / math.log(LAST / FIRST)
+        slope = quantity("slope", math.log(rates.min() / early.min()) / math.log(LAST / FIRST))
         yield close(
-            slope, exponent(beta), r"The log-log slope of the least rate against $n$", within=0.005
+            slope,
+            quantity(BEST, exponent(beta)),
+            r"The log-log slope of the least rate against $n$",
+            within=0.005,
         ).on(rf"$\beta = {beta}$")
 
 
@@ -81,10 +90,13 @@ def fixed_prior(
     """
     for alpha in (0.5, 1, 2, 3):
         early, late = (Model(truth(smooth(1)), n).risk(np.array([alpha]))[0] for n in (FIRST, LAST))
-        slope = math.log(late / early) / (2 * math.log(LAST / FIRST))
-        yield close(slope, exponent(alpha, 1), "The log-log slope of the error", within=0.001).on(
-            rf"$\alpha = {alpha}$"
-        )
+        slope = quantity("slope", math.log(late / early) / (2 * math.log(LAST / FIRST)))
+        yield close(
+            slope,
+            quantity("−min(α, β)/(1 + 2α)", exponent(alpha, 1)),
+            "The log-log slope of the error",
+            within=0.001,
+        ).on(rf"$\alpha = {alpha}$")
     prior, true = symbols("alpha beta", positive=True)
     best = true / (1 + 2 * true)
     yield less(
@@ -113,10 +125,10 @@ def empirical_rate(
     for beta in (0.5, 1, 2):
         early, late = (method(observe(smooth(beta), n, rng)) for n in (FIRST, LAST))
         slope = error_slope(early, late, LAST / FIRST)
-        yield close(slope, exponent(beta), "The log-log slope of the error", within=0.01).on(
-            rf"$\beta = {beta}$"
-        )
-        size = Estimate.mean(late.radius / LAST ** exponent(beta))
+        yield close(
+            slope, quantity(BEST, exponent(beta)), "The log-log slope of the error", within=0.01
+        ).on(rf"$\beta = {beta}$")
+        size = mean("radius/rate", late.radius / LAST ** exponent(beta))
         yield less(size, 2, r"The radius over the rate, at $n = 10^{12}$").on(rf"$\beta = {beta}$")
 
 
@@ -148,12 +160,12 @@ def hierarchical_rate(budget: float = 1 / 3) -> Steps:
     for C in (1, 30):
         late = balls(C, LAST)
         slope = error_slope(balls(C, FIRST), late, LAST / FIRST)
-        yield close(slope, minimax(1), "The log-log slope of the error", within=0.002).on(
-            f"$C = {C}$"
-        )
-        size = Estimate.mean(late.radius / LAST ** minimax(1))
+        yield close(
+            slope, quantity(BEST, minimax(1)), "The log-log slope of the error", within=0.002
+        ).on(f"$C = {C}$")
+        size = mean("radius/rate", late.radius / LAST ** minimax(1))
         yield less(size, 2, r"The radius over the rate, at $n = 10^{12}$").on(f"$C = {C}$")
-    kept, delayed = (Estimate.mean(balls(C, 1e4).error / 1e4 ** minimax(1)) for C in (10, 30))
+    kept, delayed = (mean("error/rate", balls(C, 1e4).error / 1e4 ** minimax(1)) for C in (10, 30))
     yield less(kept, 1.5, "At $n = 10^4$, the error over the rate is small for $C = 10$").aside()
     yield less(3, delayed, "For $C = 30$ the data do not yet outweigh the hyperprior").aside()
 
@@ -185,8 +197,9 @@ def uniformity(bad_event: int = 1, reuse: bool = True) -> Steps:
     P = AnyMeasure("P", good, bad, supremum, outside)
     chosen_mass, bound = (1 - outside) * good + outside * bad, supremum + bad_event * outside
     yield integrated(
-        named("E(#1)", P.integral(chosen_mass), chosen_mass),
-        named("E(S)", P.integral(supremum)) + bad_event * named("P(b = 1)", P.integral(outside)),
+        named("E(#1)", P.integral(chosen_mass), chosen_mass, means=""),
+        named("E(S)", P.integral(supremum), means="")
+        + bad_event * named("P(b = 1)", P.integral(outside), means=""),
         r"The bound holds for every data set, so it holds in expectation at $\hat\lambda$",
         pointwise=(chosen_mass, bound),
         against=P,
@@ -195,8 +208,8 @@ def uniformity(bad_event: int = 1, reuse: bool = True) -> Steps:
 
     data, other = generator().standard_normal((2, 200, 100))
 
-    def mass_at(atom: np.ndarray) -> Estimate:
-        return Estimate.mean(expit((atom * data - atom**2 / 2).sum(axis=1)))
+    def mass_at(atom: np.ndarray) -> Quantity:
+        return mean("mass", expit((atom * data - atom**2 / 2).sum(axis=1)))
 
     fixed, chosen = mass_at(np.ones(100)), mass_at(data if reuse else other)
     yield less(fixed, 0.05, r"The mass at a fixed $\lambda$ of length 10").necessity()

@@ -5,8 +5,19 @@ import math
 import numpy as np
 from sympy import Expr, log, symbols
 
-from proofs_checks.adaptive._simulation import observe, truth
-from verify.claims import Estimate, Steps, claim, close, generator, identity, less, mutant, notes
+from proofs_checks.adaptive._simulation import mean, observe, truth
+from verify.claims import (
+    Estimate,
+    Steps,
+    claim,
+    close,
+    generator,
+    identity,
+    less,
+    mutant,
+    notes,
+    quantity,
+)
 from verify.sequence import chosen_size, hyperposterior
 
 y, n = symbols("y", real=True), symbols("n", positive=True)
@@ -33,10 +44,12 @@ def truncation(penalty: Expr = log(1 + n) / 2, power: float = 1 / 3) -> Steps:  
     rng = generator()
     for exponent in range(3, 9):
         size = 10.0**exponent
-        kept = Estimate.mean(chosen_size(observe("j^(-1.5)", size, rng)))
+        kept = mean("k", chosen_size(observe("j^(-1.5)", size, rng)))
         balance = (size / math.log(size)) ** power
         says = "The number kept, to within 5% and half a coordinate"
-        yield close(kept, balance, says, within=balance / 20 + 0.5).on(f"$n = 10^{exponent}$")
+        yield close(kept, quantity("(n/log n)^{1/3}", balance), says, within=balance / 20 + 0.5).on(
+            f"$n = 10^{exponent}$"
+        )
 
 
 @claim(
@@ -56,10 +69,10 @@ def energy(rough: str = "(j == 100)/10") -> Steps:
     norms = [
         np.sum((np.arange(1, len(x) + 1) * x) ** 2) for x in (truth(gentle).head, truth(rough).head)
     ]
-    yield close(norms[0], norms[1], "The squared Sobolev norms", within=1e-9)
-    high, low = (
-        Estimate.mean(hyperposterior(observe(f, 1e6, rng)).maximiser) for f in (gentle, rough)
+    yield close(
+        *map(quantity, ("first", "second"), norms), "The squared Sobolev norms", within=1e-9
     )
+    high, low = (mean("α̂", hyperposterior(observe(f, 1e6, rng)).maximiser) for f in (gentle, rough))
     yield less(4.9, high, r"With the energy at $j = 1$, $\hat\alpha$ is at its cap of 5")
     yield less(low, 1, "With the energy at $j = 100$, it is below 1")
 
@@ -79,6 +92,6 @@ def hyperposterior_interval(formula: str = "0.1*j^(-1.5)") -> Steps:
     """
     fit = hyperposterior(observe(formula, 1e8, generator()))
     below = fit.weights[:, fit.alphas <= 1].sum(axis=1)
-    covered = Estimate.proportion((below > 0.025) & (below < 0.975))
+    covered = quantity("coverage", Estimate.proportion((below > 0.025) & (below < 0.975)))
     yield less(covered, 0.1, r"How often the central 95% interval holds $\beta$")
-    yield less(1.5, Estimate.mean(fit.weights @ fit.alphas), "The hyperposterior's mean")
+    yield less(1.5, mean("E(α | Y)", fit.weights @ fit.alphas), "The hyperposterior's mean")

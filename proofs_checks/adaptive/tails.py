@@ -19,8 +19,10 @@ def self_similar(coefficient: Expr = x ** (-(1 + 2 * beta) / 2)) -> Steps:
     and at most that integral plus the first term.
     """
     square = named("θ_{#1}", coefficient, x) ** 2
-    yield negative(named("f", square, x).diff(x), r"The squares $f(x) = \theta_x^2$ decrease")
-    antiderivative = named("A", -(x ** (-2 * beta)) / (2 * beta), x)
+    yield negative(
+        named("f", square, x, means="").diff(x), r"The squares $f(x) = \theta_x^2$ decrease"
+    )
+    antiderivative = named("A", -(x ** (-2 * beta)) / (2 * beta), x, means="")
     yield identity(
         square, antiderivative.diff(x), r"Their antiderivative is $A = -x^{-2\beta}/2\beta$"
     )
@@ -45,7 +47,12 @@ def polished_tail(constant: Expr = C / (c * (1 - 4**-beta))) -> Steps:
     The blocks from $2^k N$ to $2^{k+1} N$ cover the tail. Let $T_k$ be the geometric series of
     their upper bounds from block $k$ on.
     """
-    onward = named("T_{#1}", constant * c * (2**k * N) ** (-2 * beta), k)
+    onward = named(
+        "T_{#1}",
+        constant * c * (2**k * N) ** (-2 * beta),
+        k,
+        means=r"$c$ and $C$ bound the sum of squares from $N$ to $2N$, in units of $N^{-2\beta}$.",
+    )
     yield identity(
         onward - onward.subs(k, k + 1),
         C * (2**k * N) ** (-2 * beta),
@@ -57,7 +64,7 @@ def polished_tail(constant: Expr = C / (c * (1 - 4**-beta))) -> Steps:
         named("L", constant) * c * N ** (-2 * beta),
         "So the tail is at most $L$ times the lower bound on the first block",
     )
-    tail = named("R_{#1}", exp(-2 * N) / (exp(2) - 1), N)
+    tail = named("R_{#1}", exp(-2 * N) / (exp(2) - 1), N, means="")
     yield identity(
         tail - tail.subs(N, N + 1),
         exp(-2 * (N + 1)),

@@ -71,7 +71,7 @@ def test_a_true_identity_is_symbolic_and_its_mutants_are_caught(left, right):
         (Abs(x), x, "x = -1"),
         (Max(x, -50), x, "x = -101"),
         (Piecewise((1, x < 10), (2, True)), 1, "x = 12"),
-        (exp(x), exp(x) + Rational(1, 10**300), "differ by -1.000000000e-300"),
+        (exp(x), exp(x) + Rational(1, 10**300), "differ by -1e-300"),
         (Limit(p / (p + n * x**2), n, oo), 0, "x = 0"),
         (Limit(1 / (1 + n * (x - 7) ** 2), n, oo), 0, "x = 7"),
         (atan(x) + atan(1 / x), pi / 2, "x = -1"),

@@ -124,7 +124,7 @@ def test_a_claim_is_its_own_check(claims_file):
 
 def test_the_region_is_part_of_what_was_checked():
     step = at_most(x / n, p * x, where="x > 0 and p > 1")
-    assert step.checked == "x/n ≤ p*x, for integer n > 0; p > 0; real x, where p > 1 and x > 0"
+    assert step.checked == "x/n ≤ p x, for integer n > 0; p > 0; real x, where p > 1 and x > 0"
 
 
 def test_a_bound_on_growth_is_used_once_it_is_proved():

@@ -56,7 +56,7 @@ def test_piped_output_is_plain_and_names_the_main_theorem(cli):
 
 def test_explain_shows_statement_values_and_location(cli):
     shown = cli("explain", "convexity.any-exponential-family").stdout
-    for part in ("y²/2 + log m is convex", "-5/3 < 0", "convexity.py:", "Repair"):
+    for part in ("y²/2 + log m is convex", "c″(1/2) = -5/3", "convexity.py:", "Repair"):
         assert part in shown
 
 
@@ -93,7 +93,7 @@ def test_a_sign_edited_in_wests_formula_turns_the_run_red(tmp_path):
     done = subprocess.run(
         [sys.executable, "-m", "verify", "run", "west.mean"],
         cwd=tmp_path,
-        env=os.environ | {"PYTHONPATH": str(tmp_path)},
+        env=os.environ | {"PYTHONPATH": os.pathsep.join([str(tmp_path), str(ROOT)])},
         capture_output=True,
         encoding="utf-8",
     )
@@ -135,7 +135,7 @@ def test_an_outline_a_cited_part_and_a_repairs_hypotheses_are_shown(cli, tmp_pat
 def test_explain_shows_what_was_checked_beside_the_statement(cli, tmp_path):
     (tmp_path / "mine.py").write_text(PARTLY)
     shown = cli("explain", "mine.size", "mine.py").stdout
-    assert "own size.\n\nChecked   it is false that Abs(x) = x, for real x\n" in shown
+    assert "own size.\n\nChecked   it is false that |x| = x, for real x\n" in shown
 
 
 DRAWN = '''

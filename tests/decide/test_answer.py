@@ -34,7 +34,7 @@ def answers():
 def test_the_paragraph_states_the_prior_or_the_witness(answers):
     assert r"\frac{1}{2} \, \delta_{-1} + \frac{1}{2} \, \delta_{1}" in answers[0].latex()
     assert r"is not Bayes" in answers[7].latex()
-    assert r"$\mu  = 0$, where it is $-0.707107$" in answers[7].latex()
+    assert r"$\mu = 0$, where it is $-0.707107$" in answers[7].latex()
 
 
 def test_the_paragraph_is_plain_ascii_with_no_markup_from_the_reason(answers):

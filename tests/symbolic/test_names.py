@@ -1,5 +1,6 @@
 from sympy import exp, latex, log, symbols
 
+from verify.formula.wording import as_paper
 from verify import AnyPrior, NormalMeans, at_most, identity, less, named, positive
 
 x, y, mu = symbols("x y mu", real=True)
@@ -11,7 +12,7 @@ mean = named("E(#1 | #2)", model.posterior_mean(y), mu, y)
 def test_a_step_is_shown_in_its_names():
     step = identity(mean, y + log(m).diff(y))
     assert step.shown and step.found == "E(μ | y) = y + m′(y)/m(y)"
-    assert r"E(\mu \mid" in step.latex and "m'(y)" in step.latex
+    assert as_paper(step.found) == r"$E(\mu \mid y) = y + \frac{m'(y)}{m(y)}$"
     assert positive(m).found == "0 < m(y)"
 
 

@@ -8,6 +8,7 @@ from verify.claims.identities import identity
 from verify.claims.integrals import integrated
 from verify.claims.model import Claim, Status, Steps, cited, claim, mutant, notes, paper, refuted
 from verify.claims.proving import Proof, prove
+from verify.claims.quantities import quantity
 from verify.claims.results import Result, Run
 from verify.claims.runner import run
 from verify.claims.sampling import for_all, generator, seed

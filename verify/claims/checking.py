@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Generator, Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import cast
 
@@ -22,7 +21,9 @@ class NoEvidence(Exception):
     """A check gave something other than evidence."""
 
 
-def attempt(claim: Claim, draws: Draws, mutant: Mutant | None, mutate_steps: bool) -> Attempt:
+def attempt(
+    claim: Claim, draws: Draws, mutant: Mutant | None, mutate_steps: bool, typeset: bool
+) -> Attempt:
     """Run the check, or a mutant of it, which stops at its first step that is not shown true."""
     assert claim.check is not None
     steps: list[Evidence] = []
@@ -36,11 +37,13 @@ def attempt(claim: Claim, draws: Draws, mutant: Mutant | None, mutate_steps: boo
             raise NoEvidence(f"line {line} gives no evidence: return or yield its step")
         with counting() as unused:
             for step in _steps(claim.check(**(mutant.arguments if mutant else {}))):
-                steps.append(replace(use(step, "the check"), mutants=tuple))
+                steps.append(
+                    use(step, "the check").settled(typeset and not (mutant and step.shown))
+                )
                 if mutant and not step.shown:
                     break
                 if mutate_steps and step.shown:
-                    mutants += _step_mutants(step, len(steps))
+                    mutants += _step_mutants(step, len(steps), typeset)
         for stack in unused.values():
             lines = (line for file, line in stack if Path(file).resolve() == claim.file)
             raise NoEvidence(
@@ -78,9 +81,11 @@ def _flatten(returned: object) -> Iterator[object]:
         yield returned
 
 
-def _step_mutants(step: Evidence, number: int) -> Iterator[MutantResult]:
+def _step_mutants(step: Evidence, number: int, typeset: bool) -> Iterator[MutantResult]:
     try:
         for name, mutated in step.mutants():
-            yield MutantResult(f"step {number}, {name}", not mutated.shown, mutated.found)
+            found = mutated.found or ("it passed" if mutated.shown else "it is not shown")
+            found = found if typeset else str(found)
+            yield MutantResult(f"step {number}, {name}", not mutated.shown, found)
     except Exception as crash:
         yield MutantResult(f"step {number}", False, f"crashed with {crash!r}")

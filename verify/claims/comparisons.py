@@ -9,6 +9,7 @@
 
 import math
 from dataclasses import replace
+from decimal import ROUND_DOWN, ROUND_UP
 from functools import partial
 from typing import Any
 
@@ -20,13 +21,14 @@ from sympy import Basic, Expr, S
 from verify.claims.estimates import Estimate
 from verify.claims.evidence import Evidence, Level, Outcome, counted, weakest
 from verify.claims.proving import by_prover
+from verify.claims.quantities import Quantity, digits, name_of, number_of, two_digits, values_of
 from verify.claims.relations import Relation, Values, Where, at_point, relate
 from verify.errors import NotShown
+from verify.formula.wording import joined, say
 from verify.kernel.balls import precision
-from verify.symbolic.approximation import value
 from verify.symbolic.calculus import closed_form
 from verify.symbolic.kinds import has_value, require_understood
-from verify.symbolic.names import unfold
+from verify.symbolic.names import named, unfold
 from verify.symbolic.points import Case, cases
 from verify.symbolic.proofs import is_zero
 from verify.symbolic.signs import evident_sign
@@ -72,42 +74,65 @@ def nonnegative(
 @counted
 def close(left: Any, right: Any, says: str = "", *, within: Any = None) -> Evidence:
     """|left − right| ≤ within. For estimates, that must hold by `MARGIN` standard errors."""
+    sides, (left, right) = (left, right), map(number_of, (left, right))
     level = _level(left, right)
     if level is Level.STATISTICAL:
-        return _close_estimates(left, right, says, within)
+        allowed = float(within or 0)
+        gap, slack = (abs(_difference(left, right, errors)) for errors in (MARGIN, SLACK))
+        outcome = _outcome(gap <= allowed < math.inf, slack > allowed)
+        step = _closeness(
+            outcome, level, sides, gap, allowed, f", allowing {MARGIN} standard errors"
+        )
+        if within is None:
+            advice = "{}. An estimate shows closeness only to a tolerance: give within="
+            step = replace(step, remark=say(advice, step.remark))
+        return replace(step, says=says)
     if within is None:
         raise TypeError("close() needs a tolerance, as in close(a, b, within=1e-9)")
     level = weakest([level, Level.CERTIFIED])
 
+    @precision(BITS)
     def judge(moved: bool) -> Evidence:
-        with precision(BITS):
-            target = _ball(right)
-            if moved:
-                target += max(1, abs(target).mid())
-            gap, allowed = abs(_ball(left) - target), _ball(to_exact(within)).real
-            size = gap.upper().str(2, radius=False) if gap.is_finite() else "an unknown amount"
-        outcome = _outcome(gap <= allowed, gap > allowed)
-        found = f"{_text(left)} against {_text(right)}: off by at most {size}"
-        return Evidence(outcome, level, f"{found}, allowed {float(within):.2g}", says)
+        target = _ball(right)
+        if moved:
+            target += max(1, abs(target).mid())
+        gap, allowed = abs(_ball(left) - target), _ball(to_exact(within)).real
+        told = (sides[0], target) if moved else sides
+        return _closeness(_outcome(gap <= allowed, gap > allowed), level, told, gap, within)
 
-    return replace(judge(moved=False), mutants=lambda: [("a value changed", judge(moved=True))])
+    return replace(judge(False), says=says, mutants=lambda: [("a value changed", judge(True))])
 
 
-def _close_estimates(left: Any, right: Any, says: str, within: Any) -> Evidence:
-    allowed = float(within or 0)
-    gap, slack = (abs(_difference(left, right, errors)) for errors in (MARGIN, SLACK))
-    outcome = _outcome(gap <= allowed < math.inf, slack > allowed)
-    found = f"{_text(left)} against {_text(right)}: off by at most {float(gap.upper()):.2g}"
-    if within is None:
-        advice = "An estimate shows closeness only to a tolerance: give within="
-        return Evidence(outcome, Level.STATISTICAL, f"{found}. {advice}", says)
-    return Evidence(outcome, Level.STATISTICAL, f"{found}, allowed {allowed:.2g}", says)
+def _closeness(
+    outcome: Outcome, level: Level, sides: tuple[Any, Any], gap: arb, within: Any, sure: str = ""
+) -> Evidence:
+    relation = say(
+        "${} ≈ {}$ to within {}", *map(name_of, sides), digits(float(f"{float(within):.3g}"))
+    )
+    size = _at_least(gap) if outcome is Outcome.FALSE else _at_most(gap)
+    remark = joined(", so ", [values_of(*sides), say("they differ by {}{}", size, sure)])
+    return Evidence(outcome, level, remark, relation=relation)
+
+
+def _at_most(gap: arb) -> str:
+    return (
+        say("at most ${}$", two_digits(gap.upper(), ROUND_UP))
+        if gap.is_finite()
+        else "an unknown amount"
+    )
+
+
+def _at_least(gap: arb) -> str:
+    return say("at least ${}$", two_digits(gap.lower(), ROUND_DOWN))
 
 
 def _inequality(left: Any, sign: str, right: Any, says: str, at: Values, where: Where) -> Evidence:
-    level = _level(left, right)
+    level = _level(number_of(left), number_of(right))
     if level is Level.SYMBOLIC:
-        relation, step = relate(left, sign, right, at, where, _by_algebra)
+        sides = (named(*x, means="") if isinstance(x, Quantity) else x for x in (left, right))
+        relation, step = relate(next(sides), sign, next(sides), at, where, _by_algebra)
+        if step.shown and (values := values_of(*(x for x in (left, right) if type(x) is Quantity))):
+            step = replace(step, remark=values)
         reverse = partial(
             Relation(relation.right, "<", relation.left, relation.region).judged, _by_algebra
         )
@@ -115,8 +140,8 @@ def _inequality(left: Any, sign: str, right: Any, says: str, at: Values, where: 
         if where is not None:
             raise TypeError("where= is for formulas, and these sides are numbers")
         left, right = (_at(x, at) if isinstance(x, Basic) and at else x for x in (left, right))
-        step = _by_numbers(level, left, right, strict=sign == "<")
-        reverse = partial(_by_numbers, level, right, left, strict=True)
+        step = _by_numbers(level, left, sign, right)
+        reverse = partial(_by_numbers, level, right, "<", left)
     return replace(step, says=says, mutants=lambda: [("an inequality reversed", reverse())])
 
 
@@ -145,7 +170,8 @@ def _by_algebra(relation: Relation) -> Evidence:
 
 
 @precision(BITS)
-def _by_numbers(level: Level, left: Any, right: Any, strict: bool) -> Evidence:
+def _by_numbers(level: Level, low: Any, sign: str, high: Any) -> Evidence:
+    left, right = number_of(low), number_of(high)
     if level is Level.STATISTICAL:
         x = _difference(left, right, MARGIN)
     else:
@@ -153,17 +179,13 @@ def _by_numbers(level: Level, left: Any, right: Any, strict: bool) -> Evidence:
         x = b - a
         if level is Level.NUMERICAL and x != 0:  # a float's last bits are rounding, as in 0.1 + 0.2
             x += arb(0, (abs(a) * max(map(_rounding, (left, right)))).upper())
-    outcome = _outcome(x > 0, x <= 0) if strict else _outcome(x >= 0, x < 0)
-    return _judged(outcome, level, f"{_text(left)} {'<' if strict else '≤'} {_text(right)}")
+    outcome = _outcome(x > 0, x <= 0) if sign == "<" else _outcome(x >= 0, x < 0)
+    relation = say(f"${{}} {sign} {{}}$", name_of(low), name_of(high))
+    return Evidence(outcome, level, values_of(low, high), relation=relation)
 
 
 def _outcome(true: bool, false: bool) -> Outcome:
     return Outcome.TRUE if true else Outcome.FALSE if false else Outcome.NOT_SHOWN
-
-
-def _judged(outcome: Outcome, level: Level, relation: str) -> Evidence:
-    prefix = {Outcome.FALSE: "false: ", Outcome.NOT_SHOWN: "neither proved nor refuted: "}
-    return Evidence(outcome, level, prefix.get(outcome, "") + relation)
 
 
 def _level(*numbers: Any) -> Level:
@@ -203,7 +225,7 @@ def _ball(number: Any) -> acb:
 def _real(number: Any) -> arb:
     ball = _ball(number)
     if not ball.imag.contains(0):
-        raise TypeError(f"complex numbers have no order, and {_text(number)} is one")
+        raise TypeError(f"complex numbers have no order, and {digits(number)} is one")
     return ball.real
 
 
@@ -219,15 +241,3 @@ def _difference(left: Any, right: Any, errors: float) -> arb:
     a, b = (arb(x.value) if isinstance(x, Estimate) else _real(x) for x in sides)
     margin = math.hypot(*(x.margin(errors) for x in sides if isinstance(x, Estimate)))
     return b - a + arb(0, margin) if math.isfinite(margin) else arb("nan")
-
-
-def _text(number: Any) -> str:
-    if isinstance(number, acb) and number.imag.contains(0):
-        number = number.real
-    if isinstance(number, arb | acb):
-        return number.str(15)
-    if isinstance(number, float | np.floating):
-        return f"{number:.8g}"
-    if isinstance(number, Basic) and not number.is_Rational:
-        return str(value(number))
-    return str(number)

@@ -6,8 +6,11 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from functools import wraps
+from functools import partial, wraps
 from typing import ParamSpec, TypeVar
+
+from verify.explain.prose import authored
+from verify.formula.wording import Text, as_notebook, joined, say
 
 Arguments = ParamSpec("Arguments")
 Step = TypeVar("Step", bound="Evidence")
@@ -38,17 +41,23 @@ class Role(StrEnum):
     FORMAL = "formal"
 
 
+_OPENINGS = {
+    Outcome.TRUE: "{}",
+    Outcome.FALSE: "false: {}",
+    Outcome.NOT_SHOWN: "neither proved nor refuted: {}",
+}
+
+
 @dataclass(frozen=True)
 class Evidence:
     """One step of a check. The helpers make these, so that a level is always earned."""
 
     outcome: Outcome
     level: Level
-    found: str
-    """The computed values, as plain text."""
+    remark: str = ""
+    """What was found beyond the relation: values, a counterexample, or why nothing was shown."""
     says: str = ""
     """What the step is for, in the author's words, with mathematics between dollar signs."""
-    latex: str = ""
     instance: bool = True
     """Whether only particular cases were checked."""
     role: Role = Role.MAIN
@@ -57,9 +66,15 @@ class Evidence:
     )
     """The same step, on wrong versions of its input."""
     relation: str = ""
-    """The statement that was checked, as plain text, if `found` does not give it."""
+    """What was compared."""
     region: str = ""
     """What its symbols range over."""
+    notation: Callable[[], Iterable[str]] = field(default=tuple, compare=False, repr=False)
+    """A sentence that defines each name in it."""
+    parts: tuple["Evidence", ...] = field(default=(), compare=False, repr=False)
+    """The steps that it sums up."""
+    example: str = ""
+    """Python that rebuilds a drawn counterexample."""
     at_point: bool = False
     """It is an instance only in that `at` gives a number, as for a boundary condition."""
     origin: object = field(default_factory=object, compare=False, repr=False)
@@ -74,21 +89,41 @@ class Evidence:
         return self.outcome is Outcome.TRUE
 
     @property
-    def checked(self) -> str:
+    def checked(self) -> Text:
         """The statement that was checked, with its region."""
-        return ", ".join(filter(None, [self.relation or self.found, self.region]))
+        return joined(", ", [self.relation or self.remark, self.region])
+
+    @property
+    def found(self) -> Text:
+        """The relation, its outcome and the remark, in one line."""
+        if not self.relation:
+            return say("{}", self.remark)
+        return joined("; ", [say(_OPENINGS[self.outcome], self.relation), self.remark])
+
+    @property
+    def labelled(self) -> Text:
+        return joined(": ", [authored(self.says), self.found])
+
+    def settled(self, typeset: bool) -> "Evidence":
+        """The step as data that a worker can send. Only a page or `explain` needs it typeset."""
+        if typeset:
+            parts = tuple(part.settled(typeset) for part in self.parts)
+            notation = partial(tuple, dict.fromkeys(self.notation()))
+            return replace(self, mutants=tuple, notation=notation, parts=parts)
+        texts = {
+            name: str(getattr(self, name)) for name in ("remark", "says", "relation", "region")
+        }
+        return replace(self, mutants=tuple, notation=tuple, parts=(), **texts)  # type: ignore[arg-type]
 
     def __bool__(self) -> bool:
         raise TypeError("evidence has three outcomes: yield each step, or test `.shown`")
 
-    def _repr_latex_(self) -> str | None:
-        """In a notebook, a relation that is shown displays as mathematics."""
-        if self.shown and self.latex:
-            return rf"$\displaystyle {self.latex} \qquad \text{{({self.level})}}$"
-        return None
+    def _repr_markdown_(self) -> str:
+        """In a notebook, a step displays as mathematics."""
+        return f"**{self.outcome}** ({self.level}): {as_notebook(self.labelled)}"
 
     def __repr__(self) -> str:
-        return f"<{self.outcome}, {self.level}: {_labelled(self)}>"
+        return f"<{self.outcome}, {self.level}: {self.labelled}>"
 
     def on(self, case: object) -> "Evidence":
         """Say which particular case this step is about."""
@@ -154,19 +189,20 @@ def all_of(steps: Iterable[Evidence], says: str = "") -> Evidence:
         use(step, "all_of()")  # these are computed already, whichever is reported
     for step in steps:
         if not use(step, "all_of()").shown:
-            return replace(step, says=says, found=_labelled(step), mutants=tuple)
+            return replace(step, says=": ".join(filter(None, [says, step.says])), mutants=tuple)
         seen.append(step)
     if not seen:
         return Evidence(Outcome.NOT_SHOWN, Level.NUMERICAL, "there was nothing to check", says)
     return Evidence(
         Outcome.TRUE,
         weakest(step.level for step in seen),
-        f"{len(seen)} of {len(seen)} shown; the last, {_labelled(seen[-1])}",
-        says,
+        says=says,
         instance=any(step.instance for step in seen),
         role=Role.MAIN if any(step.role is Role.MAIN for step in seen) else seen[-1].role,
         mutants=seen[-1].mutants,
-        relation=f"{len(seen)} steps, of which the last is {seen[-1].checked}",
+        relation=say("{} steps, of which the last is: {}", len(seen), seen[-1].checked),
+        parts=tuple(seen),
+        notation=lambda: (line for step in seen for line in step.notation()),
         at_point=all(step.at_point or not step.instance for step in seen),
     )
 
@@ -176,9 +212,11 @@ def fails(step: Evidence, says: str = "") -> Evidence:
     """Shown true when the step is shown false. What is not shown stays not shown."""
     opposite = {Outcome.TRUE: Outcome.FALSE, Outcome.FALSE: Outcome.TRUE}
     outcome = opposite.get(use(step, "fails()").outcome, Outcome.NOT_SHOWN)
-    relation = f"it is false that {step.checked}" if step.relation else ""
-    return Evidence(outcome, step.level, step.found, says or step.says, relation=relation)
-
-
-def _labelled(step: Evidence) -> str:
-    return f"{step.says}: {step.found}" if step.says else step.found
+    return Evidence(
+        outcome,
+        step.level,
+        step.remark,
+        says or step.says,
+        relation=step.relation and say("it is false that {}", step.checked),
+        notation=step.notation,
+    )

@@ -11,13 +11,13 @@ from sympy import Expr
 
 from verify.claims.evidence import Evidence, Level, Outcome, all_of, counted
 from verify.claims.proving import by_prover
-from verify.claims.relations import Relation, Values, Where, level_of, relate
+from verify.claims.relations import Relation, Values, Where, level_of, refuting, relate
+from verify.formula.wording import say
 from verify.symbolic.approximation import value
 from verify.symbolic.calculus import closed_form
 from verify.symbolic.kinds import JUMPS
 from verify.symbolic.mutations import slips
 from verify.symbolic.points import cases
-from verify.symbolic.printing import one_line
 from verify.symbolic.proofs import is_zero
 from verify.symbolic.regions import sharpened
 
@@ -91,12 +91,9 @@ def _if_defined(relation: Relation, left: Expr, right: Expr) -> Evidence:
         value(case.apply(left)) and value(case.apply(right)) for case in chain(first, tried)
     ):
         return relation.not_shown("No case was found in which both sides have a value")
-    if relation.names or relation.left != relation.right or not relation.latex:
+    if relation.written[0] != relation.written[1]:
         return relation.holds()
-    # sympy has already simplified one side into the other.
-    latex = rf"\text{{both sides come to }} {sympy.latex(relation.left)}"
-    found = f"both sides come to {one_line(relation.left)}"
-    return replace(relation.holds(), found=found, latex=latex)
+    return relation.holds(remark="sympy had already brought both sides to this form")
 
 
 def _counterexample(relation: Relation, count: int, rounded: bool) -> Evidence | None:
@@ -113,7 +110,8 @@ def _counterexample(relation: Relation, count: int, rounded: bool) -> Evidence |
         # Quadrature can be wrong too. It refutes nothing if this case's closed form agrees.
         if not gap.rigorous and (closed := value((a - b).doit())) and closed.ball.contains(0):
             continue
-        place = f"counterexample: at {case}, " if str(case) else ""
-        found = f"{place}the left side is {size} and the right side is {value(b)}"
-        return Evidence(Outcome.FALSE, level_of(gap), f"{found} (they differ by {gap})")
+        remark = refuting(case, a, b)
+        if str(size) == str(value(b)):
+            remark = say("{}, and they differ by ${}$", remark, gap)
+        return Evidence(Outcome.FALSE, level_of(gap), remark)
     return None

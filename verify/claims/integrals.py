@@ -1,6 +1,7 @@
 """An inequality between integrals, from one between their integrands."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import sympy
@@ -9,8 +10,9 @@ from verify.claims.comparisons import at_most
 from verify.claims.evidence import Evidence, Outcome, all_of, counted
 from verify.claims.identities import identity
 from verify.claims.relations import Relation, Values
+from verify.formula.wording import joined, say
 from verify.symbolic.measure import AnyMeasure
-from verify.symbolic.names import unfold
+from verify.symbolic.names import notation, unfold
 from verify.symbolic.regions import describe, read_region
 from verify.symbolic.values import to_exact
 
@@ -50,15 +52,19 @@ def integrated(
     ordered = at_most(unfold(low) / density, unfold(high) / density, where=where)
     ends = [identity(left, integral(low), at=point), identity(right, integral(high), at=point)]
     step = all_of([*ends, ordered], says)
-    if not step.shown:  # an argument that fails does not refute its conclusion
-        found = f"neither proved nor refuted, since a part of the argument fails: {step.found}"
-        return replace(step, outcome=Outcome.NOT_SHOWN, found=found)
-    whole = Relation(to_exact(left), "≤", to_exact(right))
-    reason = Relation(low, "≤", high)
-    given = "".join(f", with {Relation(s, '=', to_exact(x))}" for s, x in (at or {}).items())
-    typeset = "".join(rf",\ {Relation(s, '=', to_exact(x)).latex}" for s, x in (at or {}).items())
-    text = f"{whole}, by integrating {reason}{given}"
-    latex = rf"{whole.latex}, \quad \text{{by integrating }} {reason.latex}{typeset}"
+    whole, reason = Relation(to_exact(left), "≤", to_exact(right)), Relation(low, "≤", high)
+    given = [Relation(symbol, "=", to_exact(x)) for symbol, x in (at or {}).items()]
     sides, conditions = read_region(where, sympy.Tuple(unfold(low), unfold(high)), [])
-    region = describe(conditions, *sides)
-    return replace(step, found=text, relation=text, latex=latex, region=region)
+    remark = joined(", with ", [say("by integrating {}", reason.text), *(x.text for x in given)])
+    written = [side for part in (whole, reason, *given) for side in part.written]
+    if not step.shown:  # an argument that fails does not refute its conclusion
+        remark = say("{}. A part of that argument fails: {}", remark, step.found)
+    return replace(
+        step,
+        outcome=Outcome.TRUE if step.shown else Outcome.NOT_SHOWN,
+        remark=remark,
+        relation=whole.text,
+        region=describe(conditions, *sides),
+        notation=partial(notation, *written),
+        parts=(),
+    )

@@ -1,8 +1,12 @@
 """What a claim is: a statement, its place in a source, what it rests on, and a check."""
 
+import ast
 import inspect
+import linecache
 import re
+import textwrap
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import partial
@@ -12,6 +16,7 @@ from typing import Any, Literal, NamedTuple, TypeVar
 from verify.claims.evidence import Evidence
 from verify.claims.formal.theorem import Theorem
 from verify.errors import BadInput
+from verify.explain.prose import restored
 
 Steps = Iterable[Evidence]
 Check = Callable[..., Evidence | Steps]
@@ -53,6 +58,8 @@ class Claim:
     """Coq theorems that together say all that the statement does, each as "FILE.v:NAME"."""
     slip: str = ""
     """For a refuted claim, whether the fault is one of wording or of formula."""
+    title: str = ""
+    """For a refuted claim, its gist in one line, for the report's front page."""
     timeout: float | None = None
     statement: str = ""
     commentary: str = ""
@@ -129,15 +136,17 @@ def refuted(
     source: str = "",
     uses: Sequence[str] = (),
     slip: Literal["wording", "formula"] = "formula",
+    title: str = "",
     timeout: float | None = None,
 ) -> Callable[[Check], Claim]:
     """Declare that the statement is false. The check shows that a counterexample is one."""
-    return partial(_declare, Claim(id, Status.REFUTED, source, uses, slip=slip, timeout=timeout))
+    draft = Claim(id, Status.REFUTED, source, uses, slip=slip, title=title, timeout=timeout)
+    return partial(_declare, draft)
 
 
 def cited(id: str, statement: str, *, source: str) -> Claim:
     """Someone else's theorem: claims may rest on it, but nothing checks it."""
-    caller, statement = inspect.stack(context=0)[1], " ".join(statement.split())
+    caller, statement = inspect.stack(context=0)[1], " ".join(restored(statement).split())
     file = Path(caller.filename).resolve()
     made = Claim(id, Status.CITED, source, statement=statement, file=file, line=caller.lineno)
     return _noted(made, caller.frame.f_globals)
@@ -168,7 +177,7 @@ def _declare(draft: Claim, check: Check) -> Claim:
     """Complete a claim from the function that it decorates."""
     if not inspect.isfunction(check):
         raise BadInput(f"claim {draft.id}: @claim goes on a function, once, above any @mutant")
-    paragraphs = [" ".join(text.split()) for text in re.split(r"\n\s*\n", check.__doc__ or "")]
+    paragraphs = [" ".join(text.split()) for text in re.split(r"\n\s*\n", _docstring(check))]
     if not paragraphs[0]:
         raise BadInput(f"claim {draft.id} has no statement: give its function a docstring")
     written = inspect.unwrap(check)
@@ -182,6 +191,26 @@ def _declare(draft: Claim, check: Check) -> Claim:
         mutants=getattr(check, "mutants", ()),
     )
     return _noted(made, written.__globals__)
+
+
+def _docstring(check: Check) -> str:
+    """The docstring, with the formulas as they were typed even if it has no r before its quotes."""
+    text, written = check.__doc__ or "", inspect.unwrap(check)
+    lines = linecache.getlines(written.__code__.co_filename)[written.__code__.co_firstlineno :]
+    if "$" not in text or "".join(text.split()) in "".join("".join(lines[:200]).split()):
+        return text
+    with suppress(OSError, SyntaxError):  # a check typed at a prompt has no source
+        source = textwrap.dedent(inspect.getsource(written))
+        match ast.parse(source).body:
+            case [ast.FunctionDef(body=[ast.Expr(ast.Constant(str()) as docstring), *_])]:
+                typed = ast.get_source_segment(source, docstring) or ""
+                if typed[0] not in "rR":
+                    return str(ast.literal_eval(re.sub(r"\$[^$]+\$", _doubled, typed)))
+    return restored(text)
+
+
+def _doubled(formula: re.Match[str]) -> str:
+    return re.sub(r"\\\\?(?!\n)", r"\\\\", formula[0])
 
 
 def _noted(made: Claim, module: dict[str, Any]) -> Claim:

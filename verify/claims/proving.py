@@ -12,10 +12,11 @@ from sympy.core.relational import Relational
 from verify import decide
 from verify.claims.evidence import Evidence, Level, Outcome, counted
 from verify.claims.relations import Relation, Where, relate
-from verify.explain.inequality import written
+from verify.explain.inequality import as_wording, typeset
 from verify.formula.grammar import parse
 from verify.formula.statements import read_statement
 from verify.formula.symbolic import to_sympy
+from verify.formula.wording import joined, say
 from verify.kernel.certificate import Certificate
 from verify.kernel.expr import tree as t
 from verify.symbolic.calculus import closed_form
@@ -67,18 +68,15 @@ def prove(statement: Any, where: Where = None, says: str = "", *, budget: float 
 
 
 def _of_proved(proved: "decide.Proved") -> Proof:
-    outcome, region = (
-        _OUTCOMES[proved.verdict],
-        " and ".join(map(written, proved.subject.conditions)),
-    )
-    relation = written(proved.subject.tree) + (region and f", where {region}")
+    outcome = _OUTCOMES[proved.verdict]
+    conditions = joined(" and ", map(typeset, proved.subject.conditions))
     return Proof(
         outcome,
         Level.CERTIFIED if outcome is Outcome.FALSE else Level.SYMBOLIC,
-        proved.reason,
-        latex=proved.statement_latex,
+        as_wording(proved.lines[1:]),  # the first line repeats the statement
         instance=outcome is not Outcome.TRUE,
-        relation=relation,
+        relation=typeset(proved.subject.tree),
+        region=conditions and say("where {}", conditions),
         reason=proved.reason,
         counterexample=proved.counterexample,
         certificate=proved.certificate,
@@ -94,7 +92,9 @@ def _of_sympy(statement: Relational, where: Where, budget: float) -> Proof:
     sign = _SIGNS[statement.rel_op]
     relation, step = relate(statement.lhs, sign, statement.rhs, None, where, judge)
     if not isinstance(step, Proof):
-        step = Proof(**{f.name: getattr(step, f.name) for f in fields(step)}, reason=step.found)
+        step = Proof(
+            **{f.name: getattr(step, f.name) for f in fields(step)}, reason=str(step.found)
+        )
     reverse = Relation(relation.right, "<", relation.left, relation.region)
     return replace(step, mutants=lambda: [("an inequality reversed", reverse.judged(judge))])
 
@@ -104,11 +104,11 @@ def by_prover(relation: Relation, budget: float = BUDGET) -> Evidence:
     region, sign = relation.region, next(k for k, v in _SIGNS.items() if v == relation.sign)
     left, right = (closed_form(side, region) for side in (relation.left, relation.right))
     decision = put_to_prover(left, sign, right, region, budget, with_sign)
-    step = replace(_of_proved(decision.proved), latex="")
+    step = _of_proved(decision.proved)
     if step.shown:
         if region and not decision.exact and not any(cases(left, right, count=1, region=region)):
             return relation.not_shown("No case was found in the region, which may be empty")
-        return replace(step, found=str(relation))
+        return replace(step, remark="")
     if decision.exact and step.outcome is Outcome.FALSE:
         return step
     # The prover's point counts only if it, or one with integers beside it, is as declared.
@@ -117,7 +117,7 @@ def by_prover(relation: Relation, budget: float = BUDGET) -> Evidence:
             there = relation.at_case(case, left, right)
             if there.outcome is Outcome.FALSE:
                 return there
-    return relation.not_shown(step.reason if decision.exact else "")
+    return relation.not_shown(step.remark if decision.exact else "")
 
 
 def _near_counterexample(decision: Decision) -> Iterator[Case]:

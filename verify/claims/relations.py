@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import partial
 from typing import Any
 
 import sympy
@@ -12,13 +12,14 @@ from sympy.core.function import AppliedUndef
 from verify.claims.evidence import Evidence, Level, Outcome, weakest
 from verify.claims.rounding import read_as, readings
 from verify.errors import NotShown
+from verify.formula.wording import Text, joined, say
 from verify.symbolic.approximation import Value, value
 from verify.symbolic.calculus import require_existence
 from verify.symbolic.kinds import CALCULUS, ENTIRE, require_understood
 from verify.symbolic.measure import Against, Weight, told_apart
-from verify.symbolic.names import has_names, unfold
+from verify.symbolic.names import has_names, notation, unfold
 from verify.symbolic.points import Case, Region
-from verify.symbolic.printing import one_line
+from verify.symbolic.printing import one_line, shown
 from verify.symbolic.regions import describe, read_region, stray_symbol
 from verify.symbolic.signs import require_assumptions
 from verify.symbolic.values import refuse_function_namesakes, refuse_namesakes, to_exact
@@ -26,9 +27,7 @@ from verify.symbolic.values import refuse_function_namesakes, refuse_namesakes, 
 Values = Mapping[Any, Any] | None  # for some of the symbols
 Where = Any  # text, a sympy relation, or a list of either
 
-LONGEST_FORMULA = 700
 _GAPS = {"=": (0,), "<": (1,), "≤": (0, 1)}  # the signs that right − left may have
-_LATEX = {"=": "=", "<": "<", "≤": r"\le"}
 
 
 @dataclass(frozen=True)
@@ -48,36 +47,18 @@ class Relation:
             sides[k] = name if meaning == sides[k] else sides[k]
         return sides
 
-    def __str__(self) -> str:
-        return self._text
-
-    @cached_property
-    def _text(self) -> str:
-        left, right = self.written
-        text = f"{one_line(left)} {self.sign} {one_line(right)}"
-        if len(text) > LONGEST_FORMULA:
-            return f"{text[: LONGEST_FORMULA // 2]} … ({len(text)} characters in all)"
-        return text
-
     @property
-    def latex(self) -> str:
-        """Empty if the relation is too long to read."""
-        if str(self).endswith("characters in all)"):
-            return ""
-        left, right = self.written
-        return f"{sympy.latex(left)} {_LATEX[self.sign]} {sympy.latex(right)}"
+    def text(self) -> Text:
+        return say(f"${{}} {self.sign} {{}}$", *map(shown, self.written))
 
     def holds(self, level: Level = Level.SYMBOLIC, remark: str = "") -> Evidence:
-        return Evidence(Outcome.TRUE, level, f"{self}{remark}", instance=False)
+        return Evidence(Outcome.TRUE, level, remark, instance=False)
 
     def not_shown(self, reason: object = "") -> Evidence:
         sides = self.left.free_symbols | self.right.free_symbols
         if not reason and (loose := sorted(one_line(s) for s in sides if not s.is_real)):
             reason = f"If {', '.join(loose)} is meant to be real, declare it so"
-        found = f"neither proved nor refuted: {self}"
-        return Evidence(
-            Outcome.NOT_SHOWN, Level.SYMBOLIC, f"{found}. {reason}" if reason else found
-        )
+        return Evidence(Outcome.NOT_SHOWN, Level.SYMBOLIC, say("{}", reason))
 
     def at_case(self, case: Case, left: Expr, right: Expr) -> Evidence:
         """The relation in one case, from its sides as they are worked out."""
@@ -86,17 +67,17 @@ class Relation:
         if not all(x and (x.ball.imag == 0 or side.is_real) for x, side in ((a, left), (b, right))):
             return self.not_shown("A side has no real value")
         if gap.is_Rational:
-            sign, level, remark = sympy.sign(gap), Level.SYMBOLIC, ""
+            sign, level = sympy.sign(gap), Level.SYMBOLIC
         elif (found := value(gap)) and not found.ball.real.contains(0):
             sign, level = 1 if found.ball.real > 0 else -1, level_of(found)
-            remark = f" (they are {a} and {b})"
         else:
             return self.not_shown()
         if sign in _GAPS[self.sign]:
-            return self.holds(level, remark)
-        place = f"at {case} " if str(case) else ""
-        text = f"false: {self}; {place}the sides are {a} and {b}"
-        return Evidence(Outcome.FALSE, weakest([level, Level.CERTIFIED]), text)
+            plain = case.numbers or all(side.is_Rational for side in self.written)
+            return self.holds(level, "" if plain else sides_are(left, right))
+        return Evidence(
+            Outcome.FALSE, weakest([level, Level.CERTIFIED]), refuting(case, left, right)
+        )
 
     def judged(self, judge: Callable[["Relation"], Evidence]) -> Evidence:
         try:
@@ -107,6 +88,23 @@ class Relation:
             return judge(self)
         except NotShown as reason:
             return self.not_shown(reason)
+
+
+def sides_are(left: Expr, right: Expr) -> Text:
+    return say("the left side is {} and the right side is {}", _number(left), _number(right))
+
+
+def refuting(case: Case, left: Expr, right: Expr) -> Text:
+    """The counterexample, and both sides there."""
+    place = case.text and say("counterexample: at {}", case.text)
+    return joined(", ", [place, sides_are(left, right)])
+
+
+def _number(constant: Expr) -> Text:
+    if constant.is_Rational and abs(constant.p) * constant.q < 10**10:
+        return say("${}$", constant)
+    found = value(constant)
+    return say("about ${}$", found) if found else say("undefined")
 
 
 def relate(
@@ -126,7 +124,9 @@ def relate(
         if _as_given(sign, judge, *read_as(given, reading))[1].outcome is not step.outcome:
             advice = "Write a fraction as Rational(1, 3), or use close()"
             doubt = relation.not_shown(f"It turns on a float's rounding. {advice}")
-            return relation, replace(doubt, relation=step.relation, region=step.region)
+            return relation, replace(
+                doubt, relation=step.relation, region=step.region, notation=step.notation
+            )
     return relation, step
 
 
@@ -159,18 +159,19 @@ def _as_given(
     except NotShown as reason:
         step = relation.not_shown(reason)
     if step.outcome is Outcome.FALSE and (stray := stray_symbol(sides, stated, point)) is not None:
-        step = relation.not_shown(
-            f"at= or where= names {one_line(stray)}, which is no free symbol of the statement. "
-            f"Without it, {step.found}"
+        template = (
+            "at= or where= names {}, which is no free symbol of the statement. Without it, {}"
         )
-    given = ", ".join(f"{one_line(symbol)} = {one_line(x)}" for symbol, x in point.items())
+        step = relation.not_shown(say(template, shown(stray), step.remark))
+    given = joined(", ", (Relation(symbol, "=", x).text for symbol, x in point.items()))
     scope = describe(relation.region, relation.left, relation.right)
-    vanished = point and relation.left == relation.right  # "0 = 0" would tell a reader nothing
+    # A reader is better served by the formula and its point than by what is left of it there.
+    told = relation if relation.names else posed
     step = replace(
         step,
-        relation=str(posed if vanished else relation),
-        latex=posed.latex if vanished else step.latex or relation.latex,
-        region=", ".join(filter(None, [given and f"at {given}", scope])),
+        relation=told.text,
+        region=joined(", ", [given and say("at {}", given), scope]),
+        notation=partial(notation, *told.written),
     )
     if not step.instance and any(x.is_number for x in point.values()):
         step = replace(step, instance=True, at_point=True)

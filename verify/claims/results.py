@@ -2,6 +2,7 @@
 
 import html
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import NamedTuple
 
 from verify.claims.catalogue import Catalogue
@@ -9,6 +10,15 @@ from verify.claims.evidence import Evidence, Level, Outcome, Role, weakest
 from verify.claims.formal.theorem import Theorem
 from verify.claims.model import Claim, Status
 from verify.claims.sampling import Draws
+from verify.formula.wording import joined, say
+
+
+class Failure(StrEnum):
+    """The ways in which a claim fails."""
+
+    DISPROVED = "disproved"
+    NOT_SHOWN = "not shown"
+    CRASHED = "crashed"
 
 
 class MutantResult(NamedTuple):
@@ -27,7 +37,13 @@ class Attempt(NamedTuple):
 
     @property
     def unproved(self) -> Evidence | None:
-        return next((step for step in self.steps if not step.shown), None)
+        """A main step that is shown false, or else the first step that is not shown true."""
+        unproved = [step for step in self.steps if not step.shown]
+        return next(filter(_refutes, unproved), unproved[0] if unproved else None)
+
+
+def _refutes(step: Evidence) -> bool:
+    return step.outcome is Outcome.FALSE and step.role is Role.MAIN
 
 
 class Result:
@@ -47,15 +63,42 @@ class Result:
         self.cites = "" if self.is_formal else claim.cites
 
     @property
+    def failed_as(self) -> Failure | None:
+        """A false step of a counterexample, or one beside the argument, disproves nothing."""
+        step = self.attempt.unproved
+        if step is not None and _refutes(step) and self.claim.status is Status.HOLDS:
+            return Failure.DISPROVED
+        if step is not None:
+            return Failure.NOT_SHOWN
+        return Failure.CRASHED if self.attempt.error else None
+
+    @property
+    def fate(self) -> str:
+        """The status, or the way in which it failed."""
+        return self.failed_as or self.status
+
+    @property
     def failure(self) -> str:
         """Why the check did not come out as catalogued; empty if it did."""
         step = self.attempt.unproved
         if step is None:
             return self.attempt.error
-        failure = f"step {self.steps.index(step) + 1}, {step.outcome}: {step.found}"
+        told = joined("; ", [step.checked if step.relation else "", step.remark])
+        failure = say("step {}, {}: {}", self.steps.index(step) + 1, step.outcome, told)
         if self.claim.status is Status.REFUTED and step.outcome is Outcome.FALSE:
-            return f"{failure}. If this is the counterexample, wrap the step in fails(...)"
+            return say("{}. If this is the counterexample, wrap the step in fails(...)", failure)
         return failure
+
+    @property
+    def notation(self) -> list[str]:
+        """The definitions of the names in the main steps."""
+        return list(dict.fromkeys(line for step in self.main for line in step.notation()))
+
+    def new_in(self, step: Evidence) -> list[str]:
+        """The definitions that this step needs besides, unless the step before has given them."""
+        at = next(k for k, other in enumerate(self.steps) if other is step)
+        known = {*self.notation, *(self.steps[at - 1].notation() if at else ())}
+        return [line for line in step.notation() if line not in known]
 
     @property
     def evidence(self) -> str | None:
@@ -105,7 +148,7 @@ class Result:
     def _repr_markdown_(self) -> str:
         """In a notebook, the statement displays as mathematics, and markup in it as text."""
         fate = self.failure or ", ".join(filter(None, [self.evidence, self.scope]))
-        text = f"**{self.claim.id}** {self.status} ({fate}). {self.claim.statement}"
+        text = f"**{self.claim.id}** {self.fate} ({fate}). {self.claim.statement}"
         return html.escape(text, quote=False).replace("](", "] (")
 
 

@@ -28,23 +28,25 @@ class _Work:
     claims: dict[str, Claim]
     draws: Draws
     mutants: bool
+    typeset: bool
 
     def __call__(self, job: _Job) -> Attempt:
         claim = self.claims[job.id]
         mutant = None if job.mutant is None else claim.mutants[job.mutant]
-        return attempt(claim, self.draws, mutant, mutate_steps=self.mutants and not mutant)
+        return attempt(claim, self.draws, mutant, self.mutants and not mutant, self.typeset)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A spawned worker cannot be sent functions, so it loads the claims again."""
-        return _reload, ({c.id: c.file for c in self.claims.values()}, self.draws, self.mutants)
+        files = {c.id: c.file for c in self.claims.values()}
+        return _reload, (files, self.draws, self.mutants, self.typeset)
 
 
-def _reload(files: dict[str, Path], draws: Draws, mutants: bool) -> _Work:
+def _reload(files: dict[str, Path], draws: Draws, mutants: bool, typeset: bool) -> _Work:
     claims = {claim.id: claim for claim in installed()}
     for id, file in files.items():
         if id not in claims:
             claims |= {claim.id: claim for claim in load_file(file)}
-    return _Work(claims, draws, mutants)
+    return _Work(claims, draws, mutants, typeset)
 
 
 def run(
@@ -55,18 +57,20 @@ def run(
     examples: int = DEFAULT_EXAMPLES,
     mutants: bool = False,
     formal: bool = False,
+    typeset: bool = False,
     timeout: float | None = None,
     processes: int | None = None,
     finished: Callable[[str], None] = lambda id: None,
 ) -> Run:
     """Check the claims. `finished` is called with each id, once that claim is done.
 
-    With `formal`, the Coq theorems that they name are compiled too.
+    With `formal`, the Coq theorems that they name are compiled too. With `typeset`, each step keeps
+    what a page shows: its LaTeX, its notation and its parts.
     """
     start, draws = time.perf_counter(), Draws(seed, examples)
     theorems = list(dict.fromkeys(theorem for claim in claims for theorem in claim.theorems))
     proofs = formal_steps(theorems, processes or DEFAULT_PROCESSES, timeout) if formal else {}
-    work = _Work({c.id: c for c in claims if c.status is not Status.CITED}, draws, mutants)
+    work = _Work({c.id: c for c in claims if c.status is not Status.CITED}, draws, mutants, typeset)
     default = DEFAULT_TIMEOUT * max(1, examples / DEFAULT_EXAMPLES)
 
     def limit(job: _Job) -> float:

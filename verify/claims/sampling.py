@@ -1,8 +1,10 @@
 """Randomness in a check: always from the run's seed."""
 
+import inspect
 import os
 import zlib
 from collections.abc import Callable
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 import hypothesis
@@ -11,8 +13,13 @@ from hypothesis import strategies
 from hypothesis.internal.conjecture import providers
 
 from verify.claims.evidence import Evidence, Outcome, Role, counted, use, weakest
+from verify.formula.wording import Text, joined, say
+from verify.priors.candidate import Candidate
+from verify.priors.names import in_words
 
 DEFAULT_EXAMPLES = 100
+
+Example = tuple[Any, ...]
 
 
 class Draws(NamedTuple):
@@ -74,8 +81,8 @@ def for_all(
 
     A failure is shrunk to a simple counterexample. Success is evidence on those examples only.
     """
-    passed: list[Evidence] = []
-    undecided: list[tuple[str, Evidence]] = []
+    passed: list[tuple[Example, Evidence]] = []
+    undecided: list[tuple[Example, Evidence]] = []
 
     @hypothesis.seed(_draws.seed)
     @hypothesis.settings(
@@ -89,24 +96,51 @@ def for_all(
         verbosity=hypothesis.Verbosity.quiet,
     )
     @hypothesis.given(strategies.tuples(*drawn))
-    def test(example: tuple[Any, ...]) -> None:
+    def test(example: Example) -> None:
         step = use(check(*example), "for_all")
         if step.outcome is Outcome.FALSE:
-            raise _Refuted(", ".join(map(repr, example)), step)
-        if step.shown:
-            passed.append(step)
-        else:  # the search goes on, since a counterexample would say more
-            undecided.append((", ".join(map(repr, example)), step))
+            raise _Refuted(example, step)
+        # After a step that is not shown the search goes on, since a counterexample would say more.
+        (passed if step.shown else undecided).append((example, step))
+
+    def about(kind: str, example: Example, step: Evidence) -> Evidence:
+        remark = say("{} {}: {}", kind, _drawn(example, check), step.found)
+        code = ", ".join(map(repr, example))
+        return Evidence(
+            step.outcome, step.level, remark, says, example=code, notation=step.notation
+        )
 
     try:
         test()
     except _Refuted as failure:
-        example, step = failure.args
-        found = f"shrunk counterexample {example}: {step.found}"
-        return Evidence(step.outcome, step.level, found, says)
-    for example, step in undecided:
-        return Evidence(step.outcome, step.level, f"example {example}: {step.found}", says)
-    level = weakest(step.level for step in passed)
-    found = f"shown on each of {len(passed)} drawn examples"
-    role = Role.MAIN if any(step.role is Role.MAIN for step in passed) else passed[-1].role
-    return Evidence(Outcome.TRUE, level, found, says, role=role, mutants=passed[-1].mutants)
+        return about("shrunk counterexample", *failure.args)
+    if undecided:
+        return about("example", *undecided[0])
+    example, last = passed[-1]
+    template = "shown on each of {} drawn examples, of which the last is {}"
+    return Evidence(
+        Outcome.TRUE,
+        weakest(step.level for _, step in passed),
+        say(template, len(passed), _drawn(example, check)),
+        says,
+        role=Role.MAIN if any(step.role is Role.MAIN for _, step in passed) else last.role,
+        mutants=last.mutants,
+        notation=last.notation,
+        parts=last.parts or (last,),
+    )
+
+
+def _drawn(example: Example, check: Callable[..., Evidence]) -> Text:
+    """The example in words. If there are several numbers, each has its parameter's name."""
+    names = list(inspect.signature(check).parameters)
+    parts = []
+    for k, drawn in enumerate(example):
+        if isinstance(drawn, Candidate):
+            parts.append(in_words(drawn))
+        elif not isinstance(drawn, int | float | Fraction):
+            parts.append(say("{}", repr(drawn)))
+        elif 1 < len(example) == len(names):
+            parts.append(say("${} = {}$", names[k], drawn))
+        else:
+            parts.append(say("${}$", drawn))
+    return joined(", ", parts)

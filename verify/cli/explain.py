@@ -9,12 +9,11 @@ import click
 from verify.cli.output import json_option, print_json, print_paragraph
 from verify.cli.suite import check, coloured, load, run_options
 from verify.errors import BadInput
-from verify.report.prose import plain
+from verify.explain.prose import plain
+from verify.formula.wording import joined
 
 if TYPE_CHECKING:
-    from verify.claims import Result, Run
-
-ROLES = {"aside": ", beside the argument", "necessity": ", why a hypothesis is needed"}
+    from verify.claims import Evidence, Result, Run
 
 
 @click.command()
@@ -31,7 +30,7 @@ def command(names: tuple[str, ...], as_json: bool, **options: Any) -> None:
     if len(ids) != 1:
         raise BadInput("explain takes one claim id; `verify list` shows them")
     catalogue, _ = load([name for name in names if name not in ids])
-    run = check(catalogue, [catalogue[ids[0]]], **options)
+    run = check(catalogue, [catalogue[ids[0]]], typeset=True, **options)
     result = run.results[ids[0]]
     if as_json:
         from verify.report.summary import record
@@ -44,15 +43,14 @@ def command(names: tuple[str, ...], as_json: bool, **options: Any) -> None:
 
 
 def _print_claim(run: "Run", result: "Result") -> None:
-    from verify.report.summary import SIMULATION
+    from verify.report.summary import MOST_RESTATED, SIMULATION
 
     claim = result.claim
     evidence = f" ({result.evidence}, {result.scope})" if result.scope else ""
-    click.echo(f"{click.style(claim.id, bold=True)}: {coloured(result.status)}{evidence}\n")
+    click.echo(f"{click.style(claim.id, bold=True)}: {coloured(result.fate)}{evidence}\n")
     print_paragraph(plain(claim.statement) + "\n")
-    for number, step in enumerate(result.main):
-        print_paragraph(step.checked, f"{'' if number else 'Checked':10}")
-    if result.main:
+    if 0 < len(result.main) <= MOST_RESTATED:
+        print_paragraph("\n".join(step.checked for step in result.main), f"{'Checked':10}")
         click.echo()
     for theorem, statement in result.in_coq.items():
         fate = "" if result.is_formal else ", which this run has not confirmed"
@@ -64,6 +62,7 @@ def _print_claim(run: "Run", result: "Result") -> None:
     for label, text in (
         *(("Assumes", hypothesis) for hypothesis in claim.hypotheses),
         ("Needs", claim.needs),
+        ("Notation", joined("\n", result.notation)),
         ("Cites", f"{claim.cites}, which is not checked" if result.cites else ""),
         ("Repair", f"{repair.id}: {repair.in_full}" if repair else ""),
         ("Caution", SIMULATION if result.scope and result.evidence == "statistical" else ""),
@@ -76,12 +75,16 @@ def _print_claim(run: "Run", result: "Result") -> None:
 
 
 def _print_steps(result: "Result") -> None:
+    from verify.report.summary import ROLES
+
     for number, step in enumerate(result.steps, 1):
         click.echo()
-        note = f"[{step.outcome}, {step.level}{ROLES.get(step.role, '')}]"
-        print_paragraph(f"{plain(step.says)} {note}".lstrip(), f"{number:2}. ")
+        note = ", ".join(filter(None, [step.outcome, step.level, ROLES.get(step.role)]))
+        print_paragraph(f"{plain(step.says)} [{note}]".lstrip(), f"{number:2}. ")
         if not (result.is_formal and step in result.compiled):  # its statement stands above
-            print_paragraph(step.found, "      ")
+            _print_account(step, " " * 6)
+        for line in result.new_in(step):
+            print_paragraph(line, " " * 6)
     for mutant in result.mutants or ():
         click.echo()
         fate = "caught" if mutant.caught else "NOT CAUGHT"
@@ -89,3 +92,15 @@ def _print_steps(result: "Result") -> None:
     if result.problem:
         click.echo()
         print_paragraph(f"FAILED: {result.problem}")
+
+
+def _print_account(step: "Evidence", indent: str) -> None:
+    """What was compared and what was found, or the steps that this one sums up."""
+    if step.relation and not step.parts:
+        print_paragraph(step.checked, indent)
+    if step.remark:
+        print_paragraph(step.remark, indent)
+    for part in step.parts:
+        if part.says:
+            print_paragraph(plain(part.says), indent)
+        _print_account(part, indent + "  " * bool(part.says))

@@ -4,7 +4,7 @@ import click
 
 from verify.cli.output import json_option, print_json, print_paragraph
 from verify.cli.suite import coloured, load
-from verify.report.prose import plain
+from verify.explain.prose import plain
 
 
 @click.command()

@@ -30,7 +30,7 @@ def command(folder: str, names: tuple[str, ...], as_json: bool, **options: Any) 
 
     plan = site.plan(catalogue, chosen)
     site.check_folder(Path(folder), plan.names)
-    run = check(catalogue, plan.claims, mutants=True, **options)
+    run = check(catalogue, plan.claims, mutants=True, typeset=True, **options)
     built = site.build(plan, run, options["processes"])
     site.publish(Path(folder), built.files)
 

@@ -8,8 +8,8 @@ import click
 from verify.cli.output import json_option, print_json, print_paragraph, print_table
 from verify.cli.suite import check, coloured, load, run_options
 from verify.errors import BadInput
+from verify.explain.prose import plain
 from verify.files import check_destination, write_whole
-from verify.report.prose import plain
 
 if TYPE_CHECKING:
     from verify.claims import Run
@@ -47,7 +47,7 @@ def _print_results(run: "Run", mutants: bool) -> None:
     rows = []
     for id, result in run.results.items():
         evidence = str(result.evidence) if result.scope else ""
-        row = [id, coloured(result.status), evidence, result.scope]
+        row = [id, coloured(result.fate), evidence, result.scope]
         if mutants:
             tried = result.mutants or ()
             row.append(f"{sum(m.caught for m in tried)}/{len(tried)}" if result.scope else "")
@@ -64,8 +64,11 @@ def _print_problems(run: "Run") -> None:
             print_paragraph(f"Repair: {plain(repair.in_full)}", "  ")
     for id, result in run.results.items():
         if result.problem:
-            click.secho(f"\nFAILED {id} ({result.claim.location})", fg="red", bold=True)
+            how = f": {result.failed_as}" if result.failed_as else ""
+            click.secho(f"\nFAILED {id} ({result.claim.location}){how}", fg="red", bold=True)
             print_paragraph(f"{plain(result.claim.statement)}\n{result.problem}", "  ")
+            if (step := result.attempt.unproved) is not None and step.example:
+                print_paragraph(f"The example, to paste: {step.example}", "  ")
             if resting := [other for other in run.results if id in run.failed_foundations(other)]:
                 print_paragraph(f"Resting on it, and so in doubt: {', '.join(resting)}", "  ")
 

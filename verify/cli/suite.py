@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 MOST_EXAMPLES = 1_000_000
-COLOURS = {"holds": "green", "refuted": "yellow", "cited": "bright_black", "failed": "red"}
+COLOURS = {"holds": "green", "refuted": "yellow", "cited": "bright_black"}
+FAILURES = {"disproved": "red", "not shown": "magenta", "crashed": "cyan"}
 
 
 def run_options(command: Command) -> Command:
@@ -56,4 +57,4 @@ def check(catalogue: "Catalogue", claims: Sequence["Claim"], **options: Any) -> 
 
 
 def coloured(status: str) -> str:
-    return click.style(status, fg=COLOURS[status], bold=status == "failed")
+    return click.style(status, fg=(COLOURS | FAILURES)[status], bold=status in FAILURES)

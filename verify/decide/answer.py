@@ -4,15 +4,14 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, cast
 
-from verify.errors import BadInput
-from verify.explain.prior import Prior, naming, prior_in
-from verify.explain.subjects import LONGEST_FORMULA, NOUNS, conclusion
-from verify.explain.typesetting import prose_to_latex, prose_to_markdown
-from verify.formula.grammar import parse
-from verify.formula.latex import to_latex
-from verify.kernel.certificate import Certificate
 from verify.kernel.counts.subject import CountSubject, CountTable
 from verify.kernel.noise import Noise, Normal
+from verify.errors import BadInput
+from verify.explain.prior import Prior, naming, prior_in
+from verify.explain.subjects import LONGEST_FORMULA, NOUNS, conclusion, typeset
+from verify.formula.grammar import parse
+from verify.formula.wording import Text, as_notebook, as_paper, maths, say, without
+from verify.kernel.certificate import Certificate
 from verify.kernel.recheck import Recheck
 from verify.kernel.subject import Subject
 from verify.kernel.tabulated import Tabulated
@@ -23,6 +22,7 @@ Verdict = Literal["bayes", "generalized-bayes", "not-bayes", "consistent", "unde
 AS_AN_OPTION = "To confirm it again: --prior"
 LONGEST_PASTED = 2000  # characters of a prior's formula; a longer one is only in the JSON
 
+SUBJECTS = {"rule": "δ(y) =", "density": "m(y) ∝", "log-density": "log m(y) ="}
 FINDINGS = {
     "bayes": "is Bayes",
     "generalized-bayes": "is generalized Bayes",
@@ -40,9 +40,7 @@ class Answer:
     reason: str
     prior: Prior | None = None
     certificate: Certificate | None = field(default=None, repr=False)
-    subject: Subject | Tabulated | CountSubject | CountTable | None = field(
-        default=None, repr=False
-    )
+    subject: Subject | Tabulated | CountSubject | CountTable | None = field(default=None, repr=False)
     proposal: Proposal | None = field(default=None, repr=False)
     consistent_range: tuple[float, float] | None = field(default=None, repr=False)  # of a table's y
 
@@ -63,12 +61,14 @@ class Answer:
         if outcome != "confirmed":
             failure = "does not match" if outcome == "mismatch" else "was not confirmed"
             note = f"{failure}: {cause}. The verdict is reached without it."
-        return replace(self, reason=f"The proposed prior {note} {self.reason}", proposal=outcome)
+        return replace(
+            self, reason=say("The proposed prior {} {}", note, self.reason), proposal=outcome
+        )
 
     def __str__(self) -> str:
         if self.prior is None:
             return f"{self.verdict}\n{self.reason}"
-        lines = [self.verdict, f"Prior: {self.prior}", self._argument()]
+        lines = [self.verdict, f"Prior: {self.prior}", self.argument]
         if self.prior.formula and len(self.prior.formula) <= LONGEST_PASTED:
             with suppress(BadInput):  # a weight such as exp(-2e9) is past the grammar's limits
                 parse(self.prior.formula, "mu")
@@ -93,39 +93,43 @@ class Answer:
     def latex(self) -> str:
         """A paragraph that states the witness or the prior. It needs amsmath."""
         prior = "" if self.prior is None else f" {self.prior.lead}\n\\[ {self.prior.latex} . \\]"
-        return f"{self._headline()}{prior}\n{prose_to_latex(self._argument())}"
+        return f"{as_paper(self._headline())}{prior}\n{as_paper(self.argument)}"
 
     def _repr_markdown_(self) -> str:
         prior = "" if self.prior is None else f" {self.prior.lead}\n\n$${self.prior.latex}$$"
-        argument = prose_to_markdown(self._argument())
-        return f"**{self.verdict}.** {self._headline()}{prior}\n\n{argument}"
+        argument = as_notebook(self.argument)
+        return f"**{self.verdict}.** {as_notebook(self._headline())}{prior}\n\n{argument}"
 
     def _repr_latex_(self) -> str:
         return self.latex()
 
-    def _headline(self) -> str:
-        finding = FINDINGS[self.verdict]
+    def asserting(self, verdict: str, with_formula: bool = True) -> Text:
+        """The sentence that the subject has this verdict."""
+        finding = FINDINGS[verdict].partition(":")[0]
         if not isinstance(self.subject, Subject | CountSubject):
-            return f"{'The table' if self.subject else 'It'} {finding.partition(':')[0]}."
-        noun = NOUNS[self.subject.kind]
-        name = {"rule": r"\delta(y)", "density": "m(y)", "log-density": r"\log m(y)"}
-        formula = ""
-        if len(self.subject.formula) <= LONGEST_FORMULA:
-            relation = r"\propto" if self.subject.kind == "density" else "="
-            formula = f" ${name[self.subject.kind]} {relation} {to_latex(self.subject.tree)}$"
-        return f"For {_model(self.subject.noise)}, the {noun}{formula} {finding}."
+            return say("{} {}", "the table" if self.subject else "it", finding)
+        kind, formula = self.subject.kind, say("")
+        if with_formula and len(self.subject.formula) <= LONGEST_FORMULA:
+            formula = say(f" ${SUBJECTS[kind]} {{}}$", typeset(self.subject.tree))
+        return say("the {}{} {}", NOUNS[kind], formula, finding)
 
-    def _argument(self) -> str:
+    def _headline(self) -> Text:
+        if not isinstance(self.subject, Subject | CountSubject):
+            return say("{}.", self.asserting(self.verdict).capitalize())
+        gloss = "".join(FINDINGS[self.verdict].partition(":")[1:])
+        return say("For {}, {}{}.", _model(self.subject.noise), self.asserting(self.verdict), gloss)
+
+    @property
+    def argument(self) -> str:
         """The reason, without a closing sentence that the headline or the prior has said."""
         if self.prior is not None:
-            return self.reason.replace(f" {naming(self.prior.text)}", "")
+            return without(self.reason, f" {naming(self.prior.text)}")
         if isinstance(self.subject, Subject | CountSubject):
-            return self.reason.replace(f" {conclusion(self.subject)}", "")
+            return without(self.reason, f" {conclusion(self.subject)}")
         return self.reason
 
 
-def _model(noise: Noise) -> str:
+def _model(noise: Noise) -> Text:
     if isinstance(noise, Normal):
-        return rf"$y \mid \mu \sim N(\mu, \sigma^2)$ with $\sigma = {to_latex(noise.tree)}$"
-    law = rf"{{Binomial}}({noise.trials}, \mu)" if noise.trials else r"{Poisson}(\mu)"
-    return rf"$y \mid \mu \sim \operatorname{law}$"
+        return say("$y | μ ∼ N(μ, σ²)$ with $σ = {}$", typeset(noise.tree))
+    return say(f"$y | μ ∼ Binomial({noise.trials}, μ)$" if noise.trials else "$y | μ ∼ Poisson(μ)$")

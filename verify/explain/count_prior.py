@@ -10,7 +10,7 @@ from flint import arb, arb_poly, ctx
 
 from verify.errors import BadInput, NotShown
 from verify.explain.prior import MOST_LISTED, Prior, constant_in_words
-from verify.explain.typesetting import plain_to_latex, prose_to_latex
+from verify.formula.typesetting import plain_to_latex, words_to_latex
 from verify.formula.latex import to_latex
 from verify.formula.numbers import show
 from verify.formula.text import shorten, to_text
@@ -94,9 +94,9 @@ class CountPrior(Prior):
 
 def _latex(text: str, shares: Sequence[t.Node], atoms: list[Atom], density: t.Node | None) -> str:
     if density is None or len(to_text(density)) > 400:
-        return rf"\parbox{{0.8\linewidth}}{{{prose_to_latex(text)}}}"
+        return rf"\parbox{{0.8\linewidth}}{{{words_to_latex(text)}}}"
     masses = (
-        rf"{plain_to_latex(_constant(share))} \, \delta_{{{to_latex(atom.at)}}} + "
+        rf"{constant_in_words(_tidy(share))[1]} \, \delta_{{{to_latex(atom.at)}}} + "
         for share, atom in zip(shares, atoms, strict=False)
     )
     body = rf"\left[{to_latex(density)}\right]" if isinstance(density, t.Sum) else to_latex(density)

@@ -13,6 +13,7 @@ from verify.explain.notation import familiar
 from verify.formula.latex import RELATIONS, to_latex
 from verify.formula.numbers import show
 from verify.formula.text import shorten, to_text
+from verify.formula.wording import Text, joined, maths
 from verify.kernel.allowance import MAX_WORK, Allowance
 from verify.kernel.balls import precision
 from verify.kernel.checks.sign.region import Region
@@ -53,9 +54,26 @@ class Line(NamedTuple):
 
 
 def written(f: t.Node) -> str:
+    return shorten(_in_full(f), LONGEST)
+
+
+def typeset(f: t.Node) -> Text:
+    return maths(_in_full(f), lambda: _latex(f))
+
+
+def as_wording(lines: list[Line]) -> Text:
+    def part(word: str | t.Node | Math) -> str:
+        if isinstance(word, Math):
+            return maths(word.text, lambda: f" {word.latex} ")
+        return word if isinstance(word, str) else typeset(word)
+
+    return joined("\n", (joined("", ["  " * k, *map(part, words)]) for k, words in lines))
+
+
+def _in_full(f: t.Node) -> str:
     text = re.sub("[<>=!]=", lambda match: SIGNS[match[0]], to_text(familiar(f)))
     text = re.sub(r"\*(?=\d)", "·", re.sub(r"\^\((\w)\)", r"^\1", text))
-    return shorten(text.replace("*", " "), LONGEST)
+    return text.replace("*", " ")
 
 
 def at_point(point: Point) -> str:

@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Any
 
 from flint import arb
 
-from verify.explain.subjects import LONGEST_FORMULA, NOUNS, described
-from verify.explain.typesetting import plain_to_latex
+from verify.explain.subjects import LONGEST_FORMULA, NOUNS, described, on_a_blackboard
 from verify.formula.latex import to_latex
 from verify.formula.numbers import show
 from verify.formula.text import shorten, to_text
+from verify.formula.typesetting import plain_to_latex
+from verify.formula.wording import Text, joined, maths, say
 from verify.kernel.balls import precision
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.real import enclose
@@ -93,6 +94,10 @@ class Prior:
         return self.text
 
     @property
+    def typeset(self) -> Text:
+        return maths(on_a_blackboard(self.text), lambda: self.latex)
+
+    @property
     def lead(self) -> str:
         """The words before `latex`, which has no mark for a rounded number."""
         return "With its numbers rounded, the prior is" if "≈" in self.text else "The prior is"
@@ -117,8 +122,8 @@ def prior_in(subject: Subject | Tabulated, found: Any) -> Prior:
 
 def argument(subject: Subject, found: "ThePrior | TheMixture") -> str:
     up_to = {"density": ", up to a constant factor", "log-density": ", up to an added constant"}
-    gives = f"{described(subject)}{up_to.get(subject.kind, '')}"
-    sentences = [f"The prior is non-negative, and gives exactly {gives}."]
+    gives = described(subject), up_to.get(subject.kind, "")
+    sentences: list[str] = [say("The prior is non-negative, and gives exactly {}{}.", *gives)]
     if any(isinstance(n, t.Comparison) or _is_sign(n) for n in t.nodes(subject.tree)):
         sentences.append("The formula's values at isolated points do not count.")
     if found.verdict == "bayes":
@@ -127,8 +132,8 @@ def argument(subject: Subject, found: "ThePrior | TheMixture") -> str:
         noun = NOUNS[subject.kind]
         sentences.append(f"Its mass is infinite, and no proper prior gives the same {noun}.")
     if hasattr(found, "mixtures"):
-        return " ".join([*sentences, naming(prior_in(subject, found).text)])
-    return " ".join([*sentences, naming(_in_words(*_arranged(found.prior, found.mass))[0])])
+        return joined(" ", [*sentences, naming(prior_in(subject, found).text)])
+    return joined(" ", [*sentences, naming(_in_words(*_arranged(found.prior, found.mass))[0])])
 
 
 def naming(text: str) -> str:

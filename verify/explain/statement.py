@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+import math
+from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from flint import acb
 
-from verify.explain.subjects import NOUNS, conclusion, described, tolerances
+from verify.explain.subjects import NOUNS, conclusion, described, tolerances, typeset
 from verify.formula.numbers import rational_text, show, show_complex
 from verify.formula.text import shorten, to_text
+from verify.formula.typesetting import plain_to_latex
+from verify.formula.wording import Text, joined, maths, say
+from verify.kernel.balls import Point
 from verify.kernel.expr import tree as t
 from verify.kernel.subject import Subject
 from verify.kernel.tabulated import Tabulated
@@ -26,37 +31,39 @@ if TYPE_CHECKING:
     from verify.kernel.checks.zero import NotPositive
 
 RESIDUE_LAW = (
-    "Under any prior, δ/σ² = M′/M for a function M with no singularity, so its only "
-    "singularities are simple poles at the zeros of M, with residues 1, 2, 3, ..."
+    "Under any prior, $δ/σ² = M′/M$ for a function $M$ with no singularity, so its only "
+    "singularities are simple poles at the zeros of $M$, with residues 1, 2, 3, ..."
 )
 
 
 def ridge(subject: Subject, found: Rise) -> str:
     meaning = "exp(∫δ/σ²)" if subject.kind == "rule" else "m(y)·exp(y²/2σ²)"
-    return (
-        f"Under any prior, M(y) = {meaning} is a mixture of exponentials in y, so it extends to "
-        f"complex y with |M(x + it)| ≤ M(x). But log |M({show_complex(found.point, 12)})| exceeds "
-        f"log M({show(found.point[0], 12)}) by {show(found.rise)}."
+    return say(
+        f"Under any prior, $M(y) = {meaning}$ is a mixture "
+        "of exponentials in $y$, so it extends to "
+        "complex $y$ with $|M(x + it)| ≤ M(x)$. But "
+        f"$log |M({show_complex(found.point, 12)})|$ exceeds "
+        f"$log M({show(found.point[0], 12)})$ by ${show(found.rise)}$."
     )
 
 
 def order(subject: Subject, found: Unbounded) -> str:
-    place = (
-        f"At y ≈ {show_complex(found.centre, 12)}, where {shorten(to_text(found.part), 60)} is 0,"
-    )
+    place = say("At $y ≈ {}$, where {} is 0,", _with_pi(found.centre), _part(found.part))
     if found.residue is not None:
-        return f"{place} δ/σ² has a pole with residue {_residue(found.residue)}. {RESIDUE_LAW}"
+        residue = _with_pi(found.residue, _residue(found.residue), r"\approx ")
+        return say(f"{{}} $δ/σ²$ has a pole with residue {{}}. {RESIDUE_LAW}", place, residue)
     if found.power is None:
         kind = "an essential singularity"
     elif found.power.denominator == 1:
         kind = f"a pole of order {show(-found.power)}"
     else:
-        kind = f"a branch point, near which it grows like 1/distance^{show(-found.power)}"
+        kind = f"a branch point, near which it grows like $1/distance^{show(-found.power)}$"
     if subject.kind == "rule":
-        return f"{place} the rule has {kind}. {RESIDUE_LAW}"
-    return (
-        f"{place} the density has {kind}. Under any prior the marginal is a mixture of normal "
-        "densities, which is finite at every real or complex y."
+        return say(f"{{}} the rule has {kind}. {RESIDUE_LAW}", place)
+    return say(
+        f"{{}} the density has {kind}. Under any prior the marginal is a mixture of normal "
+        "densities, which is finite at every real or complex $y$.",
+        place,
     )
 
 
@@ -64,31 +71,33 @@ def pole(subject: Subject, found: Singularity) -> str:
     weight = {0: "", 1: "(z − centre)·"}.get(found.power, f"(z − centre)^{found.power}·")
     square = _square(found.square)
     if subject.kind != "rule":
-        return (
+        return say(
             f"The density has a pole or another singularity in {square}: round it, "
-            f"∮ {weight}m(z) dz/2πi is {show_complex(found.integral)}, not 0. Under any prior the "
+            f"$∮ {weight}m(z) dz/2πi$ is ${show_complex(found.integral)}$, "
+            "not 0. Under any prior the "
             "marginal is a mixture of normal densities, which has none, real or complex."
         )
     if found.zeros is None:
         total = _residue(found.integral)
-        return f"{RESIDUE_LAW} But in {square} the total residue of δ/σ² is {total}."
+        return say(f"{RESIDUE_LAW} But in {square} the total residue of $δ/σ²$ is ${total}$.")
     size, zeros = show(abs(found.integral)), show_complex(found.zeros)
-    return (
-        f"{RESIDUE_LAW} But round {square}, |∮ {weight}δ(z) dz/2πσ²| is {size}, and such poles, "
-        f"whose residues there total {zeros}, give at most {show(found.most)}: the rule has a "
+    return say(
+        f"{RESIDUE_LAW} But round {square}, "
+        f"$|∮ {weight}δ(z) dz/2πσ²|$ is ${size}$, and such poles, "
+        f"whose residues there total ${zeros}$, give at most ${show(found.most)}$: the rule has a "
         "singularity of another kind."
     )
 
 
 def branch(subject: Subject, found: BranchPoint) -> str:
-    change = show_complex(found.change)
+    change = f"${show_complex(found.change)}$"
     if subject.kind == "log-density":
-        change += ", which is no multiple of 2πi"
+        change += ", which is no multiple of $2πi$"
     single = "rule" if subject.kind == "rule" else "marginal"
-    return (
+    return say(
         f"The {NOUNS[subject.kind]} has a branch point in {_square(found.square)}: continued once "
         f"round it, its value changes by {change}. Under any prior the {single} extends to complex "
-        "y with one value at each point."
+        "$y$ with one value at each point."
     )
 
 
@@ -96,132 +105,168 @@ def pieces(subject: Subject, found: TwoPieces) -> str:
     noun, piece = NOUNS[subject.kind], found.piece
     fault, route = "a kink or a jump, in itself or in a derivative", ""
     if found.detour:
-        fault, route = "a kink, a jump or a branch point", ", continued through complex y,"
+        fault, route = "a kink, a jump or a branch point", ", continued through complex $y$,"
     match piece:  # a threshold leaves −(−y − 1), which is y + 1
         case t.Product((t.MINUS_ONE, t.Sum(terms))):
             piece = t.add(*map(t.negate, terms))
-    return (
+    return say(
         f"The {noun} has {fault}. Under any prior it is analytic, so the formula that it has near "
-        f"y = {show(found.start, 20)}, namely {shorten(to_text(piece), 60)}, would hold "
-        f"everywhere. At y = {show(found.end, 20)} that formula{route} gives "
-        f"{show_complex(found.continued)}, but the {noun} is {show(found.actual.real)}: a "
-        f"difference of {show_complex(found.continued - found.actual)}."
+        f"$y = {show(found.start, 20)}$, namely {{}}, would hold "
+        f"everywhere. At $y = {show(found.end, 20)}$ that formula{route} gives "
+        f"${show_complex(found.continued)}$, but the {noun} is ${show(found.actual.real)}$: a "
+        f"difference of ${show_complex(found.continued - found.actual)}$.",
+        _part(piece),
     )
 
 
 def moments(subject: Subject, found: NegativeSquare) -> str:
     is_rule = subject.kind == "rule"
     if found.variance < 0:
-        law = "σ²·δ′(y), so a Bayes rule never decreases" if is_rule else "σ² + σ⁴·(log m)″(y)"
-        return (
-            f"Under any prior the posterior variance is {law}. At y = {show(found.at, 20)} that "
-            f"variance would be {show(found.variance)}, which is negative."
+        law = "$σ²·δ′(y)$, so a Bayes rule never decreases" if is_rule else "$σ² + σ⁴·(log m)″(y)$"
+        return say(
+            f"Under any prior the posterior variance is {law}. At $y = {show(found.at, 20)}$ that "
+            f"variance would be ${show(found.variance)}$, which is negative."
         )
-    return (
+    return say(
         f"Under any prior the derivatives of the {'rule' if is_rule else 'log density'} at "
-        f"y = {show(found.at, 12)} are the posterior's cumulants. The first {2 * found.degree} are "
-        f"those of no distribution: they give the square of a polynomial in μ of degree "
-        f"{found.degree}, which the certificate lists, the posterior mean {show(found.mean)}."
+        f"$y = {show(found.at, 12)}$ are the posterior's "
+        f"cumulants. The first {2 * found.degree} are "
+        f"those of no distribution: they give the square of a polynomial in $μ$ of degree "
+        f"{found.degree}, which the certificate lists, the posterior mean ${show(found.mean)}$."
     )
 
 
 def grid(_: Subject, found: NegativeForm) -> str:
-    return (
-        "Under any prior, M(y) = m(y)·exp(y²/2σ²) is a mixture of exponentials in y, so that "
-        "Σ vᵢ·vⱼ·M(x + (i + j)h) is the integral of a square. But on the "
-        f"{found.points} points from x = {show(found.start, 12)} in steps of h = "
-        f"{show(found.step, 12)}, the v that the certificate lists makes it {show(found.value)}."
+    return say(
+        "Under any prior, $M(y) = m(y)·exp(y²/2σ²)$ is a mixture of exponentials in $y$, so that "
+        "$Σ vᵢ·vⱼ·M(x + (i + j)h)$ is the integral of a square. But on the "
+        f"{found.points} points from $x = {show(found.start, 12)}$ in steps of "
+        f"$h = {show(found.step, 12)}$, the $v$ that the "
+        f"certificate lists makes it ${show(found.value)}$."
     )
 
 
 def zero(_: Subject, found: NotPositive) -> str:
-    between = f"between y = {show(found.start, 12)} and y = {show(found.end, 12)}"
+    between = f"between $y = {show(found.start, 12)}$ and $y = {show(found.end, 12)}$"
     if found.factor is not None:
-        factor = shorten(to_text(found.factor), 60)
-        fact = f"0 at a point {between}, where its factor {factor} vanishes"
+        fact = f"0 at a point {between}, where its factor {{}} vanishes"
     elif found.middle < 0:
-        fact = (
-            f"negative at y = {show((found.start + found.end) / 2, 12)}: it is {show(found.middle)}"
-        )
+        middle = show((found.start + found.end) / 2, 12)
+        fact = f"negative at $y = {middle}$: it is ${show(found.middle)}$"
     else:
         fact = f"0 throughout the interval {between}"
-    return (
+    return say(
         f"The density is {fact}. Under any prior the marginal is a mixture of normal densities, "
-        "which is positive everywhere."
+        "which is positive everywhere.",
+        *([] if found.factor is None else [_part(found.factor)]),
     )
 
 
 def deconvolution(subject: Subject, found: NoDeconvolution) -> str:
     place, size = show(found.place), show(found.size)
     if found.flaw in ("point", "atom"):
-        left = f"a density that is negative at μ = {place}, where it is {size}"
+        left = f"a density that is negative at $μ = {place}$, where it is ${size}$"
         if found.flaw == "atom":
-            left = f"an atom of negative weight {size} at μ = {place}"
-        return (
+            left = f"an atom of negative weight ${size}$ at $μ = {place}$"
+        return say(
             f"Taking the noise out of the marginal, in closed form, leaves {left}. No other signed "
             "measure gives the same marginal."
         )
     width = f"exactly as wide as the noise and is multiplied by a {found.flaw}"
     if found.flaw == "narrow":
         variance = show(subject.noise.variance())
-        width = f"narrower than the noise, with a variance {size} below σ² = {variance}"
-    return (
+        width = f"narrower than the noise, with a variance ${size}$ below $σ² = {variance}$"
+    return say(
         f"With like terms collected, the marginal has a term that is {width}. Along vertical lines "
-        "in the complex plane that term makes m(y)·exp(y²/2σ²) unbounded, and no other can cancel "
+        "in the complex plane that term makes "
+        "$m(y)·exp(y²/2σ²)$ unbounded, and no other can cancel "
         "it. Under any prior it is bounded there."
     )
 
 
 def distance(subject: Subject | Tabulated, found: Bounds) -> str:
     start, end = map(rational_text, found.interval)
-    rule = described(subject) if subject.kind == "rule" else f"the rule of {described(subject)}"
+    rule = (
+        described(subject) if subject.kind == "rule" else say("the rule of {}", described(subject))
+    )
     printed = isinstance(subject, Tabulated)
-    scope = "with the values taken as printed" if printed else f"on the interval [{start}, {end}]"
-    return " ".join([f"This is about {rule}, {scope}.", *bound_sentences(subject, found)])
+    scope = "with the values taken as printed" if printed else f"on the interval $[{start}, {end}]$"
+    return joined(
+        " ", [say(f"This is about {{}}, {scope}.", rule), *bound_sentences(subject, found)]
+    )
 
 
-def bound_sentences(subject: Subject | Tabulated, found: Bounds) -> list[str]:
+def bound_sentences(subject: Subject | Tabulated, found: Bounds) -> list[Text]:
     where, sentences = "everywhere in the interval", []
     if isinstance(subject, Tabulated):
         where = "at every row" if subject.kind == "rule" else "on average from each row to the next"
     if found.lower:
         sentences.append(
-            f"No prior, proper or improper, comes within {rational_text(found.lower)} of the rule "
+            "No prior, proper or improper, comes within "
+            f"${rational_text(found.lower)}$ of the rule "
             f"{where}: a weighted sum of {found.weights} bounds on the posterior mean is "
-            "impossible for every μ."
+            "impossible for every $μ$."
         )
     if found.single_values:
         sentences.append("Here the rule's values at single points count, even at a knot.")
     if found.prior and found.upper is not None:
         atoms = f"{len(found.prior)} atom{'s' * (len(found.prior) > 1)}"
         within = rational_text(found.upper)
-        sentences.append(f"A prior with {atoms} is within {within} of the rule {where}.")
-    return sentences
+        sentences.append(f"A prior with {atoms} is within ${within}$ of the rule {where}.")
+    return [say(sentence) for sentence in sentences]
 
 
 def table(subject: Tabulated, found: Separation) -> str:
     argument = (
-        "bounds on the posterior mean is impossible for every μ"
+        "bounds on the posterior mean is impossible for every $μ$"
         if subject.kind == "rule"
-        else "values is negative, while the same sum of the noise's density about μ is positive "
-        "for every μ"
+        else "values is negative, while the same sum of the noise's density about $μ$ is positive "
+        "for every $μ$"
     )
-    return (
-        f"No prior, proper or not, gives {described(subject)}. {tolerances(subject)} "
-        f"Even so, a weighted sum of {found.weights} of its {argument}."
+    return say(
+        "No prior, proper or not, gives {}. {} "
+        f"Even so, a weighted sum of {found.weights} of its {argument}.",
+        described(subject),
+        tolerances(subject),
     )
 
 
 def consistent(subject: Tabulated, found: Reproduction) -> str:
     factor = "" if subject.kind == "rule" else " and up to a constant factor of the density"
-    return (
-        f"Within its tolerances{factor}, the prior reproduces {described(subject)}. "
-        f"{tolerances(subject)} That says nothing of the function between the rows or beyond them."
+    return say(
+        f"Within its tolerances{factor}, the prior reproduces {{}}. {{}} That says nothing of "
+        "the function between the rows or beyond them.",
+        described(subject),
+        tolerances(subject),
     )
 
 
 def _square(square: Square) -> str:
-    return f"the square of half-side {show(square.radius)} about {show_complex(square.centre, 12)}"
+    return (
+        f"the square of half-side ${show(square.radius)}$ about ${show_complex(square.centre, 12)}$"
+    )
+
+
+def _part(tree: t.Node) -> Text:
+    return typeset(tree, shorten(to_text(tree), 60))
+
+
+def _with_pi(z: acb | Point, digits: str = "", about: str = "") -> Text:
+    """The digits of a number. On paper, those of a simple multiple of π are written as that."""
+    digits = digits or show_complex(z, 12)
+
+    def latex() -> str:
+        real, imaginary = z if isinstance(z, tuple) else (z.real, z.imag)
+        turns = float(imaginary) / math.pi
+        times = Fraction(turns if abs(turns) < 1000 else 0).limit_denominator(12)
+        if not times or abs(turns - times) > 1e-9:
+            return plain_to_latex(digits)
+        above = {1: ""}.get(abs(times.numerator), abs(times.numerator))
+        size = rf"{above}\pi i" + f"/{times.denominator}" * (times.denominator > 1)
+        lead = "" if show(real) == "0" else plain_to_latex(show(real, 12))
+        return f"{about}{lead}{'-' if times < 0 else '+' * bool(lead)}{size}"
+
+    return maths(digits, latex)
 
 
 def _residue(n: acb) -> str:
@@ -272,4 +317,4 @@ def statement(test: str, subject: Any, finding: Any) -> str:
 
         return str(getattr(inequality, test)(subject, finding))
     words = WORDS[test](subject, finding)
-    return f"{words} {conclusion(subject)}" if WORDS[test] in REFUTATIONS else words
+    return joined(" ", [words, conclusion(subject)]) if WORDS[test] in REFUTATIONS else words

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from flint import acb, acb_poly, arb
 
+from verify.formula.wording import say
 from verify.kernel.balls import precision
 from verify.numeric.finding import PREC, ZERO, Finding, Vector, rounded, to_grid
 from verify.numeric.modulus import modulus
@@ -37,8 +38,9 @@ def bochner(candidate: Candidate, prec: int = PREC) -> Finding:
                 vector = tuple((to_grid(v.real, grid), to_grid(v.imag, grid)) for v in proposal)
                 value = _form(column, vector)
                 if value < 0:
-                    statement = (
-                        f"The {len(vector)}×{len(vector)} matrix A of ψ((j − k)h) has v*Av < 0. "
+                    statement = say(
+                        f"The ${len(vector)}×{len(vector)}$ matrix $A$ of $ψ((j − k)h)$ has "
+                        "$v*Av < 0$. "
                         "For a characteristic function it is positive semidefinite."
                     )
                     return Finding("bochner", True, statement, {"h": step}, "v*Av", value, vector)

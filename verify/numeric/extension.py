@@ -9,6 +9,7 @@ from math import pi, tan
 
 from flint import arb
 
+from verify.formula.wording import say
 from verify.kernel.balls import precision
 from verify.numeric.finding import PREC, Finding
 from verify.numeric.polynomial import Polynomial
@@ -43,9 +44,9 @@ def no_extension(candidate: Candidate, time: Number, bound: Number, prec: int = 
             while high - low > 1:
                 middle = (low + high) // 2
                 low, high = (low, middle) if excess(z, middle) > 0 else (middle, high)
-            statement = (
-                f"|m(x + it)| > B·exp(t²/4s), so m is not the heat flow, over the time s = "
-                f"{written(s)}, of any function bounded by B = {written(B)}."
+            statement = say(
+                "$|m(x + it)| > B·exp(t²/4s)$, so $m$ is not the heat flow, over the time "
+                f"$s = {written(s)}$, of any function bounded by $B = {written(B)}$."
             )
             witness = {"x": Fraction(z[0] << high), "t": Fraction(z[1] << high)}
             quantity = "log|m(x + it)| − t²/4s − log B"

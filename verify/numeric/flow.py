@@ -12,6 +12,7 @@ from itertools import islice
 
 from flint import arb, arb_poly
 
+from verify.formula.wording import say
 from verify.kernel.balls import precision
 from verify.numeric.finding import PREC, Finding, rounded
 from verify.numeric.line import Line, sharpen
@@ -57,14 +58,14 @@ def blow_up(candidate: Candidate, prec: int = PREC) -> Finding:
         ratio = _ratio(candidate, x, window, coarse)
         with precision(prec + GUARD):
             if abs(ratio) > (1 - 2 * real(TIME)).rsqrt():
-                statement = (
-                    "The flow u to backward time s, taken over |t| ≤ T, has blown up at x. "
-                    "Every prior gives |u(x)/m(x)| ≤ √2."
+                statement = say(
+                    "The flow $u$ to backward time $s$, taken over $|t| ≤ T$, has blown up at $x$. "
+                    "Every prior gives $|u(x)/m(x)| ≤ √2$."
                 )
                 ratio = sharpen(ratio, _ratio(candidate, x, window, prec))
                 witness = {"x": x, "s": TIME, "T": window}
                 return Finding(NAME, True, statement, witness, "u(x)/m(x)", ratio)
-    return Finding(NAME, False, "No x was found where the flow to time ¼ exceeds √2·m(x).")
+    return Finding(NAME, False, say("No $x$ was found where the flow to time ¼ exceeds $√2·m(x)$."))
 
 
 def _line(candidate: Candidate, x: Fraction, time: Fraction) -> Line:

@@ -11,6 +11,7 @@ from fractions import Fraction
 from flint import acb, arb
 
 from verify.errors import BadInput
+from verify.formula.wording import say
 from verify.kernel.balls import midpoint, precision
 from verify.numeric.finding import PREC, ZERO, Finding, rounded, to_grid
 from verify.numeric.line import Line, sharpen
@@ -44,9 +45,11 @@ def negative_density(candidate: Candidate, prec: int = PREC) -> Finding:
             if bits < prec:
                 value = sharpen(value, inverse_transform(candidate, x, prec))
             blurred = "·exp(−t²/8)" if axis.damping else ""
-            statement = f"The inverse transform h of ψ{blurred} is negative at x. No density is."
+            statement = say(
+                "The inverse transform $h$ of $ψ${} is negative at $x$. No density is.", blurred
+            )
             return Finding(NAME, True, statement, {"x": x}, "h(x)", value)
-    return Finding(NAME, False, "No x was found where the inverse transform is negative.")
+    return Finding(NAME, False, say("No $x$ was found where the inverse transform is negative."))
 
 
 def _axis(candidate: Candidate) -> Line:

@@ -6,6 +6,7 @@ from functools import partial
 
 from flint import acb_poly, arb, ctx, fmpq_poly
 
+from verify.formula.wording import say
 from verify.kernel.balls import precision
 from verify.numeric.finding import PREC, ZERO, Finding, rounded
 from verify.priors import Candidate
@@ -22,9 +23,9 @@ def modulus(candidate: Candidate, prec: int = PREC) -> Finding:
     for t in GRID + summits:
         (excess,) = tighten(partial(_log_modulus, candidate, t), prec)
         if excess > 0:
-            statement = "|ψ(t)| > 1, and no characteristic function exceeds 1."
+            statement = say("$|ψ(t)| > 1$, and no characteristic function exceeds 1.")
             return Finding("modulus", True, statement, {"t": t}, "log|ψ(t)|", excess)
-    return Finding("modulus", False, "No t was found with |ψ(t)| > 1.")
+    return Finding("modulus", False, say("No $t$ was found with $|ψ(t)| > 1$."))
 
 
 def _log_modulus(candidate: Candidate, t: Fraction) -> list[arb]:

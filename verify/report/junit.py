@@ -3,7 +3,7 @@
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from verify.claims import Run, Status
-from verify.report.prose import writable
+from verify.explain.prose import writable
 
 
 def junit(run: Run) -> str:

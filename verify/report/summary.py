@@ -4,14 +4,23 @@ from collections import Counter
 from typing import Any
 
 from verify.claims import Claim, Level, Result, Run, Status
+from verify.claims.results import Failure
 
 _OF_A_STEP = ("says", "checked", "found", "outcome", "level", "role")
+ROLES = {"aside": "beside the argument", "necessity": "why a hypothesis is needed"}
+MOST_RESTATED = 4  # more main steps than this are not repeated beside the statement
 SIMULATION = "Simulated results are evidence on the model simulated, and no proof of a theorem."
 
 
 def counts(run: Run) -> str:
     holds, refuted, cited, failed = (len(run.having(status)) for status in Status)
-    text = f"{holds + refuted + failed} checked: {holds} hold, {refuted} refuted, {failed} failed."
+    text = f"{holds + refuted + failed} checked: {holds} hold, {refuted} refuted, {failed} failed"
+    fates = Counter(result.fate for result in run.results.values())
+    ways = ", ".join(f"{fates[way]} {way}" for way in Failure if fates[way])
+    text += f" ({ways})." if ways else "."
+    passed = run.having(Status.HOLDS) + run.having(Status.REFUTED)
+    if doubted := sum(bool(run.failed_foundations(result.claim.id)) for result in passed):
+        text += f" In doubt, for resting on a failure: {doubted}."
     return f"{text} {cited} cited, not checked." if cited else text
 
 
@@ -70,6 +79,7 @@ def record(run: Run, result: Result) -> dict[str, Any]:
     """A claim's result, for JSON."""
     entry = describe(result.claim) | {
         "status": result.status,
+        "failed_as": result.failed_as,
         "evidence": result.evidence,
         "scope": result.scope or None,
         "seconds": round(result.seconds, 3),

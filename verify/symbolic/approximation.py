@@ -8,6 +8,7 @@ import numpy as np
 from flint import acb, arb
 from sympy import Add, Expr, Integral, KroneckerDelta, Limit, Poly, Sum, lambdify, oo
 
+from verify.formula.numbers import show_complex
 from verify.kernel.balls import precision
 from verify.symbolic.series import added, to_infinity
 from verify.symbolic.values import NoEnclosure, enclosure
@@ -24,8 +25,7 @@ class Value(NamedTuple):
     rigorous: bool
 
     def __str__(self) -> str:
-        shown = self.ball.real if self.ball.imag.contains(0) else self.ball
-        return "0" if self.ball.contains(0) else shown.str(10, radius=False)
+        return show_complex(self.ball, 10)
 
 
 @precision()

@@ -12,7 +12,9 @@ from typing import Any
 import sympy
 from sympy import Add, Dummy, Expr, Function, S, Symbol, Tuple, exp, expand, factor_terms, powsimp
 from sympy.core.symbol import Str
+from sympy.printing.precedence import PRECEDENCE
 
+from verify.formula.typesetting import plain_to_latex
 from verify.symbolic.values import broken_assumptions, refuse_namesakes, to_exact
 
 _JUMPS = (sympy.Piecewise, sympy.Heaviside, sympy.sign, sympy.floor, sympy.ceiling, sympy.Mod)
@@ -130,6 +132,7 @@ class Against(Expr):
     """The integral of args[0] over the variables args[1], against the measure named args[2]."""
 
     is_commutative = True
+    precedence = PRECEDENCE["Pow"] - 1  # it is printed in brackets under a power
     is_number = False
 
     @property
@@ -163,8 +166,10 @@ class Against(Expr):
         return f"∫[{printer._print(self.args[0])}]d{self.args[2].name}"
 
     def _latex(self, printer: Any) -> str:
-        integrand, name = printer._print(self.args[0]), self.args[2].name.replace("′", "'")
-        return rf"\left(\int {integrand} \, d{name}\right)"
+        integrand, name = printer._print(self.args[0]), plain_to_latex(self.args[2].name)
+        if self.args[0].is_Add:
+            integrand = rf"\left({integrand}\right)"
+        return rf"\int {integrand} \, d{name}"
 
 
 class Expectation(Against):

@@ -1,27 +1,71 @@
 """Named quantities, so that a step can be written in its statement's own symbols."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
-from sympy import Expr, S, Symbol
+from sympy import Basic, Expr, S, Symbol, preorder_traversal
 from sympy.core.symbol import Str
-from sympy.printing.pretty.pretty_symbology import greek_unicode
 
-from verify.symbolic.printing import one_line
+from verify.explain.prose import authored, scripted
+from verify.formula.typesetting import plain_to_latex
+from verify.formula.wording import Text, say
+from verify.symbolic.measure import Against, Expectation
+from verify.symbolic.printing import one_line, shown
 from verify.symbolic.values import to_exact
 
-_LATEX = {letter: rf"\{name} " for name, letter in greek_unicode.items()}
-_LATEX |= {"λ": r"\lambda ", "φ": r"\varphi ", "ε": r"\varepsilon ", "ℓ": r"\ell "}
-_LATEX |= {"′": "'", "∂": r"\partial ", "|": r"\mid ", "∗": r"\ast "}
 
-
-def named(label: str, meaning: Any, *arguments: Any) -> Expr:
+def named(label: str, meaning: Any, *arguments: Any, means: str | None = None) -> Expr:
     """A quantity that is checked as its meaning, and shown as `label(arguments)`.
 
-    A label may place the arguments itself, as "E(#1 | #2)" does.
+    A label may place the arguments itself, as "E(#1 | #2)" does. A reader is told the meaning, or
+    in its place the sentence `means`, which may be empty.
     """
-    return Named(unfold(to_exact(meaning)), Str(label), *map(to_exact, arguments))
+    written, given = to_exact(meaning), tuple(map(to_exact, arguments))
+    definition = (written, given) if means is None else means
+    return Named(unfold(written), Label(label, label, definition), *given)
+
+
+class Label(Str):
+    """A name. `stem` is the name without its derivatives, and `definition` defines the stem."""
+
+    __slots__ = ("definition", "stem")
+
+    def __new__(cls, name: str, stem: str, definition: Any) -> "Label":
+        label: Label = super().__new__(cls, name)
+        label.stem, label.definition = stem, definition
+        return label
+
+    def __getnewargs__(self) -> tuple[Any, ...]:
+        return self.name, self.stem, self.definition
+
+    def _hashable_content(self) -> tuple[Any, ...]:
+        means = self.definition
+        return (self.name, "", means[0]) if isinstance(means, tuple) else (self.name, means)
+
+
+def notation(*formulas: Basic) -> Iterator[Text]:
+    """A sentence for each name and each measure in the formulas, and in those sentences."""
+    for formula in formulas:
+        walk = preorder_traversal(formula)
+        for node in walk:
+            if isinstance(node, Against):
+                kind = "prior" if isinstance(node, Expectation) else "positive measure"
+                yield say(f"${{}}$ is any {kind}.", node.args[2].name)
+            elif isinstance(node, Named):
+                walk.skip()
+                yield from _defined(node.args[1])
+                yield from notation(*node.args[2:])
+
+
+def _defined(label: Label) -> Iterator[Text]:
+    if isinstance(label.definition, tuple):
+        meaning, arguments = label.definition
+        name = Named(meaning, Label(label.stem, label.stem, ""), *arguments)
+        yield say("${} = {}$.", shown(name), shown(meaning))
+        yield from notation(meaning)
+    elif label.definition:
+        yield authored(label.definition)
 
 
 def unfold(quantity: Any) -> Any:
@@ -58,7 +102,7 @@ class Named(Expr):
             label += "′"
         else:
             label = f"{label[:-1]}{letter}}}" if label[-1] == "}" else f"{label}_{{{letter}}}"
-        return Named(slope, Str(label), *arguments)
+        return Named(slope, Label(label, name.stem, name.definition), *arguments)
 
     def _written(self, label: str, write: Callable[[Expr], str]) -> str:
         arguments = [write(argument) for argument in self.args[2:]]
@@ -67,10 +111,11 @@ class Named(Expr):
         return f"{label}({', '.join(arguments)})"
 
     def _sympystr(self, printer: Any) -> str:
-        return re.sub(
-            r"\{(\w+)\}", r"\1", self._written(self.args[1].name, printer._print)
-        ).replace("′′", "″")
+        text = self._written(self.args[1].name, printer._print).replace("′′", "″")
+        return re.sub(r"([_^])\{(.*?)\}", lambda found: scripted(*found.groups()), text)
 
     def _latex(self, printer: Any) -> str:
-        label = re.sub(r"[A-Z][A-Za-z]+|exp|log", r"\\operatorname{\g<0>}", self.args[1].name)
-        return self._written(label.translate(str.maketrans(_LATEX)), printer._print)
+        """A script is printed along the line, as G_{1/2} is."""
+        label = plain_to_latex(self.args[1].name).replace(r"\#", "#")
+        text = self._written(label, printer._print)
+        return re.sub(r"(?<=_\{)\\frac\{(\w+)\}\{(\w+)\}", r"\1/\2", text)

@@ -11,9 +11,10 @@ from sympy import Add, Dummy, Expr, Lambda, Rational, Symbol, exp
 from sympy.concrete.expr_with_limits import ExprWithLimits
 from sympy.core.function import AppliedUndef
 
+from verify.formula.wording import Text, joined, say
 from verify.symbolic.approximation import value
 from verify.symbolic.measure import Against
-from verify.symbolic.printing import one_line
+from verify.symbolic.printing import shown
 from verify.symbolic.values import broken_assumptions
 
 Region = tuple[Expr, ...]  # comparisons, all of which hold
@@ -59,16 +60,15 @@ class Case(NamedTuple):
         atoms = [dict(zip(variables, at, strict=True)) for at in self.measures[variables, label]]
         return Add(*(self._filled(integrand, (numbers or {}) | at) for at in atoms)) / len(atoms)
 
-    def __str__(self) -> str:
-        parts = [f"{one_line(symbol)} = {value}" for symbol, value in self.numbers.items()]
-        parts += [
-            f"{function}({', '.join(map(one_line, formula.variables))}) = {one_line(formula.expr)}"
-            for function, formula in self.functions.items()
-        ]
+    @property
+    def text(self) -> Text:
+        parts = [say("${} = {}$", shown(x), str(number)) for x, number in self.numbers.items()]
+        for function, formula in self.functions.items():
+            parts.append(say("${} = {}$", shown(function(*formula.variables)), shown(formula.expr)))
         for (_, label), atoms in self.measures.items():
             places = ", ".join(str(atom[0] if len(atom) == 1 else atom) for atom in atoms)
-            parts.append(f"{label.name} = equal atoms at {places}")
-        return ", ".join(parts)
+            parts.append(say("${}$ = equal atoms at ${}$", label.name, places))
+        return joined(", ", parts)
 
 
 def cases(

@@ -12,9 +12,10 @@ from sympy.core.relational import Relational
 from verify.formula.grammar import parse
 from verify.formula.latex import spelt_out
 from verify.formula.symbolic import to_sympy
+from verify.formula.wording import Text, joined, say
 from verify.kernel.expr import tree as t
 from verify.symbolic.points import Region
-from verify.symbolic.printing import one_line
+from verify.symbolic.printing import shown
 from verify.symbolic.values import refuse_namesakes, to_exact
 
 _SIGNS = {"positive": "> 0", "negative": "< 0", "nonnegative": "≥ 0", "nonpositive": "≤ 0"}
@@ -75,17 +76,21 @@ def sharpened(region: Region) -> dict[Symbol, Symbol]:
     return found
 
 
-def describe(region: Region, *sides: Expr) -> str:
+def describe(region: Region, *sides: Expr) -> Text:
     """What the symbols range over, as in "for real x; σ > 0; where x < σ"."""
     whole = sympy.Tuple(*sides, *region)
-    groups: dict[tuple[str, str], list[str]] = defaultdict(list)
+    groups: dict[tuple[str, str], list[Text]] = defaultdict(list)
     for unknown in sorted(whole.free_symbols | whole.atoms(AppliedUndef), key=str):
         sign = next((text for fact, text in _SIGNS.items() if getattr(unknown, f"is_{fact}")), "")
         kinds = ("even", "odd", "prime", "integer", "rational", "real")
         kind = next((kind for kind in kinds if getattr(unknown, f"is_{kind}")), "complex")
-        name = one_line(unknown) if isinstance(unknown, Symbol) else f"{unknown.func}(·)"
+        is_function = not isinstance(unknown, Symbol)
+        name = shown(unknown.func(Symbol("·")) if is_function else unknown)
         if name not in (group := groups["" if sign and kind == "real" else kind, sign]):
             group.append(name)
-    parts = [f"{kind} {', '.join(names)} {sign}".strip() for (kind, sign), names in groups.items()]
-    conditions = " and ".join(map(one_line, region))
-    return f"for {'; '.join(parts)}{conditions and f', where {conditions}'}" if parts else ""
+    parts = [
+        joined(" ", [kind, say(f"${{}} {sign}$" if sign else "{}", joined(", ", names))])
+        for (kind, sign), names in groups.items()
+    ]
+    conditions = joined(" and ", map(shown, region))
+    return joined(", where ", [say("for {}", joined("; ", parts)), conditions] if parts else [])

@@ -12,6 +12,7 @@ from verify.claims import Result, Run, less, select
 from verify.claims.results import Attempt
 from verify.claims.sampling import Draws
 from verify.report.site import build, plan, walk
+from verify.report.site.building import FONT
 from verify.report.site.entries import page, slug
 
 
@@ -27,7 +28,7 @@ class Links(HTMLParser):
 
 
 def read(site, name):
-    return (site.folder / name).read_text(encoding="utf-8")
+    return (site.folder / name).read_text(encoding="utf-8", errors="replace")
 
 
 def states(graph):
@@ -66,7 +67,8 @@ def test_no_link_is_dead_and_no_file_is_an_orphan(site):
             found = (file.parent / name).resolve() if name else file
             assert not anchor or anchor in pages[found].anchors, (file, target)
             reached.add(found)
-    assert reached == {site.folder / name for name in site.files}
+    assert f"../{FONT}" in read(site, "static/site.css")
+    assert reached == {site.folder / name for name in site.files if name != FONT}
 
 
 def test_figures_are_svg_and_nothing_names_a_folder_of_this_machine(site):
@@ -105,11 +107,11 @@ def test_a_users_report_is_about_their_claims_and_those_they_rest_on(awkward):
         "mine.markup": "holds",
         "mine.other": "cited",
         "tweedie.mean": "holds",
-        "mine.wrong": "failed",
+        "mine.wrong": "disproved",
         "mine.above": "doubt",
         "mine.top": "doubt",
         "mine.Top": "holds",
-        "con": "failed",
+        "con": "crashed",
         "mine.größe": "refuted",
     }
     assert [problem.split(":")[0] for problem in awkward.problems] == [
@@ -127,7 +129,9 @@ def test_a_users_report_is_about_their_claims_and_those_they_rest_on(awkward):
 
 @pytest.mark.parametrize("failing", ["polynomial.theorem", "polynomial.factorisation"])
 def test_the_theorem_does_not_stand_on_a_failure(failing):
-    files = {name: content.decode() for name, content in pretend(failing).files.items()}
+    files = {
+        name: content.decode(errors="replace") for name, content in pretend(failing).files.items()
+    }
     assert "was not confirmed" in files["index.html"]
     assert not re.search("stands:|card holds.>\n *<h2>The main", files["index.html"])
     assert states(files["graph.html"])["estimators.lindsey"] == "doubt"
@@ -145,7 +149,7 @@ def test_an_erratum_whose_check_failed_is_not_called_false():
 
 def test_a_step_of_the_walk_warns_of_its_failed_claim():
     site = pretend("tweedie.mean", names=["tweedie.mean"], steps=walk.STEPS[:1])
-    assert b"The check of tweedie.mean failed" in site.files["walk.html"]
+    assert b"tweedie.mean is disproved" in site.files["walk.html"]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only a forked worker sees the patch")

@@ -25,8 +25,9 @@ from verify.decide.posteriors.panels import Panels
 from verify.decide.posteriors.values import refuse_divergence
 from verify.errors import BadInput, NotShown
 from verify.explain.subjects import LONGEST_FORMULA, described, omissions
-from verify.explain.typesetting import plain_to_latex, prose_to_latex
 from verify.formula.text import shorten
+from verify.formula.typesetting import plain_to_latex
+from verify.formula.wording import as_paper, joined, say
 from verify.kernel.balls import ball, midpoint, precision
 from verify.kernel.checks.rule import Rule
 from verify.kernel.checks.upper_bound import printed_rule, require_within, rule_at_rows
@@ -65,11 +66,13 @@ class Gap:
         of = "" if self.subject.kind == "rule" else "the rule of "
         where = "" if isinstance(self.subject, Subject) else ", row by row and as printed"
         prior = shorten(self.prior, LONGEST_FORMULA)
-        text = f"This compares {of}{described(self.subject)} with the posterior mean under the "
-        text += f"prior {prior}{where}."
+        template = "This compares {}{} with the posterior mean under the prior {}{}."
+        sentences = [say(template, of, described(self.subject), prior, where)]
         if self.lower > 0:
-            text += f" They differ by at least {self.lower:g} at y = {self.worst:.6g}."
-        return " ".join([text, *self.notes])
+            sentences.append(
+                say(f"They differ by at least ${self.lower:g}$ at $y = {self.worst:.6g}$.")
+            )
+        return joined(" ", [*sentences, *self.notes])
 
     def __str__(self) -> str:
         return f"{self.headline()}\n{self.explanation()}"
@@ -84,7 +87,7 @@ class Gap:
         upper = rf" \le {plain_to_latex(f'{self.upper:g}')}" if self.upper < math.inf else ""
         worst = rf"\max_{{{start} \le y \le {end}}} |\delta(y) - \delta_F(y)|"
         bounds = rf"{plain_to_latex(f'{self.lower:g}')} \le {worst}{upper}"
-        return f"{prose_to_latex(self.explanation())}\n\\[ {bounds} . \\]"
+        return f"{as_paper(self.explanation())}\n\\[ {bounds} . \\]"
 
 
 @precision(BITS, 10)

@@ -10,9 +10,10 @@ from verify.decide.nearest.frame import NearestPrior
 from verify.decide.nearest.programme import Array
 from verify.explain.statement import bound_sentences
 from verify.explain.subjects import LONGEST_FORMULA, NOUNS
-from verify.explain.typesetting import plain_to_latex, prose_to_latex, prose_to_markdown
 from verify.formula.latex import to_latex
 from verify.formula.numbers import rational_text
+from verify.formula.typesetting import plain_to_latex
+from verify.formula.wording import as_notebook, as_paper, joined
 from verify.kernel.certificate import Certificate
 from verify.kernel.checks.distance import Bounds
 from verify.kernel.subject import Subject
@@ -72,7 +73,7 @@ class Distance:
         wide = math.inf > self.upper > max(CLOSE * self.lower, SMALL * self.prior.sigma)
         if wide and not self.notes:
             sentences.append("The search stopped before the bounds met.")
-        return " ".join([*sentences, *self.notes])
+        return joined(" ", [*sentences, *self.notes])
 
     def __str__(self) -> str:
         return f"{self.headline()}\n{self.explanation()}"
@@ -83,13 +84,13 @@ class Distance:
     def latex(self) -> str:
         """A paragraph that states the bounds and the prior. It needs amsmath."""
         bounds = f"\n\\[ {self._bounds()} . \\]\n"
-        return f"{self._setting()}{bounds}{prose_to_latex(self.explanation())}{self._atoms()}"
+        return f"{self._setting()}{bounds}{as_paper(self.explanation())}{self._atoms()}"
 
     def _repr_latex_(self) -> str:
         return self.latex()
 
     def _repr_markdown_(self) -> str:
-        explanation = prose_to_markdown(self.explanation())
+        explanation = as_notebook(self.explanation())
         return f"{self._setting()}\n\n$${self._bounds()}$$\n\n{explanation}{self._atoms()}"
 
     def _setting(self) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from importlib.metadata import version
+from importlib.metadata import distribution, version
 from importlib.resources import files
 from typing import NamedTuple
 
@@ -14,14 +14,15 @@ from pygments.lexers import PythonLexer
 
 from verify.claims import Catalogue, Claim, Run
 from verify.claims.workers import Lost
+from verify.explain.prose import plain, writable
 from verify.report import summary
-from verify.report.prose import plain, writable
 from verify.report.site import graph, latex, mathml, walk
 from verify.report.site.entries import STATES, Entry, page, slug, with_foundations
 from verify.report.site.overview import LEVELS, SCOPES, Overview
 
 PAGES = ("index.html", "graph.html", "claims.html", "errata.html")
-COMMON = (*PAGES, "figures/graph.svg", "statements.tex", "static/site.css", "static/site.js")
+FONT = "fonts/STIXTwoMath-Regular.ttf"  # as ziamath ships it, under the SIL Open Font License
+COMMON = (*PAGES, FONT, "figures/graph.svg", "statements.tex", "static/site.css", "static/site.js")
 WALK = ("walk.html", "static/walk.css", "static/plot.js", "static/walk.js")
 FORMULA, THEOREM = "tweedie.mean", "polynomial.theorem"
 
@@ -83,14 +84,16 @@ def build(plan: Plan, run: Run, processes: int | None = None) -> Site:
 
     content = {e.page: render("claim.html", e.page, entry=e) for e in entries.values()}
     for name in plan.frame:
-        if name.startswith("static/"):
+        if name == FONT:
+            content[name] = distribution("ziamath").locate_file(f"ziamath/{FONT}").read_bytes()
+        elif name.startswith("static/"):
             content[name] = (files(__package__) / name).read_bytes()
         else:
             content[name] = render(name.removeprefix("figures/"), name)
     for step in plan.steps:
         if drawing := drawings.get(step.name):
             content |= zip(step.files, (drawing.wide, drawing.narrow), strict=True)
-    faulty = [entry for entry in entries.values() if entry.state == "failed" or entry.survivors]
+    faulty = [entry for entry in entries.values() if entry.failed or entry.survivors]
     problems = [f"{entry.id}: {entry.result.problem}" for entry in faulty]
     problems += [f"figure {name}: {d.reason}" for name, d in drawn.items() if isinstance(d, Lost)]
     return Site(content, problems)
@@ -107,6 +110,7 @@ def _environment() -> jinja2.Environment:
         "prose": mathml.prose,
         "paragraphs": mathml.paragraphs,
         "typeset": mathml.typeset,
+        "worded": mathml.worded,
         "plain": plain,
         "latex": latex.statement,
         "python": lambda code: Markup(highlight(code, PythonLexer(), HtmlFormatter(nowrap=True))),

@@ -18,7 +18,9 @@ STATES = {
     "refuted": ("✗", "false as written"),
     "cited": ("§", "cited, not checked"),
     "doubt": ("?", "in doubt"),
-    "failed": ("!", "check failed"),
+    "disproved": ("≠", "disproved"),
+    "unshown": ("…", "not shown"),
+    "crashed": ("!", "crashed"),
 }
 _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)")  # no file on Windows has such a name
 
@@ -52,14 +54,15 @@ def page(id: str) -> str:
 
 
 class Entry:
-    """Its `state` is one of STATES: the status, unless it passed and rests on one that did not."""
+    """Its `state` is one of STATES: its fate, unless it passed and rests on one that did not."""
 
     def __init__(self, run: Run, result: Result) -> None:
         self.result, self.claim, self.id = result, result.claim, result.claim.id
         self.page, self.survivors = page(self.id), len(result.survivors)
         self.failed_foundations = run.failed_foundations(self.id)
-        in_doubt = self.failed_foundations and result.status is not Status.FAILED
-        self.state = "doubt" if in_doubt else str(result.status)
+        self.failed = result.status is Status.FAILED
+        in_doubt = self.failed_foundations and not self.failed
+        self.state = "doubt" if in_doubt else result.fate.replace("not shown", "unshown")
         self.sign, self.label = STATES[self.state]
         self.used_by = [id for id, other in run.results.items() if self.id in other.claim.uses]
         repairs = _repairs([other.claim for other in run.results.values()])
@@ -83,10 +86,11 @@ class Entry:
         """What a check reported, less the folders of this machine, as a crash may name them."""
         folders = {self.claim.file.parent, Path.cwd(), Path.home(), Path(sys.prefix)}
         folders |= {Path(sys.base_prefix), Path(__file__).parents[3]}
+        hidden = str(text)
         for folder in sorted(folders, key=lambda folder: -len(folder.parts)):
             if folder != folder.parent:
-                text = re.sub(rf"(?<![\w)]){re.escape(str(folder))}(?![\w-])", "…", str(text))
-        return text
+                hidden = re.sub(rf"(?<![\w)]){re.escape(str(folder))}(?![\w-])", "…", hidden)
+        return text if hidden == text else hidden
 
 
 def _source(function: Check) -> str:

@@ -30,7 +30,7 @@ class Curve(NamedTuple):
     def kind(self) -> str:
         if self.start.id not in self.end.claim.uses:
             return "repair"
-        return "broken" if self.start.state in ("failed", "doubt") else "uses"
+        return "broken" if self.start.failed or self.start.state == "doubt" else "uses"
 
 
 class Graph:

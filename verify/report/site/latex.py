@@ -3,25 +3,11 @@
 import re
 import unicodedata
 
-from verify.report.prose import split
+from verify.explain.prose import split
+from verify.formula.typesetting import IN_WORDS
 from verify.report.site.entries import Entry
 from verify.report.site.formula import spelt, well_formed
 
-_TEXT = {
-    **{character: rf"\{character}" for character in "#$%&_{}"},
-    **{character: f"${character}$" for character in "<>|"},
-    "\\": r"\textbackslash{}",
-    "^": r"\^{}",
-    "~": r"\~{}",
-    '"': "''",
-    "–": "--",
-    "—": "---",
-    "‘": "`",
-    "’": "'",
-    "“": "``",
-    "”": "''",
-    "…": r"\dots{}",
-}
 # The accents and letters of TeX's own fonts.
 _ACCENTS = set("\u0300\u0301\u0302\u0303\u0306\u0307\u0308\u030b\u030c\u0327")
 _LETTERS = "ßæÆøØłŁåÅ§"
@@ -58,8 +44,8 @@ def _words(text: str) -> str:
 
 
 def _character(character: str) -> str:
-    if character in _TEXT:
-        return _TEXT[character]
+    if character in IN_WORDS:
+        return IN_WORDS[character]
     parts = unicodedata.normalize("NFD", character)
     accented = character < "\u0180" and parts[0].isascii() and set(parts[1:]) <= _ACCENTS
     if character.isprintable() and (accented or character in _LETTERS):

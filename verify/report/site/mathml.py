@@ -9,7 +9,8 @@ from xml.etree.ElementTree import Element, tostring
 from latex2mathml.converter import convert_to_element
 from markupsafe import Markup, escape
 
-from verify.report.prose import split
+from verify.explain.prose import split
+from verify.formula.wording import Latex, Text, pieces
 from verify.report.site.formula import well_formed
 
 CHARACTERS = {
@@ -21,6 +22,7 @@ CHARACTERS = {
     "punctuation": ",;",
 }
 KINDS = {character: kind for kind, members in CHARACTERS.items() for character in members}
+WIDEST = 14  # characters between brackets that are kept on one line
 THIN, MEDIUM, THICK = "0.167em", "0.222em", "0.278em"
 
 _SCRIPTED = ("msub", "msup", "msubsup", "munder", "mover", "munderover")
@@ -34,8 +36,18 @@ _CLINGING = re.compile(r"(\(?)(<math>.*?</math>)([.,;:)]+|-\w{1,12}|)")
 
 def prose(text: str) -> Markup:
     """Words stay text, `backticks` give code, and dollar signs give mathematics."""
+    if isinstance(text, Text):
+        return worded(text)
     html = split(str(text), _words, lambda latex: typeset(latex) or _code(f"${latex}$"))
     return Markup(_CLINGING.sub(_unbroken, html))
+
+
+def worded(text: str, display: bool = False) -> Markup:
+    """What a step has found. If a formula in it cannot be typeset, all of it is plain text."""
+    parts = [typeset(p, display) if isinstance(p, Latex) else escape(p) for p in pieces(text)]
+    if None in parts:
+        return Markup(_code(text))
+    return Markup(_CLINGING.sub(_unbroken, "".join(map(str, parts))))
 
 
 def paragraphs(text: str) -> Markup:
@@ -154,16 +166,41 @@ def _kind(element: Element) -> str:
     return KINDS.get(text, "function" if re.match("[A-Za-z]{2}", text) else "ordinary")
 
 
+def _width(element: Element) -> int:
+    """About how many characters wide it is."""
+    widths = list(map(_width, element))
+    return len(element.text or "") + (max(widths) if element.tag == "mfrac" else sum(widths))
+
+
+def _opened(row: Element) -> Iterator[Element]:
+    """The row's elements, with each wide group replaced by its own. Its brackets keep one size."""
+    for element in row:
+        if element.tag != "mrow" or _width(element) <= WIDEST:
+            yield element
+            continue
+        tall = any(part.tag in _TALL for part in element.iter())
+        if any(part.tag == "mtable" for part in element):
+            yield element
+            continue
+        for bracket in element.iterfind("mo[@fence='true']"):
+            bracket.attrib |= dict.fromkeys(("minsize", "maxsize"), "2em" if tall else "1em")
+        yield from _opened(element)
+
+
 def _pieces(row: Element) -> Iterator[str]:
     """Cut a long enough piece after an operator: soonest at a relation outside brackets."""
     piece, depth, length = "", 0, 0
-    for element in row:
+    for element in _opened(row):
         core = _core(element)
+        size = _width(element)
+        if length > 3 and length + size > 22 and depth == 0 and _kind(element) != "punctuation":
+            yield piece
+            piece, length = "", 0
         piece += tostring(element, "unicode", short_empty_elements=False)
-        length += len("".join(element.itertext()))
+        length += size
         depth += {"opening": 1, "closing": -1}.get(KINDS.get(core.text or "", ""), 0)
-        enough = {THICK: 5, MEDIUM: 10}.get(core.get("rspace", ""), math.inf)
-        if length >= enough + 8 * depth:
+        enough = {THICK: 5, MEDIUM: 9, THIN: 18}.get(core.get("rspace", ""), math.inf)
+        if length >= enough + min(8, 4 * depth) or (length >= 12 and core.text == "/"):
             yield piece
             piece, length = "", 0
     if piece:

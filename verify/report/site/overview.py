@@ -34,8 +34,10 @@ class Overview:
         self.incomplete = [entry for entry in entries if entry.claim.needs]
         # These claims passed, with nothing to show that their check can fail.
         self.unguarded = [entry for entry in entries if entry.result.mutant_failure]
-        self.levels = Counter(entry.result.evidence for entry in self.being("holds", "refuted"))
-        self.scopes = Counter(entry.result.scope for entry in self.being("holds"))
+        self.levels = Counter(entry.result.evidence for entry in entries if entry.result.scope)
+        self.scopes = Counter(entry.result.scope for entry in entries)
+        self.failed = [entry for entry in entries if entry.failed]
+        self.statuses = Counter(entry.result.status for entry in entries)
         self.mutants = Counter(mutant.caught for mutant in run.mutants)
 
     def being(self, *states: str) -> list[Entry]:

@@ -13,12 +13,12 @@ from verify.claims.runner import DEFAULT_TIMEOUT
 from verify.claims.workers import Lost, in_workers
 from verify.estimators import compare, display, simulate
 from verify.estimators.simulation import MEANS
+from verify.explain.prose import plain
 from verify.formula.numbers import show
 from verify.report.figures import heat, inverse, rates, ridge, shrinkage
 from verify.report.figures.fits import draw_fits
 from verify.report.figures.stacking import stacked
 from verify.report.figures.style import render
-from verify.report.prose import plain
 from verify.sequence import EXAMPLES, Study, adapt, from_formula
 
 DIGITS = (1, 1.5, 2, 3, 5, 7)

@@ -1,7 +1,7 @@
 import pytest
 
 from verify import select
-from verify.report.prose import plain
+from verify.explain.prose import plain
 
 
 @pytest.mark.parametrize(

@@ -1,18 +1,18 @@
-"""A claim's prose, with LaTeX between dollar signs, as plain text for a terminal."""
+"""An author's prose, with LaTeX between dollar signs, and its plain text for a terminal."""
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
-from verify.explain.typesetting import CHARACTERS
+from verify.formula.typesetting import CHARACTERS, OPERATORS
+from verify.formula.wording import Latex, Text
 
 _SYMBOLS = CHARACTERS | {
     "leq": "≤", "geq": "≥", "neq": "≠", "sim": "~", "mid": "|", "dots": "…", "top": "T",
     "sqrt": "√", "|": "‖", "lVert": "‖", "rVert": "‖", "lvert": "|", "rvert": "|", "{": "❴",
     "}": "❵", ",": " ", ";": " ", " ": " ", "quad": " ", "!": "", "left": "", "right": "",
-    "big": "",
+    "big": "", "qquad": " ", "displaystyle": "",
 }  # fmt: skip
-_OPERATORS = {"log", "exp", "cos", "sin", "cosh", "tanh", "min", "max", "sup", "inf"}
 _ACCENTS = {"hat": "\u0302", "widehat": "\u0302", "bar": "\u0304", "tilde": "\u0303"}
 _RAISED = dict(zip("0123456789+-nKkjT", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿᴷᵏʲᵀ", strict=True))
 _LOWERED = dict(zip("0123456789", "₀₁₂₃₄₅₆₇₈₉", strict=True))
@@ -20,10 +20,38 @@ _ARGUMENT = r"\s*(?:\{([^{}]*)\}|([^\s{}\\]))"
 _ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
+# As in pandoc, `$5 or $6` is words: a formula has a space inside both of its signs, or neither.
+_FORMULA = re.compile(
+    r"(?<!\\)(?:\$\$([^$]+)\$\$|\$(?!\s)([^$]+?)(?<![\s\\])\$(?!\d)|(?<!\d)\$( [^$]+ )\$(?! ?\d))"
+)
+# Without r before its quotes, Python reads the \t of \theta as a tab.
+_SWALLOWED = re.compile(r"[\a\b\f\r\t\v](?=[a-z])|\n(?=(?:u|e|eq|abla|ot|otin)(?![a-z]))")
+_ESCAPES = dict(zip("\a\b\f\n\r\t\v", "abfnrtv", strict=True))
+
+
+def parts(prose: str) -> Iterator[str]:
+    """The words and the formulas, in turn."""
+    for k, part in enumerate(_FORMULA.split(restored(prose))):
+        if part is not None:
+            yield Latex(part.strip()) if k % 4 else part
+
+
+def restored(prose: str) -> str:
+    """With the backslashes that Python took for escapes put back into the formulas."""
+
+    def mend(formula: re.Match[str]) -> str:
+        return _SWALLOWED.sub(lambda lost: f"\\{_ESCAPES[lost[0]]}", formula[0])
+
+    return re.sub(r"\$[^$]+\$", mend, prose)
+
+
 def split(prose: str, text: Callable[[str], str], mathematics: Callable[[str], str]) -> str:
-    """Apply one function to the words and another to each formula. `$5 or $6` is words."""
-    parts = re.split(r"(?<!\\)\$(?!\s)([^$]+?)(?<![\s\\])\$(?!\d)", prose)
-    return "".join((mathematics if k % 2 else text)(part) for k, part in enumerate(parts))
+    """Apply one function to the words and another to each formula."""
+    return "".join((mathematics if isinstance(p, Latex) else text)(p) for p in parts(prose))
+
+
+def authored(prose: str) -> Text:
+    return prose if isinstance(prose, Text) else Text(plain(prose), lambda: parts(prose))
 
 
 def writable(text: str) -> str:
@@ -32,7 +60,7 @@ def writable(text: str) -> str:
 
 
 def plain(prose: str) -> str:
-    return split(prose, str, _formula)
+    return str(prose) if isinstance(prose, Text) else split(prose, str, _formula)
 
 
 def _formula(latex: str) -> str:
@@ -56,7 +84,7 @@ def _symbol(found: re.Match[str]) -> str:
         case = "CAPITAL" if name[0].isupper() else "SMALL"
         return unicodedata.lookup(f"GREEK {case} LETTER {name}")
     except KeyError:
-        return f" {name} " if name in _OPERATORS else found[0]
+        return f" {name} " if name in OPERATORS else found[0]
 
 
 def _grouped(text: str) -> str:
@@ -73,7 +101,12 @@ def _accent(found: re.Match[str]) -> str:
 
 
 def _script(found: re.Match[str]) -> str:
-    letters, text = _RAISED if found[1] == "^" else _LOWERED, found[2] or found[3] or ""
+    return scripted(found[1], found[2] or found[3] or "")
+
+
+def scripted(mark: str, text: str) -> str:
+    """The text raised (^) or lowered (_), where Unicode has the characters for that."""
+    letters = _RAISED if mark == "^" else _LOWERED
     if all(letter in letters for letter in text):
         return "".join(letters[letter] for letter in text)
-    return found[1] + _grouped(text)
+    return mark + (text if mark == "_" and text.isalnum() else _grouped(text))
