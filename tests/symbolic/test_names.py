@@ -1,7 +1,7 @@
 from sympy import exp, latex, log, symbols
 
-from verify.formula.wording import as_paper
 from verify import AnyPrior, NormalMeans, at_most, identity, less, named, positive
+from verify.formula.wording import as_paper
 
 x, y, mu = symbols("x y mu", real=True)
 model = NormalMeans(AnyPrior())

@@ -4,14 +4,14 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, cast
 
-from verify.kernel.counts.subject import CountSubject, CountTable
-from verify.kernel.noise import Noise, Normal
 from verify.errors import BadInput
 from verify.explain.prior import Prior, naming, prior_in
 from verify.explain.subjects import LONGEST_FORMULA, NOUNS, conclusion, typeset
 from verify.formula.grammar import parse
-from verify.formula.wording import Text, as_notebook, as_paper, maths, say, without
+from verify.formula.wording import Text, as_notebook, as_paper, say, without
 from verify.kernel.certificate import Certificate
+from verify.kernel.counts.subject import CountSubject, CountTable
+from verify.kernel.noise import Noise, Normal
 from verify.kernel.recheck import Recheck
 from verify.kernel.subject import Subject
 from verify.kernel.tabulated import Tabulated
@@ -40,7 +40,9 @@ class Answer:
     reason: str
     prior: Prior | None = None
     certificate: Certificate | None = field(default=None, repr=False)
-    subject: Subject | Tabulated | CountSubject | CountTable | None = field(default=None, repr=False)
+    subject: Subject | Tabulated | CountSubject | CountTable | None = field(
+        default=None, repr=False
+    )
     proposal: Proposal | None = field(default=None, repr=False)
     consistent_range: tuple[float, float] | None = field(default=None, repr=False)  # of a table's y
 

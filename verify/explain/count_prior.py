@@ -10,10 +10,10 @@ from flint import arb, arb_poly, ctx
 
 from verify.errors import BadInput, NotShown
 from verify.explain.prior import MOST_LISTED, Prior, constant_in_words
-from verify.formula.typesetting import plain_to_latex, words_to_latex
 from verify.formula.latex import to_latex
 from verify.formula.numbers import show
 from verify.formula.text import shorten, to_text
+from verify.formula.typesetting import words_to_latex
 from verify.kernel.balls import fraction, precision
 from verify.kernel.checks.sign.region import Region
 from verify.kernel.counts.exact import Counts

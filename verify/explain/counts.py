@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING, Any
 
-from verify.formula.wording import joined, say
 from verify.explain.count_prior import CountPrior
 from verify.explain.prior import naming
 from verify.explain.subjects import NOUNS, conclusion, described, tolerances
 from verify.formula.numbers import show
+from verify.formula.wording import joined, say
 from verify.kernel.counts.subject import CountSubject, CountTable
 
 if TYPE_CHECKING:
@@ -40,7 +40,8 @@ def square(subject: CountSubject, found: "NegativeSquare") -> str:
     y, values = found.start, found.values
     if subject.kind == "rule" and found.size == 2 and values[0] > values[1] > 0:
         return say(
-            f"Under any prior the posterior mean never decreases. But $δ({y})$ is ${show(values[0])}$, "
+            "Under any prior the posterior mean never decreases. "
+            f"But $δ({y})$ is ${show(values[0])}$, "
             f"and $δ({y + 1})$ is less by ${show(values[0] - values[1])}$."
         )
     shift = f" + {y}" if y else ""
@@ -82,7 +83,8 @@ def tail(subject: CountSubject, found: "Departure") -> str:
         fault = f"But the {noun} at $y = 0$ would need that atom to have a negative weight."
     return say(
         f"From $y = {found.start}$ on, the {noun} is that of one prior: {{}}. By Carleman's "
-        f"condition, any other that agrees there differs only by an atom at 0. {fault}", other.text
+        f"condition, any other that agrees there differs only by an atom at 0. {fault}",
+        other.text,
     )
 
 
@@ -94,7 +96,8 @@ def prior(subject: CountSubject, found: "ThePrior") -> str:
     return say(
         f"The prior is non-negative, and gives exactly {{}}{UP_TO.get(subject.kind, '')}. {mass} "
         f"{UNIQUENESS[found.unique]} {{}}",
- described(subject), naming(text)
+        described(subject),
+        naming(text),
     )
 
 
@@ -103,8 +106,10 @@ def hankel(subject: CountSubject, found: "Quadrature") -> str:
     atoms = found.nodes.degree() + (not found.at_one.is_zero())
     return say(
         f"A prior gives {{}} exactly when {_moments(subject)}. They are, since the "
-        f"Hankel matrices $M(i + j)$ and $M(i + j + 1)$ are {kind}. Gauss quadrature gives a proper "
-        f"prior with {atoms} atom{'s' * (atoms > 1)}. {UNIQUENESS[found.unique]}", described(subject)
+        f"Hankel matrices $M(i + j)$ and $M(i + j + 1)$ are {kind}. "
+        "Gauss quadrature gives a proper "
+        f"prior with {atoms} atom{'s' * (atoms > 1)}. {UNIQUENESS[found.unique]}",
+        described(subject),
     )
 
 
@@ -132,7 +137,10 @@ def table(subject: CountTable, found: "Separation") -> str:
 def consistent(subject: CountTable, _: "Reproduction") -> str:
     return say(
         "Within its tolerances, the prior reproduces {}{}. {} That says nothing of other counts, "
-        "nor that the prior is the only one.", described(subject), UP_TO.get(subject.kind, ""), tolerances(subject)
+        "nor that the prior is the only one.",
+        described(subject),
+        UP_TO.get(subject.kind, ""),
+        tolerances(subject),
     )
 
 

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from verify.kernel.counts.subject import CountSubject, CountTable
-from verify.kernel.noise import Noise, Normal
 from verify.explain.prose import scripted
 from verify.formula.numbers import show
 from verify.formula.text import shorten, to_text
 from verify.formula.wording import Text, maths, say
+from verify.kernel.counts.subject import CountSubject, CountTable
 from verify.kernel.expr import tree as t
+from verify.kernel.noise import Noise, Normal
 from verify.kernel.subject import Subject
 from verify.kernel.tabulated import Tabulated
 
