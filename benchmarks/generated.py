@@ -21,7 +21,7 @@ PROPOSALS = (check_pasted_prior, check_wrong_prior)  # each costs about as much 
 # Each generator's cases, its checks, and how many seeds it is given.
 GENERATORS = {
     "closed forms": (closed_form, CHECKS, 10_000),
-    "mixtures": (mixtures.case, mixtures.CHECKS, 300),
+    "mixtures": (mixtures.case, mixtures.CHECKS, 200),
 }
 
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 
 from verify.decide.accept import Witness
-from verify.decide.prior.mixture.hints import Helper
+from verify.decide.prior.mixture.hints import Prompter
 from verify.errors import NotShown
 from verify.formula.gaussians import tidy
 from verify.kernel.checks.mixture.giving import variance_of
@@ -18,10 +18,10 @@ from verify.kernel.measure import Mixture
 from verify.kernel.subject import Subject
 
 
-def flaw_of(mixtures: list[Mixture], subject: Subject, helper: Helper) -> Witness:
+def flaw_of(mixtures: list[Mixture], subject: Subject, prompter: Prompter) -> Witness:
     """The fields of a `signed` witness that say what is wrong; or NotShown."""
-    s, hints = variance_of(subject), helper.hints
-    samples = [(m, x) for m in mixtures for x in helper.points(m, closely=True)]
+    s, hints = variance_of(subject), prompter.hints
+    samples = [(m, x) for m in mixtures for x in prompter.points(m, closely=True)]
 
     def first(negative: Callable[[Mixture], t.Node]) -> list[tuple[Mixture, Point]]:
         """For each mixture, the first sample at which a formula is negative."""

@@ -25,7 +25,7 @@ MAX_LEMMAS, LEMMA_WORK = 12, 1e6
 DEGREES = [Fraction(k, 2) for k in (2, -2, 1, -1, 4, -4)]  # of a scale, in another variable
 
 
-class Helper:
+class Prompter:
     """It runs the kernel's own routines, and gives them each hint that they turn out to need."""
 
     def __init__(

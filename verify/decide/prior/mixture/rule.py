@@ -35,9 +35,11 @@ def _as_written(score: t.Node, s: t.Node, region: Region) -> t.Node | None:
 
 
 def _by_factors(score: t.Node, region: Region) -> t.Node:
-    below = _denominators(region.form(score))
-    if len(curved := [tree_of(g) for g in below if not _is_line(g)]) > MAX_FACTORS:
+    form = region.form(score)
+    sums = {g for m in form.terms for g, k in m if k < 0 and isinstance(g, Form) and g.tree.varies}
+    if len(sums) > MAX_FACTORS:  # over one denominator, n fractions have 2ⁿ terms
         raise NoMixture
+    curved = [tree_of(g) for g in _denominators(form) if not _is_line(g)]
     written = [written_out(f, False) for f in (score, *curved)]
     rest, *others = linear_forms([*written, *map(slope, written[1:])], region)
     factors = []

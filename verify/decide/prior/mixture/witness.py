@@ -10,7 +10,7 @@ from typing import NamedTuple
 from verify.decide.accept import Witness, as_json
 from verify.decide.prior import search as closed_form
 from verify.decide.prior.mixture.flaws import flaw_of
-from verify.decide.prior.mixture.hints import Helper, ends_of
+from verify.decide.prior.mixture.hints import Prompter, ends_of
 from verify.decide.prior.mixture.inversion import Inverted, inverted
 from verify.decide.prior.mixture.rule import marginal_of
 from verify.errors import NotShown
@@ -49,17 +49,17 @@ class Question(NamedTuple):
     region: Region  # of y, on which the formula has one branch
     knots: list[t.Node]
 
-    def helper(self, mixtures: list[Mixture]) -> Helper:
-        return Helper(mixtures, self.integrals, self.knots)
+    def prompter(self, mixtures: list[Mixture]) -> Prompter:
+        return Prompter(mixtures, self.integrals, self.knots)
 
-    def giving(self, m: t.Node, mixtures: list[Mixture], helper: Helper) -> Witness:
+    def giving(self, m: t.Node, mixtures: list[Mixture], prompter: Prompter) -> Witness:
         """What the kernel needs to see that m gives the subject, with all the hints."""
         s = variance_of(self.subject)
         known = [term for mixture in mixtures for term in mass.moments(mixture, s)]
         for term in self.integrals:
-            helper.settle(partial(Convergence.require, term=term, known=known))
+            prompter.settle(partial(Convergence.require, term=term, known=known))
         closed = self.subject.kind == "rule" and not self.integrals
-        return helper.fields | ({"marginal": m} if closed else {})
+        return prompter.fields | ({"marginal": m} if closed else {})
 
 
 def search(subject: Subject) -> Iterator[Witness]:
@@ -118,14 +118,14 @@ def _change(node: t.Node) -> Witness | None:
 
 def _prior(question: Question, m: t.Node, wholly: bool) -> Witness:
     m, steps, rest, mixtures = _derivation(question, m, wholly)
-    helper, s, proper = question.helper(mixtures), variance_of(question.subject), True
+    prompter, s, proper = question.prompter(mixtures), variance_of(question.subject), True
     witness: Witness = {"test": "mixture", "derivation": _joined("add", steps)}
     if not forms.is_zero(rest):
         witness["rest"] = closed = _closed_form(question.subject, rest.tree)
         proper = closed["verdict"] == "bayes"
     for mixture in mixtures:
-        helper.settle(partial(_require_prior, mixture, s))
-    return witness | _verdict(mixtures, proper, helper) | question.giving(m, mixtures, helper)
+        prompter.settle(partial(_require_prior, mixture, s))
+    return witness | _verdict(mixtures, proper, prompter) | question.giving(m, mixtures, prompter)
 
 
 def _require_prior(mixture: Mixture, s: t.Node, convergence: Convergence) -> None:
@@ -136,11 +136,11 @@ def _no_prior(question: Question, m: t.Node, wholly: bool) -> Witness:
     m, steps, rest, _ = _derivation(question, m, wholly)
     step = _joined("add", [*steps, *map(_gaussian, plain_gaussians(rest, question.region))])
     mixtures = derive(Fields(as_json(step))).mixtures
-    helper = question.helper(mixtures)
+    prompter = question.prompter(mixtures)
     for mixture in mixtures:
-        helper.settle(partial(Convergence.require, term=Term(mixture.ranges, mixture.marginal)))
-    flaw = flaw_of(mixtures, question.subject, helper)
-    return {"test": "signed", "derivation": step, **flaw, **question.giving(m, mixtures, helper)}
+        prompter.settle(partial(Convergence.require, term=Term(mixture.ranges, mixture.marginal)))
+    flaw = flaw_of(mixtures, question.subject, prompter)
+    return {"test": "signed", "derivation": step, **flaw, **question.giving(m, mixtures, prompter)}
 
 
 def _derivation(
@@ -153,7 +153,7 @@ def _derivation(
         raise NoMixture
     first, *_ = mixtures = derive(Fields(as_json(_joined("add", steps)))).mixtures
     weights = [
-        enclose(t.substitute(first.weight, x)) for x in question.helper([first]).points(first)
+        enclose(t.substitute(first.weight, x)) for x in question.prompter([first]).points(first)
     ]
     if (
         question.subject.kind == "rule"
@@ -199,31 +199,33 @@ def _closed_form(subject: Subject, marginal: t.Node) -> Witness:
     return {"marginal": marginal, **kept}
 
 
-def _verdict(mixtures: list[Mixture], proper: bool, helper: Helper) -> Witness:
-    points = ((m, x) for m in mixtures for x in helper.points(m))
-    if (point := next((x for m, x in points if mass.has_weight(m, x, helper.hints)), None)) is None:
+def _verdict(mixtures: list[Mixture], proper: bool, prompter: Prompter) -> Witness:
+    points = ((m, x) for m in mixtures for x in prompter.points(m))
+    if (
+        point := next((x for m, x in points if mass.has_weight(m, x, prompter.hints)), None)
+    ) is None:
         raise NotShown("the prior may be 0")
     found: Witness = {"verdict": "bayes" if proper else "generalized-bayes", "positive at": point}
     unsettled = []
     for mixture in mixtures:
         try:
-            helper.settle(partial(mass.require_finite_mass, mixture))
+            prompter.settle(partial(mass.require_finite_mass, mixture))
         except NotShown:
-            helper.settle(partial(mass.require_finite_marginal, mixture))
+            prompter.settle(partial(mass.require_finite_marginal, mixture))
             unsettled.append(mixture)
     if not (unsettled and proper):
         return found
     for mixture in unsettled:
-        for point in _slices(mixture, helper):
-            if mass.has_infinite_mass(mixture, point, helper.convergence):
+        for point in _slices(mixture, prompter):
+            if mass.has_infinite_mass(mixture, point, prompter.convergence):
                 return found | {"verdict": "generalized-bayes", "infinite at": point}
     raise NotShown("it was not settled whether the prior is proper")
 
 
-def _slices(mixture: Mixture, helper: Helper) -> Iterator[mass.Point]:
+def _slices(mixture: Mixture, prompter: Prompter) -> Iterator[mass.Point]:
     """No variable fixed; then some of the indices; and then every variable."""
     indices = [over.variable for over in mixture.ranges if over.kind is t.Summation]
-    points = list(helper.points(mixture))
+    points = list(prompter.points(mixture))
     for count in range(len(indices) + 1):
         for names in combinations(indices, count):
             yield {name: points[0][name] for name in names}

@@ -15,6 +15,7 @@ from verify.kernel.expr import tree as t
 from verify.kernel.expr.ranges import ANY, NONNEGATIVE, POSITIVE, Signs
 from verify.kernel.fields import Fields, formula
 from verify.kernel.measure import Over
+from verify.kernel.work import spend
 
 MAX_HINTS = 64
 NAMES = ("t1", "t2", "t3")  # of the variables of a multiple integral, from the outside in
@@ -58,6 +59,7 @@ class Hints(NamedTuple):
         return product(*(pieces(over, self.cuts.get(over.variable, ())) for over in ranges))
 
     def region(self, cell: Sequence[Over]) -> Region:
+        spend(800 * len(cell))
         region = Region().given(*(fact for over in cell for fact in facts_of(over)))
         for over, ((f, signs), where) in product(cell, self.lemmas):
             needed = facts_of(where._replace(variable=over.variable))
