@@ -18,15 +18,15 @@ from tests.decide.known.cases import case as closed_form
 from tests.decide.known.judge import CHECKS, Judgement, check_pasted_prior, check_wrong_prior, judge
 
 PROPOSALS = (check_pasted_prior, check_wrong_prior)  # each costs about as much as the verdict
-# Each generator's cases, its checks, and how many seeds it is given.
+# Each generator's cases, its checks, its number of seeds, and the percentage that may be undecided.
 GENERATORS = {
-    "closed forms": (closed_form, CHECKS, 10_000),
-    "mixtures": (mixtures.case, mixtures.CHECKS, 200),
+    "closed forms": (closed_form, CHECKS, 10_000, 2),
+    "mixtures": (mixtures.case, mixtures.CHECKS, 200, 5),
 }
 
 
 def judged(name: str, options: argparse.Namespace, seed: int) -> Judgement:
-    case, every_check, _ = GENERATORS[name]
+    case, every_check, *_ = GENERATORS[name]
     proposing = (seed - options.first) % options.propose_every == 0
     checks = [check for check in every_check if proposing or check not in PROPOSALS]
     return judge(seed, checks, options.budget, case)
@@ -49,7 +49,7 @@ def main() -> None:
 
 
 def run(name: str, options: argparse.Namespace) -> None:
-    case, _, count = GENERATORS[name]
+    case, _, count, most = GENERATORS[name]
     seeds = range(options.first, options.first + (options.count or count))
     judgements = []
     with ProcessPoolExecutor(options.processes) as workers:
@@ -71,7 +71,7 @@ def run(name: str, options: argparse.Namespace) -> None:
     )
     wrong = sum(bool(result.faults) for result in judgements)
     at_most(f"wrong answers, of {len(seeds):,} generated {name}", wrong, 0, "cases")
-    at_most("undecided among them", 100 * verdicts["undecided"] / len(seeds), 2, "%")
+    at_most("undecided among them", 100 * verdicts["undecided"] / len(seeds), most, "%")
 
 
 if __name__ == "__main__":

@@ -126,6 +126,8 @@ def test_a_deep_derivation_is_refused():
         ("exp(x*log(1000))/gamma(x + 1)", None, True),
         ("log(x^2 + 2) - log(x^2)", None, True),
         ("log(x + 2) - log(x)", None, False),
+        ("log((x + 1)^2 + 2) - log((x + 1)^2)", None, True),
+        ("x*log((x + 1)^2 + 2) - x*log((x + 1)^2)", None, False),
         ("hyperu(1/2, 1, x^2)", None, False),
         ("besselk(1, x)", "0", False),
         ("besselk(0.9, x)", "0", True),

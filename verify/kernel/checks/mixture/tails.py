@@ -112,10 +112,11 @@ class _Finer(Orders):
 
     def _log(self, u: Growth) -> Growth:
         order, c, _ = self._lead(u, 1)
-        if order[3] or (order, c) == (FLAT, ONE):
+        v = u.times(Growth({tuple(-k for k in order): c**-1})).plus(Growth({FLAT: -ONE}))
+        if order[3] or FLAT in v.terms:
             return super()._log(u)
-        ratio = u.times(Growth({tuple(-k for k in order): c**-1}))
-        return super()._log(Growth({order: c})).plus(super()._log(ratio))
+        second = v.times(v).times(Growth({FLAT: -HALF}))  # log(1 + v) = v − v²/2 + o(v²)
+        return super()._log(Growth({order: c})).plus(v).plus(second).plus(Growth({}, second.size))
 
     def _call(self, name: str, u: Growth) -> Growth:
         if name != "erfc" or (u.size or FLAT) <= FLAT:
