@@ -90,15 +90,22 @@ def in_a_fresh_process():
 
 def whole_command(folder):
     np.savetxt(folder / "z.txt", z_scores(6000))
-    elapsed, _ = command("fit", str(folder / "z.txt"))
-    at_most("verify fit: all methods on 6,000 z-scores, verdicts and distances", elapsed, 20, "s")
+    elapsed, _ = command("fit", str(folder / "z.txt"), "--output", str(folder / "out.csv"))
+    at_most("verify fit: all methods on 6,000 z-scores, with intervals", elapsed, 10, "s")
+
+    se = np.exp(np.random.default_rng(1).uniform(-1, 1, 1_000_000))
+    rows, path = np.column_stack([z_scores(len(se), se), se]), folder / "rows.csv"
+    np.savetxt(path, rows, fmt="%.6f", delimiter=",", header="y,se", comments="")
+    elapsed, peak = command("fit", str(path), "--se", "se", "--output", str(folder / "out.csv"))
+    at_most("verify fit: a million rows with standard errors and --output", elapsed, 20, "s")
+    at_most("its peak memory", peak, 1000, "MB")
 
 
 def cost(y, method, se):
-    """Processor seconds and peak bytes to fit, and to give every row its posterior."""
+    """Processor seconds and peak bytes to fit, and to give every row its mean, sd and interval."""
 
     def work():
-        fit(y, method, se=se).posterior(y, se)
+        fit(y, method, se=se).estimate(y, se)
 
     tracemalloc.start()
     work()
@@ -111,7 +118,7 @@ def growth():
     """Ten times the data may cost ten times as much, and a little more for sorting and caches."""
     for name in [*NORMAL, "npmle with standard errors", "robbins"]:
         costs = []
-        for n in (200_000, 2_000_000):
+        for n in (100_000, 1_000_000):
             random = np.random.default_rng(1)
             se = np.exp(random.uniform(-1, 1, n)) if "errors" in name else None
             y = z_scores(n, 1.0 if se is None else se)
@@ -119,7 +126,7 @@ def growth():
                 cost(random.poisson(y**2) if name == "robbins" else y, name.split()[0], se)
             )
         slower, larger = np.log10(costs[1] / costs[0])
-        at_most(f"{name}: time as a power of n ({costs[1][0]:.2f} s at 2e6)", slower, 1.2, "")
+        at_most(f"{name}: time as a power of n ({costs[1][0]:.2f} s at 1e6)", slower, 1.2, "")
         at_most(f"{name}: memory as a power of n ({costs[1][1] / 1e6:.0f} MB)", larger, 1.02, "")
 
 

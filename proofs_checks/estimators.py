@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 from scipy.integrate import quad
 from scipy.sparse.linalg import spsolve
-from scipy.special import ndtri
+from scipy.special import ndtr, ndtri
 from sympy import Expr, Function, Rational, Symbol, integrate, log, sqrt, symbols
 
 from proofs_checks._notation import F, m, phi
@@ -20,6 +20,7 @@ from verify.claims import (
     mutant,
     negative,
     nonnegative,
+    notes,
     paper,
     positive,
     quantity,
@@ -144,6 +145,52 @@ def npmle(max_steps: int = 300) -> Steps:
         "average of $D - 1$",
     )
     yield judged(fitted, "bayes", "The fitted marginal has a prior")
+
+
+MU = np.linspace(-12, 12, 481)
+SLAB = np.exp(-(MU**2) / 18)
+EFFECTS = {
+    "normal": np.exp(-(MU**2) / 2),
+    "heavy-tailed": (3 + MU**2) ** -2,
+    "skewed": np.exp(-MU / 1.5) * (MU >= 0),
+    "two-point": np.isclose(abs(MU), 2) * 1.0,
+    "sparse": 0.9 * np.isclose(MU, 0) + 0.1 * SLAB / SLAB.sum(),
+}
+
+
+@claim(
+    "estimators.coverage",
+    source=notes("Adaptive credible sets"),
+    uses=["estimators.npmle"],
+    by_example=True,
+)
+@mutant("the plug-in sd, which takes the fitted prior for the true one", plug_in=True)
+@mutant("the sd doubled, which covers and is too wide", padding=2)
+def coverage(plug_in: bool = False, padding: float = 1, size: int = 10) -> Steps:
+    r"""With a prior on the prior, the NPMLE's mean $\pm 1.96$ sd and its 95% interval can cover 90%
+    of ten effects, and 85% of the most extreme, with an sd at most 1.6 times the true error.
+
+    For each of five priors the sample is a typical one: the quantiles of the marginal. Given it,
+    the chance that an effect is covered comes from Bayes' rule under the true prior.
+    """
+    extremes = []
+    for name, prior in EFFECTS.items():
+        marginal = ndtr(MU[::4, None] - MU) @ prior / prior.sum()
+        data = np.interp((np.arange(size) + 0.5) / size, marginal, MU[::4])
+        truth = prior * np.exp(-((data[:, None] - MU) ** 2) / 2)
+        truth /= truth.sum(axis=1, keepdims=True)
+        fitted, instance = fit(data), f"{size} {name} effects"
+        mean, sd, lower, upper = (column[:, None] for column in fitted.estimate(data))
+        sd = np.sqrt(fitted.implied_variance(data))[:, None] if plug_in else padding * sd
+        near = (truth * (abs(MU - mean) <= 1.96 * sd)).sum(axis=1)
+        inside = (truth * (lower <= MU) * (upper >= MU)).sum(axis=1)
+        ratio = np.sqrt(np.sum(sd**2) / np.sum(truth * (MU - mean) ** 2))
+        yield less(0.9, near.mean(), r"The coverage of mean $\pm 1.96$ sd").on(instance)
+        yield less(0.9, inside.mean(), "The coverage of the interval").on(instance)
+        yield less(ratio, 1.6, "The sd over the true error").on(instance)
+        extremes.append(min(near[-1], inside[-1]))
+    says = "The lesser of the two coverages at the largest value"
+    yield less(0.85, np.mean(extremes), says).on("the five samples, on average")
 
 
 @claim("estimators.convex-mle", source=paper("Section 3"), uses=["convexity.gaussian"])

@@ -148,3 +148,17 @@ def test_a_method_that_fails_leaves_no_certificate_of_an_earlier_fit(cli, tmp_pa
         (tmp_path / "y.csv").write_text(lines(values))
         assert cli(*args).returncode == 0
         assert bool(list((tmp_path / "proofs").glob("lindsey*.json"))) == saved
+
+
+def test_intervals_follow_the_level_and_the_prior_follows_the_standard_errors(cli, tmp_path):
+    se = np.where(np.arange(100) % 10, 0.1, 1)
+    y = np.random.default_rng(0).normal(3 * (se == 1), se)
+    table = "y,se\n" + lines(f"{a},{b}" for a, b in zip(y, se, strict=True))
+    args = "fit", "-", "--se", "se", "--json", "--at", 0
+    document = strict(cli(*args, "--level", 0.8, "--output", "out.csv", stdin=table))
+    assert document["dependence"]["shift"] == pytest.approx([0, 3], abs=0.7)
+    expected = fit(y, se=se).estimate(y, se, level=0.8)
+    for name in ("lower", "upper"):
+        written = [float(row[name]) for row in rows(tmp_path / "out.csv")]
+        assert written == pytest.approx(getattr(expected, name))
+    assert strict(cli(*args, "--independent", stdin=table))["dependence"] is None

@@ -85,6 +85,8 @@ def distance(rule: NormalRule, sample: Sample, budget: float) -> "Distance | Non
     """Bounds on the least, over priors, of max |δ − δ_F| on the data's range."""
     from verify.decide import nearest
 
+    if sample.dwarfs_its_noise:  # the search would spend its whole budget, and bound nothing
+        return None
     question = {rule.kind.replace("-", "_"): rule.formula(), "sigma": exactly(rule.sigma)}
     interval = exactly(sample.low).value, exactly(sample.high).value
     try:

@@ -12,7 +12,9 @@ from numpy.typing import ArrayLike
 from verify.errors import BadInput
 from verify.estimators import display, judgement, risk
 from verify.estimators.dependence import Dependence, DependentRule
+from verify.estimators.hierarchy.posterior import hierarchy
 from verify.estimators.methods.npmle import OPTIMAL_GAP
+from verify.estimators.rules.conjugate import NormalPrior
 from verify.estimators.rules.mixture import AtomicPrior
 from verify.estimators.rules.rule import NormalRule, Posterior, PriorRule, Rule
 from verify.estimators.sample import CHUNK, Array, Counts, Sample, as_numbers
@@ -153,6 +155,8 @@ class Fit:
         """Stein's estimate of the mean squared error on these data, the fitting included."""
         if isinstance(self.data, Counts) or self.fixed_rule_sure is None:
             return None
+        if isinstance(self.rule, NormalPrior) and self.dependence is None:
+            return self.fixed_rule_sure + hierarchy(self.data).optimism(self.data)
         try:
             return self.fixed_rule_sure + risk.optimism(self._refitted, self.data)
         except BadInput:

@@ -11,10 +11,11 @@ import numpy as np
 
 from verify.errors import BadInput
 from verify.estimators.rules.rule import Rule
-from verify.estimators.sample import Array, Sample, run_starts
+from verify.estimators.sample import Array, Sample, in_order, run_starts
 
 NUDGE = 0.1  # in noise widths: enough to carry values across a histogram's bins
 DRAWS = 3
+MOST_REFITTED = 20_000
 BIAS = 0.01  # the most that is put up with, as a share of the noise's variance
 
 
@@ -56,16 +57,23 @@ def _rounding_matters(rule: Rule, sample: Sample) -> bool:
 
 
 def optimism(estimator: Callable[[Sample], Rule], sample: Sample) -> float:
-    """What the fit's dependence on the data adds, by refitting with random signs (Ye, 1998)."""
-    random = np.random.default_rng(0)
+    """What the fit's dependence on the data adds, by refitting with random signs (Ye, 1998).
+
+    It is 2σ²/n for each degree of freedom. These grow slowly with n, so those of a large sample
+    are measured once, on a random part of it.
+    """
+    random, n, draws = np.random.default_rng(0), sample.n, DRAWS
+    if n > MOST_REFITTED:
+        rows = np.sort(random.choice(n, MOST_REFITTED, replace=False))
+        sample, draws = in_order(sample.y[rows], sample.se[rows]), 1
     total = 0.0
-    for _ in range(DRAWS):
+    for _ in range(draws):
         direction = sample.se * random.choice([-1.0, 1.0], sample.n)
         up, down = (estimator(sample.moved(side * direction)) for side in (NUDGE, -NUDGE))
         _require_smooth(up, sample.moved(NUDGE * direction))
         change = [up.posterior(*run).mean - down.posterior(*run).mean for run in sample.chunks()]
         total += float(direction @ np.concatenate(change)) / (2 * NUDGE)
-    return 2 * total / (DRAWS * sample.n)
+    return 2 * total / (draws * n)
 
 
 def _require_smooth(rule: Rule, sample: Sample) -> None:

@@ -50,6 +50,22 @@ class Hierarchy:
         result[np.arange(len(result)) != 1] += self.centre
         return result
 
+    @one_thread()
+    def optimism(self, sample: Sample) -> float:
+        """What the fitting adds to SURE for the rule of the mean prior, with no need to refit.
+
+        Moving a row tilts each draw by its score. So the row's estimate gains a slope of V/se²,
+        where V is the variance of the draws' own estimates, weighted by their likelihoods.
+        """
+        rows = slice(None, None, 1 + sample.n // 2000)
+        x, se = (sample.y[rows, None] - self.centre) / self.unit, sample.se[rows, None] / self.unit
+        likelihood = _relative(self.components.log_marginal(x, se))
+        m = likelihood @ self.draws.T
+        shift = (likelihood * (self.components.given(x, se).mean - x)) @ self.draws.T / m
+        m /= m.sum(axis=1, keepdims=True)
+        shift -= (m * shift).sum(axis=1, keepdims=True)
+        return 2 * self.unit**2 * float((m * shift**2).sum(axis=1).mean())
+
     def _line(self, x: Array, noise: float, tails: tuple[float, ...]) -> Array:
         """The summary at one level of noise. Where the components are sparse, so is the table."""
         places = np.unique(self.components.mean)

@@ -12,6 +12,7 @@ from verify.estimators.sample import Array, Counts, Sample
 
 LOSS = 0.01  # the most that one merger may take from the data's expected log-likelihood
 MOST_ROWS = 3000  # in that sum, so that the mixture stays short
+LONGEST = 100  # components; past this, mergers may cost more
 
 
 def hierarchical(sample: Sample) -> NormalPrior:
@@ -41,16 +42,19 @@ def _merged(components: Components, weights: Array, se: float, n: int) -> Array:
         return np.asarray(a[0] * np.log(a[2] + noise) / 2)
 
     table = np.array([weights, components.mean, components.variance])
+    allowed = LOSS / min(n, MOST_ROWS)
     while True:
         a, b = table[:, :, None], table[:, None, :]
         loss = entropy(joined(a, b)) - entropy(a) - entropy(b)
         np.fill_diagonal(loss, np.inf)
         partner, least = loss.argmin(axis=1), loss.min(axis=1)
-        free, gone = least < LOSS / min(n, MOST_ROWS), []
+        free, gone = least < allowed, []
         for i in np.argsort(least):
             if free[i] and free[j := partner[i]]:
                 table[:, i], free[[i, j]] = joined(table[:, i], table[:, j]), False
                 gone.append(j)
         if not gone:
-            return table[:, np.argsort(table[1])]
+            if table.shape[1] <= LONGEST:
+                return table[:, np.argsort(table[1])]
+            allowed *= 2
         table = np.delete(table, gone, axis=1)
