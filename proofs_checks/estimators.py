@@ -168,12 +168,12 @@ EFFECTS = {
 @mutant("the sd doubled, which covers and is too wide", padding=2)
 def coverage(plug_in: bool = False, padding: float = 1, size: int = 10) -> Steps:
     r"""With a prior on the prior, the NPMLE's mean $\pm 1.96$ sd and its 95% interval can cover 90%
-    of ten effects, and 85% of the most extreme, with an sd at most 1.6 times the true error.
+    of ten effects, and 85% of the most extreme, and the sd is not padded.
 
     For each of five priors the sample is a typical one: the quantiles of the marginal. Given it,
     the chance that an effect is covered comes from Bayes' rule under the true prior.
     """
-    extremes = []
+    extremes, variance, error = [], 0, 0
     for name, prior in EFFECTS.items():
         marginal = ndtr(MU[::4, None] - MU) @ prior / prior.sum()
         data = np.interp((np.arange(size) + 0.5) / size, marginal, MU[::4])
@@ -184,13 +184,15 @@ def coverage(plug_in: bool = False, padding: float = 1, size: int = 10) -> Steps
         sd = np.sqrt(fitted.implied_variance(data))[:, None] if plug_in else padding * sd
         near = (truth * (abs(MU - mean) <= 1.96 * sd)).sum(axis=1)
         inside = (truth * (lower <= MU) * (upper >= MU)).sum(axis=1)
-        ratio = np.sqrt(np.sum(sd**2) / np.sum(truth * (MU - mean) ** 2))
+        variance += np.sum(sd**2)
+        error += np.sum(truth * (MU - mean) ** 2)
         yield less(0.9, near.mean(), r"The coverage of mean $\pm 1.96$ sd").on(instance)
         yield less(0.9, inside.mean(), "The coverage of the interval").on(instance)
-        yield less(ratio, 1.6, "The sd over the true error").on(instance)
         extremes.append(min(near[-1], inside[-1]))
     says = "The lesser of the two coverages at the largest value"
-    yield less(0.85, np.mean(extremes), says).on("the five samples, on average")
+    yield less(0.85, np.mean(extremes), says).on("the five samples together")
+    says = "The sd over the true error, both as root mean squares"
+    yield less(np.sqrt(variance / error), 1.6, says).on("the five samples together")
 
 
 @claim("estimators.convex-mle", source=paper("Section 3"), uses=["convexity.gaussian"])

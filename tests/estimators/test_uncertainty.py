@@ -153,3 +153,13 @@ def test_least_squares_that_fails_stops_only_its_own_methods(monkeypatch):
     monkeypatch.setattr(solver, "nnls", exhausted)
     comparison = compare(SCREEN["z"], ["npmle", "score-matching-convex", "kde"])
     assert [fitted.method for fitted in comparison.fits] == ["kde"]
+
+
+def test_the_hierarchical_rule_for_counts_is_bayes_and_near_the_true_priors():
+    counts = np.arange(40)
+    times = np.rint(5000 * nbinom.pmf(counts, 3, 1 / 3))
+    fitted = fit(counts, "hierarchical", counts=True, frequency=times)
+    mean, sd, _, _ = fitted.estimate([1, 6])
+    assert mean == pytest.approx(np.array([4, 9]) * 2 / 3, rel=0.05)
+    assert sd == pytest.approx(np.array([2, 3]) * 2 / 3, rel=0.1)
+    assert fitted.verdict == "bayes"

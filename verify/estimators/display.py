@@ -10,7 +10,6 @@ import numpy as np
 from scipy.special import chdtr
 
 from verify.estimators.dependence import Dependence
-from verify.estimators.rules.conjugate import ConjugatePrior, GammaPrior
 from verify.estimators.rules.mixture import AtomicPrior
 from verify.estimators.rules.rule import PriorRule
 from verify.estimators.sample import Counts, Sample
@@ -128,21 +127,18 @@ def cautions(fit: "Fit") -> list[str]:
         place = f"{where:{decimals(fit.data)}}, where the rule decreases"
         place = f"{where:.0f}" if isinstance(fit.data, Counts) else place
         said.append(f"The implied variance is negative: {variance:.3g} at y = {place}.")
-    if fit.prior is not None:
+    if fit.kkt_gap is not None:
         gap = f"{fit.kkt_gap:.1e}"
         said.append(
             f"The fit is optimal: its gap is {gap}."
             if fit.optimal
             else f"The solver stopped short of the maximum: the gap is {gap}."
         )
+    if fit.prior is not None and fit.kkt_gap is not None:
         said.append(f"The prior is {_atoms_in_words(fit.prior, fit.data)}.")
-    elif isinstance(fit.rule, ConjugatePrior):
-        family = "gamma" if isinstance(fit.rule, GammaPrior) else "normal"
+    elif isinstance(fit.rule, PriorRule):
         (mean, variance), form = fit.rule.moments(), decimals(fit.data)
-        said.append(
-            f"The prior is a mixture of {family}s, {len(fit.rule.weights)} in all, with mean "
-            f"{mean:{form}} and sd {math.sqrt(variance):{form}}."
-        )
+        said.append(f"The prior has mean {mean:{form}} and sd {math.sqrt(variance):{form}}.")
     elif isinstance(fit.data, Counts):
         said.append(
             "The raw formula gives 0 just below a count that never occurs, as at the largest "

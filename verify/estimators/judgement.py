@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from verify.errors import BadInput
+from verify.estimators.methods.convex_mle import StepRule
 from verify.estimators.methods.robbins import RobbinsRule
 from verify.estimators.rules.conjugate import NormalPrior
 from verify.estimators.rules.mixture import AtomicPrior, KernelRule, NormalMixture
 from verify.estimators.rules.rule import NormalRule, Rule, exactly
+from verify.estimators.rules.spline import SplineRule
 from verify.estimators.sample import Sample
 from verify.kernel.balls import precision
 from verify.kernel.counts.subject import CountSubject
@@ -20,6 +23,8 @@ if TYPE_CHECKING:
     from verify.decide.accept import Witness
     from verify.decide.answer import Answer
     from verify.decide.nearest import Distance
+
+MANY_KNOTS = 150
 
 
 @precision(53, 10)  # time spent waiting for another thread is not taken from the budget
@@ -60,7 +65,8 @@ def verdict_on_counts(rule: Rule) -> "Answer":
 
 
 def _from_its_form(rule: NormalRule, subject: Subject) -> Iterator["Witness"]:
-    """A mixture of thousands of terms could outlast a search, and needs none."""
+    """A fit of hundreds of terms could outlast a search, and needs none."""
+    from verify.decide.accept import at_precisions
     from verify.decide.moments import proposals_at
 
     if isinstance(rule, NormalMixture):
@@ -75,6 +81,10 @@ def _from_its_form(rule: NormalRule, subject: Subject) -> Iterator["Witness"]:
             for w, m, v in zip(*columns, strict=True)
         ]
         yield {"test": "prior", "verdict": "bayes", "prior": prior, "multiple": "sqrt(2*pi)"}
+    elif isinstance(rule, SplineRule | StepRule) and len(rule.knots) > MANY_KNOTS:
+        middles = (rule.knots[:-1] + rule.knots[1:]) / 2
+        for a, b in pairwise(exactly(y).value for y in middles[:: len(middles) // 4]):
+            yield from at_precisions({"test": "pieces", "from": a, "via": [], "to": b}, [256])
     elif isinstance(rule, KernelRule) and rule.kernels.sigma < rule.sigma:
         # Far to the right only the last kernel counts, and there c″ tends to 1/σ² − 1/h².
         place = exactly(rule.kernels.atoms[-1] + 100 * rule.kernels.sigma)

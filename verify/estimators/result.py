@@ -104,7 +104,7 @@ class Fit:
 
     @property
     def prior(self) -> AtomicPrior | None:
-        """The NPMLE's `atoms` and `weights`. None for the other methods."""
+        """The `atoms` and `weights` of a fitted prior that has them, as the NPMLE's does."""
         return self.rule if isinstance(self.rule, AtomicPrior) else None
 
     @property
@@ -226,7 +226,7 @@ class Fit:
             document["distance"] = self.distance.as_json()
         elif self.is_bayes:
             document["distance"] = {"lower": 0.0, "upper": 0.0}
-        if self.prior is not None:
+        if self.kkt_gap is not None:
             document |= {"kkt_gap": finite(self.kkt_gap), "optimal": self.optimal}
         return document | {"parameters": self.rule.parameters(), "notes": self.notes}
 

@@ -1,20 +1,25 @@
-"""Bayes rules of priors that are mixtures of normals, or of gammas for counts."""
+"""The Bayes rule of a prior that is a mixture of normals."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from verify.estimators.blocks import PAIRS
-from verify.estimators.hierarchy.components import Components
+from verify.estimators.hierarchy.components import Normals
 from verify.estimators.rules.rule import NormalRule, Posterior, PriorRule, exactly, offset
 from verify.estimators.sample import Array
 from verify.kernel.expr import tree as t
 
 
 @dataclass(frozen=True, eq=False)
-class ConjugatePrior(PriorRule):
-    components: Components
+class NormalPrior(PriorRule, NormalRule):
+    """The noise is `sigma` unless stated."""
+
+    components: Normals
     weights: Array
+    sigma: float
+
+    kind = "density"
 
     def posterior(self, y: Array, se: Array) -> Posterior:
         result, size = np.empty((3, len(y))), PAIRS // len(self.weights)
@@ -37,19 +42,6 @@ class ConjugatePrior(PriorRule):
     def parameters(self) -> dict[str, object]:
         means, variances = self.components.mean.tolist(), self.components.variance.tolist()
         return {"means": means, "variances": variances, "weights": self.weights.tolist()}
-
-
-class GammaPrior(ConjugatePrior):
-    """A mixture of gammas, for a Poisson rate."""
-
-
-@dataclass(frozen=True, eq=False)
-class NormalPrior(ConjugatePrior, NormalRule):
-    """A mixture of normals, under normal noise, which is `sigma` unless stated."""
-
-    sigma: float
-
-    kind = "density"
 
     def formula(self) -> t.Node:
         terms = []

@@ -93,11 +93,8 @@ def _prior(panel: Any, comparison: Comparison, oracle: AtomicPrior | None, y: Ar
     band = panel.fill_between(mu, low, high, color=colour, alpha=0.15, lw=0)
     panel.legend([band], ["95% of draws"], loc="upper left", frameon=False)
     panel.plot(mu, draws @ posterior.weights, color=colour, ls="-", lw=1.5)
-    atomic = [
-        (oracle, UNDER),
-        *((fit.prior, {"color": style.INK, "ls": "-"}) for fit in comparison.fits),
-    ]
-    for prior, look in atomic:
+    npmle = next((fit.prior for fit in comparison.fits if fit.method == "npmle"), None)
+    for prior, look in ((oracle, UNDER), (npmle, {"color": style.INK, "ls": "-"})):
         if prior is not None:
             places = np.concatenate(
                 [[min(y[0], prior.atoms[0])], prior.atoms, [max(y[-1], prior.atoms[-1])]]
