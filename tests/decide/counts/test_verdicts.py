@@ -5,6 +5,7 @@ import math
 
 import pytest
 import sympy
+from scipy import stats
 
 from tests.decide.counts.examples import AT_200_TRIALS, EVERYDAY
 from tests.decide.counts.questions import judge
@@ -185,3 +186,12 @@ def test_a_python_function_is_judged_at_the_counts():
 def test_fits_have_certificates(counts):
     assert recheck(fit(counts, "robbins").answer.certificate).verdict == "not-bayes"
     assert recheck(fit(counts, "npmle", counts=True).answer.certificate).verdict == "bayes"
+
+
+def test_long_tables():
+    y = range(600)
+    spread = [f"{m:.6g}" for m in stats.nbinom.pmf(y, 3, 0.01)]
+    narrow = [f"{m:.8g}" for m in stats.binom.pmf(y[:200], 2000, 0.05)]
+    for column, verdict in (spread, "consistent"), (narrow, "not-bayes"):
+        table = tabulate(range(len(column)), density=column, **noise(None))
+        assert table_verdict(table, budget=200).verdict == verdict

@@ -5,6 +5,7 @@ Farkas's witness against them. Rows and means are added as they are needed.
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 
@@ -39,7 +40,8 @@ class Inequalities:
     least 1, on a scale that its own ratios suggest.
     """
 
-    def __init__(self, table: CountTable, width: float) -> None:
+    def __init__(self, table: CountTable, width: float, first: int = 0) -> None:
+        self.first = first  # the place of its first row in the whole table
         self.table, self.is_rule, self.width = table, table.kind == "rule", width
         self.y = y = np.array([float(row.y) for row in table.rows])
         self.tolerance = np.array([float(row.tolerance) for row in table.rows])
@@ -97,7 +99,8 @@ def solved(system: Inequalities, reach: float, deadline: Deadline) -> Iterator[W
     for _ in deadline.during(range(ROUNDS)):
         columns, scales = system.columns(x)
         matrix = np.hstack([columns[rows], np.eye(len(rows))])
-        solution = nnls(matrix, limits[rows], maxiter=30 * matrix.shape[1])[0]
+        if (solution := _least_squares(matrix, limits[rows])) is None:
+            return
         used = np.flatnonzero(weights := solution[: len(x)])
         excess = columns[:, used] @ weights[used] - limits
         if (excess[rows] < 0.01).all():
@@ -115,6 +118,30 @@ def solved(system: Inequalities, reach: float, deadline: Deadline) -> Iterator[W
         if depths.min() > -1e-11 * dual.max() or (system.width < 1 and gain < dual @ dual / 1e3):
             return
         x = np.unique(np.r_[system.grid(reach), x[used], places[depths < 0], _beside(x, used)])
+
+
+def centred(system: Inequalities, deadline: Deadline) -> Iterator[Witness]:
+    """A long density is fitted to the middle of its rows, which are moved as far as they may be."""
+    count, x = len(system.y), system.grid(4)
+    columns, scales = system.columns(x)
+    high, low = system.limits[:count], -system.limits[count:]
+    target = (high + low) / 2
+    for _ in deadline.during(range(ROUNDS)):
+        if (weights := _least_squares(columns[:count], target)) is None:
+            return
+        fitted, used = columns[:count] @ weights, np.flatnonzero(weights)
+        if ((low <= fitted) & (fitted <= high)).all():
+            yield _prior(system.table, x[used], np.log(weights[used]) - scales[used])
+            return
+        if (abs(fitted - target) > 3).any():
+            return
+        target = np.clip(fitted, low + 0.08, high - 0.08)
+
+
+def _least_squares(matrix: Array, target: Array) -> Array | None:
+    with suppress(RuntimeError, ValueError):  # it did not converge, or a number overflowed
+        return nnls(matrix, target, maxiter=30 * matrix.shape[1])[0]
+    return None
 
 
 def _beside(x: Array, used: Array) -> Array:
@@ -153,7 +180,11 @@ def _weights(system: Inequalities, rows: Array, dual: Array) -> Witness:
         margin = -(weights @ system.limits) + (system.width - 1) * weights.sum()
         weights[touched] += margin / (2 * len(touched) * system.limits[touched])
     side, index = np.divmod(kept := np.flatnonzero(weights), count)
-    return separation(index.tolist(), (1 - 2 * side).tolist(), np.log(weights[kept]) - unit[index])
+    return separation(
+        (index + system.first).tolist(),
+        (1 - 2 * side).tolist(),
+        np.log(weights[kept]) - unit[index],
+    )
 
 
 def _prior(table: CountTable, x: Array, logs: Array) -> Witness:

@@ -1,7 +1,6 @@
 """Is a table of counts Bayes? A prior that reproduces it, or weights against all."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from math import ceil, floor, inf
 from typing import Any
@@ -11,7 +10,7 @@ import numpy as np
 from verify.decide.accept import Witness
 from verify.decide.answer import Answer
 from verify.decide.counts.answer import CountAnswer, first_accepted
-from verify.decide.counts.inequalities import Inequalities, solved
+from verify.decide.counts.inequalities import FIRST_ROWS, Inequalities, centred, solved
 from verify.decide.counts.proposal import atoms_of
 from verify.decide.counts.rows import (
     exponential,
@@ -95,6 +94,20 @@ def witnesses(table: CountTable, deadline: Deadline) -> Iterator[Witness]:
     A prior whose means stay near the counts is preferred to one that is mostly far beyond them.
     """
     yield from plain_witnesses(table)
-    with suppress(RuntimeError, ValueError), np.errstate(all="ignore"):  # from least squares
-        for width, reach in (0.98, 0.5), (0.98, 1.5), (0.98, 4), (0.98, inf), (1.01, inf):
-            yield from solved(Inequalities(table, width), reach, deadline)
+    with np.errstate(all="ignore"):
+        if table.kind != "rule" and len(table.rows) > FIRST_ROWS:
+            yield from centred(Inequalities(table, 0.98), deadline.share(0.3))
+        for reach in (inf,) if table.noise.trials else (0.5, 4, inf):
+            yield from solved(Inequalities(table, 0.98), reach, deadline)
+        for first, end in deadline.during(_windows(len(table.rows))):
+            window = Inequalities(replace(table, rows=table.rows[first:end]), 1.01, first)
+            yield from solved(window, inf, deadline)
+
+
+def _windows(count: int) -> Iterator[tuple[int, int]]:
+    """Runs of rows, the shortest first, which give short witnesses; and last the whole table."""
+    for size in 8, 32:
+        if size < count:
+            starts = np.linspace(0, count - size, min(2 * count // size, 24)).astype(int)
+            yield from ((first, first + size) for first in starts.tolist())
+    yield 0, count

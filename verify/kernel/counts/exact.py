@@ -147,12 +147,16 @@ class Counts:
         return reduce(mul, parts)
 
     def _gamma_of_shift(self, u: Sum, p: Sum) -> Sum:
-        for index, base in enumerate([*self.gammas, u]):
-            if (gap := (u - base).rational) is not None and gap.q == 1 and abs(gap) <= NEARBY:
-                self.gammas += [u] * (index == len(self.gammas))
+        index, gap = len(self.gammas), 0
+        for k, known in enumerate(self.gammas):
+            if (n := (u - known).rational) is not None and n.q == 1 and abs(n) <= NEARBY:
+                index, gap = k, int(n)
                 break
-        steps = [self._raised(base + j, p) for j in range(int(gap))]
-        steps += [self._raised(base + j, -p) for j in range(int(gap), 0)]
+        else:
+            self.gammas.append(u)
+        base = self.gammas[index]
+        steps = [self._raised(base + j, p) for j in range(gap)]
+        steps += [self._raised(base + j, -p) for j in range(gap, 0)]
         return reduce(mul, steps, _unknown(f"gamma {index}", p))
 
     def _gamma_of_constant(self, u: Sum) -> Sum:

@@ -222,7 +222,7 @@ def read_prior(witness: Fields, noise: CountNoise) -> list[Part]:
     families = ("atom", "beta") if noise.trials else ("atom", "gamma", "product", "mixture")
     parts = []
     for fields in map(Fields, witness.items("prior", MAX_PARTS, dict)):
-        spend(100)
+        spend(100 + 5 * len(str(fields.document)))  # for the formulas of its moments
         parts.append(READERS[fields.choice("family", *families)](fields))
     if not parts:
         raise NotShown("its prior is empty")

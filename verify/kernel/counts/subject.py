@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from verify.errors import BadInput
+from verify.kernel.balls import ball
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.strict import formula
 from verify.kernel.fields import Fields
@@ -57,7 +58,7 @@ class CountTable:
         last = self.noise.trials or MAX_COUNT
         for row in self.rows:
             if row.y.denominator != 1 or row.y_tolerance or not 0 <= row.y <= last:
-                y = f"{float(max(min(row.y, 10**300), -(10**300))):.16g}"
+                y = f"{float(ball(row.y)):.16g}"
                 raise BadInput(f"y = {y} in the table is not a count from 0 to {last:,}")
 
 
