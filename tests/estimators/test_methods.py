@@ -187,4 +187,4 @@ def test_robbins_shows_its_zeros_and_undefined_values():
     )
     assert fitted.implied_variance(0) == pytest.approx(-0.16)
     assert fitted.negative_variance
-    assert (fitted.verdict, fitted.sure, fitted.bounds) == (None, None, None)
+    assert (fitted.verdict, fitted.sure, fitted.bounds) == ("not-bayes", None, None)
