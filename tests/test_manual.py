@@ -71,9 +71,12 @@ def test_the_reference_names_every_option(cli):
             assert option in manual, f"verify {name} {option}"
 
 
-def test_the_claims_page_shows_the_example_file():
-    example = (ROOT / "examples/my_claims.py").read_text(encoding="utf-8")
-    assert ("python", example) in blocks(ROOT / "docs/claims.md", "python")
+@pytest.mark.parametrize(
+    "page, file", [("claims.md", "my_claims.py"), ("exercises.md", "linear_rule.py")]
+)
+def test_the_page_shows_the_example_file(page, file):
+    example = (ROOT / "examples" / file).read_text(encoding="utf-8")
+    assert ("python", example) in blocks(ROOT / "docs" / page, "python")
 
 
 def test_the_workflow_passes(shell):

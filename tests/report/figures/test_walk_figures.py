@@ -1,9 +1,15 @@
 from fractions import Fraction
 
+import mpmath
 import numpy as np
 import pytest
 
+from verify import posterior
+from verify.estimators import compare, simulate
+from verify.priors import Prior
 from verify.report.figures import heat, inverse, ridge, shrinkage
+from verify.report.figures.methods import methods
+from verify.report.figures.squeeze import squeeze
 from verify.report.figures.stacking import stacked
 
 
@@ -11,7 +17,57 @@ def test_the_rules_drawn_are_posterior_means_by_bayes_rule():
     lines = shrinkage.shrinkage().axes[2].lines[1:]
     for (prior, *_), line in zip(shrinkage.PRIORS.values(), lines, strict=True):
         y, rule = map(float, line.get_xydata()[100])
-        assert rule == pytest.approx(float(prior.posterior(y, prec=40)[0]), abs=1e-8)
+        if isinstance(prior, Prior):
+            assert rule == pytest.approx(float(prior.posterior(y, prec=40)[0]), abs=1e-8)
+
+
+def test_the_horseshoe_drawn_has_the_certified_posterior():
+    place, rows = list(shrinkage.PRIORS).index("horseshoe"), [0, 55, 80, 81, 120, 150]
+    found = posterior("horseshoe(mu)", at=[str(y) for y in shrinkage.Y[rows]])
+    marginal, _, rule = shrinkage.shrinkage().axes
+    lines = marginal.lines[place], rule.lines[place + 1], shrinkage.convexity().axes[1].lines[place]
+    certified = found.marginal, found.posterior_mean, found.posterior_variance
+    for line, values in zip(lines, certified, strict=True):
+        assert line.get_ydata()[rows] == pytest.approx(np.array(values, float), abs=1e-8)
+    assert float(shrinkage.Horseshoe().m(3).real) == pytest.approx(float(found.marginal[4]))
+
+
+def test_every_prior_stays_between_the_bounds_and_each_polynomial_leaves_them():
+    inside, quartic, cubic = (
+        [line.get_ydata() for line in panel.lines] for panel in squeeze().axes
+    )
+    *priors, floor, ceiling = inside
+    assert len(priors) == len(shrinkage.PRIORS)
+    assert all(((floor <= log_k) & (log_k <= ceiling)).all() for log_k in priors)
+    assert priors[0] == pytest.approx(-(shrinkage.Y**2) / 4 - np.log(2) / 2, abs=1e-8)
+    for (log_k, _, floor, ceiling), rises in [(quartic, False), (cubic, True)]:
+        assert (log_k < floor).any()
+        assert (log_k > ceiling).any() == rises
+
+
+def test_each_method_has_a_panel_that_marks_where_its_rule_decreases():
+    data = simulate(seed=0)
+    comparison = compare(data.y, methods=["lindsey", "npmle", "james-stein"])
+    panels = {panel.get_title(): panel for panel in methods(comparison, data.oracle).axes}
+    assert len(panels) == 3
+    for method, panel in panels.items():
+        _, (y, correction), (_, marked) = (line.get_data() for line in panel.lines)
+        falls = np.gradient(y + correction, y) < -1e-3
+        assert falls.any() == (method == "lindsey") == np.isfinite(marked).any()
+        assert np.isfinite(marked[falls]).all()
+
+
+def test_the_maps_of_the_ridge_have_a_colour_scale():
+    (scale,) = ridge.ridge().axes[1].child_axes
+    assert {-4, 0, 4} <= set(scale.get_yticks())
+
+
+def test_the_bounds_that_the_walk_gives_for_the_faintest_dip_hold():
+    with mpmath.workdps(45):
+        x, epsilon = mpmath.mpf("7.519"), mpmath.mpf("0.0001")
+        steps = mpmath.arange(0, 25, 1 / 8)  # the trapezoid rule converges geometrically here
+        terms = (mpmath.cos(t * x) * mpmath.exp(-(t**2) / 4 - epsilon * t**4) for t in steps)
+        assert -3.535e-30 < (mpmath.fsum(terms) - 0.5) / 8 / mpmath.pi < -3.534e-30
 
 
 def test_only_the_impostor_has_a_negative_variance():

@@ -8,6 +8,7 @@ import time
 from contextlib import contextmanager
 
 PROGRAMS = {"chromium": "chromedriver", "firefox": "firefox-esr"}
+CHROMIUM = ["--headless", "--no-sandbox", "--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND"]
 PATIENCE = 120  # seconds
 # WebDriver's codes for the keys that are no characters.
 KEYS = {
@@ -39,7 +40,6 @@ def launch(name, folder, connect):
         "chromium": ["--port=0"],
         "firefox": ["--headless", "--offline", "--profile", folder, "--remote-debugging-port=0"],
     }[name]
-    chromium = {"args": ["--headless", "--no-sandbox", "--host-resolver-rules=MAP * ~NOTFOUND"]}
     log, listening = folder / "log", r"(?:successfully on port |listening on ws://127.0.0.1:)(\d+)"
     with log.open("w") as output:
         process = subprocess.Popen([PROGRAMS[name], *options], stdout=output, stderr=output)
@@ -48,7 +48,7 @@ def launch(name, folder, connect):
         address = f"ws://127.0.0.1:{port}/session"
         with connect(address, proxy=None, max_size=None, ping_interval=None) as socket:
             browser = Browser(name, socket)
-            wanted = {"webSocketUrl": True, "goog:chromeOptions": chromium}
+            wanted = {"webSocketUrl": True, "goog:chromeOptions": {"args": CHROMIUM}}
             browser.send("session.new", capabilities={"alwaysMatch": wanted})
             browser.send("session.subscribe", events=["log", "network.beforeRequestSent"])
             try:
@@ -156,8 +156,8 @@ class Tab:
     def drag(self, start, by, pointer="mouse", leaves_for=None):
         """Press at a point, move by a vector, rest, and let go. The pointer may be "touch"."""
         moves = [
-            {"type": "pointerMove", "x": start[0] + by[0] * k / 8, "y": start[1] + by[1] * k / 8}
-            for k in range(9)
+            {"type": "pointerMove", "x": start[0] + by[0] * k / 4, "y": start[1] + by[1] * k / 4}
+            for k in range(5)
         ]
         path = [*moves[1:], {"type": "pause", "duration": 150}] if any(by) else []
         down, up = ({"type": type, "button": 0} for type in ("pointerDown", "pointerUp"))

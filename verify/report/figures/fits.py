@@ -33,14 +33,14 @@ MOST_INTERVALS = 80
 
 
 def draw_fits(
-    comparison: Comparison, oracle: AtomicPrior | None = None, level: float | None = LEVEL
+    comparison: Comparison, oracle: AtomicPrior | None = None, level: float = LEVEL
 ) -> Figure:
-    """Three panels of fits, and below them, unless `level` is None, the prior and the intervals.
+    """Three panels of fits, and below them the prior and the intervals.
 
     The oracle, if known, is drawn under the fits.
     """
     data, counts = comparison.data, isinstance(comparison.data, Counts)
-    figure, (marginal, rule, variance, *below) = panels(2 if level else 1, 3, size=(4.4, 4.2))
+    figure, (marginal, rule, variance, prior, intervals, spare) = panels(2, 3, size=(4.4, 4.2))
     y = _grid(data)
     sigma = data.sigma if isinstance(data, Sample) else 1.0
     _histogram(marginal, data)
@@ -68,13 +68,11 @@ def draw_fits(
     marginal.set(title="Data and fitted marginal m")
     rule.set(title=f"Rule: the posterior mean{at}")
     variance.set(title="Implied variance" if counts else f"c″: implied variance / σ²{at}")
-    if level:
-        prior, intervals, spare = below
-        spare.remove()
-        intervals.set_subplotspec(intervals.get_gridspec()[1, 1:])
-        _prior(prior, comparison, oracle, y)
-        prior.set(title=f"Fitted prior{at if comparison.dependence else ''}")
-        _intervals(intervals, comparison, level)
+    spare.remove()
+    intervals.set_subplotspec(intervals.get_gridspec()[1, 1:])
+    _prior(prior, comparison, oracle, y)
+    prior.set(title=f"Fitted prior{at if comparison.dependence else ''}")
+    _intervals(intervals, comparison, level)
     for panel in (marginal, rule, variance):
         panel.set_xlabel("count" if counts else "y")
         panel.xaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10], integer=y[1] - y[0] == 1))

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from verify.numeric import backward_flow
 from verify.priors import Candidate, Gaussian, Mixture
 from verify.report.figures.shrinkage import IMPOSTOR, IMPOSTOR_NAME
-from verify.report.figures.style import BLUE, GREEN, GREY, INK, ORANGE, VERMILION, panels
+from verify.report.figures.style import BLUE, GREEN, GREY, INK, MARK, ORANGE, VERMILION, panels
 
 PRIOR = Mixture(("1/2", Gaussian("-1.2", "1/4")), ("1/2", Gaussian("1.2", "1/4")))
 HALF = [Fraction(k, 16) for k in range(129)]  # both flows are even
@@ -26,6 +26,12 @@ class Flow(NamedTuple):
     true: list[arb]
     impostor: list[arb]
 
+    @property
+    def dip(self) -> tuple[Fraction, arb] | None:
+        """The impostor's lowest point among those where it is certainly negative."""
+        negative = [(x, u) for x, u in zip(HALF, self.impostor, strict=True) if u < 0]
+        return min(negative, key=lambda point: float(point[1]), default=None)
+
 
 def flow(time: Fraction) -> Flow:
     return Flow(time, _flow(PRIOR, time), _flow(IMPOSTOR, time))
@@ -38,13 +44,15 @@ def mirrored(values: Sequence[arb]) -> list[float]:
 
 def heat(flows: Sequence[Flow]) -> Figure:
     """Up to four times, the first of them 0."""
-    figure, (true, false, whole) = panels(1, 3, size=(3.7, 3.5))
+    figure, (true, false, whole) = panels(1, 3, size=(3.7, 3.2))
     looks = (INK, "-"), (BLUE, "--"), (GREEN, "-."), (ORANGE, "-")
     for each, (colour, dash) in zip(flows, looks, strict=False):
         look = {"color": colour, "ls": dash, "lw": 1.4 if each.time else 2.2}
         true.plot(X, mirrored(each.true), label=f"s = {float(each.time):g}", **look)
         false.plot(X, mirrored(each.impostor), **look)
         whole.plot(X[len(HALF) - 1 :], [float(value) for value in each.impostor], **look)
+        if each.dip:
+            whole.plot(*map(float, each.dip), **MARK)
     for panel in (true, false):
         panel.axhspan(-1, 0, color=VERMILION, alpha=0.08, lw=0)
         panel.set(xlabel="x", ylim=(-1, 2), xlim=(X[0], X[-1]), xticks=range(-8, 9, 4))

@@ -9,7 +9,7 @@ from flint import arb
 from matplotlib.figure import Figure
 
 from verify.numeric import Finding, Polynomial, inverse_transform, negative_density
-from verify.report.figures.style import BLUE, GREY, INK, VERMILION, panels
+from verify.report.figures.style import BLUE, GREY, INK, MARK, VERMILION, panels
 
 X = [Fraction(k, 20) for k in range(181)]
 PREC = 200  # the error is absolute, and h is drawn down to 10^FLOOR
@@ -37,7 +37,7 @@ def transform(epsilon: str) -> Transform:
 
 def inverse(plain: Transform, *faint: Transform) -> Figure:
     """ψ and h for the first ε, and for the others h on a logarithmic scale."""
-    figure, (modulus, density, logarithm) = panels(1, 3, size=(3.7, 3.5))
+    figure, (modulus, density, logarithm) = panels(1, 3, size=(3.7, 3.2))
     t, x, h = np.linspace(0, 5, 101), np.array(X, float), np.array(plain.heights)
     modulus.plot(t, np.exp(-(t**2) / 4), color=GREY, ls="--", label="ε = 0, a normal law")
     psi = np.exp(-(t**2) / 4 - float(plain.epsilon) * t**4)
@@ -53,7 +53,8 @@ def inverse(plain: Transform, *faint: Transform) -> Figure:
     density.locator_params(axis="y", nbins=5)
     if plain.dip.enclosure is not None:
         at, depth = float(plain.dip.witness["x"]), float(plain.dip.enclosure)
-        density.text(at + 0.5, depth - 0.001, f"h({at:g}) = −{-depth:.3g}", color="#A04500")
+        density.plot(at, depth, **MARK)
+        density.text(at + 0.5, depth - 0.001, f"h({at:g}) ≈ −{-depth:.3g}", color="#A04500")
 
     logarithm.axhspan(10.0**FLOOR, 1e-16, color=GREY, alpha=0.15, lw=0)
     logarithm.text(0.2, 10.0 ** (FLOOR + 2), "lost in the\nrounding of\ndoubles", color="#555555")
@@ -61,6 +62,8 @@ def inverse(plain: Transform, *faint: Transform) -> Figure:
         h = np.array(each.heights)
         logarithm.semilogy(x, abs(h), color=BLUE, ls="-", lw=1)
         logarithm.semilogy(x, np.where(h < 0, -h, np.nan), color=VERMILION, ls="-", lw=3)
+        if each.dip.enclosure is not None:
+            logarithm.plot(float(each.dip.witness["x"]), -float(each.dip.enclosure), **MARK)
         end = max(abs(h[-8:]).max(), 10.0 ** (FLOOR + 1.5))
         logarithm.text(x[-1] + 0.2, end, f"ε = {each.epsilon}", color=INK, va="center", size=9)
     logarithm.set(title="|h(x)|, thick where h < 0", xlabel="x", xticks=range(0, 10, 2))

@@ -12,7 +12,7 @@ from verify.sequence import Study, plug_in
 
 def rates(study: Study, beta: float, fixed: Sequence[float]) -> Figure:
     """On a truth of smoothness β: the errors of fixed priors, and of both adaptive methods."""
-    figure, (wrong, error) = panels(1, 2, size=(5.5, 3.6))
+    figure, (wrong, error) = panels(1, 2, size=(5.5, 3.2))
     n = np.array([model.n for model in study.models])
     rng = np.random.default_rng(study.seed)
     data = [model.observe(study.repetitions, rng) for model in study.models]
@@ -34,7 +34,7 @@ def rates(study: Study, beta: float, fixed: Sequence[float]) -> Figure:
 
 def deception(honest: Study, deceptive: Study, n: float) -> Figure:
     """The two truths against the noise at this n, and the deceptive one's errors and coverage."""
-    figure, (truths, error, coverage) = panels(1, 3, size=(3.7, 3.6))
+    figure, (truths, error, coverage) = panels(1, 3, size=(3.7, 3.2))
     j = np.arange(1, 1001)
     truths.axhspan(1e-5, n**-0.5, color=GREY, alpha=0.15, lw=0)
     truths.text(1.1, 1.6e-5, f"below the noise\nat n = $10^{{{np.log10(n):g}}}$", color="#555555")

@@ -5,13 +5,14 @@ from fractions import Fraction
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.contour import QuadContourSet
 from matplotlib.figure import Figure
 
 from verify.decide.polynomial_ridge import RidgeWitness, ridge_witness
 from verify.kernel.balls import precision
 from verify.priors import Candidate, Gaussian, Mixture
-from verify.report.figures.shrinkage import IMPOSTOR, IMPOSTOR_NAME
-from verify.report.figures.style import BLUE, GREY, INK, VERMILION, panels
+from verify.report.figures.shrinkage import IMPOSTOR
+from verify.report.figures.style import BLUE, GREY, INK, MARK, VERMILION, panels
 
 PRIOR = Mixture(("1/2", Gaussian(-1, "1/4")), ("1/2", Gaussian(1, "1/4")))
 REACH, STEP = 7, Fraction(1, 5)
@@ -29,13 +30,14 @@ def witness() -> RidgeWitness:
 
 def ridge() -> Figure:
     """Maps of log |M(x + it)/M(x)|, and the cut through the witness."""
-    figure, (true, false, cut) = panels(1, 3, size=(3.7, 3.7))
+    figure, (true, false, cut) = panels(1, 3, size=(3.7, 3.2))
     point = witness()
     x, t, excess = float(point.x), float(point.t), float(point.excess)
     _map(true, PRIOR)
-    _map(false, IMPOSTOR)
+    scale = false.inset_axes((1.04, 0, 0.05, 1))
+    figure.colorbar(_map(false, IMPOSTOR), scale, ticks=[*BELOW[1:], *ABOVE[:-1]], format="{x:g}")
     true.set(title="A prior: highest on the real axis")
-    false.set(title=f"{IMPOSTOR_NAME}: no ridge")
+    false.set(title="The impostor: no ridge")
     box = {"boxstyle": "round,pad=0.25", "fc": "white", "ec": "none"}
     label = {"bbox": box, "ha": "center", "va": "center"}
     true.text(-4, -4.6, "below\nthe ridge", color=BLUE, **label)
@@ -54,9 +56,8 @@ def ridge() -> Figure:
     cut.set(title=f"The cut along x = {x:g}", xlabel="t", ylabel="log |M(x + it)| − log M(x)")
     cut.set_xticks(range(-6, 7, 2))
     cut.legend(frameon=False, loc="upper center")
-    mark = {"marker": "o", "ms": 8, "mfc": "white", "mec": INK, "mew": 1.8, "ls": ""}
-    false.plot(x, t, **mark)
-    cut.plot(t, excess, **mark)
+    false.plot(x, t, **MARK)
+    cut.plot(t, excess, **MARK)
     return figure
 
 
@@ -66,7 +67,7 @@ def _rise(candidate: Candidate, x: Fraction, t: Fraction) -> float:
     return float(candidate.log_modulus(x, t) - candidate.log_modulus(x, 0 * t)) - float(t * t / 2)
 
 
-def _map(panel: Axes, candidate: Candidate) -> None:
+def _map(panel: Axes, candidate: Candidate) -> QuadContourSet:
     """Both candidates are even, so one quadrant gives the rest. It leaves out the axis itself."""
     half = [(k + Fraction(1, 2)) * STEP for k in range(int(REACH / STEP) + 1)]
     quadrant = np.array([[_rise(candidate, x, t) for x in half] for t in half])
@@ -74,8 +75,9 @@ def _map(panel: Axes, candidate: Candidate) -> None:
     axis = np.array([*(-x for x in reversed(half)), *half], float)
     blues = LinearSegmentedColormap.from_list("", [BLUE, "white"])(np.linspace(0.15, 0.93, 6))
     reds = LinearSegmentedColormap.from_list("", ["white", VERMILION])(np.linspace(0.3, 1, 5))
-    panel.contourf(axis, axis, rise, BELOW + ABOVE, colors=[*blues, *reds])
+    filled = panel.contourf(axis, axis, rise, BELOW + ABOVE, colors=[*blues, *reds])
     if rise.max() > 0:
         panel.contour(axis, axis, rise, [0], colors=[VERMILION], linewidths=1)
     panel.axhline(0, color=INK, lw=1.2, ls="-")
     panel.set(xlabel="x", ylabel="t", xlim=(-REACH, REACH), ylim=(-REACH, REACH))
+    return filled

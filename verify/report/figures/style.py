@@ -15,6 +15,8 @@ BLUE, VERMILION, GREEN, ORANGE = "#0072B2", "#D55E00", "#009E73", "#E69F00"
 PURPLE, SKY, INK, GREY = "#CC79A7", "#56B4E9", "#222222", "#999999"
 COLOURS = (BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY, INK)
 DASHES = ("-", "--", "-.", ":", (0, (5, 1)), (0, (3, 1, 1, 1, 1, 1)), (0, (1, 1)))
+# A point that the text speaks of.
+MARK: dict[str, Any] = {"marker": "o", "ms": 8, "mfc": "white", "mec": INK, "mew": 1.8, "ls": ""}
 
 FORMATS = ("png", "svg", "pdf")
 

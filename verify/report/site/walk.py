@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Sequence
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -14,9 +15,10 @@ from verify.claims.workers import Lost, in_workers
 from verify.estimators import compare, display, simulate
 from verify.estimators.simulation import MEANS
 from verify.explain.prose import plain
-from verify.formula.numbers import show
+from verify.formula.numbers import rational_text
 from verify.report.figures import heat, inverse, rates, ridge, shrinkage
-from verify.report.figures.fits import draw_fits
+from verify.report.figures.methods import methods
+from verify.report.figures.squeeze import squeeze
 from verify.report.figures.stacking import stacked
 from verify.report.figures.style import render
 from verify.sequence import EXAMPLES, Study, adapt, from_formula
@@ -70,9 +72,15 @@ def _convexity(seed: int) -> tuple[Figure, Facts]:
     return shrinkage.convexity(), {}
 
 
-@step("polynomial.theorem", "polynomial.improper", "polynomial.growth", "polynomial.entire")
+@step("polynomial.theorem", "polynomial.quadratic")
+def _theorem(seed: int) -> tuple[Figure, Facts]:
+    """The theorem, in three lines"""
+    return squeeze(), {}
+
+
+@step("polynomial.improper", "polynomial.growth", "polynomial.entire")
 def _ridge(seed: int) -> tuple[Figure, Facts]:
-    """The ridge, and the theorem"""
+    """The ridge, which reaches improper priors"""
     witness = ridge.witness()
     return ridge.ridge(), {"x": witness.x, "t": witness.t, "excess": witness.excess}
 
@@ -85,7 +93,7 @@ def _inverse(seed: int) -> tuple[Figure, Facts]:
     for epsilon, each in found.items():
         if (dip := each.dip.enclosure) is not None:
             frame = {"value": epsilon, "h": _short(each.heights)}
-            frames.append(frame | {"depth": float(dip)} | _dip(each.dip.witness["x"], dip))
+            frames.append(frame | {"dip": _dip(each.dip.witness["x"], dip, "h({})")})
     figure = inverse.inverse(found["0.01"], found["0.001"], found["0.0001"])
     return figure, {"x": [float(x) for x in inverse.X], "frames": frames}
 
@@ -96,10 +104,10 @@ def _heat(seed: int) -> tuple[Figure, Facts]:
     flows = [heat.flow(time) for time in TIMES]
     frames = []
     for flow in flows:
-        lowest = min(zip(heat.HALF, flow.impostor, strict=True), key=lambda pair: float(pair[1]))
         true, impostor = (_short(heat.mirrored(u)) for u in (flow.true, flow.impostor))
-        frame = {"value": f"{float(flow.time):g}", "true": true, "impostor": impostor}
-        frames.append(frame | _dip(*lowest))
+        time = f"{float(flow.time):g}"
+        dip = flow.dip and _dip(*flow.dip, f"u({{}}, {time})")
+        frames.append({"value": time, "true": true, "impostor": impostor, "dip": dip})
     figure = heat.heat([flows[k] for k in (0, 6, 10, 16)])
     return figure, {"x": heat.X.tolist(), "frames": frames}
 
@@ -112,7 +120,7 @@ def _estimators(seed: int) -> tuple[Figure, Facts]:
     rows = [[*display.cells(fit)[:3], f"{data.risk(fit):.3f}"] for fit in comparison.fits]
     facts: Facts = {"n": f"{len(data.y):,}", "rows": rows, "oracle": f"{data.risk():.3f}"}
     facts |= {"atoms": ", ".join(f"{atom:g}" for atom in MEANS), "failures": comparison.failures}
-    return draw_fits(comparison, data.oracle, level=None), facts
+    return methods(comparison, data.oracle), facts
 
 
 @step("adaptive.empirical-rate", "adaptive.hierarchical-rate", "adaptive.fixed-prior")
@@ -159,9 +167,15 @@ def _short(values: Sequence[float]) -> list[float]:
     return [float(f"{value:.4g}") for value in values]
 
 
-def _dip(x: Fraction, ball: arb) -> Facts:
-    """A lowest point, with its value as LaTeX and as text if that is certainly negative."""
-    mantissa, _, power = show(ball, 4).partition("e")
-    latex = rf"{mantissa} \times 10^{{{power}}}" if power else mantissa
-    latex, text = (latex, plain(f"${latex}$")) if ball < 0 else ("", "")
-    return {"at": float(x), "latex": latex, "text": text}
+def _dip(x: Fraction, ball: arb, name: str) -> Facts:
+    """A point where a function is negative, with bounds on its value as LaTeX and as text."""
+    low, high = _rounded(ball.lower(), ROUND_FLOOR), _rounded(ball.upper(), ROUND_CEILING)
+    latex = rf"{low} \le {name.format(rational_text(x))} \le {high}"
+    return {"at": float(x), "depth": float(ball), "latex": latex, "text": plain(f"${latex}$")}
+
+
+def _rounded(end: arb, direction: str) -> str:
+    """An end of a ball to four digits, as LaTeX."""
+    exact = end.fmpq()
+    mantissa, power = f"{Context(4, direction).divide(int(exact.p), int(exact.q)):.3e}".split("e")
+    return rf"{mantissa} \times 10^{{{int(power)}}}" if int(power) else mantissa

@@ -2,7 +2,7 @@
 "use strict";
 
 const SVG = "http://www.w3.org/2000/svg";
-const MARGIN = { left: 50, right: 10, top: 28, bottom: 38 };
+const MARGIN = { left: 44, right: 10, top: 28, bottom: 38 };
 
 const signed = (value) => String(value).replace(/-/g, "−");
 
@@ -13,9 +13,10 @@ function add(parent, tag, attributes = {}, text = "") {
   return element;
 }
 
-function ticks([low, high]) {
-  const power = 10 ** Math.floor(Math.log10((high - low) / 7));
-  const step = [1, 2, 5, 10].map((k) => k * power).find((size) => (high - low) / size <= 7);
+// Round values in the range, with at most `most` gaps between them.
+function ticks([low, high], most) {
+  const power = 10 ** Math.floor(Math.log10((high - low) / most));
+  const step = [1, 2, 5, 10].map((k) => k * power).find((size) => (high - low) / size <= most);
   const first = Math.ceil(low / step);
   const count = Math.floor(high / step + 1e-9) - first + 1;
   return Array.from({ length: count }, (_, k) => Number(((first + k) * step).toPrecision(6)));
@@ -37,12 +38,12 @@ class Panel {
     const centred = { x: this.width / 2, "text-anchor": "middle" };
     add(this.frame, "text", { ...centred, y: -12, class: "title" }, this.title);
     add(this.frame, "text", { ...centred, y: this.height + 34 }, this.label);
-    for (const value of ticks(this.x)) {
+    for (const value of ticks(this.x, Math.max(3, this.width / 45))) {
       const x = this.across(value);
       add(this.frame, "line", { class: "grid", x1: x, x2: x, y2: this.height });
       add(this.frame, "text", { x, y: this.height + 17, "text-anchor": "middle" }, signed(value));
     }
-    for (const value of ticks(this.y)) {
+    for (const value of ticks(this.y, Math.max(3, this.height / 36))) {
       const y = this.down(value);
       add(this.frame, "line", { class: "grid", y1: y, y2: y, x2: this.width });
       add(this.frame, "text", { x: -6, y: y + 4, "text-anchor": "end" }, this.format(value));

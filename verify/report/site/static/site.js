@@ -7,6 +7,9 @@ document.documentElement.classList.add("script");
 function traceGraph(graph, preview) {
   const edges = [...graph.querySelectorAll(".edge")];
   const nodes = [...graph.querySelectorAll(".node")];
+  const statements = preview.querySelectorAll("[data-claim]");
+  let pinned = null; // the claim whose trace stays until it is dismissed
+  let touched = false;
 
   function follow(id, near, far) {
     const reached = new Set([id]);
@@ -26,16 +29,40 @@ function traceGraph(graph, preview) {
     const ids = new Set([id, ...[...lit].flatMap((edge) => [edge.dataset.from, edge.dataset.to])]);
     for (const edge of edges) edge.classList.toggle("traced", lit.has(edge));
     for (const node of nodes) node.classList.toggle("traced", ids.has(node.dataset.claim));
-    for (const statement of preview.children) statement.hidden = statement.dataset.claim !== id;
+    for (const statement of statements) statement.hidden = statement.dataset.claim !== id;
     graph.classList.toggle("tracing", id !== null);
+    preview.classList.toggle("pinned", id !== null && id === pinned);
     preview.hidden = id === null;
+  }
+
+  function pin(id) {
+    pinned = id;
+    trace(id);
   }
 
   // A listener for "focus" on an SVG element would make that element a second stop for Tab.
   const frame = graph.parentElement;
-  const claimAt = (event) => event.target.closest(".node")?.dataset.claim ?? null;
-  for (const type of ["pointerover", "focusin"]) frame.addEventListener(type, (event) => trace(claimAt(event)));
-  for (const type of ["pointerleave", "focusout"]) frame.addEventListener(type, () => trace(null));
+  const claimOf = (element) => element?.closest(".node")?.dataset.claim ?? null;
+  const hovers = (event) => event.pointerType !== "touch";
+  frame.addEventListener("pointerover", (event) => hovers(event) && trace(claimOf(event.target) ?? pinned));
+  frame.addEventListener("pointerleave", (event) => hovers(event) && trace(pinned));
+  frame.addEventListener("focusin", (event) => touched || trace(claimOf(event.target) ?? pinned));
+  frame.addEventListener("focusout", () => trace(pinned));
+
+  // A finger cannot hover, so its first tap pins the trace, and only its second opens the claim.
+  frame.addEventListener("pointerdown", (event) => (touched = !hovers(event)));
+  frame.addEventListener("click", (event) => {
+    const id = claimOf(event.target);
+    if (id !== null && (!touched || id === pinned)) return;
+    event.preventDefault();
+    pin(id);
+  });
+  preview.querySelector("button").addEventListener("click", () => pin(null));
+  document.addEventListener("keydown", (event) => {
+    touched = false;
+    if (event.key === "Escape") pin(null);
+  });
+  pin(claimOf(document.getElementById(location.hash.slice(1))));
 }
 
 if (document.querySelector(".graph")) {
