@@ -1,6 +1,5 @@
 (* The main theorem, for noise of any variance, and for a formula that is a polynomial on some
    interval: a log density of degree 3 or more, or a rule of degree 2 or more. *)
-From Coq Require Import Bool.
 From Tweedie Require Import NormalMeans Polynomials.
 From Tweedie Require Export Rules.
 Open Scope R_scope.
@@ -21,20 +20,147 @@ Proof.
   intros y. rewrite sums, expansion. destruct le_dec; [easy | lia].
 Qed.
 
-(* a y^K, and lower terms as pairs of a coefficient and a power. *)
-Fixpoint sparse a K (lower : list (R * nat)) (y : R) : R :=
-  match lower with nil => a * y ^ K | (b, n) :: rest => b * y ^ n + sparse a K rest y end.
+(* By Horner's rule, f is a polynomial of degree at most K, in which y^K has the coefficient a. *)
+Fixpoint leads K a (f : R -> R) : Prop :=
+  match K with
+  | O => forall y, f y = a
+  | S k => exists b g, leads k a g /\ forall y, f y = b + y * g y
+  end.
 
-Lemma sparse_degree a K lower : a <> 0 -> forallb (fun term => snd term <? K) lower = true ->
-  has_degree K (sparse a K lower).
+Lemma leads_degree K a : a <> 0 -> forall f, leads K a f -> has_degree K f.
 Proof.
-  intros leading. induction lower as [|[b n] rest IH].
-  - exists (fun k => if Nat.eq_dec k K then a else 0). split; [now destruct Nat.eq_dec|].
-    intros y. unfold polynomial. destruct K as [|K]; [easy|]. rewrite tech5, sum_eq_R0.
-    + destruct Nat.eq_dec; [simpl; ring | easy].
-    + intros k small. destruct Nat.eq_dec; [lia | ring].
-  - intros [here%Nat.ltb_lt there]%andb_prop. now apply (plus_monomial K _ b n (IH there)).
+  intros leading. induction K as [|K IH]; intros f.
+  - intros E. exists (fun _ => a). split; [easy|]. intros y. rewrite E. cbn. ring.
+  - intros (b & g & (beta & top & expansion)%IH & E).
+    exists (fun k => match k with O => b | S j => beta j end). split; [easy|]. intros y.
+    rewrite E, expansion. unfold polynomial. rewrite (decomp_sum _ (S K)), scal_sum by lia.
+    f_equal; [ring | apply sum_eq; intros; simpl; ring].
 Qed.
+
+Lemma leads_ext K a b f g : leads K a f -> a = b -> (forall y, f y = g y) -> leads K b g.
+Proof. now intros H <- <-%functional_extensionality. Qed.
+
+Lemma leads_constant a : leads 0 a (fun _ => a).
+Proof. easy. Qed.
+
+Lemma leads_identity : leads 1 1 (fun y => y).
+Proof. exists 0, (fun _ => 1). split; [easy | intros; ring]. Qed.
+
+Lemma leads_linear s K : forall L a b f g, (L <= K)%nat -> leads K a f -> leads L b g ->
+  leads K (if Nat.eqb L K then a + s * b else a) (fun y => f y + s * g y).
+Proof.
+  induction K as [|K IH]; intros [|L] a b f g order; try lia.
+  - intros Ef Eg y. now rewrite Ef, Eg.
+  - intros (u & f' & rest & Ef) Eg. exists (u + s * b), f'. split; [easy|].
+    intros y. rewrite Ef, Eg. ring.
+  - intros (u & f' & rest & Ef) (v & g' & others & Eg).
+    exists (u + s * v), (fun y => f' y + s * g' y). split; [apply IH; [lia | easy..]|].
+    intros y. rewrite Ef, Eg. ring.
+Qed.
+
+Lemma leads_scaled s K : forall a f, leads K a f -> leads K (a * s) (fun y => f y * s).
+Proof.
+  induction K as [|K IH]; intros a f; [intros E y; now rewrite E|].
+  intros (b & g & rest%IH & E). exists (b * s), (fun y => g y * s). split; [easy|].
+  intros y. rewrite E. ring.
+Qed.
+
+Lemma leads_opp K a f : leads K a f -> leads K (- a) (fun y => - f y).
+Proof. intros H%(leads_scaled (-1)). apply (leads_ext _ _ _ _ _ H); intros; ring. Qed.
+
+Lemma leads_plus f g K L a b : leads K a f -> leads L b g ->
+  leads (Nat.max K L) (match Nat.compare K L with Lt => b | Eq => a + b | Gt => a end)
+    (fun y => f y + g y).
+Proof.
+  intros Hf Hg. destruct (Nat.le_ge_cases L K) as [order | order];
+    [ rewrite Nat.max_l by easy; apply (leads_ext _ _ _ _ _ (leads_linear 1 _ _ _ _ _ _ order Hf Hg))
+    | rewrite Nat.max_r by easy; apply (leads_ext _ _ _ _ _ (leads_linear 1 _ _ _ _ _ _ order Hg Hf)) ];
+    try (intros; ring); destruct (Nat.compare_spec K L), (Nat.eqb_spec L K), (Nat.eqb_spec K L);
+    try lia; ring.
+Qed.
+
+Lemma leads_mult f g K L a b : leads K a f -> leads L b g ->
+  leads (K + L) (a * b) (fun y => f y * g y).
+Proof.
+  intros Hf Hg. revert f Hf. induction K as [|K IH]; intros f.
+  - intros E. apply (leads_ext _ _ _ _ _ (leads_scaled a _ _ _ Hg)); intros; rewrite ?E; ring.
+  - intros (u & f' & rest%IH & E).
+    assert (top : leads (S K + L) (a * b) (fun y => y * (f' y * g y))).
+    { exists 0, (fun y => f' y * g y). split; [easy | intros; ring]. }
+    apply (leads_ext _ _ _ _ _ (leads_linear u (S K + L) L _ _ _ _ ltac:(lia) top Hg)).
+    + destruct (Nat.eqb_spec L (S K + L)); [lia | easy].
+    + intros y. rewrite E. ring.
+Qed.
+
+Lemma leads_pow f n K a : leads K a f -> leads (n * K) (a ^ n) (fun y => f y ^ n).
+Proof. intros H. induction n as [|n IH]; [easy | exact (leads_mult _ _ _ _ _ _ H IH)]. Qed.
+
+(* A polynomial as it is written. *)
+Inductive written :=
+| Constant (a : R) | Unknown | Opposite (p : written) | Plus (p q : written)
+| Times (p q : written) | Raised (p : written) (n : nat).
+
+Fixpoint value (p : written) (y : R) : R :=
+  match p with
+  | Constant a => a
+  | Unknown => y
+  | Opposite p => - value p y
+  | Plus p q => value p y + value q y
+  | Times p q => value p y * value q y
+  | Raised p n => value p y ^ n
+  end.
+
+(* Its degree and leading coefficient, with nothing cancelled. *)
+Fixpoint top_term (p : written) : nat * R :=
+  match p with
+  | Constant a => (0%nat, a)
+  | Unknown => (1%nat, 1)
+  | Opposite p => let (K, a) := top_term p in (K, - a)
+  | Plus p q => let (K, a) := top_term p in let (L, b) := top_term q in
+      (Nat.max K L, match Nat.compare K L with Lt => b | Eq => a + b | Gt => a end)
+  | Times p q => let (K, a) := top_term p in let (L, b) := top_term q in ((K + L)%nat, a * b)
+  | Raised p n => let (K, a) := top_term p in ((n * K)%nat, a ^ n)
+  end.
+
+Lemma leads_written p K a f : top_term p = (K, a) -> (forall y, value p y = f y) -> leads K a f.
+Proof.
+  intros top <-%functional_extensionality.
+  enough (H : leads (fst (top_term p)) (snd (top_term p)) (value p)) by now rewrite top in H.
+  clear. induction p; cbn [top_term value];
+    try destruct (top_term p); try destruct (top_term p1), (top_term p2); cbn [fst snd] in *.
+  - apply leads_constant.
+  - apply leads_identity.
+  - apply leads_opp, IHp.
+  - exact (leads_plus _ _ _ _ _ _ IHp1 IHp2).
+  - exact (leads_mult _ _ _ _ _ _ IHp1 IHp2).
+  - apply leads_pow, IHp.
+Qed.
+
+Ltac read y t :=
+  lazymatch t with
+  | y => constr:(Unknown)
+  | context [y] =>
+      lazymatch t with
+      | - ?f => let p := read y f in constr:(Opposite p)
+      | ?f + ?g => let p := read y f in let q := read y g in constr:(Plus p q)
+      | ?f - ?g => let p := read y f in let q := read y g in constr:(Plus p (Opposite q))
+      | ?f * ?g => let p := read y f in let q := read y g in constr:(Times p q)
+      | ?f / ?a => let p := read y f in constr:(Times p (Constant (/ a)))
+      | ?f ^ ?n => let p := read y f in constr:(Raised p n)
+      end
+  | _ => constr:(Constant t)
+  end.
+
+Ltac find_leading :=
+  lazymatch goal with
+  | |- leads _ _ ?f =>
+      let y := fresh "y" in pose (y := 0);
+      let t := eval cbv beta in (f y) in
+      let p := read y t in
+      eapply (leads_written p);
+      [ cbv [top_term Nat.max Nat.compare Nat.add Nat.mul]; reflexivity
+      | intros; cbv [value Rminus Rdiv]; reflexivity ]
+  end.
 
 Lemma rescaled K f a s : a <> 0 -> s <> 0 -> has_degree K f -> has_degree K (fun y => a * f (s * y)).
 Proof.
@@ -94,15 +220,14 @@ Proof.
   rewrite (proj2 (scaling y)), ln_mult; [unfold log_m; ring | easy | now apply marginal_pos].
 Qed.
 
-Lemma no_polynomial_rule a b lead K lower s (has_value : R -> Prop) rule :
-  0 < s -> a < b -> lead <> 0 -> (2 <=? K) && forallb (fun term => snd term <? K) lower = true ->
-  (forall y, a <= y <= b -> has_value y) ->
-  (forall y, a <= y <= b -> rule y = sparse lead K lower y) ->
+Lemma no_polynomial_rule a b s (has_value : R -> Prop) (rule p : R -> R) K lead :
+  0 < s -> a < b -> (forall y, a <= y <= b -> has_value y) ->
+  (forall y, a <= y <= b -> rule y = p y) -> leads K lead p -> Nat.leb 2 K = true -> lead <> 0 ->
   ~ is_bayes_rule (s ^ 2) has_value rule.
 Proof.
-  intros Hs order leading [high%Nat.leb_le lesser]%andb_prop values expansion (F & finite & same).
+  intros Hs order values expansion form high%Nat.leb_le leading (F & finite & same).
   assert (Hv : 0 < s ^ 2) by nra.
-  destruct (antiderivative K _ (sparse_degree lead K lower leading lesser)) as (g & degree & slope).
+  destruct (antiderivative K _ (leads_degree K lead leading p form)) as (g & degree & slope).
   apply (rescaled _ _ (/ s ^ 2) 1) in degree; [|apply Rinv_neq_0_compat; lra | lra].
   apply (plus_monomial _ _ (- / s ^ 2 / 2) 2) in degree; [|lia].
   apply (plus_monomial _ _ ((potential (s ^ 2) F a - g a) / s ^ 2) 0) in degree; [|lia].
@@ -146,16 +271,16 @@ Ltac find_exponent :=
       eapply (exponent_mult m (fun y => / n y)); find_exponent
   end.
 
-Lemma no_polynomial_density a b lead K lower s (has_value : R -> Prop) (m piece f : R -> R) :
-  0 < s -> a < b -> lead <> 0 -> (3 <=? K) && forallb (fun term => snd term <? K) lower = true ->
-  (forall y, a <= y <= b -> has_value y) -> (forall y, a <= y <= b -> m y = piece y) ->
-  has_exponent piece f -> (forall y, a <= y <= b -> f y = sparse lead K lower y) ->
+Lemma no_polynomial_density a b s (has_value : R -> Prop) (m piece f p : R -> R) K lead :
+  0 < s -> a < b -> (forall y, a <= y <= b -> has_value y) ->
+  (forall y, a <= y <= b -> m y = piece y) -> has_exponent piece f ->
+  (forall y, a <= y <= b -> f y = p y) -> leads K lead p -> Nat.leb 3 K = true -> lead <> 0 ->
   ~ exists F k, 0 < k /\ finite_marginal (normal (s ^ 2)) F /\
       forall y, has_value y -> marginal (normal (s ^ 2)) F y = k * m y.
 Proof.
-  intros Hs order leading [high%Nat.leb_le lesser]%andb_prop values pieces [l exponent] expansion.
+  intros Hs order values pieces [l exponent] expansion form high%Nat.leb_le leading.
   intros (F & k & _ & finite & same).
-  pose proof (sparse_degree lead K lower leading lesser) as degree.
+  pose proof (leads_degree K lead leading p form) as degree.
   apply (plus_monomial _ _ (ln (k * l)) 0) in degree; [|lia].
   apply (log_m_degree F s a b K _ Hs order high degree finite). intros y within.
   assert (above : 0 < marginal (normal (s ^ 2)) F y) by (apply marginal_pos; [nra | easy]).

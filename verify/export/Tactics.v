@@ -94,7 +94,7 @@ Ltac known_values :=
 Ltac surely bits := first [enclose bits | lra | progress known_values; lra].
 
 (* A comparison of constants. *)
-Ltac evaluate bits := first [lra | with_cases; branch ltac:(surely bits); surely bits].
+Ltac evaluate bits := with_cases; branch ltac:(surely bits); surely bits.
 
 (* The formula on a stretch without knots, as the value of an unknown on the right. *)
 Ltac find_piece bits :=

@@ -154,6 +154,20 @@ def _span_of(side: Side, bits: int) -> Span:
     return Arithmetic(bits).between(side.low, side.high)
 
 
+def overhead(tree: t.Node) -> float:
+    """The seconds that a tactic takes to read a formula. Coq's integers are lists of bits."""
+    numbers = (node.value for node in t.nodes(tree) if isinstance(node, t.Number))
+    lengths = (x.numerator.bit_length() + x.denominator.bit_length() for x in numbers)
+    reading = CALL * (1 + tree.size / 80) + (len(tree.steps) / 300) ** 2
+    return reading + sum((bits / 6000) ** 2 for bits in lengths) + unary_length(tree) / 5000
+
+
+def unary_length(tree: t.Node) -> int:
+    """The sum of the whole exponents, which Coq holds in unary."""
+    powers = (node for node in t.nodes(tree) if isinstance(node, t.Power))
+    return sum(abs(t.integer_exponent(node) or 0) for node in powers)
+
+
 def holds_on(goal: t.Comparison, values: Span) -> bool:
     if goal.relation in ("<=", ">="):
         return bool(values.low >= 0)
@@ -178,7 +192,7 @@ def at_once(goal: t.Comparison, cell: Cell) -> Step | None:
         return Step("lra", CALL)
     for abs_stays in (True, False):
         cases = cell.cases(goal, abs_stays, Cell.surely)
-        cost = sum(CALL * (1 + case.size / 50) + seconds(case, cell.bits) for case, _ in cases)
+        cost = sum(overhead(case) + seconds(case, cell.bits) for case, _ in cases)
         tactic = None
         if all(part.encloses(case) for case, part in cases):
             tactic = interval(*cell.options)
@@ -235,7 +249,7 @@ class Bisection:
                 return None
             if (found := self._divide(strict, part, MAX_DEPTH * len(names))) is None:
                 return None
-            cost += CALL * (1 + case.size / 50) + found[0] * seconds(case, cell.bits, degree)
+            cost += overhead(case) + found[0] * seconds(case, cell.bits, degree)
             depth = max(depth, found[1])
         tactic = interval(*options, f"i_depth {depth + 10 * len(names)}", *cell.options)
         return Step(in_cases(goal, cell, not degree, tactic), cost)
@@ -305,7 +319,7 @@ def at_point(goal: t.Comparison, point: dict[str, t.Node]) -> Step:
     for bits in PRECISIONS[1:]:
         cases = Cell((), (), bits).cases(goal, False, surely)
         if all(surely(cell, case) for case, cell in cases):
-            cost = sum(CALL * (1 + goal.size / 50) + seconds(case, bits) for case, _ in cases)
+            cost = sum(overhead(goal) + seconds(case, bits) for case, _ in cases)
             return Step(f"evaluate {bits}%positive", cost)
     raise NotShown("two constants are equal or very close, and Coq's tactics cannot compare them")
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from itertools import pairwise
@@ -11,15 +12,16 @@ from verify.decide.answer import Answer
 from verify.decide.deadline import Deadline
 from verify.decide.landmarks import bits_for, landmarks, piece_at, stretches
 from verify.errors import NotShown
-from verify.export.cells import PRECISIONS, Cell, Side, at_once
-from verify.export.degrees import coefficients, exponent_of
+from verify.export.cells import PRECISIONS, Cell, Side, at_once, overhead, unary_length
+from verify.export.degrees import exponent_of, leading_term, multiplied_out, seconds_to_multiply
 from verify.export.library import assemble
 from verify.export.potential import piece_on, rise, values_at, values_on
 from verify.export.regions import evaluation
 from verify.export.script import Script
 from verify.export.separation import Search, Square
-from verify.export.terms import argument, conjunction, requirements, term
+from verify.export.terms import argument, conjunction, requirements, term, without_gamma
 from verify.export.unfolding import put
+from verify.formula.text import to_text
 from verify.kernel.balls import midpoint
 from verify.kernel.expr import tree as t
 from verify.kernel.noise import Normal
@@ -57,6 +59,7 @@ def conviction_file(answer: Answer, deadline: Deadline) -> str:
         raise NotShown(f"only not-bayes is exported, and the verdict is {answer.verdict}")
     if not isinstance(subject := answer.subject, Subject) or not isinstance(subject.noise, Normal):
         raise NotShown("only a formula under normal noise is exported")
+    subject = replace(subject, formula=to_text(without_gamma(subject.tree)))
     name, unknowns, equation = CLAIMS[subject.kind]
     claim = CLAIM.format(
         name=name,
@@ -83,9 +86,9 @@ def _arguments(subject: Subject, deadline: Deadline) -> Iterator[tuple[str, Call
     knots = landmarks(subject.tree, deadline.share(0.25))
     for stretch in sorted(stretches(knots), key=lambda stretch: abs(stretch.point))[:20]:
         x, radius = stretch.point, stretch.margin / 2
-        if powers := _polynomial_near(subject, x):
+        for leading, expanded in _polynomial_near(subject, x):
             cell = Cell((Side("y", x - radius, x + radius),), (), PRECISIONS[1])
-            yield "Degrees", partial(_polynomial_proof, subject, powers, cell)
+            yield "Degrees", partial(_polynomial_proof, subject, cell, leading, expanded)
     search = Search(subject, knots)
     if subject.kind != "rule":
         for square in search.squares():
@@ -97,37 +100,46 @@ def _arguments(subject: Subject, deadline: Deadline) -> Iterator[tuple[str, Call
         yield "Rules", partial(_rule_proof, subject, square, search.knots)
 
 
-def _polynomial_near(subject: Subject, x: Fraction) -> dict[int, t.Node] | None:
-    """The coefficients of the log density or the rule near x, if its degree there is too high."""
+def _polynomial_near(subject: Subject, x: Fraction) -> Iterator[tuple[t.Node, t.Node | None]]:
+    """The leading coefficient of the log density or the rule near x, if its degree is too high.
+
+    It is first taken as the formula is written, and then with the formula multiplied out, in case
+    the highest terms cancel.
+    """
+    lowest = 2 if subject.kind == "rule" else 3
     with suppress(NotShown):
         if (piece := piece_at(subject.tree, x, bits_for(x))) is not None:
-            powers = coefficients(exponent_of(piece) if subject.kind == "density" else piece)
-            if max(powers, default=0) >= (2 if subject.kind == "rule" else 3):
-                return powers
-    return None
+            piece = exponent_of(piece) if subject.kind == "density" else piece
+            if (top := leading_term(piece)).degree >= lowest:
+                yield top.coefficient, None
+                if (top := leading_term(expanded := multiplied_out(piece))).degree >= lowest:
+                    yield top.coefficient, expanded
 
 
-def _polynomial_proof(subject: Subject, powers: dict[int, t.Node], cell: Cell) -> Script:
-    (degree, leading), *lower = powers.items()
+def _polynomial_proof(
+    subject: Subject, cell: Cell, leading: t.Node, expanded: t.Node | None
+) -> Script:
     if piece_on(subject.tree, cell) is None:
         raise NotShown("Coq cannot tell on which piece an interval lies")
-    terms = "".join(f"({term(c)}, {n}%nat) ::\n   " for n, c in lower)
     lemma = "no_polynomial_rule" if subject.kind == "rule" else "no_polynomial_density"
-    given = " ".join([*map(argument, cell.box[0].ends), argument(leading)])
-    script = Script([f"eapply ({lemma} {given} {degree}\n  ({terms}nil))."])
+    script = Script([f"eapply ({lemma} {' '.join(map(argument, cell.box[0].ends))})."])
     script.goal(_evaluation(t.Comparison(t.ZERO, "<", subject.noise.tree), "unfold noise_sd"))
     script.goal(Script(["lra."]))
-    script.goal(evaluation(t.Comparison(leading, "!=", t.ZERO), {}))
-    script.goal(Script(["vm_compute; reflexivity."]))
     script.goal(values_on(subject.tree, cell))
-    unfold, bits = f"unfold {CLAIMS[subject.kind][0]}; ", f"{cell.bits}%positive"
+    unfold, bits = f"unfold {CLAIMS[subject.kind][0]}", f"{cell.bits}%positive"
+    cost, tactic = subject.tree.size / 500 + unary_length(subject.tree) / 2500, f"find_piece {bits}"
     if subject.kind != "rule":
-        script.goal(Script([f"intros y within; {unfold}find_piece {bits}."]))
+        script.goal(Script([f"intros y within; {unfold}; {tactic}."]))
         script.goal(Script(["find_exponent."]))
-    size = subject.tree.size + sum(c.size for c in powers.values())
-    cost = size / 100 + len(terms) / 20_000 + len(powers) * degree / 20_000
-    unfold *= subject.kind == "rule"
-    script.goal(Script([f"intros y within; {unfold}cbn [sparse]; multiply_out {bits}."], cost))
+        unfold, tactic = "cbv beta", "reflexivity"
+    if expanded is not None:
+        tactic = f"transitivity {argument(expanded)}; [multiply_out {bits} | reflexivity]"
+        cost += seconds_to_multiply(subject.tree) + 4 * overhead(expanded)
+    script.goal(Script([f"intros y within; {unfold}; {tactic}."], cost))
+    size = (expanded or subject.tree).size
+    script.goal(Script(["find_leading."], size / 1000))
+    script.goal(Script(["reflexivity."]))
+    script.goal(evaluation(t.Comparison(leading, "!=", t.ZERO), {}))
     return script
 
 

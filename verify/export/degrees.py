@@ -1,7 +1,8 @@
 """A formula that is a polynomial on some interval, multiplied out with exact coefficients."""
 
 from collections import defaultdict
-from typing import Any
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 from flint import fmpq_mpoly_ctx
 
@@ -10,7 +11,7 @@ from verify.kernel.balls import exact, fraction
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.evaluate import is_switch
 
-MAX_TERMS, MAX_DEGREE = 1_100, 2_000
+MAX_TERMS, MAX_DEGREE = 300, 5_000
 
 
 def exponent_of(density: t.Node) -> t.Node:
@@ -27,8 +28,50 @@ def exponent_of(density: t.Node) -> t.Node:
     raise NotShown("it is no exponential")
 
 
-def coefficients(tree: t.Node) -> dict[int, t.Node]:
-    """Each power of y with its coefficient, the highest first; or NotShown.
+class Term(NamedTuple):
+    degree: int
+    coefficient: t.Node
+
+
+def leading_term(tree: t.Node) -> Term:
+    """What `find_leading` finds, whose coefficient may be 0; or NotShown."""
+
+    def combine(node: t.Node, parts: list[Term]) -> Term:
+        match node:
+            case _ if not node.varies:
+                return Term(0, node)
+            case t.Variable():
+                return Term(1, t.ONE)
+            case t.Sum():
+                degree = max(part.degree for part in parts)
+                return Term(degree, t.Sum(tuple(c for n, c in parts if n == degree)))
+            case t.Product():
+                return Term(sum(n for n, _ in parts), t.Product(tuple(c for _, c in parts)))
+            case t.Power(_, exponent) if (n := t.integer_exponent(node) or 0) > 0:
+                return Term(n * parts[0].degree, t.Power(parts[0].coefficient, exponent))
+        raise NotShown("it is no polynomial")
+
+    if (top := t.fold(tree, combine)).degree > MAX_DEGREE:
+        raise NotShown("its degree is too high")
+    return top
+
+
+def seconds_to_multiply(tree: t.Node) -> float:
+    """About how long `field` takes, whose integers are lists of bits."""
+    total = 0.0
+    for node in t.nodes(tree):
+        if node.varies and isinstance(node, t.Product | t.Power | t.Sum):
+            with suppress(NotShown):
+                numbers = [
+                    n.value for n in t.nodes(multiplied_out(node)) if isinstance(n, t.Number)
+                ]
+                bits = sum(n.numerator.bit_length() + n.denominator.bit_length() for n in numbers)
+                total += (bits / 5000) ** 2 + len(numbers) / 500
+    return total
+
+
+def multiplied_out(tree: t.Node) -> t.Node:
+    """A polynomial as a sum of monomials; or NotShown.
 
     An irrational constant is kept as it is written, so that Coq's `field` can confirm the result.
     """
@@ -58,7 +101,9 @@ def coefficients(tree: t.Node) -> dict[int, t.Node]:
         pairs = zip(constants, map(int, powers), strict=True)
         factors = (u if k == 1 else t.power(u, t.number(k)) for u, k in pairs if k)
         terms[int(n)].append(t.multiply(t.number(fraction(c)), *factors))
-    return {n: t.add(*parts) for n, parts in terms.items()}
+    return t.add(
+        *(t.multiply(t.add(*c), *[t.power(t.Y, t.number(n))] * (n > 0)) for n, c in terms.items())
+    )
 
 
 def _product(factors: list[Any]) -> Any:

@@ -6,7 +6,14 @@ from verify.export import linear
 from verify.export.library import assemble
 from verify.export.regions import bounded, evaluation, throughout
 from verify.export.script import Script
-from verify.export.terms import argument, conjunction, proposition, requirements, variable
+from verify.export.terms import (
+    argument,
+    conjunction,
+    proposition,
+    requirements,
+    variable,
+    without_gamma,
+)
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.strict import read
 from verify.kernel.statement import Statement
@@ -16,7 +23,8 @@ MEANING = "(* Coq gives 1/0 and ln 0 a value. This says that the formulas need n
 
 def inequality_file(proved: Proved) -> str:
     """The text of the file; or NotShown, with the reason that there is none."""
-    subject = proved.subject
+    tree, conditions, names = proved.subject
+    subject = Statement(without_gamma(tree), tuple(map(without_gamma, conditions)), names)
     if proved.verdict == "undecided":
         raise NotShown("an undecided statement has no proof")
     if proved.counterexample is None:

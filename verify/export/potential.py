@@ -140,5 +140,5 @@ def _integral(piece: t.Node, a: Fraction, b: Fraction, error: Fraction) -> tuple
                     total += sum(2 * c * radius**k / k for k, c in even)
                 else:
                     waiting += pairwise([low, (low + high) / 2, high])
-            return total, bits, 4 * len(waiting) * seconds(piece, bits, degree)
+            return total, bits, 2 * len(waiting) * seconds(piece, bits, degree)
     raise NotShown("the rule cannot be integrated closely enough")

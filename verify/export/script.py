@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from verify.errors import NotShown
 
 MAX_SECONDS = 12.0  # of forecast time, which leaves room for the lemmas and for a slower machine
-TOO_SLOW = "the margin is so thin that Coq might take more than 30 s"
+TOO_SLOW = "Coq might take more than 30 s over the proof"
 
 
 @dataclass

@@ -88,9 +88,11 @@ class Arithmetic:
             return t.fold(tree, combine)
 
     def _number(self, value: Fraction) -> Span:
-        if self.bits == DOUBLE and max(abs(value.numerator), value.denominator) >> 900:
+        x, length = ball(value), max(abs(value.numerator), value.denominator).bit_length()
+        if self.bits == DOUBLE and length > 900:
             raise NotShown("a number is too long for a double")
-        return self._rounded(x := ball(value), x)
+        error = abs(x) * self.rounding * (length // 64) * (length > 128)  # of a power of ten
+        return self._rounded(x - error, x + error)
 
     def _rounded(self, low: arb, high: arb) -> Span:
         return Span(-self._up(-low), self._up(high))

@@ -7,6 +7,8 @@ Coq's functions are total: there 1/0 and ln(−1) are numbers. So a statement al
 import re
 from fractions import Fraction
 from functools import reduce
+from math import ceil, prod
+from typing import TypeVar, cast
 
 from verify.errors import NotShown
 from verify.formula.numbers import rational_text
@@ -14,6 +16,8 @@ from verify.formula.text import ATOM, POWER, PRODUCT, SUM, Written, split, sum_o
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.calculus import applied
 from verify.kernel.expr.real import enclose
+
+Tree = TypeVar("Tree", bound=t.Node)
 
 MAX_SIZE, MAX_EXPONENT = 2_000, 2_000
 
@@ -50,6 +54,19 @@ GREEK = (
 APPLICATION = POWER  # f x binds more tightly than a power, but is bracketed there for the reader
 
 
+def without_gamma(tree: Tree) -> Tree:
+    """Γ at half a whole number is written as its value, as in the factor of Student's density."""
+
+    def combine(node: t.Node, parts: list[t.Node]) -> t.Node:
+        match node:
+            case t.Call("gamma", (t.Number(x),)) if x.denominator <= 2 and 0 < x < 200:
+                value = t.number(prod(x - k for k in range(1, ceil(x))))
+                return value if x.denominator == 1 else t.multiply(value, t.power(t.Pi(), t.HALF))
+        return t.rebuild(node, parts)
+
+    return cast(Tree, t.fold(tree, combine))
+
+
 def term(tree: t.Node) -> str:
     return _written(tree).text
 
@@ -84,8 +101,8 @@ def _written(tree: t.Node) -> Written:
 def _write(node: t.Node, parts: list[Written]) -> Written:
     match node:
         case t.Number(value):
-            text = rational_text(value).replace("/", " / ")
-            return Written(text, SUM if value < 0 else PRODUCT if "/" in text else ATOM)
+            text = _numeral(value)
+            return Written(text, SUM if value < 0 else PRODUCT if " " in text else ATOM)
         case t.Pi():
             return Written("PI")
         case t.Variable(name):
@@ -113,14 +130,22 @@ def _write(node: t.Node, parts: list[Written]) -> Written:
     raise NotShown("the formula has an integral or a sum")
 
 
+def _numeral(value: Fraction | int) -> str:
+    """Coq is slow to read a long exponent, and quick to raise 10 to it."""
+    digits, _, exponent = (text := rational_text(value)).partition("e")
+    if exponent and abs(n := int(exponent)) > 40:
+        return f"{digits} {'*' if n > 0 else '/'} 10 ^ {abs(n)}"
+    return text.replace("/", " / ")
+
+
 def _apply(function: str, *parts: Written) -> Written:
     return Written(" ".join([function, *(part.tight(ATOM) for part in parts)]), APPLICATION)
 
 
 def _product(coefficient: Fraction, above: list[Written], below: list[Written]) -> Written:
-    top, bottom = (rational_text(abs(n)) for n in coefficient.as_integer_ratio())
-    if "/" not in (decimal := rational_text(abs(coefficient))) and len(bottom) > 3:
-        top, bottom = decimal, "1"
+    top, bottom = _numeral(abs(coefficient.numerator)), str(coefficient.denominator % 1000)
+    if coefficient.denominator >= 1000:
+        top, bottom = _numeral(abs(coefficient)), "1"
     text = " * ".join([top] * (top != "1" or not above) + [f.tight(POWER) for f in above])
     text = " / ".join([text, *[bottom] * (bottom != "1"), *(f.tight(POWER) for f in below)])
     return Written(f"-{text}", SUM) if coefficient < 0 else Written(text, PRODUCT)
