@@ -110,4 +110,10 @@ def _used_by(claim: str, paragraphs: list[str]) -> list[str]:
 
 def _inline(text: str) -> str:
     """Every library is loaded at the top, and every sibling is a module above."""
-    return REQUIRE.sub(lambda line: line[2] and f"{line[2]}{line[3]}.", text).strip()
+
+    def opened(line: re.Match[str]) -> str:
+        library, verb, names = line.groups()
+        prefix = "" if library in (OURS, "Coq") else f"{library}."  # Interval has a Coquelicot too
+        return verb and f"{verb}{' '.join(prefix + name for name in names.split())}."
+
+    return REQUIRE.sub(opened, text).strip()
