@@ -9,7 +9,7 @@ from pathlib import Path
 
 from verify.export.script import Script
 
-DEFINING = ("Statements", "Functions")  # the files that a claim may take definitions from
+DEFINING = ("Functions", "Statements")  # a claim may use their definitions; Coquelicot opens last
 REQUIRE = re.compile(r"^From (\w+) Require (Import |Export |)([\w ]+)\.$", re.MULTILINE)
 OURS = "Tweedie"
 COMMENT = re.compile(r"\(\*.*?\*\)", re.DOTALL)
