@@ -76,6 +76,7 @@ def together(texts):
     """The claims and proofs of several files, after one copy of the longest one's lemmas."""
     lemmas = max(texts, key=lambda text: text.count("\nModule ")).rpartition("\nImport ")[0]
     proofs = (claim_of(text) + "Import " + text.rpartition("\nImport ")[2] for text in texts)
+    lemmas += "\nImport Functions."
     return lemmas + "".join(f"\nModule Case{k}.\n{p}End Case{k}." for k, p in enumerate(proofs))
 
 

@@ -111,7 +111,7 @@ def _along(
     proof.goal(values_on(rule, cell))
     line = f"intros y within; unfold the_rule; find_piece {cell.bits}%positive."
     proof.goal(Script([line], CALL * (1 + rule.size / 20)))
-    options = [f"i_fuel {10 * MAX_PIECES}", f"i_degree {degree_at(bits)}"]
+    options = [f"i_fuel {3 * MAX_PIECES}", f"i_degree {degree_at(bits)}"]
     options += cell._replace(bits=bits).options
     proof.goal(Script([f"integral with ({', '.join(options)})."], 2 * CALL + cost))
     script.add(_claim(a, b, bounds))
