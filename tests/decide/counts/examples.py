@@ -33,6 +33,7 @@ AT_200_TRIALS = [
     ("rule", "(y + sqrt(200)/2)/(200 + sqrt(200))", "bayes"),
     ("rule", "(y + 1)/202 + (y - 100)^3/10^12", "bayes"),
     ("rule", "(y + 1)/202 + (y == 77)/10^30", "not-bayes"),
+    ("rule", "(sqrt(2)^(y + 1) + 3^(y + 1))/((1 + sqrt(2)) sqrt(2)^y + 4*3^y)", "bayes"),
     ("density", "1/(y + 1)", "bayes"),
     ("density", "sqrt(y + 1)", "bayes"),
     ("density", "exp(-(y - 100)^2/120)", "not-bayes"),

@@ -14,6 +14,7 @@ from verify.decide.counts.squares import nearby, negative_square
 from verify.decide.counts.terms import terms
 from verify.decide.prior.spelling import spell
 from verify.errors import BadInput, NotShown
+from verify.formula.text import to_text
 from verify.kernel.allowance import Allowance
 from verify.kernel.balls import precision
 from verify.kernel.counts.algebraic import exact_sign, inverse
@@ -30,7 +31,7 @@ from verify.kernel.work import metered
 
 PRECISIONS = (128, 512, 1024, 2048, 4096, 8192, 16384)
 FEW = 40  # stages; the nodes of a longer quadrature are not sought in closed form
-WORK, LONGEST = 150_000, 40  # for a closed form, and the size of each of its numbers
+WORK, LONGEST = 150_000, 100  # for a closed form, and the characters of an irrational in it
 
 
 def search(subject: CountSubject) -> Iterator[Witness]:
@@ -93,7 +94,8 @@ def _if_short(guess: Callable[[], list[Part]]) -> list[Witness]:
     """A closed form is only for the reader's sake, so it is not worth much work or much text."""
     with suppress(NotShown, BadInput), metered(Allowance(WORK)):
         prior = guess()
-        if prior and all(tree.size <= LONGEST for part in prior for tree in part):  # type: ignore[union-attr]
+        numbers = (x for part in prior for x in part if isinstance(x, t.Node))
+        if prior and all(isinstance(x, t.Number) or len(to_text(x)) <= LONGEST for x in numbers):
             return [{"test": "count-prior", "prior": listed(prior)}]
     return []
 
