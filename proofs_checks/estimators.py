@@ -173,7 +173,7 @@ def coverage(plug_in: bool = False, padding: float = 1, size: int = 10) -> Steps
     For each of five priors the sample is a typical one: the quantiles of the marginal. Given it,
     the chance that an effect is covered comes from Bayes' rule under the true prior.
     """
-    extremes, variance, error = [], 0, 0
+    extremes, variance, error = [], 0.0, 0.0
     for name, prior in EFFECTS.items():
         marginal = ndtr(MU[::4, None] - MU) @ prior / prior.sum()
         data = np.interp((np.arange(size) + 0.5) / size, marginal, MU[::4])
@@ -184,8 +184,8 @@ def coverage(plug_in: bool = False, padding: float = 1, size: int = 10) -> Steps
         sd = np.sqrt(fitted.implied_variance(data))[:, None] if plug_in else padding * sd
         near = (truth * (abs(MU - mean) <= 1.96 * sd)).sum(axis=1)
         inside = (truth * (lower <= MU) * (upper >= MU)).sum(axis=1)
-        variance += np.sum(sd**2)
-        error += np.sum(truth * (MU - mean) ** 2)
+        variance += float(np.sum(sd**2))
+        error += float(np.sum(truth * (MU - mean) ** 2))
         yield less(0.9, near.mean(), r"The coverage of mean $\pm 1.96$ sd").on(instance)
         yield less(0.9, inside.mean(), "The coverage of the interval").on(instance)
         extremes.append(min(near[-1], inside[-1]))

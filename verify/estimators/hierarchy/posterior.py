@@ -12,7 +12,7 @@ from verify.estimators.hierarchy.sampler import sample_weights
 from verify.estimators.sample import Array, Counts, Sample, run_starts
 
 GRAIN = 1 / 8  # the step of the table of posteriors: in noise widths, and in log se
-BATCH = 256
+BATCH = 48
 # A draw gives nearly all of the unused weight to one or two components. A trace of the prior's
 # mean keeps the posterior smooth at values far from any row.
 TRACE = 0.02
@@ -38,15 +38,15 @@ class Hierarchy:
 
         They are interpolated in a table, of which only the entries beside some row are computed.
         """
-        x, level = (y - self.centre) / self.unit, np.log(se / self.unit) / GRAIN
+        order = np.argsort(y)
+        x, level = (y[order] - self.centre) / self.unit, np.log(se[order] / self.unit) / GRAIN
         result = np.zeros((2 + len(tails), len(y)))
-        below = np.floor(level)
-        for band in np.unique(np.add.outer(np.unique(below), [0, 1])):
-            rows = np.flatnonzero(np.abs(level - band) < 1)
+        for band in np.arange(np.floor(level.min()), level.max() + 1):
+            rows = np.flatnonzero((level > band - 1) & (level < band + 1))
             if len(rows):
                 line = self._line(x[rows], float(np.exp(band * GRAIN)), tails)
                 result[:, rows] += (1 - np.abs(level[rows] - band)) * line
-        result *= self.unit
+        result[:, order] = self.unit * result
         result[np.arange(len(result)) != 1] += self.centre
         return result
 
@@ -67,7 +67,7 @@ class Hierarchy:
         return 2 * self.unit**2 * float((m * shift**2).sum(axis=1).mean())
 
     def _line(self, x: Array, noise: float, tails: tuple[float, ...]) -> Array:
-        """The summary at one level of noise. Where the components are sparse, so is the table."""
+        """The summary at increasing x and one noise. Where components are sparse, so are nodes."""
         places = np.unique(self.components.mean)
         gaps = np.pad(np.diff(places), 1)[np.searchsorted(places, x)]
         if isinstance(self.components, Gammas):
@@ -76,7 +76,8 @@ class Hierarchy:
             step = np.maximum(GRAIN * noise, gaps / 8)
         step = np.exp2(np.floor(np.log2(step) + 1e-6))
         left = np.floor(x / step) * step
-        nodes = np.union1d(left, left + step)
+        first = np.union1d(run_starts(left), run_starts(step))
+        nodes = np.union1d(left[first], (left + step)[first])
         batches = np.split(nodes, range(BATCH, len(nodes), BATCH))
         table = np.hstack([self._exact(batch[:, None], noise, tails) for batch in batches])
         return np.array([np.interp(x, nodes, column) for column in table])
@@ -89,6 +90,9 @@ class Hierarchy:
         shares = likelihood * ((1 / (likelihood @ self.draws.T)) @ self.draws) / len(self.draws)
         given = self.components.given(x, se)
         mean, variance = given.moments(shares)
+        likely = shares.max(axis=0) > 1e-4 * min(tails, default=0)
+        given = type(given)(given.mean[:, likely], given.variance[..., likely])
+        shares = shares[:, likely] / shares[:, likely].sum(axis=1, keepdims=True)
         return np.array([mean, np.sqrt(variance), *(given.quantile(shares, p) for p in tails)])
 
 
@@ -135,7 +139,7 @@ def _of_counts(counts: Counts) -> Hierarchy:
     theta, origin = 2 * np.sqrt(counts.y), 2 * np.sqrt(counts.y[0])
     band = Band(theta - origin, np.append(0, np.cumsum(counts.frequency)), 1.0)
     # The rates of rare events lie close to 0, and need a finer lattice.
-    typical = np.sqrt((counts.frequency @ counts.y + 1) / counts.n)
+    typical = float(np.sqrt((counts.frequency @ counts.y + 1) / counts.n))
     quartiles = np.quantile(theta, [0.25, 0.75], weights=counts.frequency, method="inverted_cdf")
     table = np.array(dictionary([band], min(1.0, 2 * typical), float(np.ptp(quartiles))))
     table[0] += origin

@@ -1,16 +1,17 @@
 """Gibbs sampling of a mixture's weights, under a Dirichlet prior.
 
 Given the weights, the rows of each cell are dealt among the components. One component's rows may
-then move together to an empty one. Given the deal, the weights are Dirichlet again. A sweep costs
-the same however many rows a cell holds.
+then move together to an empty one. Given the deal, the weights are Dirichlet again. A sweep's cost
+grows with the number of cells, and not of rows.
 """
 
 import numpy as np
 from scipy.special import gammaln
 
-from verify.estimators.sample import Array
+from verify.estimators.sample import Array, Indices
 
-CHAINS, WARM_UP, SWEEPS = 8, 50, 100
+CHAINS, SWEEPS = 8, 150  # the first third of the sweeps are a warm-up
+MANY_ROWS, FEWER_SWEEPS = 50_000, 45  # so many rows leave little doubt about the prior
 NEGLIGIBLE = 1e-4  # a component that expects fewer rows than this is left out of a deal
 TINY = 1e-100  # keeps every weight positive
 
@@ -24,7 +25,7 @@ def sample_weights(likelihood: Array, rows: Array, concentration: Array) -> Arra
     # The chains start apart, and from smooth priors: a spike is easier to grow than to dissolve.
     start = random.exponential(size=(CHAINS, len(concentration))) * concentration**2
     weights, draws = _climb(likelihood, rows, start + TINY), []
-    for _ in range(WARM_UP + SWEEPS):
+    for _ in range(SWEEPS if rows.sum() < MANY_ROWS else FEWER_SWEEPS):
         expected = _expected(likelihood, rows, weights)
         # A multinomial draw stops when the rows run out, so the likeliest components go first.
         active = np.argsort(-expected)[:, : (expected > NEGLIGIBLE).sum(axis=1).max()]
@@ -43,10 +44,10 @@ def sample_weights(likelihood: Array, rows: Array, concentration: Array) -> Arra
 
         weights = random.standard_gamma(concentration + dealt) + TINY
         draws.append(weights)
-    return np.concatenate(draws[WARM_UP:])
+    return np.concatenate(draws[len(draws) // 3 :])
 
 
-def _choose(log_odds: Array, random: np.random.Generator) -> Array:
+def _choose(log_odds: Array, random: np.random.Generator) -> Indices:
     """One index from each line."""
     total = np.exp(log_odds - log_odds.max(axis=1, keepdims=True)).cumsum(axis=1)
     return np.asarray((total > total[:, -1:] * random.random((len(total), 1))).argmax(axis=1))
