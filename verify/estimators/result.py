@@ -69,7 +69,7 @@ class Fit:
             mean, variance = self.rule.moments()
             if self.dependence is not None:
                 (location,), (scale,) = self.dependence.at(np.array([np.inf]))
-                mean = location + scale * (mean - self.dependence.centre)
+                mean += location - self.dependence.centre
                 variance *= scale**2
             result[1:, ~np.isnan(values) & np.isinf(noise)] = [[mean], [variance]]
         return Posterior(*result.reshape(3, *(np.shape(y) and (-1,))))
