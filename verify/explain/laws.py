@@ -101,7 +101,8 @@ def laws_of(mixture: Mixture, s: t.Node, proper: bool = False) -> Iterator[Law]:
             others = mixture._replace(ranges=(*ranges[:k], later, *ranges[k + 1 :]))
             yield from laws_of(others, s, proper)
             return
-    if not region.possible(mixture.a) & signs_of_factors(mixture.a, region) <= NEGATIVE:
+    signs = region.possible(mixture.a) & signs_of_factors(mixture.a, region)
+    if not (proper or signs <= NEGATIVE):
         values = {"weight": mixture.weight, "a": mixture.a, "b": mixture.b, "s": s, "r": room}
         density = t.substitute(read(DENSITY, "mu", *values), values)
         yield Law((LINE,), totalled(*_lettered(ranges, readable(density, region))))

@@ -3,6 +3,8 @@
 from contextlib import suppress
 from itertools import combinations
 
+from flint import fmpq
+
 from verify.errors import NotShown
 from verify.formula.gaussians import exponent_of, is_exp, tidy
 from verify.kernel.checks.sign.region import Region
@@ -29,7 +31,7 @@ def readable(f: t.Node, region: Region) -> t.Node:
         )
         if c < 0 and (turned := next(odd, None)):
             c, others = -c, {-turned if atom == turned else atom: k for atom, k in others.items()}
-        product = t.multiply(forms.product_tree(c, others), _exp(exponent_of(powers, region)))
+        product = _product(c, others, exponent_of(powers, region))
         shortest = form.tree if form.tree.size + 2 < product.size else product
         return t.fold(shortest, _with_abs)
     return f
@@ -45,18 +47,18 @@ def _merged(powers: Powers) -> Powers:
     return powers
 
 
-def _exp(exponent: Form) -> t.Node:
-    """With exp(k·log u) as a power of u."""
-    factors = []
+def _product(c: fmpq, powers: Powers, exponent: Form) -> t.Node:
+    """c × the powers × exp(exponent), with exp(k·log u) as a power of u."""
+    rest, factors = {forms.tree_of(atom): k for atom, k in powers.items()}, []
     logarithms = {a: None for m, _ in exponent.ordered for a, k in m if k == 1 and _is_log(a)}
     for logarithm in logarithms:
-        parts = exponent.in_powers_of(logarithm)
+        parts, (base,) = exponent.in_powers_of(logarithm), forms.tree_of(logarithm).children
         if parts.keys() <= {0, 1} and 1 in parts:
-            factors.append(t.power(forms.tree_of(logarithm).children[0], tidy(parts[1])))
+            factors.append(t.power(base, tidy(parts[1] + forms.constant(rest.pop(base, 0)))))
             exponent = parts.get(0, forms.ZERO)
-    return t.multiply(
-        *factors, *([] if forms.is_zero(exponent) else [t.call("exp", tidy(exponent))])
-    )
+    factors += [] if forms.is_zero(exponent) else [t.call("exp", tidy(exponent))]
+    kept = {atom: k for atom, k in powers.items() if forms.tree_of(atom) in rest}
+    return t.multiply(forms.product_tree(c, kept), *factors)
 
 
 def _is_log(atom: t.Node | Form) -> bool:

@@ -5,6 +5,7 @@ coefficients in y, and those are atoms for exact algebra. One of them may well d
 harm, since the integral extends to a linear functional on all functions.
 """
 
+from contextlib import suppress
 from math import floor
 
 from flint import fmpq
@@ -65,7 +66,10 @@ def linear_forms(formulas: list[t.Node], region: Region) -> list[Form]:
 
 def _settled(f: t.Node, region: Region) -> Form:
     """A form may be written otherwise when it is read again, as a witness's formulas are."""
-    return region.form(region.form(f).tree)
+    form = region.form(f)
+    with suppress(NotShown):  # it may be too long to write
+        return region.form(form.tree)
+    return form
 
 
 class _Basis:
