@@ -30,7 +30,10 @@ def readable(f: t.Node, region: Region) -> t.Node:
             if isinstance(a, Form) and k % 2 == 1 and -1 in region.possible(a.tree)
         )
         if c < 0 and (turned := next(odd, None)):
-            c, others = -c, {-turned if atom == turned else atom: k for atom, k in others.items()}
+            c, others = (
+                -c,
+                forms.merged((-turned if a is turned else a, k) for a, k in others.items()),
+            )
         product = _product(c, others, exponent_of(powers, region))
         shortest = form.tree if form.tree.size + 2 < product.size else product
         return t.fold(shortest, _with_abs)
@@ -49,16 +52,21 @@ def _merged(powers: Powers) -> Powers:
 
 def _product(c: fmpq, powers: Powers, exponent: Form) -> t.Node:
     """c × the powers × exp(exponent), with exp(k·log u) as a power of u."""
-    rest, factors = {forms.tree_of(atom): k for atom, k in powers.items()}, []
+    rest, factors = forms.merged((forms.tree_of(atom), k) for atom, k in powers.items()), []
     logarithms = {a: None for m, _ in exponent.ordered for a, k in m if k == 1 and _is_log(a)}
     for logarithm in logarithms:
         parts, (base,) = exponent.in_powers_of(logarithm), forms.tree_of(logarithm).children
-        if parts.keys() <= {0, 1} and 1 in parts:
+        if parts.keys() <= {0, 1} and 1 in parts and (base.varies or _is_short(parts[1])):
             factors.append(t.power(base, tidy(parts[1] + forms.constant(rest.pop(base, 0)))))
             exponent = parts.get(0, forms.ZERO)
     factors += [] if forms.is_zero(exponent) else [t.call("exp", tidy(exponent))]
     kept = {atom: k for atom, k in powers.items() if forms.tree_of(atom) in rest}
     return t.multiply(forms.product_tree(c, kept), *factors)
+
+
+def _is_short(exponent: Form) -> bool:
+    """As that of 2^(−n) is. In a longer one, a constant logarithm is only a coefficient."""
+    return len(exponent.terms) <= 2 and not any(k < 0 for m in exponent.terms for _, k in m)
 
 
 def _is_log(atom: t.Node | Form) -> bool:

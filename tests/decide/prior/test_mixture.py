@@ -62,6 +62,10 @@ def test_the_mass_is_finite_on_one_side_of_a_boundary(density, verdict):
     [
         ("dawson((y - 1)/sqrt(2))/(y - 1)", "the horseshoe with centre 1 and scale 1"),
         ("dawson(y/2)/y", "the horseshoe with scale sqrt(2), convolved with N(0, 1)"),
+        (
+            "exp(-y^2/2) hyp1f1(1, 5/4, y^2/2)",
+            "N(0, v) mixed over v > 0, with density proportional to 1/(v + 1)^(0.75)",
+        ),
         ("voigt(y, 2, 3)", "the Cauchy prior with scale 3, convolved with N(0, 3)"),
         (
             "integral(phi(y, 0, sqrt(1 + v)) v^(-5/2) exp(-6/v), v, 0, inf)",
