@@ -68,3 +68,9 @@ def test_json_is_strict_and_has_a_prior_only_where_there_is_one(answers):
     for answer in [*answers, is_bayes(rule="1e400")]:
         document = json.loads(json.dumps(answer.as_json(), allow_nan=False))
         assert ("prior" in document) == (answer.verdict not in ("not-bayes", "undecided"))
+
+
+def test_the_paragraph_keeps_the_users_functions_and_writes_pi():
+    normal, logistic = (is_bayes(rule=f"y {f}(y)").latex() for f in ("Phi", "sigmoid"))
+    assert r"\delta(y) = y \Phi\left(y\right)" in normal and "erfc" not in normal
+    assert r"At $y \approx \pi i$" in logistic and "3.14" not in logistic

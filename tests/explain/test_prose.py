@@ -1,6 +1,6 @@
 import pytest
 
-from verify import select
+from verify import claim, select
 from verify.explain.prose import plain
 
 
@@ -21,3 +21,28 @@ def test_no_built_in_statement_leaves_latex_behind():
     for claim in select()[1]:
         for prose in (claim.statement, claim.commentary, claim.needs, *claim.hypotheses):
             assert not set(plain(prose)) & set("$\\"), claim.id
+
+
+@pytest.mark.parametrize(
+    ("prose", "text"),
+    [
+        ("so $$x^2 \\le y$$ holds", "so x² ≤ y holds"),
+        ("for $ \\mu $ and $ y $", "for μ and y"),
+        ("from 5$ to 6 $ each", "from 5$ to 6 $ each"),
+        ("$\theta \ne \frac{\alpha}{\beta} \nu \rho \varphi$", "θ ≠ α/β ν ρ φ"),
+    ],
+)
+def test_other_ways_to_write_a_formula(prose, text):
+    assert plain(prose) == text
+
+
+def test_a_docstring_needs_no_r():
+    @claim("mine.bare")
+    def bare():
+        """If $\nu \to \theta$ and $\\mu = \frac{1}{\beta}$, then $a +
+        u$ is \"small\"."""
+
+    assert (
+        bare.statement
+        == r'If $\nu \to \theta$ and $\mu = \frac{1}{\beta}$, then $a + u$ is "small".'
+    )

@@ -10,6 +10,7 @@ from flint import arb
 
 from verify.errors import BadInput, NotShown
 from verify.explain.notation import familiar
+from verify.explain.subjects import on_a_blackboard
 from verify.formula.latex import RELATIONS, to_latex
 from verify.formula.numbers import show
 from verify.formula.text import shorten, to_text
@@ -58,7 +59,7 @@ def written(f: t.Node) -> str:
 
 
 def typeset(f: t.Node) -> Text:
-    return maths(_in_full(f), lambda: _latex(f))
+    return maths(on_a_blackboard(_in_full(f)), lambda: _latex(f))
 
 
 def as_wording(lines: list[Line]) -> Text:

@@ -13,7 +13,7 @@ from verify.kernel.noise import Noise, Normal
 from verify.kernel.subject import Subject
 from verify.kernel.tabulated import Tabulated
 
-_SIGNS = {"mu": "μ", "pi": "π", "sqrt": "√", "^(1)": ""}
+_SIGNS = {"mu": "μ", "pi": "π", "Phi": "Φ", "phi": "φ", "sqrt": "√", "^(1)": ""}
 NOUNS = {"density": "density", "log-density": "log density", "rule": "rule"}
 LONGEST_FORMULA = 400  # characters; the middle of a longer one is left out
 
@@ -21,7 +21,7 @@ LONGEST_FORMULA = 400  # characters; the middle of a longer one is left out
 def on_a_blackboard(formula: str) -> str:
     """A formula's strict text, with raised powers, Greek letters and no asterisks."""
     formula = re.sub(r"\^(\d+)(?![\d.])", lambda power: scripted("^", power[1]), formula)
-    formula = re.sub(r"\b(?:mu|pi|sqrt)\b|\^\(1\)", lambda word: _SIGNS[word[0]], formula)
+    formula = re.sub(r"\b(?:mu|pi|[Pp]hi|sqrt)\b|\^\(1\)", lambda word: _SIGNS[word[0]], formula)
     return re.sub(r"\*(?=\d)", "·", formula).replace("*", " ")
 
 

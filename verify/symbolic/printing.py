@@ -6,6 +6,7 @@ from typing import Any
 
 import sympy
 from sympy import Basic, Expr, S, Symbol
+from sympy.core.function import AppliedUndef
 from sympy.printing.latex import LatexPrinter
 from sympy.printing.precedence import PRECEDENCE, precedence
 from sympy.printing.pretty.pretty_symbology import greek_unicode
@@ -33,6 +34,13 @@ def _plus_first(terms: list[Expr]) -> list[Expr]:
     """μ − y, and not −y + μ."""
     first = next((term for term in terms if not term.could_extract_minus_sign()), terms[0])
     return [first, *(term for term in terms if term is not first)]
+
+
+def _primes(derivative: Expr) -> int:
+    """How many primes write this derivative of an unknown function; 0 if primes will not do."""
+    f, order = derivative.expr, derivative.derivative_count
+    simple = isinstance(f, AppliedUndef) and len(f.args) == 1 and f.args[0].is_Symbol
+    return int(order) if simple and order in (1, 2, 3) else 0
 
 
 class _Line(StrPrinter):
@@ -106,6 +114,8 @@ class _Line(StrPrinter):
         return f"lim({variable} → {point}{side})[{body}]"
 
     def _print_Derivative(self, derivative: Expr) -> str:
+        if order := _primes(derivative):
+            return str(self._print(derivative.expr)).replace("(", f"{' ′″‴'[order]}(", 1)
         marks = "".join(
             f"∂_{self._print(x)}{scripted('^', self._print(n)) if n != 1 else ''} "
             for x, n in derivative.variable_count
@@ -164,6 +174,12 @@ class _Page(LatexPrinter):
 
     def _print_Integral(self, integral: Expr) -> str:
         return str(super()._print_Integral(integral)).replace(r"\limits", "")
+
+    def _print_Derivative(self, derivative: Expr) -> str:
+        if not (order := _primes(derivative)):
+            return str(super()._print_Derivative(derivative))
+        name, x = Symbol(derivative.expr.func.__name__), derivative.expr.args[0]
+        return "{}{}({})".format(self._print(name), "'" * order, self._print(x))
 
     def _print_re(self, part: Expr, exp: str | None = None) -> str:
         name, inside = part.func.__name__.title(), self._print(part.args[0])
