@@ -44,7 +44,7 @@ FIRST, LAST = 1e8, 1e12  # slopes are taken between these n, where lower-order t
 
 
 @claim("adaptive.oracle", source=notes("Oracle hyperparameters"), uses=["cited.minimax-rate"])
-@mutant("the rate is taken to be n^(−β/(2+2β))", exponent=lambda beta: -beta / (2 + 2 * beta))
+@mutant(r"the rate $n^{-\beta/(2+2\beta)}$", exponent=lambda beta: -beta / (2 + 2 * beta))
 @mutant("the truth is one degree smoother than supposed", formula=lambda beta: smooth(beta + 1))
 def oracle(
     exponent: Callable[[float], float] = minimax, formula: Callable[[float], str] = smooth
@@ -111,7 +111,7 @@ def fixed_prior(
     uses=["adaptive.marginal-likelihood", "adaptive.uniformity", "cited.adaptive-rates"],
 )
 @mutant("α is fixed at 1 in place of the estimate", method=lambda data: plug_in(data, 1.0))
-@mutant("the rate is taken to be n^(−β/(2+2β))", exponent=lambda beta: -beta / (2 + 2 * beta))
+@mutant(r"the rate $n^{-\beta/(2+2\beta)}$", exponent=lambda beta: -beta / (2 + 2 * beta))
 def empirical_rate(
     method: Callable[[Data], Balls] = lambda data: empirical(hyperposterior(data)),
     exponent: Callable[[float], float] = minimax,

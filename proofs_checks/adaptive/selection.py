@@ -69,9 +69,8 @@ def energy(rough: str = "(j == 100)/10") -> Steps:
     norms = [
         np.sum((np.arange(1, len(x) + 1) * x) ** 2) for x in (truth(gentle).head, truth(rough).head)
     ]
-    yield close(
-        *map(quantity, ("first", "second"), norms), "The squared Sobolev norms", within=1e-9
-    )
+    first, second = map(quantity, ("first norm", "second norm"), norms)
+    yield close(first, second, "The squared Sobolev norms", within=1e-9)
     high, low = (mean("α̂", hyperposterior(observe(f, 1e6, rng)).maximiser) for f in (gentle, rough))
     yield less(4.9, high, r"With the energy at $j = 1$, $\hat\alpha$ is at its cap of 5")
     yield less(low, 1, "With the energy at $j = 100$, it is below 1")

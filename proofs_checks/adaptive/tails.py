@@ -11,7 +11,7 @@ SECTION = notes("Self-similarity and polished tails")
 
 
 @claim("adaptive.self-similar", source=SECTION, outline=True)
-@mutant("the truth is j^(−β)", coefficient=x**-beta)
+@mutant(r"the truth is $j^{-\beta}$", coefficient=x**-beta)
 def self_similar(coefficient: Expr = x ** (-(1 + 2 * beta) / 2)) -> Steps:
     r"""The sequence $j^{-1/2-\beta}$ is self-similar with smoothness $\beta$.
 
@@ -39,7 +39,7 @@ def self_similar(coefficient: Expr = x ** (-(1 + 2 * beta) / 2)) -> Steps:
 
 @claim("adaptive.polished-tail", source=SECTION, outline=True)
 @mutant("L = C/c", constant=C / c)
-@mutant("the ratio of the series is 16^(−β)", constant=C / (c * (1 - 16**-beta)))
+@mutant(r"the ratio of the series is $16^{-\beta}$", constant=C / (c * (1 - 16**-beta)))
 def polished_tail(constant: Expr = C / (c * (1 - 4**-beta))) -> Steps:
     r"""A self-similar sequence has a polished tail, with $\rho = 2$ and
     $L = C/(c(1 - 4^{-\beta}))$. The converse fails for $e^{-j}$.

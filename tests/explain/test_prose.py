@@ -18,9 +18,9 @@ def test_mathematics_reads_in_a_terminal(prose, text):
 
 
 def test_no_built_in_statement_leaves_latex_behind():
-    for claim in select()[1]:
-        for prose in (claim.statement, claim.commentary, claim.needs, *claim.hypotheses):
-            assert not set(plain(prose)) & set("$\\"), claim.id
+    for each in select()[1]:
+        for prose in (each.statement, each.commentary, each.needs, *each.hypotheses):
+            assert not set(plain(prose)) & set("$\\"), each.id
 
 
 @pytest.mark.parametrize(

@@ -196,7 +196,7 @@ def distance(subject: Subject | Tabulated, found: Bounds) -> str:
     )
 
 
-def bound_sentences(subject: Subject | Tabulated, found: Bounds) -> list[Text]:
+def bound_sentences(subject: Subject | Tabulated, found: Bounds) -> list[str]:
     where, sentences = "everywhere in the interval", []
     if isinstance(subject, Tabulated):
         where = "at every row" if subject.kind == "rule" else "on average from each row to the next"

@@ -45,7 +45,7 @@ def bochner(candidate: Candidate, prec: int = PREC) -> Finding:
                     )
                     return Finding("bochner", True, statement, {"h": step}, "v*Av", value, vector)
                 places *= 2
-    statement = f"No negative direction was found in matrices of up to {size} rows."
+    statement = say(f"No negative direction was found in matrices of up to {size} rows.")
     return Finding("bochner", False, statement)
 
 

@@ -51,8 +51,8 @@ def no_extension(candidate: Candidate, time: Number, bound: Number, prec: int = 
             witness = {"x": Fraction(z[0] << high), "t": Fraction(z[1] << high)}
             quantity = "log|m(x + it)| − t²/4s − log B"
             return Finding(NAME, True, statement, witness, quantity, excess(z, high))
-    statement = f"No point rules out the backward time {written(s)} with the bound {written(B)}."
-    return Finding(NAME, False, statement)
+    silence = "No point rules out the backward time ${}$ with the bound ${}$."
+    return Finding(NAME, False, say(silence, written(s), written(B)))
 
 
 def _directions(candidate: Candidate) -> tuple[list[tuple[int, int]], bool]:

@@ -29,6 +29,6 @@ def in_words(candidate: Candidate) -> Text:
         case families.Undersmoothed(prior=prior, fraction=fraction):
             template = "{}, under noise of variance ${}$ only"
             return say(template, in_words(prior), rational_text(fraction))
-    if template := _TEMPLATES.get(type(candidate)):
-        return say(template, *map(rational_text, vars(candidate).values()))
+    if family := _TEMPLATES.get(type(candidate)):
+        return say(family, *map(rational_text, vars(candidate).values()))
     return say("{}", repr(candidate))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.metadata import distribution, version
 from importlib.resources import files
+from pathlib import Path
 from typing import NamedTuple
 
 import jinja2
@@ -85,7 +86,9 @@ def build(plan: Plan, run: Run, processes: int | None = None) -> Site:
     content = {e.page: render("claim.html", e.page, entry=e) for e in entries.values()}
     for name in plan.frame:
         if name == FONT:
-            content[name] = distribution("ziamath").locate_file(f"ziamath/{FONT}").read_bytes()
+            content[name] = Path(
+                str(distribution("ziamath").locate_file("ziamath")), FONT
+            ).read_bytes()
         elif name.startswith("static/"):
             content[name] = (files(__package__) / name).read_bytes()
         else:
