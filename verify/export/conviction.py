@@ -27,6 +27,8 @@ from verify.kernel.expr import tree as t
 from verify.kernel.noise import Normal
 from verify.kernel.subject import Subject
 
+MAIN_THEOREM = 4.0  # seconds that its proof takes beyond the other lemmas
+
 CLAIM = """\
 Definition {name} (y : R) : R := {formula}.
 
@@ -122,7 +124,9 @@ def _polynomial_proof(
     if piece_on(subject.tree, cell) is None:
         raise NotShown("Coq cannot tell on which piece an interval lies")
     lemma = "no_polynomial_rule" if subject.kind == "rule" else "no_polynomial_density"
-    script = Script([f"eapply ({lemma} {' '.join(map(argument, cell.box[0].ends))})."])
+    script = Script(
+        [f"eapply ({lemma} {' '.join(map(argument, cell.box[0].ends))})."], MAIN_THEOREM
+    )
     script.goal(_evaluation(t.Comparison(t.ZERO, "<", subject.noise.tree), "unfold noise_sd"))
     script.goal(Script(["lra."]))
     script.goal(values_on(subject.tree, cell))

@@ -126,6 +126,7 @@ def _write(node: t.Node, parts: list[Written]) -> Written:
             cases = "".join(f"if {test.text} then {value.text} else " for test, value in pairs)
             return Written(f"({cases}{parts[-1].text})")
         case t.Call(name):
+            name = "erfc, in which Phi is written," if name == "erfc" else name
             raise NotShown(f"{name} is not an elementary function")
     raise NotShown("the formula has an integral or a sum")
 
