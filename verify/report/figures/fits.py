@@ -89,7 +89,7 @@ def _prior(panel: Any, comparison: Comparison, oracle: AtomicPrior | None, y: Ar
     low, high = np.quantile(draws @ posterior.draws.T, [0.025, 0.975], axis=1)
     colour = LOOKS["hierarchical"][0]
     band = panel.fill_between(mu, low, high, color=colour, alpha=0.15, lw=0)
-    panel.legend([band], ["95% of draws"], loc="upper left", frameon=False)
+    panel.legend([band], ["95% of draws"], loc="lower right", frameon=False)
     panel.plot(mu, draws @ posterior.weights, color=colour, ls="-", lw=1.5)
     npmle = next((fit.prior for fit in comparison.fits if fit.method == "npmle"), None)
     for prior, look in ((oracle, UNDER), (npmle, {"color": style.INK, "ls": "-"})):
@@ -111,7 +111,9 @@ def _intervals(panel: Any, comparison: Comparison, level: float) -> None:
     panel.vlines(place, lower, upper, color=colour, alpha=0.45, lw=2, ls="-")
     (observed,) = panel.plot(place, y, "x", color=VERMILION, ms=4)
     (estimated,) = panel.plot(place, mean, "o", color=colour, ms=3.5)
-    panel.legend([observed, estimated], ["observed", "posterior mean"], frameon=False)
+    panel.legend(
+        [observed, estimated], ["observed", "posterior mean"], loc="upper left", frameon=False
+    )
     rows = "rows" if isinstance(data, Sample) else "distinct counts"
     some = f"{len(y)} of the {len(data.y):,}" if len(y) < len(data.y) else "the"
     panel.set(title=f"{100 * level:g}% intervals: {fit.method}", ylabel="effect", xticks=[])
