@@ -176,4 +176,7 @@ def separation(middle: int = -2) -> Steps:
     yield identity(combination(lambda at: phi(at - mu)), square, says).on("$y = -1, 0, 1$")
     yield identity(combination(m), F.integral(square), "That of a marginal is its integral")
     yield nonnegative(F.integral(square), "So it is not negative")
-    yield negative(combination(lambda at: 1 / (1 + at**2)), "For the Cauchy density it is")
+    yield negative(
+        combination(lambda at: 1 / (1 + at**2)),
+        "For the Cauchy density the combination is negative",
+    )

@@ -249,7 +249,7 @@ def quadratic_programme(carrier: Expr = y**2 / 2, penalty: Expr = rho) -> Steps:
     moved, tilted = s + t * u, slope + t * change
     J = named("J", moved**2 + 2 * tilted + penalty * tilted**2, t)
     says = (
-        "Move $(s, s')$ along any line, with velocity $(u, v)$. The objective is quadratic in $t$"
+        "Move $s$ and $r = s'$ at the rates $u$ and $v$. The objective is quadratic in the time $t$"
     )
     yield identity(J.diff(t).diff(t), 2 * u**2 + 2 * penalty * change**2, says)
     yield nonnegative(J.diff(t).diff(t), "And it is convex")

@@ -50,7 +50,8 @@ def _print_claim(run: "Run", result: "Result") -> None:
     click.echo(f"{click.style(claim.id, bold=True)}: {coloured(result.fate)}{evidence}\n")
     print_paragraph(plain(claim.statement) + "\n")
     if 0 < len(result.main) <= MOST_RESTATED:
-        print_paragraph("\n".join(step.checked for step in result.main), f"{'Checked':10}")
+        lines = (joined(": ", [plain(s.says) * s.instance, s.checked]) for s in result.main)
+        print_paragraph("\n".join(lines), f"{'Checked':10}")
         click.echo()
     for theorem, statement in result.in_coq.items():
         fate = "" if result.is_formal else ", which this run has not confirmed"

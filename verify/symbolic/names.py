@@ -11,7 +11,7 @@ from verify.explain.prose import authored, scripted
 from verify.formula.typesetting import plain_to_latex
 from verify.formula.wording import Text, say
 from verify.symbolic.measure import Against, Expectation
-from verify.symbolic.printing import one_line, shown
+from verify.symbolic.printing import along_the_line, one_line, shown
 from verify.symbolic.values import to_exact
 
 
@@ -84,6 +84,7 @@ class Named(Expr):
 
     is_commutative = True
     is_number = False
+    is_name = True
 
     @property
     def free_symbols(self) -> set[Symbol]:
@@ -115,7 +116,4 @@ class Named(Expr):
         return re.sub(r"([_^])\{(.*?)\}", lambda found: scripted(*found.groups()), text)
 
     def _latex(self, printer: Any) -> str:
-        """A script is printed along the line, as G_{1/2} is."""
-        label = plain_to_latex(self.args[1].name).replace(r"\#", "#")
-        text = self._written(label, printer._print)
-        return re.sub(r"(?<=_\{)\\frac\{(\w+)\}\{(\w+)\}", r"\1/\2", text)
+        return self._written(plain_to_latex(self.args[1].name).replace(r"\#", "#"), along_the_line)

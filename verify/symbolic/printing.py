@@ -134,7 +134,7 @@ class _Page(LatexPrinter):
 
     def __init__(self, small: bool = False) -> None:
         super().__init__({"inv_trig_style": "full"})
-        self.small = small  # it is in an exponent
+        self.small = small  # it is an exponent or an argument
 
     def _as_ordered_terms(self, total: Expr, order: str | None = None) -> list[Expr]:
         return _plus_first(super()._as_ordered_terms(total, order))
@@ -162,14 +162,15 @@ class _Page(LatexPrinter):
         if root or (exponent.is_Integer and not bracketed):
             return str(super()._print_Pow(power))
         text = self._print(base)
-        lone = base.is_Symbol or (base.is_Integer and base > 0) or base.is_NumberSymbol
-        return (text if lone else rf"\left({text}\right)") + f"^{{{_Page(True)._print(exponent)}}}"
+        letter = base.is_Symbol or base.is_NumberSymbol or hasattr(base, "is_name")
+        lone = letter or (base.is_Integer and base > 0)
+        return (text if lone else rf"\left({text}\right)") + f"^{{{along_the_line(exponent)}}}"
 
     def _print_ExpBase(self, power: Expr, exp: str | None = None) -> str:
-        if _is_wide(power.exp) or self.small:
+        if _is_wide(power.exp) or power.exp.has(sympy.exp):
             text = rf"\exp\left({self._print(power.exp)}\right)"
         else:
-            text = f"e^{{{_Page(True)._print(power.exp)}}}"
+            text = f"e^{{{along_the_line(power.exp)}}}"
         return str(self._do_exponent(text, exp))
 
     def _print_Integral(self, integral: Expr) -> str:
@@ -199,7 +200,12 @@ def one_line(formula: Basic) -> str:
 
 
 def latex(formula: Basic) -> str:
-    return str(_Page().doprint(formula))
+    return str(_Page().doprint(formula)).replace(r"\epsilon", r"\varepsilon")
+
+
+def along_the_line(formula: Basic) -> str:
+    """LaTeX with no stacked fraction."""
+    return str(_Page(small=True)._print(formula))
 
 
 def shown(formula: Basic) -> Text:

@@ -27,6 +27,7 @@ THIN, MEDIUM, THICK = "0.167em", "0.222em", "0.278em"
 
 _SCRIPTED = ("msub", "msup", "msubsup", "munder", "mover", "munderover")
 _ROWS = ("mrow", "msqrt", "mstyle", "mtd")
+_CLOSE = ("punctuation", "opening", "closing", "relation", "binary")  # no line starts with one
 _TALL = ("mfrac", "mtable")
 _GLYPHS = {"*": "∗", "·": "⋅", "~": "∼"}
 _ACCENTS = {"^": "ˆ", "∼": "˜"}
@@ -133,7 +134,7 @@ def _space(row: list[Element], in_script: bool) -> None:
     kinds = ["opening", *map(_kind, row), "closing"]
     for index, element in enumerate(row, 1):
         before, kind, after = kinds[index - 1 : index + 2]
-        if kind == "binary" and before not in ("ordinary", "closing", "bracketed"):
+        if kind == "binary" and before not in ("ordinary", "closing", "bracketed", "function"):
             kind = kinds[index] = "opening"
         left = right = "0"
         if kind in ("function", "large"):
@@ -193,14 +194,20 @@ def _pieces(row: Element) -> Iterator[str]:
     for element in _opened(row):
         core = _core(element)
         size = _width(element)
-        if length > 3 and length + size > 22 and depth == 0 and _kind(element) != "punctuation":
+        if (
+            length > 3
+            and length + size > 22
+            and size > 1
+            and depth == 0
+            and _kind(element) not in _CLOSE
+        ):
             yield piece
             piece, length = "", 0
         piece += tostring(element, "unicode", short_empty_elements=False)
         length += size
         depth += {"opening": 1, "closing": -1}.get(KINDS.get(core.text or "", ""), 0)
         enough = {THICK: 5, MEDIUM: 9, THIN: 18}.get(core.get("rspace", ""), math.inf)
-        if length >= enough + min(8, 4 * depth) or (length >= 12 and core.text == "/"):
+        if length >= enough + min(8, 4 * depth):
             yield piece
             piece, length = "", 0
     if piece:
