@@ -60,7 +60,16 @@ def heads(tosses):
     return Sum(k * binomial(tosses, k) / 2**tosses, (k, 0, tosses))
 
 
+NARROW = Integral(1 / (2 + sin(x)) + 10**4 * exp(-(10**8) * (exp(x) - 3) ** 2), (x, 0, 2))
+RARE = s.Piecewise((10**7 / n**2, s.Eq(s.Mod(n, 1000), 999)), (1 / n**n, True))
+
 FALSE = {
+    "a narrow peak": lambda: less(NARROW, 1),
+    "a narrow peak refutes": lambda: fails(less(1, NARROW)),
+    "rare terms": lambda: less(Sum(RARE, (n, 1, oo)), 2),
+    "a tie of floats refutes": lambda: fails(less(math.erf(10), 1)),
+    "an underflow refutes": lambda: fails(positive(math.exp(-800))),
+    "a symbol is taken for e": lambda: fails(positive(s.Symbol("E", real=True), where="E > 0")),
     "a Poisson mean far out": lambda: less(Sum(sqrt(k) * poisson(500), (k, 0, oo)), 1),
     "complex exponentials are positive": lambda: identity(
         F.integral(log(exp(I * mu / 2) * exp(I * mu / 3))),
@@ -119,6 +128,7 @@ FALSE = {
     ),
 }
 TRUE = {
+    "a narrow peak": lambda: less(Rational(133, 100), NARROW),
     "a Poisson mean": lambda: close(
         Sum(k * poisson(500), (k, 0, oo)), 500, within=Rational(1, 10**9)
     ),
@@ -190,7 +200,8 @@ def test_a_generator_that_is_started_in_a_loop_gives_no_estimate(estimate):
     ],
 )
 def test_a_sum_is_added_past_its_peaks(series, total):
-    assert float(value(series).ball.real) == pytest.approx(total)
+    assert float(value(series, quick=True).ball.real) == pytest.approx(total)
+    assert (value(series).ball.real - total).abs_lower() < 1e-12 * abs(total)
 
 
 def test_a_generator_may_be_started_for_each_estimate():

@@ -248,3 +248,31 @@ def test_a_step_counts_however_it_is_dropped(claims_file, body):
     """)
     failure = run(*select([file])).results["a.dropped"].failure
     assert any(words in failure for words in ("is dropped", "no evidence"))
+
+
+def test_a_step_that_is_never_reached_fails_its_claim(claims_file):
+    bodies = {
+        "ends its loop": "for n in (0, 5):\n        return less(n, 2)",
+        "not run to its end": "yield from (step for _, step in zip('a', both()))",
+        "to its end": "return next(less(n, 2) for n in (0, 5))",
+        "a loop is empty": "yield less(0, 2)\n    for n in range(5, 1):\n        yield less(n, 2)",
+        "used up": "ns = iter([5])\n    yield less(0, sum(ns))\n"
+        "    yield from (less(n, 2) for n in ns)",
+        "an error": "yield less(0, 2)\n    try:\n        yield less('5', 2)\n"
+        "    except TypeError:\n        pass",
+        "a return": "yield less(0, 2)\n    return less(1, 2)\n    yield less(5, 2)",
+    }
+    sound = [
+        "for n in (5, 0):\n        if n > 2:\n            continue\n        return less(n, 2)",
+        "return fails(all_of(less(n, 2) for n in (0, 5, 1)))",
+        "for _, step in zip('a', (less(n, 2) for n in [0]), strict=True):\n        yield step",
+        "yield less(\n        0, 2)\n    if x.is_real:\n        return\n    yield less(5, 2)",
+    ]
+    source = "def both():\n    yield less(0, 2)\n    yield less(5, 2)\n" + "".join(
+        f"@claim('a.n{k}')\ndef check():\n    'Each is below 2.'\n    {body}\n"
+        for k, body in enumerate([*bodies.values(), *sound])
+    )
+    results = run(*select([claims_file(source)])).results
+    for k, words in enumerate(bodies):
+        assert words in results[f"a.n{k}"].failure
+    assert all(results[f"a.n{k}"].status is Status.HOLDS for k in range(len(bodies), len(results)))

@@ -1,5 +1,6 @@
 """Executing one check, in a worker's own process."""
 
+import inspect
 import time
 from collections.abc import Generator, Iterator
 from pathlib import Path
@@ -8,8 +9,8 @@ from typing import cast
 from flint import ctx
 
 from verify.claims.catalogue import last_line
-from verify.claims.dropped import dropped_step
-from verify.claims.evidence import Evidence, Role, counting, use
+from verify.claims.dropped import dropped_step, loop_cut_short, unreached_step
+from verify.claims.evidence import Evidence, Role, counting, unfinished, use
 from verify.claims.model import Claim, Mutant
 from verify.claims.results import Attempt, MutantResult
 from verify.claims.sampling import Draws, draw_for, isolate_hypothesis
@@ -35,8 +36,13 @@ def attempt(
     try:
         if line := dropped_step(claim):
             raise NoEvidence(f"line {line} gives no evidence: return or yield its step")
+        if line := loop_cut_short(claim):
+            raise NoEvidence(f"line {line} ends its loop in the first round: yield each step")
         with counting() as unused:
-            for step in _steps(claim.check(**(mutant.arguments if mutant else {}))):
+            returned, reached = claim.check(**(mutant.arguments if mutant else {})), set[int]()
+            for step in _steps(returned):
+                if frame := getattr(returned, "gi_frame", None):
+                    reached.add(frame.f_lineno)
                 steps.append(
                     use(step, "the check").settled(typeset and not (mutant and step.shown))
                 )
@@ -50,6 +56,8 @@ def attempt(
                 f"line {next(lines, claim.line)} computes a step that is dropped: "
                 "yield every step, or join them with all_of"
             )
+        if not mutant:
+            _require_every_step(claim, returned, reached)
     except NoEvidence as fault:
         error = str(fault)
     except (Exception, SystemExit) as crash:
@@ -58,6 +66,22 @@ def attempt(
     if error or not all(step.shown for step in steps):
         mutants.clear()  # they mean something only where the claim itself has passed
     return Attempt(tuple(steps), error, time.perf_counter() - start, tuple(mutants))
+
+
+def _require_every_step(claim: Claim, returned: object, reached: set[int]) -> None:
+    assert claim.check is not None
+    for file, line in unfinished():
+        if Path(file).resolve() == claim.file:
+            raise NoEvidence(
+                f"the generator of steps at line {line} is not run to its end: "
+                "use every step, and give zip strict=True"
+            )
+    is_own = getattr(returned, "gi_code", None) is inspect.unwrap(claim.check).__code__
+    if is_own and (missed := unreached_step(claim, reached)):
+        raise NoEvidence(
+            f"line {missed} yields no step: a loop is empty, a generator is used up, "
+            "or an error or a return skips it"
+        )
 
 
 def _steps(returned: object) -> Iterator[Evidence]:

@@ -16,7 +16,7 @@ from typing import Any
 import mpmath
 import numpy as np
 from flint import acb, arb
-from sympy import Basic, Expr, S
+from sympy import Basic, Expr, Integral, S
 
 from verify.claims.estimates import Estimate
 from verify.claims.evidence import Evidence, Level, Outcome, counted, weakest
@@ -26,6 +26,7 @@ from verify.claims.relations import Relation, Values, Where, at_point, relate
 from verify.errors import NotShown
 from verify.formula.wording import joined, say
 from verify.kernel.balls import precision
+from verify.symbolic.approximation import is_enclosed
 from verify.symbolic.calculus import closed_form
 from verify.symbolic.kinds import has_value, require_understood
 from verify.symbolic.names import named, unfold
@@ -155,6 +156,12 @@ def _at(formula: Expr, at: Any) -> Expr:
 
 def _by_algebra(relation: Relation) -> Evidence:
     region, strict = relation.region, relation.sign == "<"
+    gap = relation.right - relation.left
+    if gap.is_number and gap.has(Integral) and not region and is_enclosed(gap):
+        # sympy may take minutes to find that an integral has no closed form.
+        step = relation.at_case(Case({}, {}, {}), relation.left, relation.right)
+        if step.outcome is not Outcome.NOT_SHOWN:
+            return step
     left, right = (closed_form(side, region) for side in (relation.left, relation.right))
     if left.is_number and right.is_number and not region:
         step = relation.at_case(Case({}, {}, {}), left, right)
@@ -177,8 +184,10 @@ def _by_numbers(level: Level, low: Any, sign: str, high: Any) -> Evidence:
     else:
         a, b = _real(left), _real(right)
         x = b - a
-        if level is Level.NUMERICAL and x != 0:  # a float's last bits are rounding, as in 0.1 + 0.2
-            x += arb(0, (abs(a) * max(map(_rounding, (left, right)))).upper())
+        # A float's last bits are rounding, as in 0.1 + 0.2. So may a tie be, as in erf(10) < 1.
+        if level is Level.NUMERICAL and (x != 0 or sign == "<"):
+            tie = math.ulp(0) if x == 0 else 0
+            x += arb(0, (abs(a) * max(map(_rounding, (left, right))) + tie).upper())
     outcome = _outcome(x > 0, x <= 0) if sign == "<" else _outcome(x >= 0, x < 0)
     relation = say(f"${{}} {sign} {{}}$", name_of(low), name_of(high))
     return Evidence(outcome, level, values_of(low, high), relation=relation)

@@ -1,5 +1,7 @@
 """What a check found: shown true, shown false or not shown, and by what means."""
 
+import dis
+import inspect
 import sys
 import traceback
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -7,6 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import partial, wraps
+from types import FrameType
 from typing import ParamSpec, TypeVar
 
 from verify.explain.prose import authored
@@ -141,6 +144,8 @@ class Evidence:
 
 # While a check runs, this holds each step that nothing has used yet, with the lines that led to it.
 _unused: dict[object, list[tuple[str, int]]] | None = None
+# These generators have given steps that were all shown true, so nothing excuses leaving them.
+_generators: set[FrameType] = set()
 
 
 @contextmanager
@@ -148,6 +153,7 @@ def counting() -> Iterator[dict[object, list[tuple[str, int]]]]:
     """Keep account of the steps that are computed, in any thread."""
     global _unused
     _unused = {}
+    _generators.clear()
     try:
         yield _unused
     finally:
@@ -161,11 +167,22 @@ def counted(helper: Callable[Arguments, Step]) -> Callable[Arguments, Step]:
     def count(*arguments: Arguments.args, **named: Arguments.kwargs) -> Step:
         step = helper(*arguments, **named)
         if _unused is not None:
-            frames = traceback.walk_stack(sys._getframe())
-            _unused[step.origin] = [(frame.f_code.co_filename, line) for frame, line in frames]
+            frames = dict(traceback.walk_stack(sys._getframe()))
+            _unused[step.origin] = [(f.f_code.co_filename, line) for f, line in frames.items()]
+            lazy = (f for f in frames if f.f_code.co_flags & inspect.CO_GENERATOR)
+            (_generators.update if step.shown else _generators.difference_update)(lazy)
         return step
 
     return count
+
+
+def unfinished() -> list[tuple[str, int]]:
+    """Where each generator of steps stands that the check began, and did not run to its end."""
+    return sorted(
+        (frame.f_code.co_filename, frame.f_lineno)
+        for frame in _generators
+        if dis.opname[frame.f_code.co_code[frame.f_lasti]] in ("YIELD_VALUE", "RESUME")
+    )
 
 
 def use(step: object, user: str) -> Evidence:

@@ -88,7 +88,8 @@ def _if_defined(relation: Relation, left: Expr, right: Expr) -> Evidence:
     tried = cases(left, right, count=ALL_CASES, region=relation.region, landmarks=True)
     first = list(islice(tried, 1))
     if (first or relation.region) and not any(
-        value(case.apply(left)) and value(case.apply(right)) for case in chain(first, tried)
+        all(value(case.apply(side), quick=True) for side in (left, right))
+        for case in chain(first, tried)
     ):
         return relation.not_shown("No case was found in which both sides have a value")
     if relation.written[0] != relation.written[1]:
@@ -100,7 +101,9 @@ def _counterexample(relation: Relation, count: int, rounded: bool) -> Evidence |
     sides, thorough = (relation.left, relation.right), count == ALL_CASES
     for case in cases(*sides, count=count, exceptional=thorough, region=relation.region):
         a, b = map(case.apply, sides)
-        gap = value(a - b)
+        gap = value(a - b, quick=True)
+        if gap and not (gap.rigorous or gap.ball.contains(0)):
+            gap = value(a - b)
         if not gap or gap.ball.contains(0):
             continue
         size = value(a)

@@ -1,5 +1,6 @@
 """A constant's value: rigorous where balls reach, and otherwise approximate and marked so."""
 
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -8,12 +9,16 @@ import numpy as np
 from flint import acb, arb
 from sympy import Add, Expr, Integral, KroneckerDelta, Limit, Poly, Sum, lambdify, oo
 
+from verify.errors import BadInput
 from verify.formula.numbers import show_complex
+from verify.formula.symbolic import from_sympy_in
 from verify.kernel.balls import precision
+from verify.kernel.expr.real import enclose
+from verify.symbolic.kinds import JUMPS, KINKS
 from verify.symbolic.series import added, to_infinity
 from verify.symbolic.values import NoEnclosure, enclosure
 
-DIGITS = 15
+DIGITS, BITS = 15, 96  # of a guess, and of the enclosure of an integral or a sum
 FEW_TERMS = 200  # so many are added exactly
 TRUSTED = 1e-7  # the relative error allowed to a value that is not rigorous
 
@@ -29,20 +34,56 @@ class Value(NamedTuple):
 
 
 @precision()
-def value(constant: Expr) -> Value | None:
-    """The value, with more bits if that may tell it from 0; None if it is undefined."""
+def value(constant: Expr, quick: bool = False) -> Value | None:
+    """The value, with more bits if that may tell it from 0; None if it is undefined.
+
+    A `quick` value may miss a narrow peak of an integrand, so no verdict rests on it alone.
+    """
     guesses: dict[Expr, acb] = {}
-    precisions = [2048, 256]
+    precisions, rigorous = [2048, 256], True
     while True:
         try:
             with precision(precisions[-1]):
                 found = enclosure(constant, guesses)
         except NoEnclosure as gap:
-            guesses[gap.args[0]] = _guess(gap.args[0])
+            node = gap.args[0]
+            guesses[node], proved = (_guess(node), False) if quick else _careful(node)
+            rigorous &= proved
             continue
         precisions.pop()
         if guesses or not precisions or not found.contains(0):
-            return Value(found, rigorous=not guesses) if found.is_finite() else None
+            return Value(found, rigorous) if found.is_finite() else None
+
+
+def is_enclosed(constant: Expr) -> bool:
+    """Whether the kernel encloses each of its integrals."""
+    return all(_enclosed(node) is not None for node in constant.atoms(Integral))
+
+
+def _careful(node: Expr) -> Value:
+    if not _is_endless(node):
+        return Value(_guess(node), False)
+    if (ball := _enclosed(node)) is not None and ball.rad() < TRUSTED * abs(ball.mid()):
+        return Value(acb(ball), True)
+    # Samples say nothing of a formula between them, if it has pieces.
+    guess = acb("nan") if node.has(*JUMPS, *KINKS) else _guess(node)
+    if ball is None or (guess.rad() < ball.rad() and ball.overlaps(guess.real)):
+        return Value(guess, False)
+    return Value(acb(ball), True)
+
+
+def _is_endless(node: Expr) -> bool:
+    """An integral or an infinite sum. Every term of a finite sum is added."""
+    is_series = isinstance(node, Sum) and any(end.is_infinite for end in node.limits[-1])
+    return is_series or isinstance(node, Integral)
+
+
+@lru_cache(maxsize=1024)
+def _enclosed(node: Expr) -> arb | None:
+    with suppress(BadInput):  # the kernel's grammar lacks one of its functions
+        if not node.free_symbols and (ball := enclose(from_sympy_in(node), bits=BITS)).is_finite():
+            return ball
+    return None
 
 
 @lru_cache(maxsize=1024)
@@ -89,7 +130,7 @@ def _summed(series: Sum) -> tuple[Any, Any] | None:
 
 
 def _with_error(constant: Expr) -> tuple[Any, Any]:
-    if (found := value(constant)) is None:
+    if (found := value(constant, quick=True)) is None:
         raise ValueError("it has no value")
     real, imaginary = (mpmath.mpf(part.mid()) for part in (found.ball.real, found.ball.imag))
     return mpmath.mpc(real, imaginary), mpmath.mpf(found.ball.rad())

@@ -98,9 +98,9 @@ def _borne_out(part: Expr, worked: Expr, region: Region) -> bool:
     for case in [*simple, *(case for case in chain(special, far) if case not in simple)]:
         if not isinstance(part, Integral) and any(abs(x) > 200 for x in case.numbers.values()):
             continue  # too many terms
-        if (claimed := value(case.apply(worked))) is None:
+        if (claimed := value(case.apply(worked), quick=True)) is None:
             continue  # nothing is claimed here
-        found = value(case.apply(part))
+        found = value(case.apply(part), quick=True)
         sharp = found and found.ball.rad() < AGREEMENT * (1 + abs(claimed.ball))
         if found and sharp and found.ball.overlaps(claimed.ball):
             confirmed = True

@@ -41,7 +41,7 @@ def _sums(formula: Expr) -> Iterator[Add]:
 
 def _differs(one: Expr, other: Expr, region: Region) -> bool:
     gaps = (
-        value(case.apply(one) - case.apply(other))
+        value(case.apply(one) - case.apply(other), quick=True)
         for case in cases(one, other, count=6, region=region)
     )
     return any(gap and not gap.ball.contains(0) for gap in gaps)

@@ -11,6 +11,7 @@ from sympy.core.relational import Relational
 
 from verify.formula.grammar import parse
 from verify.formula.latex import spelt_out
+from verify.formula.names import WORDS
 from verify.formula.symbolic import to_sympy
 from verify.formula.wording import Text, joined, say
 from verify.kernel.expr import tree as t
@@ -38,7 +39,8 @@ def read_region(where: Any, sides: Basic, others: list[Expr]) -> tuple[Basic, Re
 
 def _comparisons(where: Any, symbols: dict[str, Symbol]) -> list[Relational]:
     if isinstance(where, str):
-        for constant in {"e", "pi"} & set(symbols) & set(re.findall(r"\b[a-z]+\b", where)):
+        words = {spelt_out(word) for word in re.findall(r"[^\W\d]\w*", where) if word in WORDS}
+        for constant in words & set(symbols):
             raise ValueError(f"in text, {constant} is the constant: give where= a sympy relation")
         tree = parse(where, None)
         names = {node.name for node in t.nodes(tree) if isinstance(node, t.Variable)}
