@@ -14,7 +14,7 @@ LIMIT = 120
 def build() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         project = Project(Path(proofs_checks.__file__).with_name("formal"), Path(scratch), LIMIT)
-        project.build(set(project.modules), processes=2)
+        project.build(set(project.modules.values()), processes=2)
     for rejection in project.rejections.values():
         raise rejection
 

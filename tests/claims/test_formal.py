@@ -6,6 +6,7 @@ import pytest
 
 from verify.claims import claim
 from verify.claims.formal.axioms import foreign_assumptions
+from verify.claims.formal.steps import formal_steps
 from verify.claims.formal.theorem import Theorem
 from verify.errors import BadInput
 
@@ -58,6 +59,28 @@ def test_only_a_proof_without_assumptions_of_its_own_is_formal(cli, tmp_path, co
         assert (found[name]["status"], found[name]["evidence"]) == ("failed", "symbolic")
         assert cause in found[name]["problem"]
     assert {file.suffix for file in (tmp_path / "coq").iterdir()} == {".v"}
+
+
+def test_a_project_may_have_folders_and_a_lost_theorem_fails_alone(tmp_path, coq):
+    total = " + ".join("1" * 60)
+    files = {
+        "_CoqProject": "# -Q . Old\n-R theories My.Own\n-arg -w -arg -all",
+        "theories/Lib/Base.v": BASE,
+        "theories/Main.v": f"""From My.Own Require Import Lib.Base. Require RelationalChoice.
+            Theorem choice : True. pose proof RelationalChoice.relational_choice. exact I. Qed.
+            Theorem long : {total} = 60. reflexivity. Qed.
+            Theorem twice : 1 = 0. Abort.
+            Module M. Theorem inner : True. exact I. Qed. End M. Import M.""",
+    }
+    (tmp_path / "theories/Lib").mkdir(parents=True)
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    names = "Lib/Base.v:twice", "Main.v:choice", "Main.v:long", "Main.v:twice", "Main.v:inner"
+    theorems = [Theorem.named(name, tmp_path / "theories") for name in names]
+    steps = list(map(formal_steps(theorems, 1, None).get, theorems))
+    assert [step.shown for step in steps] == [True, True, True, False, False]
+    assert " ".join(steps[2].found.split()) == f"{total} = 60"
+    assert "aborted, or it stands inside a module" in steps[3].found
 
 
 def test_a_broken_file_fails_the_claims_that_import_it(cli, tmp_path, coq):

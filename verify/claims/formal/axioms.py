@@ -9,6 +9,10 @@ CLASSICAL = {
     "ClassicalDedekindReals.sig_not_dec",
     # The excluded middle, extensionality and choice.
     "Classical_Prop.classic",
+    "ClassicalUniqueChoice.dependent_unique_choice",
+    "RelationalChoice.relational_choice",
+    "Ensembles.Extensionality_Ensembles",
+    "JMeq.JMeq_eq",
     "ClassicalEpsilon.constructive_indefinite_description",
     "Description.constructive_definite_description",
     "Epsilon.epsilon_statement",

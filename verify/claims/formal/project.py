@@ -1,4 +1,4 @@
-"""A scratch copy of a folder of Coq files, compiled afresh."""
+"""A scratch copy of a project's Coq files, compiled afresh."""
 
 import re
 import shutil
@@ -11,6 +11,8 @@ from pathlib import Path
 from verify.errors import BadInput
 
 INSTALL = "apt-get install coq libcoq-coquelicot libcoq-interval libcoq-mathcomp-analysis"
+NO_PREFIX = "Claims"
+_BINDING = re.compile(r"(?<!\S)-[QR]\s+(\S+)\s+(\w+(?:\.\w+)*)")
 _MISSING = re.compile(r"(?s)Cannot find a physical path.*\b(Coquelicot|Interval|mathcomp|HB)\b")
 _capture = partial(subprocess.run, capture_output=True, encoding="utf-8", errors="replace")
 
@@ -24,22 +26,42 @@ def require_coq() -> None:
         raise BadInput(f"--formal needs Coq, which is not installed. On Debian: {INSTALL}")
 
 
+def libraries(folder: Path) -> dict[Path, str]:
+    """The folders that the nearest `_CoqProject` binds, with their prefixes, if this is in one."""
+    for root in folder, *folder.parents:
+        if (settings := root / "_CoqProject").is_file():
+            text = settings.read_text(encoding="utf-8", errors="replace")
+            pairs = _BINDING.findall(re.sub(r'#.*|"', "", text.replace('""', NO_PREFIX)))
+            bound = {(root / path).resolve(): prefix for path, prefix in pairs}
+            if any(map(folder.is_relative_to, bound)):
+                return bound
+    return {}
+
+
+def sources(folder: Path) -> dict[Path, str]:
+    """Each file that one in this folder may import, with its module's full name."""
+    bound, modules = libraries(folder), {}
+    for library, prefix in sorted((bound or {folder: NO_PREFIX}).items()):
+        for file in filter(Path.is_file, library.glob("**/*.v" if bound else "*.v")):
+            parts = file.relative_to(library).with_suffix("").parts
+            if not any(part.startswith((".", "_build", "_opam")) for part in parts):
+                modules[file.resolve()] = ".".join([prefix, *parts])
+    return modules
+
+
 class Project:
-    """The files import each other by their names, under the prefix that `_CoqProject` gives."""
+    """A module goes by its full name, which is also its path in the scratch folder."""
 
     def __init__(self, folder: Path, scratch: Path, seconds: float) -> None:
         self.folder, self.seconds = scratch, seconds
-        self.modules = [file.stem for file in folder.glob("*.v") if file.is_file()]
-        for module in self.modules:
-            shutil.copyfile(folder / f"{module}.v", scratch / f"{module}.v")
-        settings = folder / "_CoqProject"
-        text = settings.read_text(encoding="utf-8", errors="replace") if settings.is_file() else ""
-        stated = re.search(r"^\s*-[QR]\s+\.\s+(\w[\w.]*)", text, re.MULTILINE)
-        self.prefix = stated[1] if stated else "Claims"
+        self.modules = sources(folder)
         self.rejections: dict[str, Rejected] = {}
+        for file, module in self.modules.items():
+            (copy := scratch / _path(module)).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(file, copy)
 
     def append(self, module: str, sentences: str) -> None:
-        with (self.folder / f"{module}.v").open("a", encoding="utf-8") as file:
+        with (self.folder / _path(module)).open("a", encoding="utf-8") as file:
             file.write(f"\n{sentences}\n")
 
     def output(self, name: str) -> str:
@@ -47,7 +69,7 @@ class Project:
         return (self.folder / f"{name}.out").read_text(encoding="utf-8")
 
     def compile(self, module: str) -> None:
-        self._run("coqc", f"{module}.v")
+        self._run("coqc", module)
 
     def build(self, targets: set[str], processes: int) -> None:
         """Compile these and all that they import. A rejection passes to the files that need it."""
@@ -77,14 +99,16 @@ class Project:
         imports, waiting = dict[str, set[str]](), list(targets)
         for module in waiting:
             if module not in imports:
-                rule = self._run("coqdep", f"{module}.v").splitlines()[0].partition(":")[2]
-                needs = [Path(word) for word in rule.split() if word.endswith(".vo")]
-                imports[module] = {file.stem for file in needs if file.parent == Path()}
+                rule = self._run("coqdep", module).partition("\n")[0].partition(":")[2]
+                needs = {".".join(Path(word).with_suffix("").parts) for word in rule.split()}
+                imports[module] = needs.intersection(self.modules.values()) - {module}
                 waiting += imports[module]
         return imports
 
-    def _run(self, program: str, file: str) -> str:
-        command = [program, "-R", ".", self.prefix, f"./{file}"]
+    def _run(self, program: str, module: str) -> str:
+        tops = sorted({name.partition(".")[0] for name in self.modules.values()})
+        command = [program, *(word for top in tops for word in ("-R", top, top)), _path(module)]
+        file = _path(module).name
         try:
             done = _capture(command, cwd=self.folder, timeout=self.seconds)
         except subprocess.TimeoutExpired:
@@ -95,3 +119,7 @@ class Project:
         if missing := _MISSING.search(error):
             raise BadInput(f"{file} needs {missing[1]}, which Coq lacks. On Debian: {INSTALL}")
         raise Rejected(f"Coq rejects {file}: {error[:600]}")
+
+
+def _path(module: str) -> Path:
+    return Path(module.replace(".", "/") + ".v")

@@ -1,30 +1,37 @@
 """Formal evidence: a step for each theorem that Coq accepts, with no assumption of its own."""
 
 import tempfile
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from verify.claims.evidence import Evidence, Level, Outcome, Role
 from verify.claims.formal.axioms import foreign_assumptions
-from verify.claims.formal.project import Project, Rejected, require_coq
+from verify.claims.formal.project import Project, Rejected, libraries, require_coq
 from verify.claims.formal.theorem import Theorem
 
 DEFAULT_TIMEOUT = 600  # for each file
+_ABSENT = "there is no such file", "there is no such Theorem, Lemma or Corollary"
 
-PRINT_STATEMENT = 'Redirect "{name}.{module}" Check @{name}.'
+# `About` does not fail on a name that is not defined, so the file's other theorems still count.
+PRINT_STATEMENT = 'Set Printing Depth 100000. Redirect "{name}" About {name}.'
 PRINT_ASSUMPTIONS = 'Definition {name} := {uses} I. Redirect "{name}" Print Assumptions {name}.'
 
 
 def formal_steps(
     theorems: Collection[Theorem], processes: int, timeout: float | None
 ) -> dict[Theorem, Evidence]:
-    """Compile each folder that holds one of the theorems. Nothing compiled earlier is used."""
+    """Compile each project that holds one of the theorems. Nothing compiled earlier is used."""
     require_coq()
-    steps = {x: _failed(x, "there is no such theorem") for x in theorems if not x.statement}
-    for folder in {x.file.parent for x in theorems if x not in steps}:
-        inside = [x for x in theorems if x.file.parent == folder and x not in steps]
+    steps = {x: _failed(x, _ABSENT[x.file.is_file()]) for x in theorems if not x.statement}
+    projects = defaultdict[object, list[Theorem]](list)
+    for x in (x for x in theorems if x not in steps):
+        projects[frozenset(libraries(x.file.parent).items()) or x.file.parent].append(x)
+    for inside in projects.values():
         with tempfile.TemporaryDirectory() as scratch:
-            project = Project(folder, Path(scratch), timeout or DEFAULT_TIMEOUT)
+            project = Project(inside[0].file.parent, Path(scratch), timeout or DEFAULT_TIMEOUT)
+            steps |= {x: _failed(x, "its file is hidden, or is in a build folder") for x in inside}
+            inside = [x for x in inside if x.file in project.modules]
             try:
                 steps |= dict(_steps(project, inside, processes))
             except Rejected as rejection:
@@ -35,39 +42,44 @@ def formal_steps(
 def _steps(
     project: Project, theorems: list[Theorem], processes: int
 ) -> Iterator[tuple[Theorem, Evidence]]:
+    module = {x: project.modules[x.file] for x in theorems}
     for x in theorems:
-        project.append(x.file.stem, PRINT_STATEMENT.format(name=x.name, module=x.file.stem))
-    project.build({x.file.stem for x in theorems}, processes)
-    compiled = [x for x in theorems if x.file.stem not in project.rejections]
+        project.append(module[x], PRINT_STATEMENT.format(name=f"{module[x]}.{x.name}"))
+    project.build(set(module.values()), processes)
+    compiled = [x for x in theorems if module[x] not in project.rejections]
+    stated = {x: statement for x in compiled if (statement := _statement(project, x))}
     foreign = {}
-    if compiled and any(_foreign(project, [compiled])):  # one question is much quicker than many
-        foreign = dict(zip(compiled, _foreign(project, [[x] for x in compiled]), strict=True))
+    if stated and any(_foreign(project, [[*stated]])):  # one question is much quicker than many
+        foreign = dict(zip(stated, _foreign(project, [[x] for x in stated]), strict=True))
     for x in theorems:
         if x not in compiled:
-            yield x, _failed(x, project.rejections[x.file.stem])
+            yield x, _failed(x, project.rejections[module[x]])
+        elif x not in stated:
+            yield x, _failed(x, "its proof is aborted, or it stands inside a module")
         elif foreign.get(x):
             yield x, _failed(x, f"it rests on {', '.join(foreign[x])}: admitted, or an added axiom")
         else:
-            yield x, _step(x, Outcome.TRUE, _statement(project, x))
+            yield x, _step(x, Outcome.TRUE, stated[x])
 
 
 def _statement(project: Project, theorem: Theorem) -> str:
     """As Coq prints it, with the hypotheses of any section. A mere name is looked up."""
-    printed = project.output(f"{theorem.name}.{theorem.file.stem}").partition(":")[2].strip()
-    return theorem.statement if printed.isidentifier() and printed in theorem.statement else printed
+    about = project.output(f"{project.modules[theorem.file]}.{theorem.name}")
+    printed = about.partition("\n\n")[0].partition(":")[2].strip()
+    return theorem.statement if theorem.statement.split()[1] == printed else printed
 
 
 def _foreign(project: Project, groups: list[list[Theorem]]) -> list[list[str]]:
     """The foreign assumptions of each group, from a new file that imports nothing."""
-    project.modules.append(module := f"Assumptions_{len(project.modules)}_")
-    files = " ".join({x.file.stem for group in groups for x in group})
-    project.append(module, f"From {project.prefix} Require {files}.")
+    module, needed = "Assumptions_", project.modules
+    (project.folder / f"{module}.v").unlink(missing_ok=True)
+    project.append(module, f"Require {' '.join({needed[x.file] for g in groups for x in g})}.")
     for k, group in enumerate(groups):
-        uses = " ".join(f"let _ := @{x.file.stem}.{x.name} in" for x in group)
+        uses = " ".join(f"let _ := @{needed[x.file]}.{x.name} in" for x in group)
         project.append(module, PRINT_ASSUMPTIONS.format(name=f"group{k}", uses=uses))
     project.compile(module)
-    printed = (project.output(f"group{k}") for k in range(len(groups)))
-    return [foreign_assumptions(text, project.modules) for text in printed]
+    own = {module}.union(*(name.split(".") for name in project.modules.values()))
+    return [foreign_assumptions(project.output(f"group{k}"), own) for k in range(len(groups))]
 
 
 def _failed(theorem: Theorem, why: object) -> Evidence:

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from verify.claims.formal.project import sources
 from verify.errors import BadInput
 
 NAME = r"[^\W\d][\w']*"
@@ -32,7 +33,7 @@ class Theorem(NamedTuple):
             return ""
         sentence = _sentence(self.file, _THEOREM, self.name)
         if only := re.fullmatch(rf"\w+\s+{NAME}\s*:\s*({NAME})\.", sentence):
-            files = self.file.parent.glob("*.v")
+            files = sources(self.file.parent)
             found = [text for file in files if (text := _sentence(file, "Definition", only[1]))]
             return found[0] if len(found) == 1 else sentence
         return sentence
