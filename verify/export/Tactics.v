@@ -132,21 +132,35 @@ Ltac by_factors bits :=
 Lemma ln_bounded u b : 0 < u -> u <= b -> ln u <= ln b.
 Proof. intros positive [less | ->]; [left; now apply ln_increasing | lra]. Qed.
 
-(* Where u is positive but nears 0, ln u and 1/u become unknowns that are bounded on one side. *)
-Ltac bound_one_side f lemma bits :=
-  match goal with
-  | |- context [f ?u] =>
-      assert_fails (assert (0 < u) by interval with (i_prec bits));
-      let positive := fresh in let bound := fresh in
-      assert (positive : True /\ 0 < u) by (split; [exact I | by_factors bits]);
-      interval_intro u upper with (i_prec bits) as bound;
-      apply (lemma _ _ (proj2 positive)) in bound;
-      revert bound; generalize (f u); intros ? bound
-  end.
+Lemma entropy_bounded u b : 0 < u -> u <= b ->
+  -2 * sqrt b <= u * ln u <= b * (ln b + Rabs (ln b)) / 2.
+Proof.
+  intros positive small. pose proof (sqrt_le_1_alt _ _ small) as roots.
+  pose proof (sqrt_lt_R0 u positive) as root. pose proof (sqrt_sqrt u ltac:(lra)) as square.
+  pose proof (ln_bounded u b positive small). pose proof (exp_ineq1_le (- ln (sqrt u))) as below.
+  rewrite exp_Ropp, exp_ln in below by easy. split; [|clear below square; split_Rabs; nra].
+  clear H. revert roots root square below. generalize (sqrt u). intros s roots root <- below.
+  apply (Rmult_le_compat_l s) in below; [|lra]. rewrite Rinv_r in below by lra.
+  rewrite ln_mult by easy. nra.
+Qed.
+
+(* Where u is positive but nears 0, a term in u becomes an unknown that the lemma bounds. *)
+Ltac bound_near_zero u term lemma bits :=
+  assert_fails (assert (0 < u) by interval with (i_prec bits));
+  let positive := fresh in let bound := fresh in
+  assert (positive : True /\ 0 < u) by (split; [exact I | by_factors bits]);
+  interval_intro u upper with (i_prec bits) as bound;
+  apply (lemma _ _ (proj2 positive)) in bound;
+  revert bound; generalize term; intros ? bound.
 
 Ltac near_poles bits :=
   unfold Rdiv;
-  repeat first [bound_one_side ln ln_bounded bits | bound_one_side Rinv Rinv_le_contravar bits].
+  repeat match goal with
+  | |- context [- ?u * ln ?u] => rewrite (Ropp_mult_distr_l_reverse u (ln u))
+  | |- context [?u * ln ?u] => bound_near_zero u (u * ln u) entropy_bounded bits
+  | |- context [ln ?u] => bound_near_zero u (ln u) ln_bounded bits
+  | |- context [/ ?u] => bound_near_zero u (/ u) Rinv_le_contravar bits
+  end.
 
 Lemma abs_bounds u : True /\ u <= Rabs u /\ - u <= Rabs u.
 Proof. split_Rabs; lra. Qed.

@@ -65,6 +65,14 @@ class Arithmetic:
                     return self._number(value)
                 case t.Sum():
                     return reduce(self._add, parts)
+                case t.Product((*sign, u, t.Call("log", (v,)))) if (
+                    u == v and sign in ([], [t.MINUS_ONE]) and parts[-2].low <= 0
+                ):  # the logarithm has a span, so u is positive: −2√u ≤ u·ln u ≤ u²
+                    high = parts[-2].high
+                    entropy = self._loose(-2 * high.sqrt(), high * high, arb(0))
+                    return reduce(self._multiply, [*parts[:-2], entropy])
+                case t.Product() if any(part.low == -INFINITY for part in parts):
+                    return self._loose(*reduce(self._multiply, parts), arb(0))  # it may hold u·ln u
                 case t.Product():
                     return reduce(self._multiply, parts)
                 case t.Pi():
