@@ -93,11 +93,10 @@ def homework(tmp_path_factory):
 def audit(page, folder):
     faults = {}
     for file in [*sorted(folder.glob("claims/*.html")), *(folder / name for name in LISTS)]:
-        page.goto(file.as_uri())
-        page.evaluate("document.fonts.ready")
+        page.goto(file)
         for width in (390, 1280):
-            page.set_viewport_size({"width": width, "height": 800})
-            if found := page.evaluate(AUDIT):
+            page.send("browsingContext.setViewport", viewport={"width": width, "height": 800})
+            if found := page.evaluate(f"({AUDIT})()"):
                 faults[file.name, width] = found
     return faults
 
@@ -112,7 +111,7 @@ def test_every_page_of_a_homework_reads(tab, homework):
 
 def test_the_site_brings_its_font(tab, homework):
     page = tab()
-    page.goto((homework.folder / "claims/hw.kinds.html").as_uri())
+    page.goto(homework.folder / "claims/hw.kinds.html")
     fonts = page.evaluate("document.fonts.ready.then(all => [...all].map(f => f.status))")
     assert fonts == ["loaded"]
 
@@ -120,14 +119,14 @@ def test_the_site_brings_its_font(tab, homework):
 def test_the_three_failures_differ_and_a_disproof_has_both_sides(tab, homework):
     page, looks = tab(), set()
     for id, label in ("crash", "crashed"), ("open", "not shown"), ("square", "disproved"):
-        page.goto((homework.folder / f"claims/hw.{id}.html").as_uri())
-        assert label in page.locator(".badge").text_content()
-        looks.add(page.locator(".badge").evaluate("e => getComputedStyle(e).backgroundColor"))
+        page.goto(homework.folder / f"claims/hw.{id}.html")
+        assert label in page.each(".badge")[0]
+        looks.add(*page.each(".badge", "getComputedStyle(e).backgroundColor"))
     assert len(looks) == 3
-    alert = "".join(page.locator(".alert").text_content().split())
+    alert = "".join(page.each(".alert")[0].split())
     assert "(x+y)2=x2+y2" in alert
     assert "counterexample:atx=2,y=2,theleftsideis16andtherightsideis8" in alert
-    statement = page.locator(".statement").text_content()
+    statement = page.each(".statement")[0]
     assert "β=θν" in statement and "$" not in statement
 
 
@@ -135,17 +134,17 @@ def test_the_counts_agree(tab, homework):
     counts = "6 checked: 2 hold, 0 refuted, 4 failed (2 disproved, 1 not shown, 1 crashed)."
     assert f"{counts} In doubt, for resting on a failure: 1." in homework.printed
     page = tab()
-    page.goto((homework.folder / "index.html").as_uri())
-    assert counts in page.locator("footer").text_content()
-    holding, false, _ = page.locator(".tally").all_text_contents()
+    page.goto(homework.folder / "index.html")
+    assert counts in page.each("footer")[0]
+    holding, false, _ = page.each(".tally")
     assert holding == "2 hold, of the 6 checked; 1 in doubt"
     assert false.startswith("2 shown false: 2 disproved")
 
 
 def test_the_front_page_is_in_words(tab, full):
     page = tab()
-    page.goto((full.folder / "index.html").as_uri())
-    assert "Penalised score matching has a minimum." in page.locator(".brief").text_content()
-    assert not any(c["id"] in page.locator(".brief").text_content() for c in full.claims)
+    page.goto(full.folder / "index.html")
+    assert "Penalised score matching has a minimum." in page.each(".brief")[0]
+    assert not any(c["id"] in page.each(".brief")[0] for c in full.claims)
     for label in ("holds", "false as written", "cited, not checked"):
-        assert label in page.locator(".columns .key").text_content()
+        assert label in page.each(".columns .key")[0]
