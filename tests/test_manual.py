@@ -13,7 +13,8 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+SPECIFICATION = ROOT / "verify/kernel/SPECIFICATION.md"
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), SPECIFICATION]
 WORDS = re.compile(r"[^\W\d]+|[=<>^]")
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -1,1 +1,1 @@
-"""The trusted part, in exact rational and ball arithmetic. docs/certificates.md specifies it."""
+"""The trusted part, in exact rational and ball arithmetic. SPECIFICATION.md specifies it."""

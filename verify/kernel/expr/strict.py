@@ -1,4 +1,4 @@
-"""The strict text of a formula, which has one reading. docs/certificates.md specifies it.
+"""The strict text of a formula, which has one reading. SPECIFICATION.md specifies it.
 
 The syntax is checked first, so that bad text is refused at once. Then each pair of brackets, from
 the inside out, becomes one operand, so that no recursion is needed.

@@ -1,4 +1,4 @@
-"""Follow a proof that f ≥ 0 or f > 0. docs/certificates.md specifies the rules.
+"""Follow a proof that f ≥ 0 or f > 0. SPECIFICATION.md specifies the rules.
 
 A rule turns a goal into the goals that are left. Those here hold in any place, and each kind of
 place adds its own.
