@@ -190,7 +190,28 @@ def _written_out(node: t.Bound) -> t.Node:
     indices = range(int(low.value), int(high.value) + 1)
     if indices[MAX_TERMS:] or len(indices) * node.body.size > MAX_SIZE:
         raise BadInput(f"a finite sum may have {MAX_TERMS:,} terms, and {MAX_SIZE:,} parts in all")
-    return t.add(*(term_at(node, k) for k in indices))
+    terms = ((k, term_at(node, k)) for k in indices)
+    if not (indexed := _indexed_by(node)):
+        return t.add(*(term for _, term in terms))
+    if indices and indices[0] < 0:
+        raise BadInput(f"the subscript of {indexed[0]} would be negative")
+    stems = {name: name.partition("_")[0] for name in indexed}
+    return t.add(
+        *(
+            substitute(term, {name: t.Variable(f"{stem}_{k}") for name, stem in stems.items()})
+            for k, term in terms
+        )
+    )
+
+
+def _indexed_by(node: t.Bound) -> list[str]:
+    """The variables such as x_i in a sum over i, whose terms have x_1, x_2 and so on."""
+    i = node.variable
+    names = sorted(name for name in t.free_names(node.body) if i in name.partition("_")[2])
+    for name in names:
+        if name.partition("_")[2] != i:
+            raise BadInput(f"in a sum over {i}, a subscript that has {i} must be just {i}: {name}")
+    return names
 
 
 def term_at(node: t.Bound, x: Fraction | int) -> t.Node:

@@ -85,6 +85,10 @@ def from_latex(text: str, variable: str | None) -> str:
         a, b, c, d = match.groups()
         readings = f"^{{{a}{b}}} or ^{{{a}}}*{b}" if a else f"{c}*10^{{{d}}} or {c}*e {d}"
         raise BadInput(f"in LaTeX, {match.group()} may mean {readings}: write one of these")
+    if r"\varepsilon" in text and r"\epsilon" in text:
+        raise BadInput(
+            r"\epsilon and \varepsilon would be one variable: use one, or another letter"
+        )
     if variable and re.match(r"[^{}&<>!]*(=|\\propto)", re.sub(r"\{[^{}=]*\}", "", text)):
         raise BadInput("unexpected '=': give only the right-hand side")
     reader = _Reader([part for word in TOKEN.findall(text) for part in _parts(word)], variable)
@@ -200,7 +204,9 @@ class _Reader:
             return f" indicator{index}"
         if name in INDEXED and self.next == "(":
             return f"{INDEXED[name]}({index}, {self.item()})"
-        return f"{name}_{index[1:-1]}"
+        if not re.fullmatch(r"\w+|\+", subscript := index[1:-1].replace(" ", "")):
+            raise BadInput(f"the subscript {subscript[:30]} of {name} must be letters or digits")
+        return f"{name}_{subscript}"
 
     def argument(self) -> str:
         """A group or one token, in brackets."""

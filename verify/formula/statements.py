@@ -47,6 +47,8 @@ def read_statement(statement: object, where: object = None) -> Statement:
         if name in NAMES and re.search(rf"(?<![A-Za-z_]){name}\s*\(", texts):
             advice = f"for a product, write {name}*(...)"
             raise BadInput(f"{name} would be both a variable and a function ({advice})")
+    if "sum" in texts.lower():
+        _refuse_loose_subscripts(names)
     if special := next(filter(is_special, t.nodes(whole)), None):
         kinds = "special functions, integrals or infinite sums"
         raise BadInput(f"the prover takes no {kinds}, such as {shorten(to_text(special), 60)}")
@@ -62,6 +64,16 @@ def _refuse_constants_as_variables(conditions: list[t.Comparison]) -> None:
             if isinstance(node, t.Pi) or (isinstance(node, t.Call) and node.name == "exp"):
                 text = shorten(to_text(condition).replace("exp(1)", "e"))
                 raise BadInput(f"the condition {text} has no variable: e, E and pi are constants")
+
+
+def _refuse_loose_subscripts(names: list[str]) -> None:
+    """Whoever writes x_i > 0 beside a sum of the x_i means each of them, and no new variable."""
+    parts = [name.partition("_")[::2] for name in names]
+    numbered = {stem for stem, index in parts if index.isdigit()}
+    for stem, index in parts:
+        if stem in numbered and index.isalpha():
+            advice = f"write each out, as in {stem}_1, {stem}_2 > 0"
+            raise BadInput(f"{stem}_{index} has a meaning only inside its sum: {advice}")
 
 
 def _declared(*given: object) -> list[t.Comparison]:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from verify.errors import BadInput
 from verify.formula.latex import GREEK
@@ -22,6 +23,7 @@ LETTERS = "|".join(["[A-Za-zα-ωΑ-Ωϕ]", *GREEK, "eps", "lam", "inf"])
 VARIABLE = re.compile(rf"({LETTERS})([0-9]{{1,9}}|_[A-Za-z0-9]{{1,20}})?")
 LETTER = re.compile(rf"({LETTERS})(_[A-Za-z0-9])?")
 LIKE_FUNCTIONS = re.compile("[fghFGHQWBΓβζψδ]|beta|zeta|psi|delta")  # f(x) is hardly f·x
+OPERATORS = {"E": "an expectation", "P": "a probability"}  # if a bracket always follows
 BINDER = re.compile("|".join(BINDERS), re.IGNORECASE)
 DECIMAL_COMMA = re.compile(r"\d,\d+(?!\s*[\w<>≤≥=(.*/^+-])")
 SYMBOLS = {"FRACTION", "VARIABLE", "BOUND", "PI", "E", "INFINITY"}
@@ -136,7 +138,7 @@ def tokenize(text: str, variable: str | None, format1: bool) -> list[Token]:
     _close(levels[-1], None)
     if not variable:
         _check_commas(tokens)
-    return tokens
+    return tokens if variable else _with_shared_bounds(tokens)
 
 
 def _bound_names(text: str) -> set[str]:
@@ -168,6 +170,27 @@ def _check_commas(tokens: list[Token]) -> None:
             x, y = before[0], after[0]
             problem = f"these bounds may be on both {x} and {y}: write each out, joined by and"
             raise Misplaced(problem, tokens[joint].start_pos)
+
+
+def _with_shared_bounds(tokens: list[Token]) -> list[Token]:
+    """a, b > 0 as a > 0, b > 0. In 0 < a, b, c < 1 it is left for the grammar to refuse."""
+    joints = [-1, *(k for k, token in enumerate(tokens) if token.type == "AND"), len(tokens)]
+    done: list[Token] = []
+    names: list[tuple[Token, Token]] = []  # each with its comma
+    for start, end in pairwise(joints):
+        clause, joint = tokens[start + 1 : end], tokens[end : end + 1]
+        runs_on = done[-1:] == [","] and done[1:] and done[-2].type == "VARIABLE"
+        if [token.type for token in clause] == ["VARIABLE"] and joint == [","] and not runs_on:
+            names.append((clause[0], joint[0]))
+            continue
+        is_shared = _direction(clause) and sum(token.type == "RELATION" for token in clause) == 1
+        for name, comma in names:
+            if len(done) > MAX_SYMBOLS:
+                raise Misplaced(f"it has more than {MAX_SYMBOLS:,} symbols", name.start_pos)
+            done += [name, *(clause[1:] if is_shared else []), comma]
+        done += clause + joint
+        names = []
+    return done
 
 
 def _direction(clause: list[Token]) -> str:
@@ -231,6 +254,9 @@ def _name(word: str, variable: str, place: int) -> tuple[str, str]:
 def _any_name(match: re.Match[str]) -> tuple[str, str]:
     word, place = match.group(), match.start()
     called = match.string.startswith("(", match.end())
+    if word in OPERATORS and not re.search(rf"\b{word}\b(?!\s*[(\[{{])", match.string):
+        problem = f"{word} is not read as {OPERATORS[word]} (for a product, write {word}*(...))"
+        raise Misplaced(problem, place)
     if word in WORDS:
         return WORDS[word], word
     if word in NAMES and (

@@ -159,6 +159,14 @@ def test_a_search_that_lies_cannot_change_a_verdict(case, honest_proofs, monkeyp
         ("phi (x + 1) > 0", "phi < 0", "both a variable and a function"),
         ("2φ(x + 1) > φ", "", "both a variable and a function"),
         ("x y < 1", "0 < x, y < 1", "on both x and y"),
+        ("a > 0", "0 < a, b, c < 1", "a condition such as"),
+        ("a > 0", r"a, b \in (c, \infty)", "a condition such as"),
+        ("sum(x_i, i, 1, 2) > 0", "x_i > 0", "only inside its sum"),
+        (r"\sum_{i=1}^2 a_{ij} > 0", "", "must be just i"),
+        ("x_{n+1} > x_n", "", "must be letters or digits"),
+        ("E[X]^2 >= E[X^2]", "", "not read as an expectation"),
+        ("P(A) + P(B) == P(A + B)", "", "not read as a probability"),
+        (r"\varepsilon = \epsilon", "", "would be one variable"),
         ("x y < 1", "t > 0, pi/2 ≥ x, y >= -1", "on both x and y"),
         ("x < 2", "x in [0, 1]", "write an interval"),
         ("x < 2", "x ∈ [0, 1]", "write an interval"),
@@ -257,3 +265,18 @@ def test_a_search_that_lies_cannot_call_a_region_empty(monkeypatch):
     monkeypatch.setattr(verdict, "TURNS", verdict.TURNS[:1])
     monkeypatch.setattr(search, "prove", lambda _: {"rule": "plain"})
     assert prove_statement("x > 2", "x + exp(x) = 3", PATIENT).verdict == "undecided"
+
+
+@pytest.mark.parametrize(
+    ("statement", "where", "verdict"),
+    [
+        (r"\sum_{i=1}^3 x_i^2 \le (\sum_{i=1}^3 x_i)^2", None, "false"),
+        (r"\sum_{i=1}^3 x_i^2 \le (\sum_{i=1}^3 x_i)^2", "x_1, x_2, x_3 >= 0", "true"),
+        ("sum(sum(a_i b_j, i, 1, 2), j, 0, 1) == (a_1 + a_2)(b_0 + b_1)", None, "true"),
+        ("x_{ij} = x_i j", None, "false"),
+        ("P(1 - P) <= 1/4", None, "true"),
+        ("a b > c d", "a, b > 1, c, d <= 1/2 and c, d > 0", "true"),
+    ],
+)
+def test_subscripts_and_lists_are_read_as_in_a_paper(statement, where, verdict):
+    assert prove_statement(statement, where).verdict == verdict
