@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 PROGRAMS = {"chromium": "chromedriver", "firefox": "firefox-esr"}
 CHROMIUM = ["--headless", "--no-sandbox", "--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND"]
-PATIENCE = 120  # seconds
+PATIENCE = 90  # seconds
 # WebDriver's codes for the keys that are no characters.
 KEYS = {
     "Tab": "\ue004",
@@ -142,12 +142,14 @@ class Tab:
         })""")
 
     def centre(self, selector):
-        """Bring the first such element into view, and give its middle."""
-        first = f"document.querySelector({json.dumps(selector)})"
-        self.evaluate(f"{first}.scrollIntoView({{block: 'nearest', inline: 'nearest'}})")
-        self.settle()
-        box = self.evaluate(f"{first}.getBoundingClientRect()")
-        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        """The middle of the first such element, which is scrolled to if it is out of view."""
+        return self.evaluate(f"""(() => {{
+            const element = document.querySelector({json.dumps(selector)});
+            const middle = (box) => [box.x + box.width / 2, box.y + box.height / 2];
+            if (!document.elementFromPoint(...middle(element.getBoundingClientRect())))
+                element.scrollIntoView({{block: "center", inline: "center"}});
+            return middle(element.getBoundingClientRect());
+        }})()""")
 
     def press(self, key, leaves_for=None):
         strokes = [{"type": type, "value": KEYS.get(key, key)} for type in ("keyDown", "keyUp")]

@@ -54,10 +54,16 @@ def test_a_tap_lights_a_proof_until_it_is_dismissed(graph):
     assert (traced(page), previewed(page)) == (set(), [])
 
 
-@pytest.mark.parametrize("target", [GROWTH, ".preview [data-claim]:not([hidden]) .open"])
+@pytest.mark.parametrize(
+    "target", [GROWTH, ".preview [data-claim]:not([hidden]) .open"], ids=["box", "link"]
+)
 def test_a_second_tap_opens_the_claim(graph, target):
     page = graph(390, 720)
-    page.click(GROWTH, "touch")
+    page.centre(GROWTH)
+    page.each(GROWTH, "scrollBy(0, e.getBoundingClientRect().bottom - innerHeight)")
+    (box,) = page.boxes(GROWTH)
+    page.drag((box["x"] + 20, box["y"] + 10), (0, 0), "touch")
+    assert page.boxes(GROWTH)[0]["bottom"] <= page.boxes(".preview")[0]["top"]
     page.click(target, "touch", leaves_for="claims/polynomial.growth.html")
 
 

@@ -13,7 +13,7 @@ from verify.report.figures.style import BLUE, GREY, VERMILION, panels
 def methods(comparison: Comparison, oracle: Rule) -> Figure:
     """δ(y) − y over the range of the data, whose noise is standard normal."""
     fits, data = comparison.fits, comparison.data
-    figure, axes = panels(2, math.ceil(len(fits) / 2), size=(2.4, 1.75))
+    figure, axes = panels(2, math.ceil(len(fits) / 2), size=(2.4, 2.05))
     y, se = np.linspace(data.y.min(), data.y.max(), 400), np.ones(400)
     best = oracle.posterior(y, se).mean - y
     for panel, fit in zip(axes, fits, strict=False):

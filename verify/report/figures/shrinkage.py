@@ -34,7 +34,7 @@ PRIORS = {
     "atoms at ±2": (atoms(-2, 2), GREEN, "--"),
     "Laplace": (Laplace(0, 1), ORANGE, "-."),
     "Cauchy": (Cauchy(0, 1), PURPLE, ":"),
-    "horseshoe": (Horseshoe(), style.SKY, "-"),
+    "horseshoe": (Horseshoe(), style.SKY, style.DASHES[5]),
     "spike and slab": (Mixture(("0.9", Atom(0)), ("0.1", Gaussian(0, 9))), INK, (0, (5, 1))),
 }
 IMPOSTOR = Polynomial.perturbed(4, "-0.01")

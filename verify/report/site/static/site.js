@@ -38,6 +38,9 @@ function traceGraph(graph, preview) {
   function pin(id) {
     pinned = id;
     trace(id);
+    const node = nodes.find((node) => node.dataset.claim === id);
+    const covered = node && node.getBoundingClientRect().bottom + 12 - preview.getBoundingClientRect().top;
+    if (covered > 0) scrollBy(0, covered);
   }
 
   // A listener for "focus" on an SVG element would make that element a second stop for Tab.
