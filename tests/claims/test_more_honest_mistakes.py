@@ -128,6 +128,9 @@ FALSE = {
     ),
 }
 TRUE = {
+    "an integral with no closed form": lambda: close(
+        Integral(p**p, (p, 0, 1)), 0.78343, within=1e-5
+    ),
     "a narrow peak": lambda: less(Rational(133, 100), NARROW),
     "a Poisson mean": lambda: close(
         Sum(k * poisson(500), (k, 0, oo)), 500, within=Rational(1, 10**9)

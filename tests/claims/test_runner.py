@@ -96,10 +96,10 @@ def test_a_crash_is_not_a_catch_and_a_claim_needs_a_mutant(claims_file):
         @mutant("crashing", n=0)
         @mutant("hanging", n=-1)
         def mutated(n=2):
-            "Half of 4 is 2."
+            "Half of 4 is not below 1.5."
             while n < 0:
                 pass
-            return fails(less(4 / n, 2))
+            return fails(less(4 / n, 1.5))
 
         @claim("a.bare")
         def bare():

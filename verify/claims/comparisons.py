@@ -26,7 +26,7 @@ from verify.claims.relations import Relation, Values, Where, at_point, relate
 from verify.errors import NotShown
 from verify.formula.wording import joined, say
 from verify.kernel.balls import precision
-from verify.symbolic.approximation import is_enclosed
+from verify.symbolic.approximation import is_enclosed, value
 from verify.symbolic.calculus import closed_form
 from verify.symbolic.kinds import has_value, require_understood
 from verify.symbolic.names import named, unfold
@@ -227,6 +227,8 @@ def _ball(number: Any) -> acb:
     except NotShown:
         return acb("nan")
     except NoEnclosure as gap:
+        if (found := value(constant)) and found.rigorous:  # an integral with no closed form
+            return found.ball
         advice = "pass its .evalf(), for numerical evidence"
         raise TypeError(f"no ball encloses {gap}: {advice}") from None
 
