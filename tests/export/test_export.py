@@ -168,6 +168,8 @@ def test_a_variable_cannot_take_a_name_of_coq():
         (lambda: conviction(rule="erf(y)"), "erf is not an elementary function"),
         (lambda: statement("x < exp(x)"), "not shown to be bounded in x"),
         (lambda: statement("sin(x)^2 + cos(x)^2 == 1", "0 < x < 1"), "identities"),
+        (lambda: statement("x < 1", "-1 < x < 1 and 0^(x + 2) < 1"), "a varying power"),
+        (lambda: statement("x < 5", "0 < x < 3 and (-1)^x < 2"), "a varying power"),
     ],
 )
 def test_a_refusal_gives_its_reason(export, reason):

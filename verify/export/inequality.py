@@ -9,6 +9,7 @@ from verify.export.script import Script
 from verify.export.terms import (
     argument,
     conjunction,
+    is_positive,
     proposition,
     requirements,
     variable,
@@ -76,8 +77,8 @@ def _region(subject: Statement) -> list[t.Comparison]:
 def _require_exact_domains(subject: Statement) -> None:
     """A hypothesis that left out some points of the region would weaken the theorem."""
     for node in t.nodes(t.Logic("and", subject.conditions)):
-        if isinstance(node, t.Power) and node.base.varies and node.exponent.varies:
-            raise NotShown("a condition has a power in which both base and exponent vary")
+        if isinstance(node, t.Power) and node.exponent.varies and not is_positive(node.base):
+            raise NotShown("a condition has a varying power of what may not be positive")
 
 
 def _conclusion(needed: list[t.Comparison], goal: t.Comparison) -> list[str]:

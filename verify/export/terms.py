@@ -172,10 +172,11 @@ def whole_power(node: t.Power) -> int | None:
 def reaches_zero(node: t.Power) -> bool:
     """Whether the exponent is a positive constant, so that the base may be 0."""
     p = node.exponent
-    return not p.varies and enclose(p, bits=256) > 0 and not _is_positive(node.base)
+    return not p.varies and enclose(p, bits=256) > 0 and not is_positive(node.base)
 
 
-def _is_positive(tree: t.Node) -> bool:
+def is_positive(tree: t.Node) -> bool:
+    """Whether it is a constant above 0."""
     return not tree.varies and bool(enclose(tree, bits=256) > 0)
 
 
