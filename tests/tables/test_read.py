@@ -60,6 +60,9 @@ ONE_NUMERIC_COLUMN = {
     "a state last": "state,z\nAK,1.5\nSC,-2.25\nSD,0.125\n",
     "a Max last": "name,z\nAda,1.5\nBo,-2.25\nMax,0.125\n",
     "a category last": "group,z\nall,1.5\nsome,-2.25\nall,0.125\n",
+    "dotted dates": "when;z\n01.02.2020;1,5\n02.02.2020;-2,25\n03.02.2020;0,125\n",
+    "row names in words": "z\ntp53\t1.5\nbrca1\t-2.25\nmyc\t0.125\n",
+    "a label that starts with Total": "test,z\nTotal protein,1.5\nurea,-2.25\niron,0.125\n",
     "Markdown": "| gene | z |\n|---|---|\n| a | 1.5 |\n| b | -2.25 |\n| c | 0.125 |\n",
 }
 
@@ -77,6 +80,8 @@ TWO_COLUMNS = {
     "aligned": "Table 1\n    y  log_density\n-----  ----\n  1.5  1\n-2.25  2\n0.125  3\n",
     "aligned with decimal commas": "y log_density\n1,5 1,0\n-2,25 2,0\n0,125 3,0\n",
     "numpy": "# y log_density\n1.5 1\n-2.25 2\n0.125 3\n",
+    "a column of row numbers": "#,y,log_density\n1,1.5,1\n2,-2.25,2\n3,0.125,3\n",
+    "odd names": "y,2.5%,Na,2020,log_density\n1.5,0,0,0,1\n-2.25,0,0,0,2\n0.125,0,0,0,3\n",
     "title with a number": "Study A, 2020\ny,log_density\n1.5,1\n-2.25,2\n0.125,3\n",
 }
 
@@ -96,6 +101,16 @@ def test_whole_numbers_under_two_names_are_two_columns(table):
 @pytest.mark.parametrize("form", ["z\n1\n{}\n3\n", "id,z\na,1\nb,{}\nc,3\n"])
 def test_a_missing_value_keeps_its_place(table, form, gap):
     np.testing.assert_equal(table(form.format(gap)).column(None).numbers(), [1, np.nan, 3])
+
+
+@pytest.mark.parametrize("word", ["Site", "Item", "Gene", "Unit"])
+def test_a_numbered_label_is_not_a_header(table, word):
+    loaded = table("".join(f"{word} {k} {z}\n" for k, z in enumerate(Z)))
+    assert loaded.columns[-1].numbers().tolist() == Z
+
+
+def test_counts_may_start_with_zero(table):
+    assert table("0\n3\n1\n").column(None).numbers().tolist() == [0, 3, 1]
 
 
 def test_a_missing_first_value_is_not_a_header(table):
@@ -146,10 +161,30 @@ def test_printed_digits_are_kept(table):
         ("id,z\nABC,1\nDEF,2\nGHI,3\nALL,6\n", "'ALL' row"),
         ("id,z\nOverall,3\na,1\nb,2\n", "line 2 .*'Overall' row"),
         ("id,z\na,1\nSubtotal,1\nb,2\nSubtotal,2\nc,3\n", "line 3 .*'Subtotal' row"),
+        *(
+            (f"id,z\n{label},3\na,1\nb,2\nc,0\n", f"line 2 .*'{label}' row")
+            for label in ("Grand Total", "All", "Mean", "Total ", "Total for all sites")
+        ),
+        ("id,z\na,1\nb,2\nNational average,1.5\n", "'National average' row"),
+        ("id,z\na,1\nb,2\n,3\n", "line 4 .*without a label"),
+        ("patient_id,z\n101,low\n102,high\n", "'low' in column 'z'"),
+        ("[1.2, 3.4, 5.6]\n", "several numeric columns"),
+        ("Table 1\n\na 1.5\nb 2.5\n", "may be the header"),
+        *(
+            (content, "one more cell than line 1.*--header 1")
+            for content in (
+                "z\tse\n1.5\t1\tok\n2.5\t1\tok\n",
+                "name,z,se\na,1.5,1,x\nb,2.5,1,y\n",
+                "town,z\n1,1,5\n2,-2,25\n",
+                "who,z\nSmith, J,1.5\nDoe, A,2.5\nLee,3\n",
+                "site z\nSite 0 1.5\nSite 1 2.5\n",
+            )
+        ),
         ('id,z\na,1\n"5 in,1.5\nb,2\nc,3\n', "line 3 .*stray quotation mark"),
         ('id,z\na,1\n"5 in,1.5\nb,2\n"7 in,3\nc,4\n', "line 3 .*stray quotation mark"),
         ('id,z\na,1\n"5 in,1.5\nb,2\n7 in",3\nc,4\n', "line 3 .*stray quotation mark"),
         (gzip.compress(b"z\n1\n2\n")[:-9], "cannot read"),
+        ("id,z\nZürich,1\n".encode() + "Köln,2\n".encode("cp1252"), "mixes UTF-8"),
         ("y,density\n", "no rows"),
         ("\n\n", "empty"),
         ("z\n1\n".encode("utf-16-le"), "not UTF-8"),
@@ -166,6 +201,9 @@ def test_a_refusal_names_the_cause(table, content, message):
     ("content", "option", "readings"),
     [
         ("0\n1.5\n2.5\n", "header", {1: [1.5, 2.5], 0: [0, 1.5, 2.5]}),
+        ("0\n12\n7\n", "header", {1: [12, 7], 0: [0, 12, 7]}),
+        ("item,1.5\nb,2\n", "header", {1: [2], 0: [1.5, 2]}),
+        ("a,b\nx,1,5\ny,2,25\n", "header", {1: [5, 25]}),
         ("land,2020\na,1.5\nb,2\n", "header", {1: [1.5, 2], 0: [2020, 1.5, 2]}),
         ("Trial,first\narm,gain\na,1\n", "header", {2: [1]}),
         ("1,5\n2,25\n", "decimal", {"comma": [1.5, 2.25], "point": [5, 25]}),
@@ -268,6 +306,18 @@ def test_a_workbook_with_an_empty_chart_sheet_keeps_its_labels(table):
     loaded = table(workbook(["when", "arms", "z"], [datetime.date(2020, 1, 2), "1,2", 1.234]))
     assert [column.cells[0] for column in loaded.columns] == ["2020-01-02", "1,2", "1.234"]
     assert loaded.column("z").numbers().tolist() == [1.234]
+
+
+@pytest.mark.parametrize("note", ["check", 5])
+@pytest.mark.parametrize("row", [1, 2, 3])
+def test_a_note_beside_a_workbooks_table_shifts_no_column(table, row, note):
+    rows = [["z", "se"], [3, 1], [4, 2], [5, 6]]
+    rows[row].append(note)
+    loaded = table(workbook(*rows))
+    assert [loaded.column(name).numbers().tolist() for name in ("z", "se")] == [
+        [3, 4, 5],
+        [1, 2, 6],
+    ]
 
 
 def test_a_formula_counts_as_its_saved_value_and_is_refused_without_one(table):

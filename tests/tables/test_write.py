@@ -21,6 +21,18 @@ def test_decimal_commas_become_points_and_text_is_quoted(tmp_path):
     assert lines == ["name,z,z_2", '"a, b",-1.50,1.0', "c,2,2.0"]
 
 
+@pytest.mark.parametrize(
+    ("cells", "plain"),
+    [
+        (["1.234,5", "2.250", "NA"], ["1234.5", "2250", "NA"]),
+        (["–1.5", "1'250.5", "n/a"], ["-1.5", "1250.5", "n/a"]),
+    ],
+)
+def test_values_are_written_in_one_notation(tmp_path, cells, plain):
+    lines = written(tmp_path, "id;z\n" + "".join(f"a;{cell}\n" for cell in cells), m=[1, 1, 1])
+    assert [line.split(",")[1] for line in lines[1:]] == plain
+
+
 def test_the_input_is_never_overwritten(tmp_path):
     path = tmp_path / "in.csv"
     path.write_text("z\n1\n")

@@ -63,7 +63,7 @@ def _frequency_column(table: Table, column: str | None) -> Column | None:
     y = values.numbers()
     y = y[listed := ~np.isnan(y)]
     words = [other for other in table.columns if other not in (times, *numeric)]
-    labelled = not all(other.is_identifier() for other in words)
+    labelled = not all(other.holds_row_names() for other in words)
     sample_size = times is table.find("n")
     if len(np.unique(y)) < len(y) or (labelled and sample_size):
         return None

@@ -12,8 +12,9 @@ ERROR = re.compile(r"#[A-Z/0]+[!?]|##+")  # what a spreadsheet shows in place of
 # Minus signs, spaces and infinities as word processors and spreadsheets set them.
 _PLAIN = str.maketrans(dict(zip("−–\u00a0\u202f\u2009∞", [*"--   ", "inf"], strict=True)))
 _ADORNED = re.compile(
-    r"(?:USD|EUR|GBP|CHF)?[-−+<>≤≥~≈$€£¥( ]*[\d.,]{0,40}\d([eE][-+]?\d+)?"
-    r"(\s*([%‰$€£¥*)-]+|[±(].*)|(\s|[.,]\d+)[^\W\d]{1,3})?"
+    r"(?!\d\d?\.\d\d?\.\d{4})"  # 31.12.2020 is a date
+    r"(?:USD|EUR|GBP|CHF)?[-−+<>≤≥~≈$€£¥(\[ ]*[\d.,]{0,40}\d([eE][-+]?\d+)?"
+    r"(\s*([%‰$€£¥*)\]-]+|[±(].*)|(\s|[.,]\d+)[^\W\d]{1,3})?"
 )
 
 

@@ -1,6 +1,7 @@
 """Which rows of a file are the header, the data, and neither."""
 
 import re
+from itertools import dropwhile
 from statistics import mode
 from typing import NamedTuple
 
@@ -39,14 +40,16 @@ class Layout(NamedTuple):
         return not labelled or all(map(is_word, self.values(cells)))
 
     def could_name(self, cells: list[str]) -> bool:
-        """Whether every column of numbers, but for row names, has a word above it."""
+        """Whether the columns of numbers have words above them, or some have a year, 2.5% or Na."""
         cells = [""] * (len(cells) == self.width - 1) + cells
         names = self.values(cells)[self.numeric[:1] == (0,) and not cells[0] :] or cells[-1:]
-        words = all(is_word(name) and not resembles_number(name) for name in names)
-        return len(cells) >= self.width and words and bool(re.search(r"[^\W\d]", "".join(names)))
+        words = "".join(name for name in names if is_word(name) and not resembles_number(name))
+        numbers = any(is_number(name) and not _YEAR.fullmatch(name) for name in names)
+        filled = len(cells) >= self.width and (all(names) or 2 * cells.count("") < len(cells))
+        return filled and not numbers and bool(re.search(r"[^\W\d]", words))
 
 
-def find_layout(sample: list[Row], header: int | None, source: str) -> Layout:
+def find_layout(sample: list[Row], header: int | None, separator: str, source: str) -> Layout:
     """The layout that a file's first filled rows show. `header` is its line, or 0 for none."""
     rows = [(at, [cell.strip() for cell in cells]) for at, cells in sample]
     below = [cells for at, cells in rows if at > (header or 0)]
@@ -65,7 +68,12 @@ def find_layout(sample: list[Row], header: int | None, source: str) -> Layout:
     if shape.is_comment(names) and (len(names) > width or names[0].startswith("# ")):
         names = _uncommented(names)
     if len(names) == width - 1 and any(len(cells) == width and cells[-1] for cells in body):
-        names = ["", *names]  # R's write.table has no name above the row names
+        if header is None and not _has_row_names(names, body, shape, separator):
+            raise BadInput(
+                f"the rows of {source} have one more cell than line {at}. It may be a header over "
+                f"row names (--header {at}), or a title (--header 0). Else mend the separators"
+            )
+        names = ["", *names]
     return Layout(max(width, len(names)), shape.numeric, (*names, *[""] * (width - len(names))), at)
 
 
@@ -73,6 +81,16 @@ def are_numbers(cells: list[str]) -> bool:
     """Whether at least half of the filled cells are meant as numbers."""
     kinds = [resembles_number(cell) for cell in cells if not is_missing(cell)]
     return bool(kinds) and 2 * sum(kinds) >= len(kinds)
+
+
+def _has_row_names(names: list[str], body: list[list[str]], shape: Layout, separator: str) -> bool:
+    """R's write.table has no name above them. They are distinct, and every row is full."""
+    rows = list(dropwhile(lambda cells: len(cells) != shape.width, body))
+    first = {row[0] for row in rows if len(row) == shape.width}
+    values = any(is_number(cell) and not cell.isdigit() for cell in first)
+    displaced = key(names[0]) in _LABELS and shape.numeric[:1] == (1,)
+    cut = separator == "," and all(re.search(r",-?\d+,\d+$", ",".join(row)) for row in rows)
+    return len(first) == len(rows) and not (values or displaced or cut)
 
 
 def _uncommented(cells: list[str]) -> list[str]:
@@ -87,7 +105,7 @@ def _header(rows: list[Row], shape: Layout, source: str) -> int:
     if len(fitting) > 1 and shape.numeric:
         return _lower_of(fitting, shape, fitting[-1][0] - 1 not in dict(rows), source)
     for at, cells in [row for row in rows if row[0] < first][-1:]:  # numpy's header is a comment
-        names = _uncommented(cells)
+        names = cells if cells[0] == "#" and len(cells) == shape.width else _uncommented(cells)
         if len(names) == shape.width > 1 and shape.could_name(names) and " " not in "".join(names):
             fitting.append((at, names))
     return fitting[0][0] if fitting else _numbers_as_names(plain, shape, source)
@@ -111,11 +129,17 @@ def _numbers_as_names(rows: list[Row], shape: Layout, source: str) -> int:
     (at, cells), *rest = [row for row in rows if len(row[1]) == shape.width] or rows
     names = [cell for cell in shape.values(cells) if cell]
     later = [cell for _, row in rest for cell in shape.values(row) if is_number(cell)]
+    if not (names and later):
+        return 0
     counted = names == [str(index) for index in range(len(names))]
-    if later and names and (key(cells[0]) in _LABELS or (counted and not cells[0])):
-        return at
     dated = all(map(_YEAR.fullmatch, names)) and not any(map(_YEAR.fullmatch, later))
-    if later and names and (dated or (counted and not all(map(str.isdigit, later)))):
+    labelled = key(cells[0]) in {*_LABELS, "table"} and all(row[0] != cells[0] for _, row in rest)
+    named = dated or not all(map(is_number, names))
+    if (labelled and named) or (counted and (labelled or not cells[0])):
+        return at
+    # Counts often start with a 0, but then others are 0 or 1.
+    among_counts = all(map(str.isdigit, later)) and {"0", "1"} & set(later)
+    if labelled or dated or (counted and not among_counts):
         both = f"may be the header (--header {at}), or the first row of data (--header 0)"
         raise BadInput(f"line {at} of {source}, {quoted(','.join(cells))}, {both}")
     return 0

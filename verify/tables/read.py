@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 import sys
 from array import array
 from collections.abc import Iterator
@@ -30,6 +31,7 @@ MARKS = {"point": ".", "comma": ",", "": ""}
 TEXT = np.dtypes.StringDType()
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
+_UTF_8 = re.compile(rb"[\xc2\xc3][\x80-\xbf]|\xe2\x80")  # as Windows-1252: Ã¼, Â°, â€
 _SAMPLE = 200  # the filled rows from which the layout is judged
 _BLOCK = 5_000  # the cells held as Python strings at a time
 
@@ -52,7 +54,7 @@ def read_table(
         raise BadInput(f"{source} is empty: it has no rows")
     if max(len(cells) for _, cells in sample) > MAX_COLUMNS:
         raise BadInput(f"{source} has more than {MAX_COLUMNS:,} columns, the limit")
-    layout = find_layout(sample, header, source)
+    layout = find_layout(sample, header, separator, source)
     below = [row for row in sample if row[0] > layout.top]
     cells, lines, comments = _body(chain(below, rows), layout, separator in (SPACES, GAPS), source)
     skipped = [at for at, _ in sample if at < layout.top + (layout.names is None)] + comments
@@ -92,6 +94,8 @@ def _rows(content: bytes, sheet: str | None, mark: str, source: str) -> tuple[It
     text = from_bytes(content, 1, 1, math.inf, ENCODINGS, preemptive_behaviour=False).best()
     if text is None or "\0" in str(text):
         raise BadInput(f"{source} is not UTF-8, UTF-16 or Windows-1252 text, nor xlsx")
+    if text.encoding == "cp1252" and _UTF_8.search(content):
+        raise BadInput(f"{source} mixes UTF-8 with another encoding. Save it as UTF-8")
     lines = io.TextIOWrapper(io.BytesIO(text.output()), encoding="utf-8")
     sample = list(islice((line for line in lines if line.strip()), _SAMPLE)) or [" "]
     if any(len(line) > MAX_LINE for line in sample):

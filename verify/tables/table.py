@@ -11,9 +11,9 @@ from verify.errors import BadInput
 from verify.tables.cells import UNSAVED, as_digits, is_missing, is_number, key, marks_of, quoted
 from verify.tables.layout import are_numbers
 
-_BLOCK = 5_000  # the cells converted at a time
-_ROW_NAMES = ("", "unnamed:0", "rownames", "index")
-_IDENTIFIERS = ("id", "row", "no", "obs", "rank", "year", "month", "week", "day", "hour", "date")
+_IDENTIFIER = re.compile(
+    r"(?i:(.*[ ._-])?id|row|no\.?|#|obs|rank|subject|year|month|week|day|hour|date)|.*[a-z]I[Dd]"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,28 +36,29 @@ class Column:
         filled = np.flatnonzero((self.cells != "") & (self.cells != "NA"))
         return are_numbers(self.cells[filled[:: 1 + len(filled) // 1000]].tolist())
 
+    def holds_row_names(self) -> bool:
+        return key(self.name) in ("", "unnamed:0", "rownames", "index")
+
     def is_identifier(self) -> bool:
         """Whether the name says that the column tells the rows apart, as `id` and `year` do."""
-        return key(self.name) in _ROW_NAMES + _IDENTIFIERS
+        return self.holds_row_names() or bool(_IDENTIFIER.fullmatch(self.name))
 
     def numbers(self, infinite: bool = False) -> NDArray[np.float64]:
         """The values, with NaN where one is missing. A word is refused, and so is Inf if asked."""
-        blocks = (np.fromiter(map(float, block), float) for block in self._blocks())
-        values = np.concatenate(list(blocks))
+        values = np.fromiter(map(float, self._printed()), float, len(self.cells))
         if not infinite and np.isinf(values).any():
             raise self._refusal(int(np.argmax(np.isinf(values))), "is not a finite number")
         return values
 
     def digits(self) -> list[str]:
         """The values as printed, but with a decimal point and a plain minus; "nan" if missing."""
-        return [cell for block in self._blocks() for cell in block]
+        return list(self._printed())
 
-    def _blocks(self) -> Iterator[list[str]]:
-        mark = self.chosen_mark or self._decimal_mark()
+    def _printed(self) -> Iterator[str]:
+        mark = self.decimal_mark()
         plain = re.compile(rf"-?[0-9]+(?:[{mark}][0-9]+)?(?:[eE][-+][0-9]+)?").fullmatch
-        for start in range(0, len(self.cells), _BLOCK):
-            cells = enumerate(self.cells[start : start + _BLOCK].tolist(), start)
-            yield [c.replace(",", ".") if plain(c) else self._digits(row, mark) for row, c in cells]
+        for row, cell in enumerate(self.cells):
+            yield cell.replace(",", ".") if plain(cell) else self._digits(row, mark)
 
     def _digits(self, row: int, mark: str) -> str:
         if digits := "nan" if is_missing(cell := self.cells[row]) else as_digits(cell, mark):
@@ -67,11 +68,11 @@ class Column:
         unsaved = "is a formula that was saved without its value"
         raise self._refusal(row, unsaved if cell == UNSAVED else "is not a number")
 
-    def _decimal_mark(self) -> str:
+    def decimal_mark(self) -> str:
         """The mark that the first telling cell shows: 1,5 and 1.5 tell, 1,500 and 1.500 do not."""
         commas = np.strings.find(self.cells, ",") >= 0
-        if not commas.any() and self.usual_marks == ".":
-            return "."
+        if self.chosen_mark or (not commas.any() and self.usual_marks == "."):
+            return self.chosen_mark or "."
         doubtful = []
         for row in np.flatnonzero(commas | (np.strings.find(self.cells, ".") >= 0)).tolist():
             if len(marks := marks_of(self.cells[row])) == 1:
@@ -108,7 +109,7 @@ class Table:
     def numeric(self) -> list[Column]:
         """The columns of numbers, without the row names that R and pandas put first."""
         found = [column for column in self.columns if column.is_numeric()]
-        return [column for column in found if key(column.name) not in _ROW_NAMES] or found
+        return [column for column in found if not column.holds_row_names()] or found
 
     def find(self, *names: str) -> Column | None:
         """The column with the first of these names that occurs, in any case and spacing."""

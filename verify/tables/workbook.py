@@ -4,12 +4,14 @@ import io
 import warnings
 import zipfile
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from verify.errors import BadInput
 from verify.tables.cells import UNSAVED, key, quoted, resembles_number
 from verify.tables.separator import Row
+
+_SAMPLE = 1_000  # the rows that show whether a sheet holds numbers, and how wide it is
 
 
 def workbook_rows(content: bytes, name: str | None, source: str, limit: int) -> Iterator[Row]:
@@ -25,7 +27,10 @@ def workbook_rows(content: bytes, name: str | None, source: str, limit: int) -> 
             fault = "several sheets of numbers" if chosen else f"no sheet {quoted(name or '')}"
             titles = ", ".join(quoted(sheet.title) for sheet, _ in chosen or sheets)
             raise BadInput(f"{source} has {fault}. Choose among {titles}, as in FILE.xlsx:SHEET")
-        yield from _rows(*chosen[0])
+        first = list(islice(rows := _rows(*chosen[0]), _SAMPLE))
+        width = max((len(cells) for _, cells in first), default=0)
+        for at, cells in chain(first, rows):  # a note beside one row must not shift the others
+            yield at, cells + [""] * (width - len(cells))
     except BadInput:
         raise
     except Exception as error:  # openpyxl raises whatever a damaged part leads it to
@@ -45,21 +50,20 @@ def _sheets(content: bytes, saved_values: bool) -> list[Any]:
 
 
 def _is_wanted(formulas: Any, values: Any, name: str | None) -> bool:
-    first = (cell for _, cells in islice(_rows(formulas, values), 200) for cell in cells)
+    first = (cell for _, cells in islice(_rows(formulas, values), _SAMPLE) for cell in cells)
     return key(values.title) == key(name) if name else any(map(resembles_number, first))
 
 
 def _rows(formulas: Any, values: Any) -> Iterator[Row]:
     """The sheet of saved values is read only as far as the last formula."""
-    saved, width = enumerate(values.iter_rows(), 1), 0
+    saved = enumerate(values.iter_rows(), 1)
     for at, row in enumerate(formulas.iter_rows(), 1):
         computed = any(cell.data_type == "f" for cell in row)
         kept = next(cells for line, cells in saved if line == at) if computed else row
         cells = list(map(_text, row, kept))
         while cells and not cells[-1]:
             cells.pop()
-        width = max(width, len(cells))
-        yield at, cells + [""] * (width - len(cells))
+        yield at, cells
 
 
 def _text(cell: Any, saved: Any) -> str:

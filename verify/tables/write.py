@@ -13,6 +13,7 @@ from verify.tables.cells import is_word, key
 from verify.tables.table import Column, Table
 
 _BLOCK = 10_000
+_PLAIN = "0123456789.eE+-NaA"
 _HARMLESS = re.compile(r'\w[^",\r\n]*|-[0-9]+\.?[0-9]*').fullmatch
 
 
@@ -44,8 +45,11 @@ def write_results(
 
 
 def _plain(column: Column) -> np.ndarray:
-    foreign = (np.strings.find(column.cells, ",") >= 0) | np.strings.startswith(column.cells, "−")
-    return np.where(foreign, column.digits(), column.cells) if foreign.any() else column.cells
+    """The values as Python writes them. A missing one stays as the user wrote it."""
+    if column.decimal_mark() == "." and (np.strings.strip(column.cells, _PLAIN) == "").all():
+        return column.cells
+    digits = np.array(column.digits(), dtype=column.cells.dtype)
+    return np.where(digits == "nan", column.cells, digits)
 
 
 def _field(cell: str) -> str:
