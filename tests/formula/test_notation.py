@@ -30,6 +30,13 @@ ye^{-y}                                   ~ y exp(-y)
 y\,\mathbb{1}\{|y| \geq 2\}               ~ y (|y| >= 2)
 y\mathbf{1}_{\{|y| > 2\}}                 ~ y (|y| > 2)
 \mathbb 1_{[0, 1)}(y)                     ~ (0 <= y < 1)
+\mathbb{1}_{[0, 1]}(2y)                   ~ (0 <= 2y <= 1)
+\mathbb{1}_{(0, \infty)}(-y)              ~ (0 < -y)
+\mathbb{1}\{y > 0, 1 - |y| \in (0, 1]\}   ~ (y > 0 and 0 < 1 - |y| <= 1)
+\mathbb{1}\{y < 0 \lor y^2 \in [1, 2)\}   ~ (y < 0 or 1 <= y^2 < 2)
+1/y \, \mathbb{1}\{y > 1\}                ~ (1/y) (y > 1)
+phi(0) - phi(y) + 1/cauchy(0, 2)          ~ phi(0, 0, 1) - phi(y) + 1/(cauchy(0, 2))
+besselK(0, y)                             ~ besselk(0, y)
 \log\cosh y + \tanh 2y                    ~ log(cosh(y)) + tanh(2y)
 \sin^2 y \cos y                           ~ sin(y)^2 cos(y)
 \log|y| \cdot \log_2 y                    ~ log(|y|) (log(y)/log(2))
@@ -59,6 +66,12 @@ def test_it_is_read_as(line):
 def test_a_prior():
     written = r"0.9\delta_0(\theta) + 0.1\,\mathrm{horseshoe}(\theta)"
     assert parse(written, "mu") == parse("0.9 atom(mu) + 0.1 horseshoe(mu)", "mu")
+
+
+@pytest.mark.parametrize("law", ["normal(0, 2)", "beta(2, 3)", "horseshoe(1)", "dexp(2)"])
+def test_a_law_without_its_variable_is_not_a_flat_prior(law):
+    with pytest.raises(BadInput, match="its variable first"):
+        parse(f"0.9 atom(mu) + 0.1 {law}", "mu")
 
 
 def test_a_statement():
@@ -93,6 +106,21 @@ def test_our_own_latex_is_read_back(text):
         (r"\input{y}", "not understood"),
         (r"\mathcal{N}(y; 0, 2)", "variance b or the sd b"),
         ("$" + "{" * 500, "nested"),
+        (r"\mathbb{1}\{y \in [0, 1] + 2\}", "after an interval"),
+        (r"\mathbb{1}_{\{y > 0\}}(y)", "argument or a factor"),
+        ("1_{y > 0}(y)", "argument or a factor"),
+        (r"(1 - y^2)^{3/2}_+", "of the base or of the exponent"),
+        ("y_{i+1}", "letters or digits"),
+        (r"\sum_{i=1}^{2} x_i", "does not change with i"),
+        (r"\phi^{(2)}(y)", "derivative"),
+        (r"\phi(y; 0, 2^2)", "a variance or an sd"),
+        (r"1/\pi\sqrt{1 - y^2}", "a/bc"),
+        (r"\int_1^2 e^{-1/ty} dt", "a/bc"),
+        ("sum(y^k/2^k k!, k, 0, inf)", "a/bc"),
+        (r"\log 2 \, \tanh y", "may mean"),
+        (r"\int_0^1 dy\, e^{-y^2}", "before its differential"),
+        ("besselK(y, 1)", "the order comes first"),
+        ("0.5 cauchy(0, 1) + 0.5 phi(y)", r"write cauchy\(y, ...\)"),
         ("x + z", "the only variable is x"),
         ("mu/2", "the only variable is y"),
         ("f(2)", "unknown name"),

@@ -13,7 +13,7 @@ from verify.formula.limits import Growth, collector_paused
 from verify.formula.names import PIECEWISE, expand
 from verify.formula.numbers import RAISED
 from verify.formula.pasted import from_latex, is_latex
-from verify.formula.phrase import Phrase, check_format1, check_one_reading
+from verify.formula.phrase import Phrase, check_families, check_format1, check_one_reading
 from verify.formula.syntax import Branch, Syntax, Unexpected, syntax_of
 from verify.formula.tokens import FRACTIONS, Misplaced, Token, tokenize
 from verify.kernel.expr import tree as t
@@ -47,6 +47,8 @@ def parse(text: str, variable: str | None = "y", format1: bool = False) -> t.Nod
         shadowed = variable in bound
         whole = _build(syntax, STAND_IN if shadowed else variable, format1, bound)
         tree = whole.value if variable else whole.condition
+        if variable and not format1:
+            check_families(whole, variable)
         if any(token.type in ("BOUND", "INFINITY") for token in tokens):
             t.require_finite(tree)
             if variable and (strays := t.free_names(tree) & bound):

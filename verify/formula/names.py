@@ -28,6 +28,38 @@ WORDS = {
 SOFT = "sign(x)*max(abs(x) - threshold, 0)"
 
 # Each name has its parameters, with their defaults, and its definition in strict text.
+DENSITIES = {
+    "phi": ("x mean=0 sd=1", "exp(-((x - mean)/sd)^2/2)/(sd*sqrt(2*pi))"),
+    "student_t": (
+        "x df scale=1",
+        "gamma((df + 1)/2)*(1 + (x/scale)^2/df)^(-(df + 1)/2)/(scale*sqrt(df*pi)*gamma(df/2))",
+    ),
+    "logistic": ("x scale=1", "cosh(x/scale/2)^(-2)/(4*scale)"),
+    "laplace": ("x scale=1", "exp(-abs(x/scale))/(2*scale)"),
+    "cauchy": ("x scale=1", "1/(pi*scale*(1 + (x/scale)^2))"),
+    # These are normal scale mixtures, and the first three have a beta prior on the shrinkage.
+    "horseshoe": ("x scale=1", "hyperu(1, 1, (x/scale)^2/2)/(scale*sqrt(2*pi^3))"),
+    "strawderman_berger": ("x scale=1", "hyperu(1, 1/2, (x/scale)^2/2)/(scale*sqrt(8*pi))"),
+    "normal_exponential_gamma": (
+        "x tail=1 scale=1",
+        "tail*gamma(tail + 1/2)*hyperu(tail + 1/2, 1/2, (x/scale)^2/2)/(scale*sqrt(2*pi))",
+    ),
+    "horseshoe_plus": (
+        "x scale=1",
+        "4*integral(exp(-(x/scale/t)^2/2)*log(t)/t/(t^2 - 1), t, 0, inf)/(scale*pi^2*sqrt(2*pi))",
+    ),
+    "gamma_pdf": (
+        "x form rate=1",
+        "piecewise(x > 0, rate^(form)*x^(form - 1)*exp(-rate*x)/gamma(form), 0)",
+    ),
+    "beta_pdf": (
+        "x alpha beta",
+        "piecewise(0 < x and x < 1,"
+        " gamma(alpha + beta)*x^(alpha - 1)*(1 - x)^(beta - 1)/gamma(alpha)/gamma(beta), 0)",
+    ),
+    "exponential": ("x rate=1", "piecewise(x > 0, rate*exp(-rate*x), 0)"),
+    "uniform": ("x left=0 right=1", "piecewise(left < x and x < right, 1/(right - left), 0)"),
+}
 NAMES: dict[str, tuple[str, str]] = {
     **{name: (" ".join(f.arguments).replace("u", "x"), "") for name, f in FUNCTIONS.items()},
     **dict.fromkeys(("abs", "sign", "atom"), ("x", "")),
@@ -61,7 +93,6 @@ NAMES: dict[str, tuple[str, str]] = {
     "heaviside": ("x", "(1 + sign(x))/2"),
     "clip": ("x low high", "min(max(x, low), high)"),
     "sigmoid": ("x", "1/(1 + exp(-x))"),
-    "phi": ("x mean=0 sd=1", "exp(-((x - mean)/sd)^2/2)/(sd*sqrt(2*pi))"),
     "Phi": ("x mean=0 sd=1", "erfc((-(x - mean)/sd)/sqrt(2))/2"),
     "soft": ("x threshold", SOFT),
     "hard": ("x threshold", "piecewise(abs(x) > threshold, x, 0)"),
@@ -72,35 +103,7 @@ NAMES: dict[str, tuple[str, str]] = {
     ),
     "james_stein": ("x shrinkage=1", "x - shrinkage/x"),
     "james_stein_plus": ("x shrinkage=1", "x*max(1 - shrinkage/x^2, 0)"),
-    "student_t": (
-        "x df scale=1",
-        "gamma((df + 1)/2)*(1 + (x/scale)^2/df)^(-(df + 1)/2)/(scale*sqrt(df*pi)*gamma(df/2))",
-    ),
-    "logistic": ("x scale=1", "cosh(x/scale/2)^(-2)/(4*scale)"),
-    "laplace": ("x scale=1", "exp(-abs(x/scale))/(2*scale)"),
-    "cauchy": ("x scale=1", "1/(pi*scale*(1 + (x/scale)^2))"),
-    # These are normal scale mixtures, and the first three have a beta prior on the shrinkage.
-    "horseshoe": ("x scale=1", "hyperu(1, 1, (x/scale)^2/2)/(scale*sqrt(2*pi^3))"),
-    "strawderman_berger": ("x scale=1", "hyperu(1, 1/2, (x/scale)^2/2)/(scale*sqrt(8*pi))"),
-    "normal_exponential_gamma": (
-        "x tail=1 scale=1",
-        "tail*gamma(tail + 1/2)*hyperu(tail + 1/2, 1/2, (x/scale)^2/2)/(scale*sqrt(2*pi))",
-    ),
-    "horseshoe_plus": (
-        "x scale=1",
-        "4*integral(exp(-(x/scale/t)^2/2)*log(t)/t/(t^2 - 1), t, 0, inf)/(scale*pi^2*sqrt(2*pi))",
-    ),
-    "gamma_pdf": (
-        "x form rate=1",
-        "piecewise(x > 0, rate^(form)*x^(form - 1)*exp(-rate*x)/gamma(form), 0)",
-    ),
-    "beta_pdf": (
-        "x alpha beta",
-        "piecewise(0 < x and x < 1,"
-        " gamma(alpha + beta)*x^(alpha - 1)*(1 - x)^(beta - 1)/gamma(alpha)/gamma(beta), 0)",
-    ),
-    "exponential": ("x rate=1", "piecewise(x > 0, rate*exp(-rate*x), 0)"),
-    "uniform": ("x left=0 right=1", "piecewise(left < x and x < right, 1/(right - left), 0)"),
+    **DENSITIES,
 }
 # A witness of format 1 may rest on the way that a name was written out then.
 IN_FORMAT_1 = {"cot in format 1": ("x", "1/tan(x)")}
@@ -133,9 +136,9 @@ SYNONYMS = {
     "dawson": "dawsn",
     "voigt": "voigt_profile",
     "expint": "expn",
-    "besseli": "iv",
-    "besselj": "jv",
-    "besselk": "kv",
+    "besseli": "iv besselI",
+    "besselj": "jv besselJ",
+    "besselk": "kv besselK",
     "phi": "φ ϕ dnorm normpdf npdf normal normal_pdf norm_pdf",
     "Phi": "Φ pnorm normcdf ncdf normal_cdf norm_cdf",
     "soft": "soft_threshold",
@@ -162,6 +165,8 @@ def expand(name: str, arguments: list[t.Node], bound: Set[str] = frozenset()) ->
         raise BadInput(f"wrong number of arguments: write {name}({usage})")
     if name in t.BINDERS:
         return _written_out(t.bind(name, *arguments))
+    if name in ("besselI", "besselJ", "besselK") and arguments[0].varies > arguments[1].varies:
+        raise BadInput(f"the order comes first, unlike in R: write {name.lower()}(n, x)")
     if name == "gamma" and not arguments[0].varies:
         _require(arguments[0], "argument of gamma", "above", 0)
     if definition is None:

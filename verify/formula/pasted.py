@@ -9,7 +9,7 @@ from copy import deepcopy
 
 from verify.errors import BadInput
 from verify.formula.latex import GREEK
-from verify.formula.names import NAMES, PIECEWISE, WORDS
+from verify.formula.names import MEANINGS, NAMES, PIECEWISE, WORDS
 from verify.kernel.expr.tree import MAX_NESTING
 
 MAX_CHARACTERS, MAX_DEPTH = 5_000, 40
@@ -39,7 +39,7 @@ SUBSTITUTIONS: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r" \\word\{\s*([A-Za-z])\s*\}", r"\1"),
     (r"(?:\{\s*\})?\s*_\{?([012])\}?\s*F_(?:1|\{1\})", r" \\word{hyp\1f1}"),
     (rf"_\{{\s*{INTERVAL}\s*\}}\s*\(([^()]*)\)", r"(\5\\in\1\2,\3\4)"),
-    (rf"(\\[a-zA-Z]+|[a-zA-Z])\s*\\in\s*{INTERVAL}", lambda match: _between(*match.groups())),
+    (rf"\\in\s*{INTERVAL}", lambda match: _within(*match.groups())),
     (r"[_^]\s*\{\s*\+\s*\}", r"₊"),
     (r"(?<![\\{\w])[a-z]+[\d_]\w*(?=\()", lambda m: rf"\word{{{m[0]}}}" if m[0] in NAMES else m[0]),
     (r"[\s.,;]+\Z", ""),
@@ -68,7 +68,11 @@ BRACKETS = {"(": ")", "[": "]", r"\{": r"\}", "{": "}"}
 FRACTIONS = (r"\frac", r"\dfrac", r"\tfrac", r"\cfrac")
 CLOSERS = {"", *BRACKETS.values(), "&", r"\cr", r"\endcases"}
 RELATIONS = {*"<>=≤≥≠", *(f"\\{name}" for name, sign in SYMBOLS.items() if sign[-1] in "<>=")}
-ENDS_A_TERM = {*CLOSERS, *RELATIONS, *"+-−,;", r"\and", r"\or"}
+JOINTS = {*",;", r"\and", r"\or", r"\land", r"\lor"}  # of conditions
+ENDS_A_TERM = {*CLOSERS, *RELATIONS, *JOINTS, *"+-−", r"\within"}
+# TeX ignores spaces, so 1/\pi y is printed as 1/πy.
+LETTER_BELOW = re.compile(r"/\s?[\w.^]*[A-Za-z](_\w+)?\Z")
+LETTER_NEXT = re.compile(r"\s*(?!(and|or|indicator)\b)[A-Za-z]")
 
 
 def is_latex(text: str, variable: str | None) -> bool:
@@ -98,14 +102,11 @@ def from_latex(text: str, variable: str | None) -> str:
     return plain
 
 
-def _between(x: str, opening: str, low: str, high: str, closing: str) -> str:
-    above, below = "<" + "=" * (opening == "["), "<" + "=" * (closing == "]")
-    parts = [
-        f"{low} {above} " * ("infty" not in low),
-        x,
-        f" {below} {high}" * ("infty" not in high),
-    ]
-    return "".join(parts)
+def _within(opening: str, low: str, high: str, closing: str) -> str:
+    r"""\within{a <=}{< b}, whose brackets match. Its two parts go round what stands before it."""
+    above = f"{low} <{'=' * (opening == '[')}" * ("infty" not in low)
+    below = f"<{'=' * (closing == ']')} {high}" * ("infty" not in high)
+    return rf"\within{{{above}}}{{{below}}}"
 
 
 def _parts(word: str) -> list[str]:
@@ -142,18 +143,32 @@ class _Reader:
 
     def run(self, ends: Callable[[], bool] = lambda: False) -> str:
         """All up to a closing bracket, or to where `ends` holds."""
-        text = ""
+        text, clause = "", 0  # where the last condition starts
         while self.next not in CLOSERS and not (text and ends()):
             if self.next == r"\over":
                 self.take()
                 return f"({text})/({self.run()})"
+            if self.next == r"\within":
+                text = text[:clause] + self.within(text[clause:])
+                continue
+            is_joint = self.next in JOINTS
             if self.next in FRACTIONS and re.search(r"(?<![\^.\d])\d+\Z", text[-30:]):
                 if re.fullmatch(r"\(\(\d+\)/\(\d+\)\)", part := self.item()):
                     raise BadInput(r"a number before a fraction of numbers needs + or \cdot")
             else:
                 part = " " * (self.rest[-1] == " ") + self.item()
+            if LETTER_BELOW.search(text[-30:]) and LETTER_NEXT.match(part):
+                raise BadInput(r"a/bc may mean (a/b)c or a/(bc): add brackets, or use \frac")
             text = _joined(text, part)
+            clause = len(text) if is_joint else clause
         return text.strip()
+
+    def within(self, x: str) -> str:
+        self.take()
+        above, below = self.item()[1:-1], self.item()[1:-1]
+        if self.next not in {*CLOSERS, *JOINTS, "."}:
+            raise BadInput(f"in the LaTeX, {self.next[:30]} after an interval is not understood")
+        return f" {above} {x} {below}"
 
     def item(self) -> str:
         self.depth += 1
@@ -229,8 +244,13 @@ class _Reader:
             raise BadInput(f"in the LaTeX, the subscript of {name} is not understood")
         if scripts.get("^", "").startswith("(-"):
             raise BadInput(f"a negative power of {name} may mean its inverse or its reciprocal")
+        if re.fullmatch(r"\(\(\w+\)\)", scripts.get("^", "")):
+            raise BadInput(f"this may be a derivative of {name} or a power of it: write it out")
+        ahead = self.rest[:]
         loose = self.rest[-1:] == [" "] or (self.next == "{" and self.rest[-2:-1] != ["("])
         inside = self.item() if self.next in BRACKETS else f"({self.bare_argument(name)})"
+        if MEANINGS.get(name, name) in ("phi", "Phi") and ";" in ahead[len(self.rest) :]:
+            raise BadInput(f"after ';' may come a variance or an sd: write {name}(x, mean, sd)")
         if loose and self.next == "^":
             raise BadInput(f"this may be a power of {name} or of its argument: add brackets")
         text = f"(log{inside}/log{scripts['_']})" if "_" in scripts else name + inside
@@ -246,18 +266,19 @@ class _Reader:
             self.take()
             text = f"abs({self.run(lambda: self.next == '|')})"
             self.take("|")
+        elif text and (self.next in BRACKETS or self.at_function()):  # \log 2 \cosh y
+            raise _unclear(name, text, self.next)
         elif not (text and self.next in {*ENDS_A_TERM, *"|*/^"}):
             text += self.item()
         if self.next == "^" and not text.endswith(")"):
             text += self.take() + self.argument()
-        function = self.next[1:] in NAMES and self.next[1:] not in ("sqrt", *GREEK)
-        ends = self.next in {*ENDS_A_TERM, "|"} or function or self.at_differential()
+        ends = self.next in {*ENDS_A_TERM, "|"} or self.at_function() or self.at_differential()
         if not (ends or (bars and self.next != "^")):
-            rest = self.next + " ..."
-            raise BadInput(
-                f"this may mean {name}({text} {rest}) or {name}({text}) {rest}: add brackets"
-            )
+            raise _unclear(name, text, self.next)
         return text
+
+    def at_function(self) -> bool:
+        return self.next[1:] in NAMES and self.next[1:] not in ("sqrt", *GREEK)
 
     def at_differential(self) -> bool:
         first, second, *_ = [*(token for token in self.rest[:-6:-1] if token != " "), "", ""]
@@ -285,7 +306,10 @@ class _Reader:
             raise BadInput("an integral must end with its differential, such as dt")
         self.take()
         self.integrals -= 1
-        return f"integral({body}, {self.item().rstrip('*')}, {ends['_']}, {ends['^']})"
+        name = self.item().rstrip("*")
+        if body == "1" and not (self.next in ENDS_A_TERM or self.at_differential()):
+            raise BadInput(f"write the integrand before its differential, d{name}")
+        return f"integral({body}, {name}, {ends['_']}, {ends['^']})"
 
     def _move_differential(self) -> None:
         r"""Rewrite \frac{a dt}{b} as \frac{a}{b} dt."""
@@ -332,6 +356,11 @@ class _Reader:
                 self.take(r"\cr")
         self.take()
         return f"piecewise({', '.join(parts)})"
+
+
+def _unclear(name: str, text: str, token: str) -> BadInput:
+    readings = f"{name}({text} {token} ...) or {name}({text}) {token} ..."
+    return BadInput(f"this may mean {readings}: add brackets")
 
 
 def _at(token: str) -> str:

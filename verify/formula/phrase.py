@@ -4,12 +4,16 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from verify.formula.names import DENSITIES, MEANINGS
 from verify.formula.tokens import UNCLEAR_E, Misplaced
 from verify.kernel.expr import tree as t
 
 UNCLEAR_EXPONENT = "it is unclear where the exponent ends: put it in brackets"
 UNCLEAR_ROOT = "it is unclear how far the root reaches: add brackets"
 UNCLEAR_MINUS = "this may be a power or a negative part: write x^(-a) or max(-x, 0)"
+UNCLEAR_PLUS = "this may be the positive part of the base or of the exponent: write max(..., 0)"
+UNCLEAR_ARGUMENT = "this may be the indicator's argument or a factor: leave it out, or write *"
+UNCLEAR_DIVISOR = "a/bc may mean (a/b)*c or a/(b*c): write one of these"
 # A number that may be a sum with e, before a factor: 2e-2cos(y) and 2e+2*y, not 1e-2y or 2e-2*y.
 E_TOUCHING, E_SET_OFF = re.compile(r"(?!1e)\d+e-\d|.*e\+\d"), re.compile(r"(?!1e).*e\+\d")
 
@@ -51,6 +55,20 @@ class Phrase:
         return self.kind == "root" and self.inner[1].kind != "group"
 
     @property
+    def is_bracketed_letter(self) -> bool:
+        kinds = [part.kind for part in self.inner[1:-1]]
+        return self.kind == "group" and kinds in (["VARIABLE"], ["BOUND"])
+
+    @property
+    def function(self) -> str:
+        """The name that the phrase calls, if it is a call."""
+        return self.inner[0].word if self.kind == "call" else ""
+
+    def parts_of(self, kind: str) -> tuple["Phrase", ...]:
+        """Its terms or its factors, with the signs between them. It may be the only one."""
+        return self.inner if self.kind == kind else (self,)
+
+    @property
     def unsigned(self) -> "Phrase":
         part = self
         while part.kind == "signed":
@@ -65,12 +83,18 @@ def check_one_reading(phrase: Phrase) -> None:
         base, caret, exponent = phrase.inner[0], phrase.inner[1], phrase.inner[-1]
         if base.kind == "call" and (base.inner[-1].kind == "bars" or _spaced(*base.inner[-2:])):
             raise Misplaced("this may be a power of the function or of its argument", caret.start)
+        if exponent.unsigned.kind == "positive":
+            raise Misplaced(UNCLEAR_PLUS, exponent.start)
         if caret.word == "^" and exponent.kind == "signed" and base.value.varies:
             sign, rest = exponent.inner
             factor = base.kind == "group" and rest.value.varies
             if sign.word == "-" and (factor or rest.kind == "signed" or _spaced(sign, rest)):
                 raise Misplaced(UNCLEAR_MINUS, sign.start)
-    for left, joint, right, _ in _neighbours(phrase):
+    for left, joint, right, before in _neighbours(phrase):
+        if not joint and left.function == "indicator" and right.is_bracketed_letter:
+            raise Misplaced(UNCLEAR_ARGUMENT, right.start)
+        if right.kind == "factorial" and before[1:] and before[-2].kind == "OVER":  # y^k/2^k k!
+            raise Misplaced(UNCLEAR_DIVISOR, right.start)
         if left.kind == "power" and _may_join_exponent(left, joint, right):
             raise Misplaced(UNCLEAR_EXPONENT, left.inner[-1].start)
         if left.is_bare_root and joint == "/" and not right.value.varies:  # √y/2, but not √3/2
@@ -79,6 +103,21 @@ def check_one_reading(phrase: Phrase) -> None:
                 raise Misplaced(UNCLEAR_ROOT, left.start)
         if (E_SET_OFF if _spaced(left, right) else E_TOUCHING).fullmatch(left.word):
             raise Misplaced(UNCLEAR_E, left.start)
+
+
+def check_families(whole: Phrase, variable: str) -> None:
+    """Refuse a term such as 0.1 normal(0, 2), which names a law and would be read as a constant."""
+    for term in whole.parts_of("sum")[::2]:
+        parts = () if term.value.varies else term.parts_of("product")
+        for before, part in zip((None, *parts), parts, strict=False):
+            name, count = part.function, len(part.inner[-1].inner) // 2 if part.function else 0
+            family = MEANINGS.get(name, name)
+            if variable == "mu" and name == "beta":
+                name = family = "beta_pdf"
+            is_law = count == 2 or (count == 1 and variable == "mu" and family != "phi")
+            if family in DENSITIES and is_law and not (before and before.kind == "OVER"):
+                usage = f"{name}({variable}, ...)"
+                raise Misplaced(f"a density takes its variable first: write {usage}", part.start)
 
 
 def _may_join_exponent(power: Phrase, joint: str, right: Phrase) -> bool:
@@ -95,7 +134,7 @@ def _may_join_exponent(power: Phrase, joint: str, right: Phrase) -> bool:
     if not right.value.varies:  # e^-y^2*0.25 and y^-(3)/2, but not (-1)^j*2
         return (varies and base.value != t.MINUS_ONE) or (signed and joint == "/")
     head = right.inner[0] if right.kind == "power" else right
-    function = head.kind == "call" and head.inner[0].word not in ("abs", "sqrt")
+    function = head.function not in ("", "abs", "sqrt")
     if function or not head.value.varies:  # e^-y*cosh(y), 2^-j*3^j
         return False
     if varies:  # e^-y*y, but not e^-y/(1 + y) or 2^j*j^2
@@ -137,14 +176,14 @@ def _check_juxtaposition(before: tuple[Phrase, ...], right: Phrase) -> None:
         # A fraction that is set off by a space, as in 1/2 y, is a coefficient; 1/2 pi may not be.
         tight = not _spaced(*before[:2]) and not _spaced(*before[1:])
         if not (tight and _spaced(left, right) and right.value.varies):
-            raise Misplaced("a/bc may mean (a/b)*c or a/(b*c): write one of these", right.start)
+            raise Misplaced(UNCLEAR_DIVISOR, right.start)
     if left.is_bare_root and not _spaced(left, right):
         raise Misplaced(UNCLEAR_ROOT, left.start)
 
 
 def _neighbours(phrase: Phrase) -> Iterator[tuple[Phrase, str, Phrase, tuple[Phrase, ...]]]:
     """In a product: a factor, its sign (*, / or none), the next, and three parts before that."""
-    parts = phrase.inner if phrase.kind == "product" else ()
+    parts = phrase.parts_of("product")
     for k, right in enumerate(parts[1:], 1):
         if right.kind not in ("TIMES", "OVER"):
             joint = parts[k - 1].word if parts[k - 1].kind in ("TIMES", "OVER") else ""

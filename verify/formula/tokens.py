@@ -123,6 +123,9 @@ def tokenize(text: str, variable: str | None, format1: bool) -> list[Token]:
         elif kind in ("OTHER", "MARK"):
             hints = {"=": ": give only the right-hand side", "∈": f" ({INTERVAL})"}
             raise Misplaced(f"unexpected {word!r}{hints.get(word, '')}", place)
+        if variable and kind == "VARIABLE" and (index := word.partition("_")[2]) in bound:
+            problem = f"{word} is one variable, and does not change with {index}"
+            raise Misplaced(f"{problem}: give the formula for one coordinate", place)
         if previous == "CLOSE_BAR" and kind in STARTS_A_VALUE:
             levels[-1].bar_before_value = True
         token = Token(kind, word, place, match.end())
