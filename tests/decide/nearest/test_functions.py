@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from scipy.stats import norm
+from scipy.stats import norm, poisson
 
 from verify.decide import distance, is_bayes
 from verify.errors import BadInput
@@ -24,6 +24,11 @@ def box(y):
     return norm.cdf(y + 1) - norm.cdf(y - 1)
 
 
+def by_tweedie(y):
+    terms = WEIGHTS * norm.pdf(y - ATOMS)
+    return y + np.sum(terms * (ATOMS - y)) / np.sum(terms)
+
+
 def column_only(y):
     return np.tanh(y @ np.ones((1, 1)) + 0 * y[:, :1])
 
@@ -36,6 +41,9 @@ BAYES = {
     "float16": ("rule", lambda y: np.tanh(y.astype(np.float16)), 6),
     "0/0 at 0": ("rule", lambda y: y / (1 - math.exp(-y * y / 2)) - 2 / y, 4),
     "cancellation": ("rule", lambda y: y + (norm.pdf(y + 1) - norm.pdf(y - 1)) / box(y), 10),
+    "rounded": ("rule", lambda y: round(math.tanh(y), 3), 6),
+    "rounded density": ("density", lambda y: norm.pdf(y).round(4), 6),
+    "sums over atoms": ("rule", by_tweedie, 5),
     "its density": ("density", box, 10),
     "its logarithm": ("log_density", lambda y: np.log(box(y)), 10),
     "float32 density": ("density", lambda y: np.exp(-(np.float32(y) ** 2) / 2), 16),
@@ -66,6 +74,27 @@ def test_another_is_convicted(name):
     kind, function = NOT_BAYES[name]
     answer = is_bayes(**{kind: function}, interval=(-5, 5), budget=100)
     assert answer.verdict == recheck(answer.certificate).verdict == "not-bayes"
+
+
+def robbins(weights, atoms):
+    def marginal(y):
+        return np.sum(np.array(weights) * poisson.pmf(y, atoms))
+
+    return lambda y: (y + 1) * marginal(y + 1) / marginal(y)
+
+
+@pytest.mark.parametrize(
+    ("kind", "function", "end", "verdict"),
+    [
+        ("density", lambda y: 2**y / math.factorial(y), 30, "consistent"),
+        ("rule", lambda y: (y + 1) * poisson.pmf(y + 1, 2) / poisson.pmf(y, 2), 300, "consistent"),
+        ("rule", robbins([1, 0.1], [2, 1]), 9, "consistent"),
+        ("rule", robbins([1, -0.1], [2, 1]), 9, "not-bayes"),
+    ],
+)
+def test_a_function_of_counts(kind, function, end, verdict):
+    answer = is_bayes(**{kind: function}, interval=(0, end), noise="poisson", budget=100)
+    assert answer.verdict == verdict
 
 
 def test_the_distance_is_that_of_the_formula():

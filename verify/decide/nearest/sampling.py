@@ -31,8 +31,10 @@ ORDER = 6  # of the differences
 SAFETY = 10  # an error may be this many times the largest that is seen near it
 HALF_PRECISIONS = 8, 11  # the bits of bfloat16 and of float16
 LARGEST = 1e300
+SMOOTH_COUNTS = 30  # below this, a rule's own high differences may be large
 
 
+@np.errstate(all="ignore")
 def sampled(
     kind: str, function: Function, start: Fraction, end: Fraction, noise: Normal
 ) -> Tabulated:
@@ -47,11 +49,8 @@ def sampled(
     reach = max(reach, 2 * _tread(y, values))
     errors = np.maximum(SAFETY * _noise(values, reach), _floor(kind, values, sigma))
     y, values, errors = y[::BETWEEN], values[::BETWEEN], errors[::BETWEEN]
-    if (abs(_values(function, y[: ROWS // 3]) - values[: ROWS // 3]) > errors[: ROWS // 3]).any():
-        raise BadInput(
-            "the function's value at one y depends on the others in the array, or on chance: "
-            "it must be a function of each y alone"
-        )
+    errors = np.maximum(errors, _last_decimal(function, y, values))
+    _require_each_alone(function, y, values, errors)
     usable = np.isfinite(errors)
     if not usable.any():
         raise BadInput("the function has no finite value on any stretch of the interval")
@@ -59,30 +58,62 @@ def sampled(
     return Tabulated(kind, rows, noise, ROWS - len(rows))
 
 
+@np.errstate(all="ignore")
 def at_counts(kind: str, function: Function, counts: range, noise: CountNoise) -> CountTable:
-    """Nothing lies between two counts, so the tolerances are only those of float32."""
+    """Nothing lies between two counts, so the tolerances are those of float32.
+
+    If the function underflows, it may divide by numbers that have lost their digits. At large
+    counts its high differences show that.
+    """
     y = np.array(counts, dtype=float)
-    values = _values(function, y)
+    underflows: list[str] = []
+    with np.errstate(under="call", call=lambda cause, _: underflows.append(cause)):
+        values = _values(function, y, int)
     if not (usable := np.isfinite(values)).any():
         raise BadInput("the function has no finite value at any count in the interval")
-    rows = _rows(kind, y[usable], values[usable], _floor(kind, values[usable], 1.0))
+    errors = _floor(kind, values, 1.0)
+    if underflows and kind != "density" and len(y) > ORDER:
+        errors = np.fmax(errors, SAFETY * _noise(values, ORDER) * (y >= SMOOTH_COUNTS))
+    _require_each_alone(function, y, values, errors, int)
+    rows = _rows(kind, y[usable], values[usable], errors[usable])
     return CountTable(kind, rows, noise, len(y) - len(rows))
 
 
-def _values(function: Function, y: Array) -> Array:
-    """The function may take an array, a column, or one float. NaN stands for no value."""
-    with np.errstate(all="ignore"):
-        for shape in (-1,), (-1, 1):
-            with suppress(Exception):  # whatever is really wrong is raised again below
-                return _real(function(y.reshape(shape).copy()), len(y))
-        values, failure = np.full(len(y), np.nan), None
-        for k, point in enumerate(y.tolist()):
-            try:
-                values[k] = _real(function(point), 1)[0]
-            except BadInput:
-                raise
-            except (ArithmeticError, ValueError) as error:  # as math.log(0) raises
-                failure = error
+def _require_each_alone(
+    function: Function, y: Array, values: Array, errors: Array, scalar: type = float
+) -> None:
+    count = len(y) // 3 + 1
+    if (abs(_values(function, y[:count], scalar) - values[:count]) > errors[:count]).any():
+        raise BadInput(
+            "the function's value at one y depends on the others in the array, or on chance: "
+            "it must be a function of each y alone"
+        )
+
+
+def _values(function: Function, y: Array, scalar: type = float) -> Array:
+    """The function may take an array, one number, or a column. NaN stands for no value.
+
+    A column comes last, since a sum over a prior's atoms would run over its rows as well.
+    """
+    with suppress(Exception):  # whatever is really wrong is raised again below
+        return _real(function(y.copy()), len(y))
+    try:
+        return _one_by_one(function, list(map(scalar, y)))
+    except Exception:
+        with suppress(Exception):
+            return _real(function(y.reshape(-1, 1).copy()), len(y))
+        raise
+
+
+def _one_by_one(function: Function, points: list[float]) -> Array:
+    values, failure = np.full(len(points), np.nan), None
+    for k, point in enumerate(points):
+        try:
+            values[k] = _real(function(point), 1)[0]
+        except BadInput:
+            raise
+        except (ArithmeticError, ValueError) as error:  # as math.log(0) raises
+            failure = error
     if failure and np.isnan(values).all():
         raise BadInput(f"the function fails throughout the interval: {failure}") from failure
     return values
@@ -104,6 +135,16 @@ def _tread(y: Array, values: Array) -> int:
         if not (abs(np.diff(values)[np.diff(rounded) == 0]) > 0).any():
             return int(np.unique(rounded, return_counts=True)[1].max())
     return 1
+
+
+def _last_decimal(function: Function, y: Array, values: Array) -> float:
+    """The error of rounding to so many decimals, if the function does that at irregular y too."""
+    for places in range(2, 12):
+        if np.array_equal(values, values.round(places), equal_nan=True):
+            aside = _values(function, y[:-1] + np.diff(y) / math.pi)
+            is_rounded = np.array_equal(aside, aside.round(places), equal_nan=True)
+            return 0.51 * 10.0**-places if is_rounded and len(np.unique(aside)) > 16 else 0.0
+    return 0.0
 
 
 def _noise(values: Array, reach: int) -> Array:
