@@ -75,12 +75,10 @@ def under_count_noise(density: t.Node, noise: CountNoise) -> t.Node | None:
     constants = [node for node in factors_of(factor) if not has_mu(node)]
     a, b = (t.add(*exponents) for exponents in powers.values())
     if not isinstance(noise, Poisson):
-        known = not has_mu(exponent)
-        return (
-            t.multiply(*constants, t.call("exp", exponent), _written(BETA, a=a, b=b))
-            if known
-            else None
-        )
+        if has_mu(exponent):
+            return None
+        beta = _if_integrable(_written(BETA, a=a, b=b), a, b)
+        return t.multiply(*constants, t.call("exp", exponent), beta)
     rates, curvatures = [], []
     for term in exponent.terms if isinstance(exponent, t.Sum) else (exponent,):
         if not has_mu(term):
@@ -94,7 +92,15 @@ def under_count_noise(density: t.Node, noise: CountNoise) -> t.Node | None:
     r, q = t.add(*rates), t.add(*curvatures)
     if b != t.ZERO or (curvatures and r != t.ONE):
         return None
-    return t.multiply(*constants, _written(PARABOLIC if curvatures else GAMMA, a=a, r=r, q=q))
+    value = _written(PARABOLIC if curvatures else GAMMA, a=a, r=r, q=q)
+    return t.multiply(*constants, _if_integrable(value, a))
+
+
+def _if_integrable(value: t.Node, *powers: t.Node) -> t.Node:
+    """Γ(a + 1) has values for a < −1 too, where the integral of μᵃ diverges."""
+    for a in powers:
+        value = t.Piecewise((t.Comparison(a, ">", t.MINUS_ONE),), (value, t.UNDEFINED))
+    return value
 
 
 def _of_normal(part: Part, noise: Normal, variance: t.Node) -> t.Node | None:

@@ -21,8 +21,8 @@ from verify.decide.nearest.outline import Cell, outline, split_at_knots
 from verify.decide.nearest.programme import Array
 from verify.decide.nearest.result import bounds_as_json, bounds_in_words, end_text
 from verify.decide.posteriors.admission import admitted
+from verify.decide.posteriors.divergence import refuse_divergence
 from verify.decide.posteriors.panels import Panels
-from verify.decide.posteriors.values import refuse_divergence
 from verify.errors import BadInput, NotShown
 from verify.explain.subjects import LONGEST_FORMULA, described, omissions
 from verify.formula.text import shorten
@@ -126,7 +126,7 @@ def gap(
         notes.append("The time ran out, and a larger budget may give bounds.")
     except NotShown as failure:
         for y in start, end:
-            refuse_divergence([formula], t.number(y), typed)
+            refuse_divergence([formula], t.number(y), typed, subject.noise)
         notes.append(f"There are no bounds, as {failure}.")
     return replace(found, notes=tuple(notes))
 

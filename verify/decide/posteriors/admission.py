@@ -167,7 +167,9 @@ def _is_plain(tree: t.Node, ranges: Ranges) -> bool:
                 r.is_whole for r in ranges.values()
             ):
                 return True  # only in a sum can such a power have a negative base, as (−1)ᵏ has
-            case t.Power() | t.Call("hyperu" | "sinh" | "tanh" | "atan" | "erf") if parts[0]:
+            case t.Power() | t.Call("hyperu" | "gamma" | "sinh" | "tanh" | "atan" | "erf") if parts[
+                0
+            ]:
                 return True
             case t.Piecewise(conditions):
                 return all(parts[len(conditions) :])
@@ -175,7 +177,7 @@ def _is_plain(tree: t.Node, ranges: Ranges) -> bool:
                 return any(parts)
             case t.Call("log", (t.Sum((*terms, t.Number(least))),)) if parts[0] and least >= 1:
                 return all(_is_plain(term, ranges) for term in terms)
-            case t.Call("abs" | "gamma") | t.Pi():
+            case t.Call("abs") | t.Pi():
                 return True
             case t.Call(name) if name in FUNCTIONS and FUNCTIONS[name].positive:
                 return True

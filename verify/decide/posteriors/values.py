@@ -10,6 +10,7 @@ from flint import acb_series, arb
 from verify.decide.deadline import Deadline, OutOfTime, seconds
 from verify.decide.posteriors.admission import TypedPrior, admitted
 from verify.decide.posteriors.digits import certified, count
+from verify.decide.posteriors.divergence import refuse_divergence
 from verify.decide.posteriors.result import Posterior
 from verify.errors import BadInput, NotShown
 from verify.formula.numbers import show
@@ -17,13 +18,11 @@ from verify.formula.reading import as_tree, chosen_noise
 from verify.kernel.balls import precision
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.analytic import continued
-from verify.kernel.expr.ends import divergence, standard
 from verify.kernel.expr.evaluate import evaluate
 from verify.kernel.expr.real import Real, enclose
 from verify.kernel.noise import Noise, Normal
 from verify.kernel.work import metered
 from verify.priors.convolution import joint_moment, marginal
-from verify.priors.typed import factors_of
 
 MAX_DIGITS, MAX_POINTS, LARGEST = 1000, 10_000, 10**9
 MOST_BITS = 16_384  # for a closed form, in which cancellation is cheap to outrun
@@ -116,11 +115,11 @@ class Moments:
                 with precision(bits, 3), metered(deadline):
                     balls = self._balls(formulas, y)
             except OutOfTime:
-                refuse_divergence(formulas, y, self.prior)
+                refuse_divergence(formulas, y, self.prior, self.noise)
                 cause = "the time ran out, and a larger budget may give more"
                 break
             except NotShown as failure:
-                refuse_divergence(formulas, y, self.prior)
+                refuse_divergence(formulas, y, self.prior, self.noise)
                 if is_closed and bits < MOST_BITS:
                     bits *= 2
                     continue
@@ -161,26 +160,6 @@ class Moments:
             moment = "marginal" if m < 0 else "posterior variance"
             raise BadInput(f"the prior is negative somewhere, since its {moment} is negative")
         return [m, origin + unit * mean, unit * unit * variance]
-
-
-def refuse_divergence(formulas: list[t.Node], y: t.Node, prior: TypedPrior) -> None:
-    """Several integrals could cancel each other's divergence, unless the prior is positive."""
-    for name, formula in zip(("marginal", "mean", "variance"), formulas, strict=False):
-        terms = formula.terms if isinstance(formula, t.Sum) else (formula,)
-        bounds = [f for term in terms for f in factors_of(term) if isinstance(f, t.Bound)]
-        for node in bounds if prior.is_shown or len(bounds) == 1 else ():
-            with precision(128):
-                end = divergence(node, {"y": enclose(y)})
-            if end is not None:
-                place = f"{'-' * (end.side < 0)}inf" if end.infinite else show(end.origin)
-                where = (
-                    f" near mu = {place}"
-                    if node.variable == "mu" and standard(node) == node
-                    else ""
-                )
-                kind = "integral" if isinstance(node, t.Integral) else "sum"
-                at = show(enclose(y))
-                raise BadInput(f"the {kind} for the {name} at y = {at} diverges{where}")
 
 
 def scaled_taylor(formula: t.Node, y: arb, unit: arb, length: int) -> list[arb]:

@@ -41,11 +41,11 @@ def check(subject: Subject, witness: Fields) -> Unbounded:
     factor, exponent, rule = transform = subject.near(x)
     for part in transform:
         Sheet.at(part, x)  # so that the base of every root and logarithm starts positive
-    square, slope = _simple_zero(u, centre, radius)
+    square, slope = simple_zero(u, centre, radius)
     for node in t.nodes(t.Sum((*transform, u))):
         if isinstance(node, t.Bound) and node.varies:  # it must converge all the way to the square
             Sheet.at(node, x).along([(x, Fraction(0)), centre]).on(square)
-    domain = _LeadingTerms(t.fold(u, _as_quotient), square)
+    domain = LeadingTerms(t.fold(u, _as_quotient), square)
     if subject.kind == "rule":
         p, g = domain.of(rule)
         if p >= 0 or g.contains(0):
@@ -63,7 +63,7 @@ def _has_branches(node: t.Node) -> bool:
     return is_many_valued(node) and not isinstance(node, t.Bound)
 
 
-def _simple_zero(u: t.Node, centre: Point, radius: Fraction) -> tuple[acb, acb]:
+def simple_zero(u: t.Node, centre: Point, radius: Fraction) -> tuple[acb, acb]:
     """The square, and u′ on it.
 
     If |u(c)| + r·|u′ − a| < r·|a|, then by Rouché's theorem u has one zero within r of c, as
@@ -105,7 +105,7 @@ def _as_quotient(node: t.Node, parts: list[t.Node]) -> t.Node:
     return t.rebuild(node, parts)
 
 
-class _LeadingTerms(NamedTuple):
+class LeadingTerms(NamedTuple):
     """The domain whose values are the pairs p, g."""
 
     u: t.Node
