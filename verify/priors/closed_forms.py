@@ -99,7 +99,7 @@ def under_count_noise(density: t.Node, noise: CountNoise) -> t.Node | None:
 def _if_integrable(value: t.Node, *powers: t.Node) -> t.Node:
     """Γ(a + 1) has values for a < −1 too, where the integral of μᵃ diverges."""
     for a in powers:
-        value = t.Piecewise((t.Comparison(a, ">", t.MINUS_ONE),), (value, t.UNDEFINED))
+        value = t.Piecewise((t.Comparison(t.add(a, t.ONE), ">", t.ZERO),), (value, t.UNDEFINED))
     return value
 
 

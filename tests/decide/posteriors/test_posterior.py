@@ -175,3 +175,8 @@ def test_every_digit_holds_throughout_the_ball():
     assert certified(arb(2) / 3, 3) == Decimal("0.667")
     assert str(certified(1 + arb(0, 1e-30), 3)) == "1.00"
     assert str(certified(1 - arb(10) ** -30, 3)) == "1.00"
+
+
+def test_a_mixture_over_shapes_that_reach_zero():
+    found = posterior("integral(gamma_pdf(mu, a), a, 0, 2)", 0, digits=8, **POISSON)
+    assert float(found.marginal[0]) == pytest.approx(float(0.75 / mp.log(2)), abs=1e-7)
