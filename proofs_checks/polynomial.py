@@ -367,7 +367,11 @@ def improper(least: int = 3) -> Steps:
     "polynomial.quadratic",
     source=paper("Abstract and Theorem 2"),
     uses=["tweedie.variance", "cited.laplace-uniqueness"],
-    hypotheses=[PROBABILITY],
+    hypotheses=[
+        PROBABILITY,
+        "The proof in Coq finds the prior by its integrals of compactly supported continuous "
+        "functions. That these determine a measure is Riesz's theorem, which it does not prove.",
+    ],
     needs=r"A quadratic has a prior only if $-1/2 \le \beta_2 < 0$. That is for the converse, "
     "which only the abstract states.",
     outline=True,
