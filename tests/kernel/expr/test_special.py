@@ -90,6 +90,11 @@ def test_a_series_sums_to_the_function_and_agrees_with_the_slope(text):
         assert taylor(tree, 2, 2)[1].overlaps(enclose(derivative(tree, "y"), 2))
 
 
+def test_a_series_whose_argument_is_constant_to_its_order():
+    value, slope = taylor(parse("hyp1f1(1, 3/2, y^2)"), 0, 2)
+    assert (value, slope) == (1, 0)
+
+
 @pytest.mark.parametrize(
     "text",
     [

@@ -77,6 +77,8 @@ def enclosure(name: str, parameters: list[Any], u: Any) -> Any:
         factor *= family.factor(*shifted) / arb(k + 1)
     spend(length**2 * (1 + product_cost(ctx.prec)) / 10)
     step = acb_series([0, *u.coeffs()[1:]], prec=length)
+    if not step.coeffs():  # flint refuses to compose with 0
+        return acb_series(coefficients[:1], prec=length)
     return acb_series(coefficients, prec=length)(step)
 
 
