@@ -40,6 +40,14 @@ def atom(at, weight="1"):
     return {"family": "atom", "at": at, "weight": weight}
 
 
+@pytest.mark.parametrize(
+    ("scale", "truth"), [("sqrt(2) - 1", "bayes"), ("sqrt(2) - 1 + 10^(-900)", None)]
+)
+def test_powers_are_alike_just_when_their_bases_are_equal(scale, truth):
+    geometric = {"family": "gamma", "shape": "1", "scale": scale, "polynomial": ["1"]}
+    assert verdict(subject("density", "(1 + sqrt(2))^(-y)"), prior(geometric)) == truth
+
+
 def gamma(shape, scale, *polynomial):
     return {"family": "gamma", "shape": shape, "scale": scale, "polynomial": [*polynomial] or ["1"]}
 

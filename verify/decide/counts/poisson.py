@@ -35,6 +35,7 @@ def search(subject: CountSubject) -> Iterator[Witness]:
     for moments in _moments_of_rule(formula, form, counts, start) if is_rule else [formula]:
         try:
             yield from _witnesses(subject, prior_of(moments, counts), counts, start)
+            failure = NotShown("algebra did not confirm the one that its terms suggest")
         except NotShown as obstacle:
             failure = obstacle
     raise failure

@@ -151,7 +151,8 @@ def _gamma_mixture(term: Term) -> list[Part]:
         weights.append(rest.pop(0))
     while not exact_sign(weights[0]):
         a, weights = a + 1, weights[1:]
-    scale, signs = spell(term.scale), list(map(exact_sign, weights))
+    scale = t.divide(t.ONE, spell(inverse(term.scale)))  # so that the rate is short
+    signs = list(map(exact_sign, weights))
     if min(signs) >= 0:
         shaped = ((w, a + j) for j, w in enumerate(weights) if signs[j])
         return [Gamma(spell(w), spell(shape), scale, (Fraction(1),)) for w, shape in shaped]

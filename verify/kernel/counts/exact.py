@@ -13,7 +13,7 @@ from typing import Any
 from flint import fmpq, fmpz
 
 from verify.errors import NotShown
-from verify.kernel.counts.algebraic import exact_sign
+from verify.kernel.counts.algebraic import exact_sign, vanishes
 from verify.kernel.counts.mixing import Mixing, as_integral, factors, split
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.evaluate import evaluate
@@ -184,6 +184,20 @@ class Counts:
         if p.rational is not None and (p.rational > 0 or signs(f)):
             return power(f, p.rational, signs)
         return exp(p * log(f, signs), signs)
+
+
+def vanishes_at_counts(f: Sum) -> bool:
+    """True only if f is 0 at whole y, where exp(ry) depends on r only through exp(r)."""
+    if vanishes(f):
+        return True
+    rates: dict[Sum, Sum] = {}  # one r for each value of exp(r)
+    parts = []
+    for monomial, c in together(f)[0].terms.items():
+        spend(100 * (1 + len(rates)))
+        base = exp(rate := ring.by_shape(ring.exponent(monomial)).get(Y, ZERO))
+        known = rates.setdefault(next((b for b in rates if vanishes(b - base)), base), rate)
+        parts.append(Sum({monomial: c}) * term(1, ring.exponentials((known - rate) * Y)))
+    return vanishes(total(parts))
 
 
 def _unknown(name: str, p: Sum = ONE) -> Sum:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from verify.errors import NotShown
 from verify.kernel.counts.algebraic import exact_sign, vanishes
-from verify.kernel.counts.exact import Counts
+from verify.kernel.counts.exact import Counts, vanishes_at_counts
 from verify.kernel.counts.priors import Atom, Facts, Mixture, Part, compare, read_prior
 from verify.kernel.counts.subject import CountSubject
 from verify.kernel.expr import tree as t
@@ -77,7 +77,8 @@ def _stated(
 
 
 def _from(witness: Fields, counts: Counts, gap: t.Node) -> int:
-    if not vanishes(counts.beyond(gap, start := witness.integer("from", 1, MAX_START))):
+    start = witness.integer("from", 1, MAX_START)
+    if not vanishes_at_counts(counts.beyond(gap, start)):
         raise NotShown("algebra does not show that its prior gives the formula at large counts")
     return start
 
