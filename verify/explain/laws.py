@@ -15,9 +15,10 @@ from verify.formula.gaussians import (
     polynomial,
     region_of,
     solved,
+    zeros,
 )
 from verify.formula.tidying import readable
-from verify.kernel.checks.mixture.cells import is_below, signs_of_factors
+from verify.kernel.checks.mixture.cells import is_below, is_whole, signs_of_factors
 from verify.kernel.checks.mixture.identity import written_out
 from verify.kernel.checks.sign.limits import limit
 from verify.kernel.checks.sign.region import Fact, Region, variables
@@ -91,16 +92,9 @@ def laws_of(mixture: Mixture, s: t.Node, proper: bool = False) -> Iterator[Law]:
     if region.is_zero(room):
         yield from of_atoms(Law(ranges, mixture.mass, t.multiply(s, mixture.b)), region)
         return
-    for k, over in enumerate(ranges):  # the first term of a series may be an atom
-        first = {over.variable: over.low}
-        is_series = over.kind is t.Summation and over.low not in t.INFINITE
-        if is_series and region.is_zero(t.substitute(room, first)):
-            later = over._replace(low=t.add(over.low, t.ONE))
-            at_first = (t.substitute(f, first) for f in mixture[1:])
-            yield from laws_of(Mixture(ranges[:k] + ranges[k + 1 :], *at_first), s, proper)
-            others = mixture._replace(ranges=(*ranges[:k], later, *ranges[k + 1 :]))
-            yield from laws_of(others, s, proper)
-            return
+    if parts := _about_an_atom(mixture, room, region):
+        yield from (law for part in parts for law in laws_of(part, s, proper))
+        return
     signs = region.possible(mixture.a) & signs_of_factors(mixture.a, region)
     if not (proper or signs <= NEGATIVE):
         values = {"weight": mixture.weight, "a": mixture.a, "b": mixture.b, "s": s, "r": room}
@@ -108,11 +102,31 @@ def laws_of(mixture: Mixture, s: t.Node, proper: bool = False) -> Iterator[Law]:
         yield Law((LINE,), totalled(*_lettered(ranges, readable(density, region))))
         return
     spread = t.divide(t.MINUS_ONE, t.multiply(t.number(2), mixture.a))
-    parts = mixture.mass, t.multiply(mixture.b, spread), t.subtract(spread, s)
-    law = Law(ranges, *(readable(f, region) for f in parts))
+    normal = mixture.mass, t.multiply(mixture.b, spread), t.subtract(spread, s)
+    law = Law(ranges, *(readable(f, region) for f in normal))
     with suppress(NotShown):
         law = _over_variance(law, region)
     yield law if law.is_scale_mixture else Law(*_lettered(*law))
+
+
+def _about_an_atom(mixture: Mixture, room: t.Node, region: Region) -> list[Mixture]:
+    """If a term of a series has no variance: that term, and those before and after it."""
+    for k, over in enumerate(ranges := mixture.ranges):
+        if over.kind is not t.Summation:
+            continue
+        for n in filter(is_whole, (over.low, over.high, *zeros(room, over.variable, Region()))):
+            at = {over.variable: n}
+            if is_below(n, over.low) or is_below(over.high, n):
+                continue
+            if region.is_zero(t.substitute(room, at)):
+                term = (t.substitute(f, at) for f in mixture[1:])
+                sides = (over.low, t.subtract(n, t.ONE)), (t.add(n, t.ONE), over.high)
+                rest = (over._replace(low=a, high=b) for a, b in sides if not is_below(b, a))
+                return [
+                    Mixture(ranges[:k] + ranges[k + 1 :], *term),
+                    *(mixture._replace(ranges=(*ranges[:k], r, *ranges[k + 1 :])) for r in rest),
+                ]
+    return []
 
 
 def _lettered(ranges: tuple[Over, ...], *formulas: t.Node) -> tuple:  # type: ignore[type-arg]
@@ -125,6 +139,9 @@ def _lettered(ranges: tuple[Over, ...], *formulas: t.Node) -> tuple:  # type: ig
 
 def of_atoms(law: Law, region: Region) -> Iterator[Law]:
     """Atoms whose place moves evenly with the variable of an integral make a density."""
+    if law.ranges and not (place := readable(law.place, region)).varies:
+        yield Law((), totalled(*_lettered(law.ranges, readable(law.weight, region))), place)
+        return
     for over in law.ranges:
         try:
             start, slope = polynomial(region.form(law.place), 1, over.variable)

@@ -47,6 +47,8 @@ def test_the_shared_rows_that_have_a_prior(shared):
         ("1 + dawson(y/2)/y", "generalized-bayes"),
         ("exp(-y^2/1000) erf(y/2)/y", "bayes"),
         ("dawson(y/2)^2/y^2", "bayes"),
+        ("sum(integral(phi(y, m, sqrt(1 + k))/k!, m, 0, 1), k, 0, inf)", "bayes"),
+        ("integral(integral(phi(y, m, sqrt(1 + v)) exp(-v), v, 0, inf), m, -1, 1)", "bayes"),
         (
             "integral(integral(phi(y, 0, sqrt(1 + v)) z^2 exp(-z v - z), v, 0, inf), z, 0, inf)",
             "bayes",
@@ -84,6 +86,20 @@ def test_the_mass_is_finite_on_one_side_of_a_boundary(density, verdict):
 )
 def test_the_prior_in_words(density, words):
     assert str(is_bayes(density=density, budget=120).prior) == words
+
+
+@pytest.mark.parametrize(
+    "density",
+    [
+        "sum(phi(y, 0, sqrt(1 + (k - 2)^2))/k!, k, 0, inf)",
+        "sum(phi(y, 0, sqrt(1 + k^2))/(1 + k^2), k, -inf, inf)",
+        "sum(phi(y, 0, sqrt(1 - k))*2^k, k, -inf, 0)",
+        "sum(phi(y)/k^2, k, 1, inf)",
+    ],
+)
+def test_a_term_without_variance_is_listed_as_one_atom(density):
+    prior = is_bayes(density=density, budget=120).prior
+    assert (prior.atoms, prior.more_atoms) == ((0.0,), False)
 
 
 @pytest.mark.parametrize(

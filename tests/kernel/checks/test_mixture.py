@@ -96,6 +96,8 @@ def test_a_rule_needs_the_true_closed_form():
     assert proved(rule, derivation, kind="rule")
     assert proved(rule, derivation, kind="rule", marginal=SB)
     assert not proved("y/2", derivation, kind="rule", marginal="exp(-y^2/4)")
+    divergent = f"{SB} + 0*integral(exp(y*t), t, 0, inf)"
+    assert not proved(rule, derivation, kind="rule", marginal=divergent)
 
 
 def test_a_lemma_is_proved_and_serves_only_where_it_holds():
@@ -177,6 +179,12 @@ def test_a_negative_weight_convicts_only_where_nothing_can_cancel_it():
     assert not convicted([integrate(gaussian("t1 - 1/4", "-1/2"))], "negative")
     assert not convicted([integrate(gaussian("t1 - 1/4", "-1/2", "(t1 - 1/2)^2"))], "negative")
     assert not convicted([integrate(gaussian("t1 - 1/4", "-t1/2"))], "negative")
+
+
+def test_a_place_with_a_constant_slope_may_yet_come_twice():
+    """The weight t < 0 lands where the weight t + π does, so the prior is positive."""
+    twice = gaussian("t1 - 1/2", "-1/2", "t1 - atan(t1 - 1/2) - atan(1/(t1 - 1/2))")
+    assert not convicted([integrate(twice, "0", "5")], "negative", cuts={"t1": ["1/2"]})
 
 
 def test_a_narrow_component_convicts_only_where_nothing_can_cancel_it():

@@ -176,7 +176,10 @@ def _majorants(f: t.Node, region: Region) -> Iterator[t.Node]:
 
 
 def _is_bounded(f: t.Node, region: Region) -> bool:
-    return all(end.value.is_finite() for end in region.range(f).ends)
+    """An exponent may be 0 in disguise, as that of the mass of N(m, v) is."""
+    if all(end.value.is_finite() for end in region.range(f).ends):
+        return True
+    return isinstance(f, t.Call) and f.name == "exp" and region.is_zero(*f.arguments)
 
 
 def _may_jump(node: t.Node) -> bool:

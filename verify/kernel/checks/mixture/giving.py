@@ -84,6 +84,8 @@ def _require_gives(
     Values(region).require(m)
     if kind == "rule" and "marginal" in witness.document:
         m = witness.formula("marginal", "y")
+        if integrals_in(m):
+            raise NotShown("its closed form of the marginal has an integral or a sum")
         Values(region).require(m)
         _require_zero(lambda out: t.subtract(out(m), out(derived.marginal)), region)
         known.insert(0, m)

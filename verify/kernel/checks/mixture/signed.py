@@ -15,8 +15,7 @@ from verify.kernel.checks.mixture.giving import require_gives, variance_of
 from verify.kernel.checks.mixture.mass import Point, has_weight, read_point
 from verify.kernel.checks.sign.region import Region
 from verify.kernel.expr import tree as t
-from verify.kernel.expr.calculus import derivative
-from verify.kernel.expr.evaluate import is_switch
+from verify.kernel.expr.forms import Form
 from verify.kernel.expr.ranges import NONNEGATIVE, POSITIVE, Signs
 from verify.kernel.fields import Fields
 from verify.kernel.measure import Mixture
@@ -90,10 +89,17 @@ def _is_atomic(m: Mixture, s: t.Node, hints: Hints) -> bool:
 
 def _is_located(m: Mixture, s: t.Node) -> bool:
     """Whether it puts one atom at each of some evenly moving places."""
-    if m.ranges[1:] or not Region().is_zero(m.room(s)) or any(map(is_switch, t.nodes(m.b))):
+    if m.ranges[1:] or not Region().is_zero(m.room(s)):
         return False
-    slopes = (Region().form(derivative(m.b, over.variable)).tree for over in m.ranges)
-    return all(not slope.varies and 0 not in Region().signs(slope) for slope in slopes)
+    return all(_is_line(Region().form(m.b), over.variable) for over in m.ranges)
+
+
+def _is_line(f: Form, name: str) -> bool:
+    """A constant derivative is not enough: x − atan x − atan(1/x) takes some values twice."""
+    parts = {k: c.tree for k, c in f.in_powers_of(t.Variable(name)).items()}
+    if parts.keys() - {0} != {1} or any(c.varies for c in parts.values()):
+        return False
+    return 0 not in Region().signs(parts[1])
 
 
 def _has_sign(f: t.Node, m: Mixture, signs: Signs, hints: Hints) -> bool:
