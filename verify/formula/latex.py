@@ -70,6 +70,8 @@ def _write(node: t.Node, parts: list[Written]) -> Written:
         case t.Logic(connective):
             clauses = (part.tight(PRODUCT, BRACKETS) for part in parts)
             return Written(rf" \text{{ {connective} }} ".join(clauses), SUM)
+        case t.Piecewise((_,), (t.ONE, t.ZERO)):
+            return Written(rf"\mathbf{{1}}\left[{texts[0]}\right]", POWER)
         case t.Piecewise(conditions, values):
             pairs = zip(texts[: len(conditions)], texts[len(conditions) :], strict=False)
             rows = [rf"{value} & \text{{if }} {condition}" for condition, value in pairs]
