@@ -5,7 +5,18 @@ import pytest
 from flint import arb
 from sympy import Integral, Limit, Sum, exp, gamma, oo, sqrt, symbols
 
-from verify import AnyPrior, Estimate, close, identity, less, named, quantity, select
+from verify import (
+    AnyPrior,
+    Estimate,
+    at_most,
+    close,
+    fails,
+    identity,
+    less,
+    named,
+    quantity,
+    select,
+)
 from verify.claims import Result
 from verify.claims.results import Attempt
 from verify.formula.wording import as_paper, say
@@ -76,3 +87,29 @@ def test_only_a_false_main_step_disproves():
     assert Result(false, Attempt((wrong,))).failed_as == "not shown"
     assert Result(true, Attempt((), "crashed")).failed_as == "crashed"
     assert Result(true, Attempt((wrong,))).status == "failed"
+
+
+@pytest.mark.parametrize(
+    ("sides", "reason"),
+    [
+        ((0.1 + 0.2, 0.3), "a float's rounding"),
+        ((arb(1, 0.5), 1), "enclosures overlap"),
+        ((0.95, Estimate(1, 0.5)), "within 3 standard errors"),
+        ((float("nan"), 1), "not finite"),
+        ((1 + 2e-9, 1.0), "the left side is larger by at least 1.9e-9"),
+        ((1 - 2**-40, 1.0), "the right side is larger by at least 9e-13"),
+    ],
+)
+def test_a_comparison_that_its_digits_do_not_explain_says_why(sides, reason):
+    assert reason in at_most(*sides).found
+
+
+def test_a_disproof_by_floats_or_by_simulation_is_called_no_proof():
+    claim = select()[0]["tweedie.mean"]
+    for left, is_proof in (2, True), (arb(2), True), (2.0, False), (Estimate(2, 0.01), False):
+        assert ("no proof" in Result(claim, Attempt((less(left, 1),))).failure) != is_proof
+
+
+def test_a_true_statement_that_is_listed_as_false_gets_advice_that_fits():
+    failure = Result(select()[0]["risk.admissible"], Attempt((fails(less(1, 2)),))).failure
+    assert "if it is true, declare it with @claim" in failure

@@ -40,6 +40,11 @@ SLACK = 4.5  # closeness is refuted when it fails by this many: by chance, once 
 BITS = 4096
 ROUNDING = 2**-51
 CASES = 20  # simple cases give the plainest counterexamples, so they come before the prover
+_TOO_CLOSE = {
+    Level.CERTIFIED: "the two enclosures overlap",
+    Level.NUMERICAL: "the sides differ by no more than a float's rounding: use exact numbers",
+    Level.STATISTICAL: f"the gap is within {MARGIN} standard errors, or more for a small sample",
+}
 
 
 @counted
@@ -190,7 +195,21 @@ def _by_numbers(level: Level, low: Any, sign: str, high: Any) -> Evidence:
             x += arb(0, (abs(a) * max(map(_rounding, (left, right))) + tie).upper())
     outcome = _outcome(x > 0, x <= 0) if sign == "<" else _outcome(x >= 0, x < 0)
     relation = say(f"${{}} {sign} {{}}$", name_of(low), name_of(high))
-    return Evidence(outcome, level, values_of(low, high), relation=relation)
+    remark = values_of(low, high)
+    if outcome is Outcome.NOT_SHOWN:
+        reason = _TOO_CLOSE[level] if x.is_finite() else "a side or its error is not finite"
+        remark = joined("; ", [remark, reason])
+    elif level is not Level.STATISTICAL and not x.contains(0) and _look_equal(a, b):
+        larger = "right" if x > 0 else "left"
+        remark = joined(
+            "; ", [remark, say("the {} side is larger by {}", larger, _at_least(abs(x)))]
+        )
+    return Evidence(outcome, level, remark, relation=relation)
+
+
+def _look_equal(a: arb, b: arb) -> bool:
+    """Whether the digits that a step shows may fail to tell them apart."""
+    return bool(abs(a - b) < abs(a) * 2e-7)
 
 
 def _outcome(true: bool, false: bool) -> Outcome:

@@ -12,6 +12,15 @@ from verify.claims.model import Claim, Status
 from verify.claims.sampling import Draws
 from verify.formula.wording import joined, say
 
+_NO_PROOF = {
+    Level.NUMERICAL: "This rests on floating point: it is evidence, and no proof.",
+    Level.STATISTICAL: "This rests on a simulation: it is evidence, and no proof.",
+}
+_HOW_TO_REFUTE = (
+    "Each step of a refutation must be true. If the statement is false, check fails(statement); "
+    "if it is true, declare it with @claim."
+)
+
 
 class Failure(StrEnum):
     """The ways in which a claim fails."""
@@ -85,9 +94,18 @@ class Result:
             return self.attempt.error
         told = joined("; ", [step.checked if step.relation else "", step.remark])
         failure = say("step {}, {}: {}", self.steps.index(step) + 1, step.outcome, told)
+        failure = joined("\n", [failure, self.caution])
         if self.claim.status is Status.REFUTED and step.outcome is Outcome.FALSE:
-            return say("{}. If this is the counterexample, wrap the step in fails(...)", failure)
+            return joined("\n", [failure, _HOW_TO_REFUTE])
         return failure
+
+    @property
+    def caution(self) -> str:
+        """What a disproof is worth, if it is no proof."""
+        step = self.attempt.unproved
+        if step is None or self.failed_as is not Failure.DISPROVED:
+            return ""
+        return _NO_PROOF.get(step.level, "")
 
     @property
     def notation(self) -> list[str]:

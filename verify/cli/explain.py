@@ -80,7 +80,8 @@ def _print_steps(result: "Result") -> None:
 
     for number, step in enumerate(result.steps, 1):
         click.echo()
-        note = ", ".join(filter(None, [step.outcome, step.level, ROLES.get(step.role)]))
+        level = step.level if step.outcome != "not shown" else ""
+        note = ", ".join(filter(None, [step.outcome, level, ROLES.get(step.role)]))
         print_paragraph(f"{plain(step.says)} [{note}]".lstrip(), f"{number:2}. ")
         if not (result.is_formal and step in result.compiled):  # its statement stands above
             _print_account(step, " " * 6)

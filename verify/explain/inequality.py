@@ -195,7 +195,10 @@ def undecided_lines(
         return [*lines, Line(0, ["No point of the region was found, so it may be empty."])]
     if left == [()]:
         return [*lines, Line(0, ["The whole region is left."])]
-    pieces = [Line(1, _chained(_tightest(piece))) for piece in left[:8]]
+    pieces = [
+        Line(1, [*["or "] * (k > 0), *_chained(_tightest(piece))])
+        for k, piece in enumerate(left[:8])
+    ]
     more = [Line(1, [f"and {len(left) - 8} more parts"])] * (len(left) > 8)
     return [*lines, Line(0, ["What is left is the part of the region where:"]), *pieces, *more]
 

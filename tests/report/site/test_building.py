@@ -141,7 +141,11 @@ def test_the_theorem_does_not_stand_on_a_failure(failing):
 
 
 def test_an_erratum_whose_check_failed_is_not_called_false():
-    errata = pretend("risk.admissible", names=["risk.admissible"]).files["errata.html"].decode()
+    files = pretend("risk.admissible", names=["risk.admissible"]).files
+    errata, front = files["errata.html"].decode(), files["index.html"].decode()
+    assert "<b>0</b> shown false" in front
+    assert "errata.html#on-risk.admissible" not in front
+    assert "This step is shown false:" in errata
     assert "does not confirm" in errata
     assert "This run shows" not in errata
     assert "risk.admissible.repair" in errata
