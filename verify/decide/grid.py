@@ -20,7 +20,7 @@ LONG = [(6, Fraction(1, 2), 80), (10, Fraction(1), 80)]
 
 
 def search(subject: Subject, deadline: Deadline, ladder: Ladder = SHORT) -> Iterator[Witness]:
-    """About 0, but never at 0 itself, where a density may be infinite."""
+    """The grid lies about 0, but avoids 0 itself, where a density may be infinite."""
     unit = noise_unit(subject)
     for degree, step, bits in deadline.during(ladder):
         start, vector = (Fraction(1, 10) - degree) * step * unit, None

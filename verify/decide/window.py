@@ -25,7 +25,7 @@ Range = tuple[Fraction, Fraction]
 
 
 def window(subject: Subject) -> Range | None:
-    """About the bulk, but clear of poles, of holes, and of a density's jumps and zeros."""
+    """The range covers the bulk, but avoids poles, holes, and a density's jumps and zeros."""
     probe = _Probe(subject)
     bits = 72 if has_bound(subject.tree) else 192
     try:

@@ -227,6 +227,6 @@ def simplified(f: t.Node, region: Region) -> t.Node:
     """The shortest of f as it is, multiplied out, and factored."""
     with suppress(NotShown, BadInput):
         form = region.form(f)
-        spellings = (f, form.tree, forms.product_tree(*forms.factored(form)))
+        spellings = (f, form.tree, forms.factored_tree(form))
         return min(spellings, key=lambda g: len(to_text(familiar(g))))
     return f

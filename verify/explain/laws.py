@@ -13,12 +13,11 @@ from verify.formula.gaussians import (
     NoMixture,
     gaussians,
     polynomial,
-    region_of,
     solved,
     zeros,
 )
 from verify.formula.tidying import readable
-from verify.kernel.checks.mixture.cells import is_below, is_whole, signs_of_factors
+from verify.kernel.checks.mixture.cells import is_below, is_whole, region_on, signs_of_factors
 from verify.kernel.checks.mixture.identity import written_out
 from verify.kernel.checks.sign.limits import limit
 from verify.kernel.checks.sign.region import Fact, Region, variables
@@ -27,7 +26,7 @@ from verify.kernel.expr import tree as t
 from verify.kernel.expr.calculus import derivative, entry_at
 from verify.kernel.expr.functions import FUNCTIONS
 from verify.kernel.expr.ranges import NEGATIVE, NONPOSITIVE, POSITIVE
-from verify.kernel.expr.strict import read
+from verify.kernel.expr.strict import filled
 from verify.kernel.measure import Mixture, Over
 
 V = t.Variable("v")
@@ -86,7 +85,7 @@ def totalled(ranges: tuple[Over, ...], f: t.Node) -> t.Node:
 
 def laws_of(mixture: Mixture, s: t.Node, proper: bool = False) -> Iterator[Law]:
     """The prior that gives this marginal under noise of variance s, which may be 0."""
-    ranges, region = mixture.ranges, region_of(mixture.ranges)
+    ranges, region = mixture.ranges, region_on(mixture.ranges)
     region = region.given(Fact(mixture.a, NEGATIVE)) if proper else region
     room = mixture.room(s)
     if region.is_zero(room):
@@ -97,8 +96,9 @@ def laws_of(mixture: Mixture, s: t.Node, proper: bool = False) -> Iterator[Law]:
         return
     signs = region.possible(mixture.a) & signs_of_factors(mixture.a, region)
     if not (proper or signs <= NEGATIVE):
-        values = {"weight": mixture.weight, "a": mixture.a, "b": mixture.b, "s": s, "r": room}
-        density = t.substitute(read(DENSITY, "mu", *values), values)
+        density = filled(
+            DENSITY, "mu", weight=mixture.weight, a=mixture.a, b=mixture.b, s=s, r=room
+        )
         yield Law((LINE,), totalled(*_lettered(ranges, readable(density, region))))
         return
     spread = t.divide(t.MINUS_ONE, t.multiply(t.number(2), mixture.a))
@@ -156,12 +156,12 @@ def of_atoms(law: Law, region: Region) -> Iterator[Law]:
             weight = t.multiply(
                 side, t.divide(t.substitute(law.weight, {over.variable: x}), slope.tree)
             )
-            density = totalled(*_lettered(others, readable(weight, region_of([span, *others]))))
+            density = totalled(*_lettered(others, readable(weight, region_on([span, *others]))))
             yield from laws_of_density(density) if span == LINE else [Law((span,), density)]
             return
     with suppress(NotShown):
         law = _on_lattice(law, region)
-    yield Law(*_lettered(law.ranges, *(readable(f, region_of(law.ranges)) for f in law[1:])))
+    yield Law(*_lettered(law.ranges, *(readable(f, region_on(law.ranges)) for f in law[1:])))
 
 
 def _on_lattice(law: Law, region: Region) -> Law:
@@ -176,7 +176,7 @@ def _on_lattice(law: Law, region: Region) -> Law:
     still = region.is_zero(t.subtract(t.substitute(law.place, both), law.place))
     if q.varies or not still or any(getattr(node, "name", "") == "gamma" for node in t.nodes(g)):
         raise NoMixture
-    bessel = t.substitute(read("q^(-n/2)*besseli(abs(n), 2*sqrt(q))", "q", "n"), {"q": q, "n": n})
+    bessel = filled("q^(-n/2)*besseli(abs(n), 2*sqrt(q))", q=q, n=n)
     weight, place = (t.substitute(f, {k.name: t.ZERO}) for f in (g, law.place))
     return Law((law.ranges[0]._replace(low=t.MINUS_INFINITY),), t.multiply(weight, bessel), place)
 
@@ -219,10 +219,10 @@ def _over_variance(law: Law, region: Region) -> Law:
     span = Over(t.Integral, V.name, *ends[:: min(slope)])
     if not is_below(span.low, span.high) or Region().possible(t.negate(span.low)) - NONPOSITIVE:
         raise NoMixture
-    inverse = t.power(forms.term(*forms.factored(root)).tree, t.number(1 / Fraction(k)))
+    inverse = t.power(forms.cancelled(root).tree, t.number(1 / Fraction(k)))
     rate = t.multiply(t.number(min(slope)), derivative(law.variance, x.name))
     weight = t.substitute(readable(t.divide(law.weight, rate), region), {x.name: inverse})
-    return Law((span,), readable(weight, region_of([span])), law.place, V)
+    return Law((span,), readable(weight, region_on([span])), law.place, V)
 
 
 def _variance_at(law: Law, end: t.Node, side: int) -> t.Node:
@@ -237,7 +237,7 @@ def _variance_at(law: Law, end: t.Node, side: int) -> t.Node:
 def apart(law: Law) -> tuple[t.Node, Law]:
     """A positive constant, and the law without it."""
     with suppress(NotShown):
-        c, powers = forms.factored((region := region_of(law.ranges)).form(law.weight))
+        c, powers = forms.factored((region := region_on(law.ranges)).form(law.weight))
         fixed = {atom: k for atom, k in powers.items() if not variables(forms.tree_of(atom))}
         constant = forms.product_tree(c, fixed)
         constant = t.negate(constant) if Region().signs(constant) == NEGATIVE else constant

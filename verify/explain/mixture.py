@@ -252,9 +252,8 @@ def _typeset(law: Law) -> str:
         low, high = (
             {1: r"\infty", -1: r"-\infty"}.get(t.INFINITE.get(e, 0)) or to_latex(e) for e in ends
         )
-        integral, total = (
-            rf"\int_{{{low}}}^{{{high}}} {latex} \, d{x}",
-            rf"\sum_{{{x} = {low}}}^{{{high}}} {latex}",
-        )
-        latex = integral if kind is t.Integral else total
+        if kind is t.Integral:
+            latex = rf"\int_{{{low}}}^{{{high}}} {latex} \, d{x}"
+        else:
+            latex = rf"\sum_{{{x} = {low}}}^{{{high}}} {latex}"
     return latex

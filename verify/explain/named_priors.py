@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 from verify.errors import NotShown
 from verify.explain.laws import LINE, Law, V, of_atoms
-from verify.formula.gaussians import exponent_of, polynomial, region_of
+from verify.formula.gaussians import exponent_of, polynomial
 from verify.formula.tidying import readable
+from verify.kernel.checks.mixture.cells import region_on
 from verify.kernel.checks.sign.region import Region
 from verify.kernel.expr import forms
 from verify.kernel.expr import tree as t
@@ -86,7 +87,7 @@ def name_of(law: Law) -> Name | None:
     with suppress(NotShown):
         if law.is_scale_mixture and law.ranges[0].high == t.INFINITY:
             low = law.ranges[0].low
-            region = region_of([law.ranges[0]._replace(low=t.ZERO)])
+            region = region_on([law.ranges[0]._replace(low=t.ZERO)])
             weight = t.substitute(law.weight, {V.name: t.add(V, low)})
             return next(_matches(SCALE_MIXTURES, weight, region, law.place, low), None)
         if law.is_density and law.ranges == (LINE,):
@@ -94,7 +95,7 @@ def name_of(law: Law) -> Name | None:
             weight = t.substitute(law.weight, {"mu": t.add(V, centre)})
             return next(_matches(DENSITIES, weight, Region(), centre, t.ZERO), None)
         if law.variance != t.ZERO and not law.variance.varies and len(law.ranges) == 1:
-            (centres,) = of_atoms(law._replace(variance=t.ZERO), region_of(law.ranges))
+            (centres,) = of_atoms(law._replace(variance=t.ZERO), region_on(law.ranges))
             if (name := name_of(centres)) and name.widening == t.ZERO:
                 return name._replace(widening=law.variance)
     return None

@@ -49,7 +49,7 @@ def _as_a_fraction(node: t.Node, parts: list[t.Node]) -> t.Node:
 
 
 def _is_negative(term: t.Node) -> bool:
-    first = term.factors[0] if isinstance(term, t.Product) else term
+    first = t.factors_of(term)[0]
     return isinstance(first, t.Number) and first.value < 0
 
 

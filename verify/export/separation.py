@@ -13,6 +13,7 @@ from typing import NamedTuple
 from flint import arb, arb_poly, fmpz_poly
 
 from verify.decide.decimals import approximate, decade, to_multiple
+from verify.decide.moments import negative_square
 from verify.decide.roots import anchors, fineness, grid
 from verify.kernel.balls import ball, midpoint, precision
 from verify.kernel.expr.real import enclose
@@ -128,24 +129,6 @@ class Search:
         coefficients = [c * t**j for j, c in enumerate(root.coeffs())]
         found = _in_integers(coefficients, moments)
         return found and Square(points, centre, *found)
-
-
-def negative_square(moments: list[arb]) -> arb_poly | None:
-    """The first orthogonal polynomial whose square has a negative integral."""
-    t, count = arb_poly([0, 1]), len(moments)
-    earlier, current = arb_poly([]), arb_poly([1])
-    before, mixed = [arb(0)] * count, moments  # the integrals of each times the powers of t
-    for k in range((count + 1) // 2):
-        if mixed[k] < 0:
-            return current
-        if not mixed[k] > 0 or 2 * k + 2 >= count:
-            break
-        a = mixed[k + 1] / mixed[k] - (before[k] / before[k - 1] if k else 0)
-        b = mixed[k] / before[k - 1] if k else arb(0)
-        earlier, current = current, (t - a) * current - b * earlier
-        following = [mixed[j + 1] - a * mixed[j] - b * before[j] for j in range(len(mixed) - 1)]
-        before, mixed = mixed, following
-    return None
 
 
 def _in_integers(coefficients: list[arb], moments: list[arb]) -> tuple[list[int], arb] | None:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from flint import fmpq
 
 from verify.errors import NotShown
-from verify.kernel.checks.mixture.cells import facts_of
+from verify.kernel.checks.mixture.cells import region_on
 from verify.kernel.checks.mixture.convergence import terms_of
 from verify.kernel.checks.sign.region import Fact, Region, variables
 from verify.kernel.expr import forms
@@ -35,13 +35,9 @@ class Gaussians(NamedTuple):
     exponentiated: tuple[Mixture, ...] = ()
 
 
-def region_of(ranges: Iterable[Over], region: Region | None = None) -> Region:
-    return (region or Region()).given(*(fact for over in ranges for fact in facts_of(over)))
-
-
 def tidy(form: Form) -> t.Node:
     """A form as a product of its factors, if that is no longer."""
-    return min(forms.product_tree(*forms.factored(form)), form.tree, key=lambda tree: tree.size)
+    return min(forms.factored_tree(form), form.tree, key=lambda tree: tree.size)
 
 
 def parted(monomial: Monomial, c: fmpq, name: str = "y") -> tuple[Form, forms.Powers]:
@@ -73,9 +69,9 @@ def gaussians(f: t.Node, outside: Region) -> tuple[list[Gaussians], Form]:
     weights: dict[tuple[tuple[Over, ...], Form], Form] = {}
     left = []
     for ranges, integrand in terms_of(f):
-        region = region_of(ranges, outside)
+        region = region_on(ranges, outside)
         form = region.form(integrand)
-        for monomial, c in (forms.term(*forms.factored(form)) if ranges else form).terms.items():
+        for monomial, c in (forms.cancelled(form) if ranges else form).terms.items():
             weight, moving = parted(monomial, c)
             exponent = exponent_of(moving, region)
             if not ranges and not any(is_exp(atom) for m in exponent.terms for atom, _ in m):
@@ -85,7 +81,7 @@ def gaussians(f: t.Node, outside: Region) -> tuple[list[Gaussians], Form]:
             else:
                 raise NoMixture
     found = [
-        _gaussians(ranges, weight, exponent, region_of(ranges, outside))
+        _gaussians(ranges, weight, exponent, region_on(ranges, outside))
         for (ranges, exponent), weight in weights.items()
         if not forms.is_zero(weight)
     ]
@@ -116,7 +112,7 @@ def _gaussians(ranges: tuple[Over, ...], weight: Form, exponent: Form, region: R
 
     def mixture(over: tuple[Over, ...], size: Form, power: Form) -> Mixture:
         _, b, a = polynomial(power, 2)
-        return Mixture(over, forms.product_tree(*forms.factored(size)), a.tree, b.tree)
+        return Mixture(over, forms.factored_tree(size), a.tree, b.tree)
 
     others = tuple(mixture((), size, power) for power, size in inner.items())
     return Gaussians(mixture(ranges, weight, forms.total(quadratic)), others)

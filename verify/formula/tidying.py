@@ -1,4 +1,4 @@
-"""A formula readable for a reader, by the kernel's algebra."""
+"""The kernel's algebra rewrites a formula in a shorter form, for people to read."""
 
 from contextlib import suppress
 from itertools import combinations
@@ -18,7 +18,7 @@ def readable(f: t.Node, region: Region) -> t.Node:
 
     def with_plain_base(node: t.Node, parts: list[t.Node]) -> t.Node:
         if isinstance(node, t.Power) and not isinstance(node.exponent, t.Number):
-            parts[0] = forms.product_tree(*forms.factored(region.form(parts[0])))
+            parts[0] = forms.factored_tree(region.form(parts[0]))
         return t.rebuild(node, parts)
 
     with suppress(NotShown):
@@ -30,10 +30,8 @@ def readable(f: t.Node, region: Region) -> t.Node:
             if isinstance(a, Form) and k % 2 == 1 and -1 in region.possible(a.tree)
         )
         if c < 0 and (turned := next(odd, None)):
-            c, others = (
-                -c,
-                forms.merged((-turned if a is turned else a, k) for a, k in others.items()),
-            )
+            c = -c
+            others = forms.merged((-turned if a is turned else a, k) for a, k in others.items())
         product = _product(c, others, exponent_of(powers, region))
         shortest = form.tree if form.tree.size + 2 < product.size else product
         return t.fold(shortest, _with_abs)
@@ -65,7 +63,7 @@ def _product(c: fmpq, powers: Powers, exponent: Form) -> t.Node:
 
 
 def _is_short(exponent: Form) -> bool:
-    """As that of 2^(−n) is. In a longer one, a constant logarithm is only a coefficient."""
+    """The exponent of 2^(−n) is short. In a longer one, a constant logarithm is a coefficient."""
     return len(exponent.terms) <= 2 and not any(k < 0 for m in exponent.terms for _, k in m)
 
 

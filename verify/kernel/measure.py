@@ -3,8 +3,7 @@
 from typing import NamedTuple
 
 from verify.kernel.expr import tree as t
-from verify.kernel.expr.calculus import substitute
-from verify.kernel.expr.strict import read
+from verify.kernel.expr.strict import filled
 from verify.kernel.fields import Fields
 
 MAX_COMPONENTS = 20_000
@@ -67,7 +66,7 @@ class Named(NamedTuple):
     def at(self, text: str) -> t.Node:
         """One of the family's formulas, at these parameters."""
         names = self.family.parameters
-        return substitute(read(text, "mu", *names), dict(zip(names, self.parameters, strict=True)))
+        return filled(text, "mu", **dict(zip(names, self.parameters, strict=True)))
 
 
 class Density(NamedTuple):
@@ -114,8 +113,7 @@ class Mixture(NamedTuple):
     @property
     def mass(self) -> t.Node:
         """At one point of the ranges, where a < 0. A prior has the mass of its marginal."""
-        formula = read("weight*sqrt(-pi/a)*exp(-b^2/(4*a))", "weight", "a", "b")
-        return substitute(formula, {"weight": self.weight, "a": self.a, "b": self.b})
+        return filled("weight*sqrt(-pi/a)*exp(-b^2/(4*a))", weight=self.weight, a=self.a, b=self.b)
 
 
 def read_prior(witness: Fields) -> list[Component]:

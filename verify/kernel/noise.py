@@ -18,7 +18,7 @@ from flint import arb
 from verify.errors import BadInput, NotShown
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.real import enclose
-from verify.kernel.expr.strict import read
+from verify.kernel.expr.strict import filled, read
 
 MAX_TRIALS = 1000
 
@@ -54,7 +54,7 @@ class Normal:
         return variance
 
     def likelihood(self, y: t.Node, mu: t.Node) -> t.Node:
-        return written("exp(-((y - mu)/s)^2/2)/(s*sqrt(2*pi))", y=y, mu=mu, s=self.tree)
+        return filled("exp(-((y - mu)/s)^2/2)/(s*sqrt(2*pi))", y=y, mu=mu, s=self.tree)
 
     def transform(self, kind: str, piece: t.Node) -> Transform:
         """The M of a rule, a density or a log density."""
@@ -63,7 +63,7 @@ class Normal:
         if kind == "log-density":
             return Transform(t.ONE, piece, t.Y)
         exponents, factors = [], []
-        for factor in piece.factors if isinstance(piece, t.Product) else (piece,):
+        for factor in t.factors_of(piece):
             match factor:
                 case t.Call("exp", (exponent,)):
                     exponents.append(exponent)
@@ -95,14 +95,14 @@ class Poisson(_Counts):
     bend: ClassVar = 0  # the odds are x = μ/(1 − bend·μ), so that μ = x/(1 + bend·x)
 
     def carrier(self, y: t.Node) -> t.Node:
-        return written("1/gamma(y + 1)", y=y)
+        return filled("1/gamma(y + 1)", y=y)
 
     def step(self, y: int) -> Fraction:
         """carrier(y + 1)/carrier(y)."""
         return Fraction(1, y + 1)
 
     def kernel(self, y: t.Node, mu: t.Node) -> t.Node:
-        return written("mu^(y)*exp(-mu)", y=y, mu=mu)
+        return filled("mu^(y)*exp(-mu)", y=y, mu=mu)
 
     def kernel_at(self, y: int, mu: arb) -> arb:
         return mu**y * (-mu).exp()
@@ -121,13 +121,13 @@ class Binomial(_Counts):
 
     def carrier(self, y: t.Node) -> t.Node:
         n = t.number(self.trials)
-        return written("gamma(n + 1)/(gamma(y + 1)*gamma(n - y + 1))", y=y, n=n)
+        return filled("gamma(n + 1)/(gamma(y + 1)*gamma(n - y + 1))", y=y, n=n)
 
     def step(self, y: int) -> Fraction:
         return Fraction(self.trials - y, y + 1)
 
     def kernel(self, y: t.Node, mu: t.Node) -> t.Node:
-        return written("mu^(y)*(1 - mu)^(n - y)", y=y, mu=mu, n=t.number(self.trials))
+        return filled("mu^(y)*(1 - mu)^(n - y)", y=y, mu=mu, n=t.number(self.trials))
 
     def kernel_at(self, y: int, mu: arb) -> arb:
         return mu**y * (1 - mu) ** (self.trials - y)
@@ -136,8 +136,3 @@ class Binomial(_Counts):
 CountNoise = Poisson | Binomial
 Noise = Normal | CountNoise
 NOISES = Normal.name, Poisson.name, Binomial.name
-
-
-def written(text: str, **values: t.Node) -> t.Node:
-    """A formula in strict text, with these trees for its variables."""
-    return t.substitute(read(text, *values), values)

@@ -8,9 +8,9 @@ from verify.kernel.expr.calculus import entry_at
 from verify.kernel.expr.evaluate import evaluate
 from verify.kernel.expr.functions import FUNCTIONS
 from verify.kernel.expr.real import Real, enclose
-from verify.kernel.expr.strict import read
+from verify.kernel.expr.strict import filled
 from verify.kernel.noise import CountNoise, Normal, Poisson
-from verify.priors.typed import Part, factors_of, has_mu, line, parts_of
+from verify.priors.typed import Part, has_mu, line, parts_of
 
 # The marginal of exp(−p(μ − c)²/2) under noise of variance s, where r = 1 + ps.
 OF_NORMAL = "exp((y - c)^2*(1/r - 1)/s/2)/sqrt(r)"
@@ -67,20 +67,20 @@ def under_count_noise(density: t.Node, noise: CountNoise) -> t.Node | None:
 
     factor, exponent, _ = Normal().transform("density", t.fold(density, settled))
     powers: dict[t.Node, list[t.Node]] = {t.MU: [], t.subtract(t.ONE, t.MU): []}
-    for node in filter(has_mu, factors_of(factor)):
+    for node in filter(has_mu, t.factors_of(factor)):
         base, power = node.children if isinstance(node, t.Power) else (node, t.ONE)
         if base not in powers or has_mu(power):
             return None
         powers[base].append(power)
-    constants = [node for node in factors_of(factor) if not has_mu(node)]
+    constants = [node for node in t.factors_of(factor) if not has_mu(node)]
     a, b = (t.add(*exponents) for exponents in powers.values())
     if not isinstance(noise, Poisson):
         if has_mu(exponent):
             return None
-        beta = _if_integrable(_written(BETA, a=a, b=b), a, b)
+        beta = _if_integrable(filled(BETA, a=a, b=b), a, b)
         return t.multiply(*constants, t.call("exp", exponent), beta)
     rates, curvatures = [], []
-    for term in exponent.terms if isinstance(exponent, t.Sum) else (exponent,):
+    for term in t.summands(exponent):
         if not has_mu(term):
             constants.append(t.call("exp", term))
         elif (found := line(term)) and found[1] == t.ZERO:
@@ -92,7 +92,7 @@ def under_count_noise(density: t.Node, noise: CountNoise) -> t.Node | None:
     r, q = t.add(*rates), t.add(*curvatures)
     if b != t.ZERO or (curvatures and r != t.ONE):
         return None
-    value = _written(PARABOLIC if curvatures else GAMMA, a=a, r=r, q=q)
+    value = filled(PARABOLIC if curvatures else GAMMA, a=a, r=r, q=q)
     return t.multiply(*constants, _if_integrable(value, a))
 
 
@@ -105,7 +105,7 @@ def _if_integrable(value: t.Node, *powers: t.Node) -> t.Node:
 
 def _of_normal(part: Part, noise: Normal, variance: t.Node) -> t.Node | None:
     factor, exponent, _ = noise.transform("density", part.weight)
-    terms = exponent.terms if isinstance(exponent, t.Sum) else (exponent,)
+    terms = t.summands(exponent)
     squares = [square_of(term) for term in terms if has_mu(term)]
     known = [square for square in squares if square]
     if has_mu(factor) or len(known) < len(squares) or len({s.centre for s in known}) > 1:
@@ -117,34 +117,34 @@ def _of_normal(part: Part, noise: Normal, variance: t.Node) -> t.Node | None:
     if not (r.varies or enclose(r, bits=256) > 0):
         return None
     constant = t.call("exp", t.add(*(term for term in terms if not has_mu(term))))
-    return t.multiply(factor, constant, _written(OF_NORMAL, c=known[0].centre, r=r, s=variance))
+    return t.multiply(factor, constant, filled(OF_NORMAL, "y", c=known[0].centre, r=r, s=variance))
 
 
 def _of_laplace(part: Part, noise: Normal, variance: t.Node) -> t.Node | None:
     factor, exponent, _ = noise.transform("density", part.weight)
-    match [x for x in factors_of(exponent) if has_mu(x)]:
+    match [x for x in t.factors_of(exponent) if has_mu(x)]:
         case [t.Call("abs", (u,))] if not has_mu(factor) and (found := line(u)):
-            constants = (x for x in factors_of(exponent) if not has_mu(x))
+            constants = (x for x in t.factors_of(exponent) if not has_mu(x))
             rate = t.multiply(t.MINUS_ONE, *constants, t.call("abs", found[0]))
-            return t.multiply(factor, _written(OF_LAPLACE, r=rate, c=found[1], s=variance))
+            return t.multiply(factor, filled(OF_LAPLACE, "y", r=rate, c=found[1], s=variance))
     return None
 
 
 def _of_tricomi(weight: t.Node, variance: t.Node) -> t.Node | None:
-    match [factor for factor in factors_of(weight) if has_mu(factor)]:
+    match [factor for factor in t.factors_of(weight) if has_mu(factor)]:
         case [t.Call("hyperu", (t.Number(above) as a, t.Number(below) as b, u))]:
             square = square_of(u)
             fits = square and t.multiply(square.curvature, variance) == t.HALF
             if square and fits and above > 0 and below < Fraction(3, 2):
-                constants = (factor for factor in factors_of(weight) if not has_mu(factor))
-                shape = _written(OF_TRICOMI, a=a, b=b, c=square.centre, s=variance)
+                constants = (factor for factor in t.factors_of(weight) if not has_mu(factor))
+                shape = filled(OF_TRICOMI, "y", a=a, b=b, c=square.centre, s=variance)
                 return t.multiply(*constants, shape)
     return None
 
 
 def _as_mixture(weight: t.Node) -> t.Node | None:
     """The product, with its first special function of mu written as the table's integral."""
-    factors = factors_of(weight)
+    factors = t.factors_of(weight)
     for k, node in enumerate(factors):
         if isinstance(node, t.Call) and has_mu(node) and (entry := FUNCTIONS.get(node.name)):
             needed = entry_at(entry.integral_if or "0 < 1", node)
@@ -154,12 +154,8 @@ def _as_mixture(weight: t.Node) -> t.Node | None:
 
 
 def square_of(tree: t.Node) -> Square | None:
-    constants = [factor for factor in factors_of(tree) if not has_mu(factor)]
-    match [factor for factor in factors_of(tree) if has_mu(factor)]:
+    constants = [factor for factor in t.factors_of(tree) if not has_mu(factor)]
+    match [factor for factor in t.factors_of(tree) if has_mu(factor)]:
         case [t.Power(base, t.Number(2))] if found := line(base):
             return Square(t.multiply(*constants, t.power(found[0], t.number(2))), found[1])
     return None
-
-
-def _written(text: str, **values: t.Node) -> t.Node:
-    return t.substitute(read(text, "y", *values), values)

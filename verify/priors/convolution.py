@@ -103,7 +103,7 @@ def _singular_parts(density: t.Node) -> Iterator[t.Node]:
 
 
 def _roots(tree: t.Node) -> list[t.Node]:
-    """Those of a line, or of a constant plus a square."""
+    """The roots of a line, or of a constant plus a square."""
     if found := line(tree):
         return [found[1]]
     moving = [term for term in tree.children if has_mu(term)]

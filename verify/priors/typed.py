@@ -49,17 +49,13 @@ def has_atom(tree: t.Node) -> bool:
     )
 
 
-def factors_of(tree: t.Node) -> tuple[t.Node, ...]:
-    return tree.factors if isinstance(tree, t.Product) else (tree,)
-
-
 def parts_of(prior: t.Node, over: tuple[t.Bound, ...] = ()) -> Iterator[Part]:
     """Parts that add up to the prior. A product is multiplied out only to reach such parts."""
     if isinstance(prior, t.Sum):
         for term in prior.terms:
             yield from parts_of(term, over)
         return
-    factors = factors_of(prior)
+    factors = t.factors_of(prior)
     moving = [k for k, factor in enumerate(factors) if has_mu(factor)]
     chosen = [k for k, factor in enumerate(factors) if has_atom(factor)] or [
         k for k in moving if _is_mixture(factors[k]) or len(moving) == 1

@@ -165,10 +165,8 @@ def _orthogonal(s: list[Sum]) -> list[Sum]:
     before, nodes, above, row = [ONE], [ZERO, ONE], s, s[1:]
     for d in range(1, len(s)):  # as in `first_doubt`
         c, raised = reduced(row[0] * inverse(above[0])), [ZERO] * (1 - d % 2) + nodes
-        before, nodes = (
-            nodes,
-            [reduced(x - c * y) for x, y in zip(raised, [*before, ZERO], strict=True)],
-        )
+        following = [reduced(x - c * y) for x, y in zip(raised, [*before, ZERO], strict=True)]
+        before, nodes = nodes, following
         above, row = row, [reduced(x - c * y) for x, y in zip(row[1:], above[1:], strict=False)]
     return nodes[odd:] if s else [ONE]
 
@@ -179,11 +177,8 @@ def _atoms(s: list[Sum], q: list[Sum], odd: int) -> list[Part]:
     if None not in (rational := [c.rational for c in q]):
         found = fmpq_poly(rational).factor()[1]
         factors = [[number(c / f[f.degree()]) for c in f.coeffs()] for f, _ in found]
-    odds, nodes, n = (
-        [ZERO] * odd + [x for f in factors for x in _roots(f)],
-        [ZERO] * odd + q,
-        len(s),
-    )
+    odds = [ZERO] * odd + [x for f in factors for x in _roots(f)]
+    nodes, n = [ZERO] * odd + q, len(s)
     prior: list[Part] = []
     left = s[-1]
     for x in odds:

@@ -12,7 +12,7 @@ from verify.kernel.checks.counts.prior import MAX_START, difference
 from verify.kernel.counts.algebraic import exact_sign, inverse, vanishes
 from verify.kernel.counts.exact import Counts
 from verify.kernel.counts.mixing import Mixing, as_integral, factors, split
-from verify.kernel.counts.priors import Atom, Part
+from verify.kernel.counts.priors import Atom, Part, moment_of
 from verify.kernel.counts.subject import CountSubject
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.exact.division import cancel, reciprocal, together
@@ -42,7 +42,7 @@ def search(subject: CountSubject) -> Iterator[Witness]:
 
 
 def mixings_in(tree: t.Node) -> list[Mixing]:
-    """Those of the formula's integrals and sums, but for any that is another's, one count on."""
+    """Each integral or sum gives a mixing. One that only shifts another's moments is left out."""
     found: list[Mixing] = []
     for outer in t.nodes(tree):
         for node in t.nodes(integral[0]) if (integral := as_integral(outer)) else [outer]:
@@ -132,7 +132,7 @@ def _witnesses(
     if vanishes(extra := counts.at(gap, 0)):
         return [witness]
     if is_rule:  # δ(0) = M(1)/(M(0) + extra)
-        mass, mean = (t.add(*(part.moment(subject.noise, j) for part in prior)) for j in (0, 1))
+        mass, mean = (moment_of(prior, subject.noise, j) for j in (0, 1))
         extra = counts.at(mean, 0) * reciprocal(counts.at(subject.tree, 0)) - counts.at(mass, 0)
     if (extra := cancel(extra)).varies:
         raise NotShown("the weight of an atom at 0 has no closed form")

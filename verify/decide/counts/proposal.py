@@ -17,7 +17,7 @@ from verify.kernel.checks.sign.region import Region
 from verify.kernel.counts.exact import Counts
 from verify.kernel.counts.mixing import Mixing, T, factors
 from verify.kernel.counts.moments import value_at
-from verify.kernel.counts.priors import Atom, Beta, Gamma, Mixture, Part, compare
+from verify.kernel.counts.priors import Atom, Beta, Gamma, Mixture, Part, compare, moment_of
 from verify.kernel.counts.subject import CountSubject
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.evaluate import is_switch
@@ -63,17 +63,14 @@ def witnesses(subject: CountSubject, proposal: t.Node) -> list[Witness]:
         raise Mismatch("it is zero at every possible mean, so it is no prior")
     try:
         prior: list[Part] = [*atoms, *(part for cell in cells for part in _parts(cell, noise))]
-        moments = [t.add(*(part.moment(noise, j) for part in prior)) for j in (0, 1)]
+        moments = [moment_of(prior, noise, j) for j in (0, 1)]
     except NotShown:
         _compare(subject, [_integrated(atoms, cells, noise, j) for j in (0, 1)])
         raise
     _compare(subject, moments)
     counts = Counts([part.mixing for part in prior if isinstance(part, Mixture)])
     if not noise.trials and any(compare(part.weight) < 0 for part in prior):
-        prior = [
-            *atoms,
-            *prior_of(t.add(*(p.moment(noise, 0) for p in prior[len(atoms) :])), counts),
-        ]
+        prior = [*atoms, *prior_of(moment_of(prior[len(atoms) :], noise, 0), counts)]
     if subject.kind != "rule":
         y = noise.trials or 0 if value_at(subject.function, 0).is_zero() else 0
         ratio = cancel(counts.at(t.divide(subject.function, moments[0]), y))

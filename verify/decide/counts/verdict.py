@@ -21,6 +21,7 @@ from verify.kernel.counts.moments import value_at
 from verify.kernel.counts.subject import CountSubject
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.ends import diverges
+from verify.kernel.expr.functions import has_bound
 from verify.kernel.noise import CountNoise
 from verify.kernel.work import metered
 
@@ -104,16 +105,12 @@ def _poisson(subject: CountSubject, obstacles: list[str]) -> Iterator[Witness]:
 
 def _first(subject: CountSubject) -> int:
     """An integral is slow to enclose, so fewer of its values come before the search for a prior."""
-    return 3 if _has_integral(subject) else FIRST
-
-
-def _has_integral(subject: CountSubject) -> bool:
-    return any(isinstance(node, t.Bound) for node in t.nodes(subject.tree))
+    return 3 if has_bound(subject.tree) else FIRST
 
 
 def _require_values(subject: CountSubject) -> None:
     """An integral that is not enclosed may yet have a value, unless it is shown to diverge."""
-    noun, zeros, slow = NOUNS[subject.kind], 0, _has_integral(subject)
+    noun, zeros, slow = NOUNS[subject.kind], 0, has_bound(subject.tree)
     for y in (counts := range((subject.noise.trials or _first(subject)) + 1)):
         at = t.substitute(subject.function, {"y": t.number(y)}) if slow else t.ZERO
         if any(isinstance(node, t.Bound) and diverges(node, {}) for node in t.nodes(at)):

@@ -22,15 +22,17 @@ from verify.kernel.expr.real import enclose
 from verify.kernel.noise import Noise
 from verify.kernel.work import metered
 from verify.priors.convolution import density_of
-from verify.priors.typed import Part, factors_of, finite_ends, has_atom, has_mu, parts_of
+from verify.priors.typed import Part, finite_ends, has_atom, has_mu, parts_of
 
 SECONDS = 0.5  # to look for knots
 ASIDE = Fraction(381_966, 10**15)  # a step this irregular leaves an isolated point
 SPREAD = [Fraction(side * k**3, 67) for k in range(1, 13) for side in (1, -1)]
+# None of these is negative if its first argument is not.
+KEEP_SIGN = "hyperu", "gamma", "sinh", "tanh", "atan", "erf"
 
 
 class Range(NamedTuple):
-    """That of a variable. An end that is None is infinite."""
+    """The range of a variable. An end that is None is infinite."""
 
     low: t.Node | None
     high: t.Node | None
@@ -84,7 +86,7 @@ def _zero_elsewhere(node: t.Node, children: list[t.Node]) -> t.Node:
     if isinstance(node, t.Bound):
         return type(node)(t.fold(node.body, _zero_elsewhere), node.variable, node.low, node.high)
     node = t.ZERO if node == t.UNDEFINED else t.rebuild(node, children)
-    for k, factor in enumerate(factors := factors_of(node)):
+    for k, factor in enumerate(factors := t.factors_of(node)):
         is_indicator = isinstance(factor, t.Piecewise) and factor.values == (t.ONE, t.ZERO)
         if is_indicator and has_mu(factor) and not has_atom(node):
             rest = t.multiply(*factors[:k], *factors[k + 1 :])
@@ -167,9 +169,9 @@ def _is_plain(tree: t.Node, ranges: Ranges) -> bool:
                 r.is_whole for r in ranges.values()
             ):
                 return True  # only in a sum can such a power have a negative base, as (−1)ᵏ has
-            case t.Power() | t.Call("hyperu" | "gamma" | "sinh" | "tanh" | "atan" | "erf") if parts[
-                0
-            ]:
+            case t.Power() if parts[0]:
+                return True
+            case t.Call(name) if name in KEEP_SIGN and parts[0]:
                 return True
             case t.Piecewise(conditions):
                 return all(parts[len(conditions) :])
@@ -213,7 +215,7 @@ class _Signs:
             return all(self.proves(term, ranges) for term in tree.terms)
         kept = [
             factor.base if isinstance(factor, t.Power) and t.is_reciprocal(factor) else factor
-            for factor in factors_of(tree)
+            for factor in t.factors_of(tree)
             if isinstance(factor, t.Piecewise) or not _is_plain(factor, ranges)
         ]
         if len(kept) == 1 and has_special(kept[0]) and kept[0] != tree:
@@ -235,9 +237,8 @@ class _Signs:
             if end is not None
         ]
         sides: list[list[t.Node]] = [[]]
-        if (
-            has_mu(tree) and ranges["mu"] == Range(None, None) and not enclose(tree).is_finite()
-        ):  # 0 does not count
+        if has_mu(tree) and ranges["mu"] == Range(None, None) and not enclose(tree).is_finite():
+            # It may have no value at 0, and one point of a density does not matter.
             sides = [[t.Comparison(t.MU, relation, t.ZERO)] for relation in "<>"]
         claim = t.substitute(t.Comparison(tree, ">=", t.ZERO), letters)
         for conditions in ((*region, *side) for side in sides):

@@ -17,7 +17,6 @@ from verify.kernel.expr.pieces import Pieces
 from verify.kernel.expr.real import enclose
 from verify.kernel.noise import Noise
 from verify.priors.convolution import density_of
-from verify.priors.typed import factors_of
 
 RADIUS = Fraction(1, 2**24)  # of the square about a pole
 
@@ -27,8 +26,8 @@ def refuse_divergence(formulas: list[t.Node], y: t.Node, prior: TypedPrior, nois
     """Several integrals could cancel each other's divergence, unless the prior is positive."""
     at = enclose(y)
     for name, formula in zip(("marginal", "mean", "variance"), formulas, strict=False):
-        terms = formula.terms if isinstance(formula, t.Sum) else (formula,)
-        bounds = [f for term in terms for f in factors_of(term) if isinstance(f, t.Bound)]
+        factors = (f for term in t.summands(formula) for f in t.factors_of(term))
+        bounds = [f for f in factors if isinstance(f, t.Bound)]
         for node in bounds if prior.is_shown or len(bounds) == 1 else ():
             if end := divergence(node, {"y": at}):
                 place = f"{'-' * (end.side < 0)}inf" if end.infinite else show(end.origin)

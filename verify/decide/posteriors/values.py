@@ -19,6 +19,7 @@ from verify.kernel.balls import precision
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.analytic import continued
 from verify.kernel.expr.evaluate import evaluate
+from verify.kernel.expr.functions import has_bound
 from verify.kernel.expr.real import Real, enclose
 from verify.kernel.noise import Noise, Normal
 from verify.kernel.work import metered
@@ -106,7 +107,7 @@ class Moments:
     def figures(self, y: t.Node, digits: int, deadline: Deadline) -> tuple[Figures, str]:
         """With the cause, if they fall short. Precision is raised until cancellation is outrun."""
         formulas = self._formulas(y)
-        is_closed = not any(isinstance(node, t.Bound) for node in t.nodes(formulas[0]))
+        is_closed = not has_bound(formulas[0])
         bits = 4 * (digits + 6) * 10 // 9 + 16
         found: Figures = [None] * 3
         cause = "the enclosures stayed too wide for more digits"

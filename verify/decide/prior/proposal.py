@@ -101,7 +101,7 @@ def measure_of(prior: t.Node) -> Measure:
 
 def without_factor(prior: t.Node) -> t.Node:
     """A positive factor does not count, and may be long."""
-    parts = prior.factors if isinstance(prior, t.Product) else (prior,)
+    parts = t.factors_of(prior)
     return t.multiply(*(part for part in parts if not _is_positive_constant(part)))
 
 

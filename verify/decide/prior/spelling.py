@@ -118,7 +118,7 @@ def _is_wave(s: Symbol) -> bool:
 
 
 def _is_negative(tree: t.Node) -> bool:
-    first = tree.factors[0] if isinstance(tree, t.Product) else tree
+    first = t.factors_of(tree)[0]
     return isinstance(first, t.Number) and first.value < 0
 
 

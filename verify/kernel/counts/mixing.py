@@ -1,4 +1,4 @@
-"""An integral or a sum whose body is weight(t)·at(t)^y: the moments of a measure, by its look."""
+"""An integral or a sum whose body is weight(t)·at(t)^y: it gives the moments of a measure."""
 
 from contextlib import suppress
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from verify.kernel.expr.calculus import entry_at
 from verify.kernel.expr.functions import FUNCTIONS, has_special
 from verify.kernel.expr.polynomial import polynomial
 from verify.kernel.expr.ranges import NONNEGATIVE, POSITIVE
-from verify.kernel.noise import written
+from verify.kernel.expr.strict import filled
 
 T = t.Variable("t")
 # DLMF 10.32.9, with the two halves of cosh(nt) side by side.
@@ -129,6 +129,6 @@ def _line(f: t.Node) -> tuple[t.Node, t.Node]:
     everywhere = Region()
     start, after = (t.substitute(f, {"y": y}) for y in (t.ZERO, t.ONE))
     a, b = everywhere.form(start).tree, everywhere.form(t.subtract(after, start)).tree
-    if not everywhere.is_zero(written("a + b*y - f", a=a, b=b, f=f, y=t.Y)):
+    if not everywhere.is_zero(filled("a + b*y - f", a=a, b=b, f=f, y=t.Y)):
         raise NotShown("an exponent in an integrand is not linear in y")
     return a, b

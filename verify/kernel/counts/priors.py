@@ -21,8 +21,9 @@ from verify.kernel.expr import tree as t
 from verify.kernel.expr.ends import diverges
 from verify.kernel.expr.ranges import NONNEGATIVE, POSITIVE
 from verify.kernel.expr.real import enclose
+from verify.kernel.expr.strict import filled
 from verify.kernel.fields import Fields, rational
-from verify.kernel.noise import CountNoise, written
+from verify.kernel.noise import CountNoise
 from verify.kernel.work import spend
 
 MAX_PARTS, MAX_FACTORS, MAX_DEGREE = 2_000, 100, 200
@@ -81,7 +82,7 @@ class Beta(NamedTuple):
 
     def moment(self, noise: CountNoise, j: int) -> t.Node:
         text = "weight*gamma(y + j + a)*gamma(n - y + b)/gamma(n + j + a + b)"
-        return written(text, y=t.Y, j=t.number(j), n=t.number(noise.trials or 0), **self._asdict())
+        return filled(text, y=t.Y, j=t.number(j), n=t.number(noise.trials or 0), **self._asdict())
 
     def facts(self, noise: CountNoise) -> Facts:
         _require_positive(*self)
@@ -216,6 +217,10 @@ def _inside(mixing: Mixing) -> list[arb]:
 
 
 Part = Atom | Beta | Gamma | Product | Mixture
+
+
+def moment_of(prior: list[Part], noise: CountNoise, j: int) -> t.Node:
+    return t.add(*(part.moment(noise, j) for part in prior))
 
 
 def read_prior(witness: Fields, noise: CountNoise) -> list[Part]:

@@ -9,20 +9,20 @@ from verify.kernel.balls import ball, precision
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.analytic import continued
 from verify.kernel.expr.functions import FUNCTIONS
-from verify.kernel.expr.strict import read
+from verify.kernel.expr.strict import filled
 from verify.kernel.expr.tree import substitute as substitute
 from verify.kernel.work import spend
 
 
 def applied(text: str, u: t.Node) -> t.Node:
     """A formula from the table of functions, at the argument u."""
-    return substitute(read(text, "u"), {"u": u})
+    return filled(text, u=u)
 
 
 def entry_at(text: str, node: t.Call) -> t.Node:
     """A formula from a function's entry in the table, at all the arguments of this call."""
     names = FUNCTIONS[node.name].arguments
-    return substitute(read(text, *names, "i"), dict(zip(names, node.arguments, strict=True)))
+    return filled(text, "i", **dict(zip(names, node.arguments, strict=True)))
 
 
 def taylor(

@@ -233,6 +233,15 @@ def _irreducibles(form: Form) -> tuple[fmpq, list[tuple[Form, int]]]:
     return c, factors
 
 
+def cancelled(form: Form) -> Form:
+    """The form over one denominator, without the factors that are both above and below."""
+    return term(*factored(form))
+
+
+def factored_tree(form: Form) -> t.Node:
+    return product_tree(*factored(form))
+
+
 def tree_of(atom: t.Node | Form) -> t.Node:
     return atom.tree if isinstance(atom, Form) else atom
 

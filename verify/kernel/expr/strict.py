@@ -76,6 +76,11 @@ def read(text: str, *variables: str) -> t.Node:
     return node
 
 
+def filled(text: str, /, *free: str, **values: t.Node) -> t.Node:
+    """The tree of a formula, with these trees put for all its variables but the free ones."""
+    return t.substitute(read(text, *free, *values), values)
+
+
 def _brackets(tokens: list[str], leaves: dict[str, t.Node]) -> list[tuple[Any, str, list[Items]]]:
     """Each pair, inner ones first: the operand that it becomes, its function and its arguments."""
     known: dict[str, tuple[str, Any]] = {word: (shape, word) for word, shape in SHAPES.items()}

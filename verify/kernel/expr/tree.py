@@ -263,6 +263,14 @@ def require_finite(tree: Node) -> None:
         raise BadInput("inf can only be an end of an integral or a sum")
 
 
+def factors_of(tree: Node) -> tuple[Node, ...]:
+    return tree.factors if isinstance(tree, Product) else (tree,)
+
+
+def summands(tree: Node) -> tuple[Node, ...]:
+    return tree.terms if isinstance(tree, Sum) else (tree,)
+
+
 def integer_exponent(node: Power) -> int | None:
     n = node.exponent
     return n.value.numerator if isinstance(n, Number) and n.value.denominator == 1 else None

@@ -58,7 +58,7 @@ class Family(NamedTuple):
         return region.identities.exp(self.fixed + rate * self.z)
 
     def antiderivative(self, k: int, region: Region) -> Form:
-        """Of tᵏ times the kernel, by parts."""
+        """This integrates tᵏ times the kernel by parts."""
         kernel = self.kernel(region)
         if self.function is None:
             lower = self.antiderivative(k - 1, region).times(k) if k else ZERO

@@ -9,15 +9,15 @@ from contextlib import suppress
 from verify.decide.deadline import Deadline, OutOfTime
 from verify.decide.prior.proposal import split_atoms
 from verify.errors import BadInput, NotShown
-from verify.explain.laws import LINE, Law, laws_of, laws_of_density
+from verify.explain.laws import LINE, Law, laws_of, laws_of_density, totalled
 from verify.explain.named_priors import name_of
 from verify.explain.prior import Prior
-from verify.formula.gaussians import polynomial, region_of, turning_points
+from verify.formula.gaussians import polynomial, turning_points
 from verify.formula.grammar import parse
 from verify.formula.text import to_text
 from verify.formula.tidying import readable
 from verify.kernel.balls import precision
-from verify.kernel.checks.mixture.cells import pieces
+from verify.kernel.checks.mixture.cells import pieces, region_on
 from verify.kernel.checks.mixture.convergence import terms_of
 from verify.kernel.checks.mixture.identity import linear_forms
 from verify.kernel.checks.mixture.values import Values
@@ -49,9 +49,7 @@ def _laws(prior: t.Node) -> Iterator[Law]:
             place, mass = t.negate(t.divide(start, slope)), t.divide(weight, t.call("abs", slope))
             height = t.multiply(mass, t.substitute(parse("phi(mu)", "mu"), {"mu": place}))
             yield from laws_of(Mixture(ranges, height, t.negate(t.HALF), place), t.ONE)
-        for over in reversed(ranges) if density != t.ZERO else ():
-            density = over.total(density)
-        densities.append(density)
+        densities.append(density if density == t.ZERO else totalled(ranges, density))
     for density in densities:
         for law in laws_of_density(density):
             name = name_of(law) if law.is_scale_mixture else None
@@ -78,7 +76,7 @@ def _proportional(mine: dict[Law, t.Node], its: dict[Law, t.Node]) -> bool:
         if shape.is_density:
             pair = [t.substitute(f, {"mu": t.Y}) for f in pair]
             cells = [(p,) for p in pieces(LINE._replace(variable="y"), turning_points(pair, "y"))]
-        for region in map(region_of, cells):
+        for region in map(region_on, cells):
             Values(region).require(pair[0])
             f, g = linear_forms(pair, region)
             if forms.is_zero(f) != forms.is_zero(g):

@@ -47,16 +47,16 @@ def _by_factors(score: t.Node, region: Region) -> t.Node:
         own = {atom for atom, k in forms.factored(value)[1].items() if k > 0 and not _is_line(atom)}
         for n in (0, *POWERS):
             if not own & set(_denominators(less := rest - (rise * value**-1).times(n))):
-                rest = forms.term(*forms.factored(less))
+                rest = forms.cancelled(less)
                 factors += [t.power(g, t.number(n)) if n != 1 else g] * (n != 0)
                 break
         else:
             raise NoMixture
     for atom in _denominators(rest):
         c, d = polynomial(line := region.form(tree_of(atom)), 1)
-        residue = forms.term(*forms.factored(rest * line)).tree
+        residue = forms.cancelled(rest * line).tree
         n = _number(t.substitute(residue, {"y": (-c * d**-1).tree}), d, region)
-        rest = forms.term(*forms.factored(rest - (d * line**-1).times(n)))
+        rest = forms.cancelled(rest - (d * line**-1).times(n))
         factors.append(t.power(line.tree, t.number(n)))
     return t.multiply(t.call("exp", _integral(rest, region).tree), *factors)
 
@@ -95,14 +95,14 @@ def _is_line(atom: t.Node | Form) -> bool:
 
 
 def _number(f: t.Node, divisor: Form, region: Region) -> int:
-    n = forms.term(*forms.factored(region.form(f) * divisor**-1)).rational
+    n = forms.cancelled(region.form(f) * divisor**-1).rational
     if n is None or n.q != 1:
         raise NotShown("the rule has a pole whose residue is no whole number")
     return int(n)
 
 
 def _integral(f: Form, region: Region) -> Form:
-    """Of a line, plus the derivatives of Gaussians."""
+    """The antiderivative of f, which must be a line plus derivatives of Gaussians."""
     groups: dict[Form, Form] = {}
     for monomial, c in f.terms.items():
         size, moving = parted(monomial, c)
@@ -116,7 +116,7 @@ def _integral(f: Form, region: Region) -> Form:
             parts.append(c * y + d * y * y * forms.constant(t.HALF.value))
         elif forms.is_zero(c * a.times(2) - d * b) and (a.terms or not d.terms):
             size = d * a.times(2) ** -1 if a.terms else c * b**-1
-            parts.append(forms.term(*forms.factored(size)) * region.identities.exp(exponent))
+            parts.append(forms.cancelled(size) * region.identities.exp(exponent))
         else:
             raise NoMixture
     return forms.total(parts)

@@ -20,13 +20,12 @@ from verify.formula.gaussians import (
     gaussians,
     plain_gaussians,
     polynomial,
-    region_of,
     turning_points,
 )
 from verify.formula.text import to_text
 from verify.kernel.balls import precision
 from verify.kernel.checks.mixture import mass
-from verify.kernel.checks.mixture.cells import NAMES
+from verify.kernel.checks.mixture.cells import NAMES, region_on
 from verify.kernel.checks.mixture.convergence import Convergence, Term, integrals_in
 from verify.kernel.checks.mixture.derivation import derive
 from verify.kernel.checks.mixture.giving import LINE, changed, variance_of
@@ -71,7 +70,7 @@ def search(subject: Subject) -> Iterator[Witness]:
         given: Witness = {"changes": changes} if changes else {}
         formula = changed(subject.tree, Fields(as_json(given)))
         knots = turning_points([formula], "y")
-        region = region_of([LINE._replace(low=knots[-1])] if knots else [])
+        region = region_on([LINE._replace(low=knots[-1])] if knots else [])
         marginal = formula if subject.kind == "density" else t.call("exp", formula)
         if subject.kind == "rule":
             marginal = marginal_of(formula, variance_of(subject), region)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from verify.errors import NotShown
 from verify.kernel.counts.algebraic import exact_sign, vanishes
 from verify.kernel.counts.exact import Counts, vanishes_at_counts
-from verify.kernel.counts.priors import Atom, Facts, Mixture, Part, compare, read_prior
+from verify.kernel.counts.priors import Atom, Facts, Mixture, Part, compare, moment_of, read_prior
 from verify.kernel.counts.subject import CountSubject
 from verify.kernel.expr import tree as t
 from verify.kernel.fields import Fields
@@ -57,7 +57,7 @@ def tail(subject: CountSubject, witness: Fields) -> Departure:
 
 def difference(subject: CountSubject, prior: list[Part]) -> t.Node:
     """A formula in y that has the sign of the subject less what the prior gives."""
-    mass, mean = (t.add(*(part.moment(subject.noise, j) for part in prior)) for j in (0, 1))
+    mass, mean = (moment_of(prior, subject.noise, j) for j in (0, 1))
     if subject.kind != "rule":
         return t.subtract(t.divide(subject.function, subject.noise.carrier(t.Y)), mass)
     if len(prior) == 1 and isinstance(prior[0], Atom):

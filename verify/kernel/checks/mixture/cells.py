@@ -60,7 +60,7 @@ class Hints(NamedTuple):
 
     def region(self, cell: Sequence[Over]) -> Region:
         spend(800 * len(cell))
-        region = Region().given(*(fact for over in cell for fact in facts_of(over)))
+        region = region_on(cell)
         for over, ((f, signs), where) in product(cell, self.lemmas):
             needed = facts_of(where._replace(variable=over.variable))
             if all(region.possible(g) <= POSITIVE for g, _ in needed):
@@ -83,7 +83,7 @@ class Hints(NamedTuple):
 def signs_of_factors(f: t.Node, region: Region) -> Signs:
     """The signs that f can take where it has a value."""
     with suppress(NotShown):
-        return region.possible(forms.product_tree(*forms.factored(region.form(f))))
+        return region.possible(forms.factored_tree(region.form(f)))
     return ANY
 
 
@@ -104,6 +104,11 @@ def facts_of(over: Over) -> list[Fact]:
     x, signs = t.Variable(over.variable), POSITIVE if over.kind is t.Integral else NONNEGATIVE
     pairs = (x, over.low), (over.high, x)
     return [Fact(t.subtract(*pair), signs) for pair in pairs if not t.INFINITE.keys() & pair]
+
+
+def region_on(ranges: Iterable[Over], outside: Region | None = None) -> Region:
+    """Where each variable is within its range."""
+    return (outside or Region()).given(*(fact for over in ranges for fact in facts_of(over)))
 
 
 def is_below(low: t.Node, high: t.Node) -> bool:

@@ -16,6 +16,7 @@ from verify.kernel.checks.sign.region import Region
 from verify.kernel.expr import forms
 from verify.kernel.expr import tree as t
 from verify.kernel.expr.calculus import derivative
+from verify.kernel.expr.functions import has_bound
 from verify.kernel.expr.ranges import NEGATIVE, POSITIVE
 from verify.kernel.fields import Fields
 from verify.kernel.measure import Over
@@ -69,7 +70,7 @@ def linear_change(node: t.Integral, shift: t.Node, scale: t.Node) -> t.Node:
         if end in t.INFINITE:
             return t.multiply(side, end)
         ratio = region.form(t.divide(t.subtract(end, shift), scale))
-        return forms.product_tree(*forms.factored(ratio))
+        return forms.factored_tree(ratio)
 
     body = t.substitute(node.body, {node.variable: t.add(shift, t.multiply(scale, x))})
     ends = [image(node.low), image(node.high)][:: int(side.value)]
@@ -104,8 +105,7 @@ def _require_gives(
 
 def slope_of(m: t.Node, out: Callable[[t.Node], t.Node]) -> t.Node:
     """An integral from the table is differentiated by the table too."""
-    has_integrals = any(isinstance(node, t.Bound) for node in t.nodes(out(m)))
-    return out(derivative(m if has_integrals else out(m), "y"))
+    return out(derivative(m if has_bound(out(m)) else out(m), "y"))
 
 
 def _require_zero(gap: Callable[[Callable[[t.Node], t.Node]], t.Node], region: Region) -> None:

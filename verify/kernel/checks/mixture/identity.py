@@ -11,7 +11,7 @@ from math import floor
 from flint import fmpq
 
 from verify.errors import NotShown
-from verify.kernel.checks.mixture.cells import facts_of
+from verify.kernel.checks.mixture.cells import region_on
 from verify.kernel.checks.sign.region import Region, variables
 from verify.kernel.expr import forms
 from verify.kernel.expr import tree as t
@@ -95,7 +95,7 @@ class _Basis:
             raise NotShown("an end of an integral or a sum is no constant")
         body = t.substitute(node.body, {X.name: t.Variable(aside), node.variable: X})
         nest = (*outer[:-1], *(o._replace(variable=aside) for o in outer[-1:]), over)
-        region = self.region.given(*(fact for o in nest for fact in facts_of(o)))
+        region = region_on(nest, self.region)
         form = _settled(self.combination(body, nest), region)
         below, coefficients = self._denominator(form, nest), dict[t.Node, list[Form]]()
         divisor = forms.product_tree(fmpq(1), {atom: -k for atom, k in below.items()})

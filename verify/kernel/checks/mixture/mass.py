@@ -59,10 +59,8 @@ def has_weight(mixture: Mixture, point: Point, hints: Hints, also: t.Node = t.ON
         return False
     for cell in hints.cells(mixture.ranges):
         if _holds(cell, point):
-            region, integrals = (
-                hints.region(cell),
-                {o.variable for o in cell if o.kind is t.Integral},
-            )
+            region = hints.region(cell)
+            integrals = {o.variable for o in cell if o.kind is t.Integral}
             trees = [region.form(f).tree for f in (mixture.weight, also)]
             jumps = (n for f in trees for n in t.nodes(f) if is_switch(n))
             positive = all(Region().possible(t.substitute(f, point)) == POSITIVE for f in trees)
