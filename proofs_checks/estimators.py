@@ -186,13 +186,15 @@ def coverage(plug_in: bool = False, padding: float = 1, size: int = 10) -> Steps
         inside = (truth * (lower <= MU) * (upper >= MU)).sum(axis=1)
         variance += float(np.sum(sd**2))
         error += float(np.sum(truth * (MU - mean) ** 2))
-        yield less(0.9, near.mean(), r"The coverage of mean $\pm 1.96$ sd").on(instance)
-        yield less(0.9, inside.mean(), "The coverage of the interval").on(instance)
+        for rule, chances in (r"mean $\pm 1.96$ sd", near), ("the interval", inside):
+            covered = quantity("coverage", chances.mean())
+            yield less(0.9, covered, f"The coverage of {rule}").on(instance)
         extremes.append(min(near[-1], inside[-1]))
     says = "The lesser of the two coverages at the largest value"
-    yield less(0.85, np.mean(extremes), says).on("the five samples together")
+    yield less(0.85, quantity("coverage", np.mean(extremes)), says).on("the five samples together")
     says = "The sd over the true error, both as root mean squares"
-    yield less(np.sqrt(variance / error), 1.6, says).on("the five samples together")
+    ratio = quantity("sd / error", np.sqrt(variance / error))
+    yield less(ratio, 1.6, says).on("the five samples together")
 
 
 @claim("estimators.convex-mle", source=paper("Section 3"), uses=["convexity.gaussian"])

@@ -47,3 +47,11 @@ def test_a_region_says_where_the_measure_lives():
 def test_a_constant_may_not_depend_on_the_variable_of_integration():
     with pytest.raises(ValueError, match="variable of integration"):
         integrated(0, 0, at={a: mu}, pointwise=(0, (mu - a) ** 2), against=F)
+
+
+def test_the_conclusion_does_not_range_over_what_has_been_integrated_or_given():
+    assert jensen(F).region == ""
+    bound = integrated(
+        F.integral(a * mu), F.integral(a**2 + mu**2), pointwise=(a * mu, a**2 + mu**2), against=F
+    )
+    assert bound.shown and bound.region == "for real a"

@@ -116,7 +116,7 @@ def _closeness(
         "${} ≈ {}$ to within {}", *map(name_of, sides), digits(float(f"{float(within):.3g}"))
     )
     size = _at_least(gap) if outcome is Outcome.FALSE else _at_most(gap)
-    remark = joined(", so ", [values_of(*sides), say("they differ by {}{}", size, sure)])
+    remark = joined("; ", [values_of(*sides), say("the sides differ by {}{}", size, sure)])
     return Evidence(outcome, level, remark, relation=relation)
 
 

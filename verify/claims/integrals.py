@@ -57,6 +57,9 @@ def integrated(
     sides, conditions = read_region(where, sympy.Tuple(unfold(low), unfold(high)), [])
     remark = joined(", with ", [say("by integrating {}", reason.text), *(x.text for x in given)])
     written = [side for part in (whole, reason, *given) for side in part.written]
+    # A variable of integration is mentioned only to say where the measure lives.
+    anywhere = [x for x in against.variables if x == sympy.Symbol(x.name, real=True)]
+    bound = {*point, *anywhere} - sympy.Tuple(*conditions).free_symbols
     if not step.shown:  # an argument that fails does not refute its conclusion
         remark = say("{}. A part of that argument fails: {}", remark, step.found)
     return replace(
@@ -64,7 +67,7 @@ def integrated(
         outcome=Outcome.TRUE if step.shown else Outcome.NOT_SHOWN,
         remark=remark,
         relation=whole.text,
-        region=describe(conditions, *sides),
+        region=describe(conditions, *sides, bound=bound),
         notation=partial(notation, *written),
         parts=(),
     )

@@ -134,5 +134,5 @@ def _row(factors: list[Written]) -> Written:
     if len(factors) == 1:
         return factors[0]._replace(reciprocal=None)
     first, *rest = (factor.tight(PRODUCT, BRACKETS) for factor in factors)
-    rest = [rf"\cdot {factor}" if factor[0].isdigit() else factor for factor in rest]
+    rest = [rf"\cdot {f}" if re.match(r"\d|\\mathbf\{1", f) else f for f in rest]
     return Written(" ".join([first, *rest]), PRODUCT)

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Collection
 from typing import Any
 
 import sympy
@@ -78,11 +79,11 @@ def sharpened(region: Region) -> dict[Symbol, Symbol]:
     return found
 
 
-def describe(region: Region, *sides: Expr) -> Text:
+def describe(region: Region, *sides: Expr, bound: Collection[Expr] = ()) -> Text:
     """What the symbols range over, as in "for real x; σ > 0; where x < σ"."""
     whole = sympy.Tuple(*sides, *region)
     groups: dict[tuple[str, str], list[Text]] = defaultdict(list)
-    for unknown in sorted(whole.free_symbols | whole.atoms(AppliedUndef), key=str):
+    for unknown in sorted((whole.free_symbols - set(bound)) | whole.atoms(AppliedUndef), key=str):
         sign = next((text for fact, text in _SIGNS.items() if getattr(unknown, f"is_{fact}")), "")
         kinds = ("even", "odd", "prime", "integer", "rational", "real")
         kind = next((kind for kind in kinds if getattr(unknown, f"is_{kind}")), "complex")

@@ -175,3 +175,11 @@ def test_file_names_are_safe_and_distinct():
     assert len({name.lower() for name in names}) == len(names)
     assert all(re.fullmatch(r"[a-z0-9_.-]{1,80}", name) for name in names)
     assert not {name.partition(".")[0] for name in names} & {"con", "nul"}
+
+
+def test_no_step_compares_a_computed_number_that_has_no_name(full):
+    bare = re.compile(
+        r"[-\d.e ]*\d{5}[-\d.e ]*[<≤≈][-\d.e ]+|[-\d.e ]+[<≤≈][-\d.e ]*\d{5}[-\d.e ]*"
+    )
+    steps = [(claim["id"], step["checked"]) for claim in full.claims for step in claim["steps"]]
+    assert [(id, checked) for id, checked in steps if bare.fullmatch(checked)] == []

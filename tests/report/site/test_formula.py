@@ -3,6 +3,8 @@ import re
 
 import pytest
 
+from verify.formula.grammar import parse
+from verify.formula.latex import to_latex
 from verify.report.site import formula, latex
 from verify.report.site.mathml import prose, typeset
 
@@ -90,3 +92,21 @@ def test_whatever_is_typed_compiles(pdflatex):
     pdflatex(
         rf"\documentclass{{article}}\usepackage{{amsmath,amssymb}}\begin{{document}}{body}\end{{document}}"
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "letters"),
+    [
+        (r"\mathbf{10}", "𝟏𝟎"),
+        (r"\mathbb{1}", "𝟙"),
+        (r"\mathbf{X_1}", "𝐗𝟏"),
+        (r"\mathcal{BP}", "ℬ𝒫"),
+        (r"\boldsymbol{\beta}", "𝜷"),
+    ],
+)
+def test_a_letters_face_does_not_rest_on_an_attribute_that_chromium_ignores(text, letters):
+    assert typeset(text).striptags() == letters
+
+
+def test_an_indicator_does_not_read_as_its_factors_last_digit():
+    assert typeset(to_latex(parse("0.001 (y > 3)"))).striptags().startswith("0.001⋅𝟏[")

@@ -2,7 +2,9 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 from xml.etree.ElementTree import Element, tostring
 
@@ -29,6 +31,7 @@ _SCRIPTED = ("msub", "msup", "msubsup", "munder", "mover", "munderover")
 _ROWS = ("mrow", "msqrt", "mstyle", "mtd")
 _CLOSE = ("punctuation", "opening", "closing", "relation", "binary")  # no line starts with one
 _TALL = ("mfrac", "mtable")
+_PRIMES = "[′″‴]+"
 _GLYPHS = {"*": "∗", "·": "⋅", "~": "∼"}
 _ACCENTS = {"^": "ˆ", "∼": "˜"}
 # A piece of mathematics with the bracket before it and the punctuation or suffix after it.
@@ -112,7 +115,12 @@ def _tidy(element: Element, in_script: bool = False) -> None:
     if element.tag == "mover" and (accent := _ACCENTS.get(element[-1].text or "")):
         element.set("accent", "true")
         element[-1].text = accent
-    if element.tag == "mi" and re.fullmatch("[Α-Ω∂∇]", text):
+    if element.tag in ("mi", "mn") and element.get("mathvariant", "normal") != "normal":
+        style = element.attrib.pop("mathvariant")
+        element.text = "".join(_styled(character, style) for character in text)
+    if element.tag != "mtext" and re.fullmatch(_PRIMES, text):
+        element.set("class", "prime")
+    if element.tag == "mi" and re.fullmatch("[Α-Ω∂∇]", element.text):
         element.set("mathvariant", "normal")
     if element.tag in _ROWS:
         element[:] = [part for child in element for part in _unprimed(child)]
@@ -123,9 +131,19 @@ def _tidy(element: Element, in_script: bool = False) -> None:
                 bracket.set("stretchy", "false")
 
 
+def _styled(character: str, style: str) -> str:
+    """Unicode's bold, script or other form of it, if there is one. Chromium ignores mathvariant."""
+    letter = re.sub("LATIN |GREEK |LETTER ", "", unicodedata.name(character, ""))
+    face = style.replace("bold-", "bold ")
+    for name in f"mathematical {face} {letter}", f"{face} {letter}":
+        with suppress(KeyError):
+            return unicodedata.lookup(name)
+    return character
+
+
 def _unprimed(element: Element) -> list[Element]:
     """A font's prime is raised already, so it goes beside its letter and not in a superscript."""
-    primed = element.tag == "msup" and re.fullmatch("[′″‴]+", element[-1].text or "")
+    primed = element.tag == "msup" and re.fullmatch(_PRIMES, element[-1].text or "")
     return list(element) if primed else [element]
 
 
