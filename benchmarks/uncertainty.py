@@ -18,6 +18,10 @@ EFFECTS = {
     "two-point": lambda random, n: random.choice([-2.0, 2.0], n),
     "sparse": lambda random, n: (random.random(n) < 0.1) * random.normal(0, 3, n),
 }
+SHARP = {
+    "two points far apart": lambda random, n: random.choice([-3.0, 3.0], n),
+    "sparse at one point": lambda random, n: 4.0 * (random.random(n) < 0.05),
+}
 RATES = {
     "gamma": lambda random, n: random.gamma(2, 1.5, n),
     "two-point": lambda random, n: random.choice([1.0, 6.0], n),
@@ -37,8 +41,10 @@ def standard_errors(random, n):
 def trial(noise, name, n, seed):
     """For each method and row: covered by the interval, by 1.96 sd, sd², and squared error."""
     random = np.random.default_rng([n, seed])
-    truth = (RATES if noise == "counts" else EFFECTS)[name](random, n)
-    se = standard_errors(random, n) if noise == "unequal noise" else None
+    truth = (RATES if noise == "counts" else EFFECTS | SHARP)[name](random, n)
+    se = None if noise in ("equal noise", "counts") else standard_errors(random, n)
+    if noise == "spread proportional to the noise":
+        truth *= se
     y = (
         random.poisson(truth)
         if noise == "counts"
@@ -99,6 +105,8 @@ if __name__ == "__main__":
     with ProcessPoolExecutor(2) as workers:
         coverage(workers, "equal noise", EFFECTS, REPEATS)
         coverage(workers, "unequal noise", ["normal", "sparse"], {10: 30, 50: 10, 1000: 2})
+        coverage(workers, "equal noise", SHARP, {1000: 8})
+        coverage(workers, "spread proportional to the noise", ["normal"], {100: 20})
         coverage(workers, "counts", RATES, {10: 30, 50: 10, 1000: 3})
         dependence(workers)
     finish()

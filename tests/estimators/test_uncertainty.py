@@ -7,21 +7,23 @@ from scipy.stats import gamma, nbinom, norm
 
 from verify.errors import BadInput
 from verify.estimators import compare, fit, risk, simulate
+from verify.estimators.hierarchy import sampler
 from verify.estimators.hierarchy.components import Gammas
-from verify.estimators.hierarchy.sampler import sample_weights
 from verify.estimators.mixing import solver
 
 SCHOOLS = np.array([[28, 8, -3, 7, -1, 1, 18, 12], [15, 10, 16, 11, 9, 11, 10, 18]], dtype=float)
 SCREEN = np.genfromtxt(Path(__file__).parents[2] / "examples/screen.csv", delimiter=",", names=True)
 
 
-def test_the_sampler_agrees_with_a_sum_over_every_deal():
+@pytest.mark.parametrize("few", [0, 25])
+def test_the_sampler_agrees_with_a_sum_over_every_deal(few, monkeypatch):
+    monkeypatch.setattr(sampler, "FEW_ROWS", few)
     likelihood, alpha = np.array([[1, 0.3, 0.05], [0.1, 0.6, 1]]), np.array([0.05, 0.2, 0.1])
     deals = np.indices([3] * 4).reshape(4, -1).T
     sizes = (deals[:, :, None] == np.arange(3)).sum(axis=1)
     odds = likelihood[[0, 0, 0, 1], deals].prod(axis=1) * np.exp(gammaln(alpha + sizes).sum(axis=1))
     exact = odds @ (alpha + sizes) / (odds.sum() * (alpha.sum() + 4))
-    draws = sample_weights(likelihood, np.array([3.0, 1]), alpha)
+    draws = sampler.sample_weights(likelihood, np.array([3.0, 1]), alpha)
     assert (draws / draws.sum(axis=1)[:, None]).mean(axis=0) == pytest.approx(exact, abs=0.05)
 
 
@@ -97,10 +99,11 @@ def test_a_level_is_a_probability(level):
         fit([1, 2]).estimate(1, level=level)
 
 
-def test_the_hierarchical_sure_agrees_with_refitting():
+def test_the_hierarchical_sure_agrees_with_refitting(monkeypatch):
+    monkeypatch.setattr(risk, "DRAWS", 20)  # each refit carries the sampler's own noise
     fitted = fit(simulate(200).y, "hierarchical")
     refitted = risk.optimism(fitted.estimator, fitted.data)
-    assert fitted.sure - fitted.fixed_rule_sure == pytest.approx(refitted, rel=0.6)
+    assert fitted.sure - fitted.fixed_rule_sure == pytest.approx(refitted, rel=0.4)
 
 
 @pytest.mark.parametrize(("scale", "shift"), [(1, 0), (1e-6, 0), (1e6, 1e9)])
@@ -163,3 +166,43 @@ def test_the_hierarchical_rule_for_counts_is_bayes_and_near_the_true_priors():
     assert mean == pytest.approx(np.array([4, 9]) * 2 / 3, rel=0.05)
     assert sd == pytest.approx(np.array([2, 3]) * 2 / 3, rel=0.1)
     assert fitted.verdict == "bayes"
+
+
+def typical(atoms, shares, n, width=0):
+    """The quantiles of each cluster's values, and the chance that each value has each centre."""
+    sizes, sd = np.rint(n * np.array(shares)), np.hypot(1, width)
+    runs = [norm.ppf((np.arange(k) + 0.5) / k, a, sd) for a, k in zip(atoms, sizes, strict=True)]
+    y = np.concatenate(runs)
+    odds = shares * norm.pdf(y[:, None], atoms, sd)
+    return y, odds / odds.sum(axis=1, keepdims=True)
+
+
+@pytest.mark.parametrize(
+    ("atoms", "shares"), [([-3, 3], [0.5, 0.5]), ([0, 4], [0.95, 0.05]), ([0, 5], [0.9, 0.1])]
+)
+def test_effects_on_two_points_get_an_sd_that_is_not_padded(atoms, shares):
+    y, chances = typical(atoms, shares, 1000)
+    mean, sd, _, _ = fit(y).estimate(y)
+    error = (chances * (mean[:, None] - atoms) ** 2).sum(axis=1)
+    assert 0.9 < np.sqrt(np.mean(sd**2) / error.mean()) < 1.25
+
+
+@pytest.mark.parametrize(("atoms", "width"), [([0], 0.3), ([-2, 2], 0.5), ([-4, 4], 0.5)])
+def test_effects_that_vary_a_little_are_not_taken_for_atoms(atoms, width):
+    y, _ = typical(atoms, [1 / len(atoms)] * len(atoms), 1000, width)
+    assert fit(y).posterior_sd(atoms[-1]) > 0.8 * width / np.hypot(1, width)
+
+
+def test_a_spread_that_may_grow_with_the_noise_widens_the_noisy_rows():
+    covered = []
+    for seed in (2, 4, 5, 6):
+        random = np.random.default_rng([100, seed])
+        se = np.exp(random.uniform(-1, 1, 100))
+        truth = random.normal(0, se)
+        y = random.normal(truth, se)
+        fits = [fit(y, se=se, independent=flag) for flag in (False, True)]
+        assert fits[0].dependence is None
+        ends = [fitted.estimate(y, se)[2:] for fitted in fits]
+        covered.append([((lower < truth) & (truth < upper))[se > 1.5] for lower, upper in ends])
+    default, independent = np.hstack(covered).mean(axis=1)
+    assert independent < 0.75 < 0.85 < default

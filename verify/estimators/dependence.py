@@ -6,12 +6,13 @@ accepted only if it also raises the likelihood of the NPMLE, by more than a pena
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from scipy.interpolate import CubicSpline
+from scipy.special import expit
 
 from verify.estimators.blocks import one_thread
 from verify.estimators.methods.npmle import rough_log_likelihood
@@ -160,11 +161,43 @@ def find_dependence(sample: Sample | Counts) -> Dependence | None:
         fits = (_normal_fit(sample, rows, k, scales) for k in LOCATION_KNOTS if k <= most)
         proposal = max(fits, key=lambda fit: fit.fitness - fit.cost)
         if proposal.fitness - proposal.cost > constant.fitness + 1e-6:
-            moved = in_order(*proposal.standardise(some.y, some.se))
-            stretch = float(np.log(proposal.at(some.se)[1]).sum())
-            if (score := rough_log_likelihood(moved) - stretch - proposal.cost) > record:
+            score = _log_likelihood(proposal, some) - proposal.cost
+            if score > record:
                 best, record = proposal, score
     return best
+
+
+class Rival(NamedTuple):
+    """A dependence that the data neither show nor rule out, and its posterior probability."""
+
+    dependence: Dependence
+    chance: float
+
+
+@one_thread()
+def find_rival(sample: Sample | Counts, found: Dependence | None) -> Rival | None:
+    """Where no trend in the scale was found, s may yet be proportional to the standard error.
+
+    That is so when the z-scores share one prior. It has as many parameters as a constant s, so the
+    two start at even odds. Precise rows then set a constant s far too low for the noisy rows.
+    """
+    if isinstance(sample, Counts) or sample.equal_noise or not FEWEST <= sample.n <= MOST:
+        return None
+    if found is not None and len(found.log_variance) > 1:
+        return None
+    knots = np.log(np.array([sample.se.min(), sample.se.max()]) / sample.sigma)
+    if np.ptp(knots) < 0.1:
+        return None
+    level = found or _normal_fit(sample, _Rows.of(sample), 1, 1)
+    rival = replace(level, scale_knots=knots, log_variance=2 * knots)
+    chance = float(expit(_log_likelihood(rival, sample) - _log_likelihood(level, sample)))
+    return Rival(rival, chance) if chance > 0.01 else None
+
+
+def _log_likelihood(dependence: Dependence, rows: Sample) -> float:
+    """The greatest that any prior for τ gives."""
+    stretch = float(np.log(dependence.at(rows.se)[1]).sum())
+    return rough_log_likelihood(in_order(*dependence.standardise(rows.y, rows.se))) - stretch
 
 
 def _cost(parameters: int, sample: Sample) -> float:

@@ -39,7 +39,8 @@ def fit(
     name = method_name(method)
     data = checked_data(y, sigma, se, counts or name == "robbins", frequency, position)
     given, budget = checked_options(options, [name]), seconds(budget)
-    return _fit(name, data, None if independent else find_dependence(data), given, budget)
+    dependence = None if independent else find_dependence(data)
+    return _fit(name, data, dependence, independent, given, budget)
 
 
 def compare(
@@ -69,7 +70,7 @@ def compare(
     results: list[Fit | Failure] = []
     for name in names:
         try:
-            results.append(_fit(name, data, dependence, given, budget))
+            results.append(_fit(name, data, dependence, independent, given, budget))
         except BadInput as error:
             results.append(Failure(name, str(error)))
     if all(isinstance(result, Failure) for result in results):
@@ -81,9 +82,10 @@ def _fit(
     name: str,
     data: Sample | Counts,
     dependence: Dependence | None,
+    independent: bool,
     options: dict[str, Any],
     budget: float,
 ) -> Fit:
     method = catalogue.estimator(name, data, options)
     rule = method(data if dependence is None else dependence.standard)
-    return Fit(name, data, rule, method, budget, dependence)
+    return Fit(name, data, rule, method, budget, dependence, independent)

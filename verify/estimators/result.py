@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from verify.errors import BadInput
 from verify.estimators import display, judgement, risk
-from verify.estimators.dependence import Dependence, DependentRule
+from verify.estimators.dependence import Dependence, DependentRule, Rival, find_rival
 from verify.estimators.hierarchy.posterior import hierarchy
 from verify.estimators.methods.npmle import OPTIMAL_GAP
 from verify.estimators.rules.conjugate import NormalPrior
@@ -38,11 +38,16 @@ class Fit:
     estimator: Callable[[Sample], Rule]
     budget: float
     dependence: Dependence | None = None
+    independent: bool = False  # the user has ruled out any dependence
 
     @property
     def general_rule(self) -> Rule:
         """The rule at each row's own standard error."""
         return self.rule if self.dependence is None else DependentRule(self.rule, self.dependence)
+
+    @cached_property
+    def _rival(self) -> Rival | None:
+        return None if self.independent else find_rival(self.data, self.dependence)
 
     def _refitted(self, sample: Sample) -> Rule:
         if self.dependence is None:
@@ -99,7 +104,7 @@ class Fit:
         result[0] = self.posterior_mean(values, se)
         if (known := ~np.isnan(result[0])).any():
             rows = values[known], noise[known], result[0, known]
-            result[1:, known] = errors(self.data, self.dependence, *rows, level)
+            result[1:, known] = errors(self.data, self.dependence, self._rival, *rows, level)
         return result.reshape(len(result), *(np.shape(y) and (-1,)))
 
     @property

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from verify.errors import BadInput
-from verify.estimators.dependence import Dependence
+from verify.estimators.dependence import Dependence, Rival
 from verify.estimators.hierarchy.posterior import hierarchy
 from verify.estimators.sample import Array, Counts, Sample
 
@@ -37,6 +37,7 @@ def checked_level(level: float) -> float:
 def errors(
     data: Sample | Counts,
     dependence: Dependence | None,
+    rival: Rival | None,
     y: Array,
     se: Array,
     estimate: Array,
@@ -51,11 +52,26 @@ def errors(
         mean, sd, *ends = hierarchy(data).summary(y, se, tails)
     else:
         mean, sd, *ends = _under_dependence(dependence, y, se, tails)
+    if rival is not None:
+        other = _under_dependence(rival.dependence, y, se, tails)
+        mean, sd, *ends = _averaged(np.array([[mean, sd, *ends], other]), rival.chance)
     if ends:
         ends = [np.minimum(ends[0], estimate), np.maximum(ends[1], estimate)]
         if isinstance(data, Counts):  # a count of 0 never rules out a rate of 0
             ends[0] = np.where(y == 0, 0, np.maximum(ends[0], 0))
     return np.array([np.hypot(sd, estimate - mean), *ends])
+
+
+def _averaged(models: Array, chance: float) -> list[Array]:
+    """The mean and sd of two posteriors' mixture. Each end's reach is averaged as the sd is."""
+    weights = np.array([1 - chance, chance])
+    means, sds, *ends = models.swapaxes(0, 1)
+    mean = weights @ means
+    moved = [
+        mean + side * np.sqrt(weights @ np.maximum(side * (end - mean), 0) ** 2)
+        for side, end in zip((-1, 1), ends, strict=False)
+    ]
+    return [mean, np.sqrt(weights @ (sds**2 + (means - mean) ** 2)), *moved]
 
 
 def _under_dependence(
