@@ -65,8 +65,8 @@ def dictionary(bands: Sequence[Band], precise: float, spread: float) -> Dictiona
         kept = np.argsort(-rows, kind="stable")[: min(MOST, np.count_nonzero(rows))]
         finest = step < 1.5 * FINEST * precise
         weight = _concentration(step, spread) * min(1, max(thrift, (step / precise / 4) ** 2))
-        # Below the noise, many rows fix a component's place far better than its width.
-        width = max(WIDTH * step, math.sqrt(step * precise * min(n / 20, 1)))
+        # Below the noise, rows fix a place far better than a width, which they resolve as n^(−1/4).
+        width = max(WIDTH * step, math.sqrt(step * precise * min(n / 20, 1, (1000 / n) ** 0.5)))
         # An even prior would send a vague row to any place within its noise, however far off.
         sharpest = np.min(np.where(near > 0, noises, np.inf), axis=0)[kept]
         weights = weight * np.minimum(1, 2 / sharpest) ** 2
