@@ -3,11 +3,12 @@ from fractions import Fraction
 
 import pytest
 from flint import arb
-from sympy import Integral, Limit, Sum, exp, gamma, oo, sqrt, symbols
+from sympy import Integral, Limit, Matrix, Sum, exp, gamma, oo, sqrt, symbols
 
 from verify import (
     AnyPrior,
     Estimate,
+    all_of,
     at_most,
     close,
     fails,
@@ -113,3 +114,12 @@ def test_a_disproof_by_floats_or_by_simulation_is_called_no_proof():
 def test_a_true_statement_that_is_listed_as_false_gets_advice_that_fits():
     failure = Result(select()[0]["risk.admissible"], Attempt((fails(less(1, 2)),))).failure
     assert "if it is true, declare it with @claim" in failure
+
+
+def test_a_failure_names_its_case_its_entry_and_a_later_crash():
+    def failure(step, error=""):
+        return Result(select()[0]["tweedie.mean"], Attempt((step,), error)).failure
+
+    assert "n = 2" in failure(all_of(less(n * n, 2**n).on(f"n = {n}") for n in range(6)))
+    assert "Entry (2, 1)" in failure(identity(Matrix([[1, 2], [x, 4]]), Matrix([[1, 2], [3, 4]])))
+    assert "crashed at line 3" in failure(less(0.1 + 0.2, 0.3), "crashed at line 3")

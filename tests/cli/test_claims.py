@@ -138,6 +138,12 @@ def test_explain_shows_what_was_checked_beside_the_statement(cli, tmp_path):
     assert "own size.\n\nChecked   it is false that |x| = x, for real x\n" in shown
 
 
+def test_explain_does_not_call_a_false_step_checked(cli, tmp_path):
+    (tmp_path / "mine.py").write_text(PARTLY.replace("abs(p) + 1, p + 1", "p, p + 1"))
+    shown = cli("explain", "mine.size.repair", "mine.py").stdout
+    assert "disproved" in shown and "Checked" not in shown
+
+
 DRAWN = '''
 from hypothesis import strategies
 from verify import claim, for_all, less

@@ -60,7 +60,12 @@ def _of_matrices(left: Any, right: Any, says: str, at: Values, where: Where) -> 
         raise TypeError("both sides must be matrices, of a known size") from None
     if a.shape != b.shape:
         raise ValueError(f"the two sides have shapes {a.shape} and {b.shape}")
-    return all_of((identity(*pair, at=at, where=where) for pair in zip(a, b, strict=True)), says)
+    entries = (
+        identity(a[i, j], b[i, j], f"Entry ({i + 1}, {j + 1})", at, where=where)
+        for i in range(a.rows)
+        for j in range(a.cols)
+    )
+    return all_of(entries, says)
 
 
 def _has_float(side: Any) -> bool:

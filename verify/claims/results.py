@@ -10,6 +10,7 @@ from verify.claims.evidence import Evidence, Level, Outcome, Role, weakest
 from verify.claims.formal.theorem import Theorem
 from verify.claims.model import Claim, Status
 from verify.claims.sampling import Draws
+from verify.explain.prose import authored
 from verify.formula.wording import joined, say
 
 _NO_PROOF = {
@@ -93,8 +94,9 @@ class Result:
         if step is None:
             return self.attempt.error
         told = joined("; ", [step.checked if step.relation else "", step.remark])
+        about = step.says and say("That step is: {}", authored(step.says))
         failure = say("step {}, {}: {}", self.steps.index(step) + 1, step.outcome, told)
-        failure = joined("\n", [failure, self.caution])
+        failure = joined("\n", [failure, about, self.caution, self.attempt.error])
         if self.claim.status is Status.REFUTED and step.outcome is Outcome.FALSE:
             return joined("\n", [failure, _HOW_TO_REFUTE])
         return failure

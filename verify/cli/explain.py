@@ -49,7 +49,7 @@ def _print_claim(run: "Run", result: "Result") -> None:
     evidence = f" ({result.evidence}, {result.scope})" if result.scope else ""
     click.echo(f"{click.style(claim.id, bold=True)}: {coloured(result.fate)}{evidence}\n")
     print_paragraph(plain(claim.statement) + "\n")
-    if 0 < len(result.main) <= MOST_RESTATED:
+    if 0 < len(result.main) <= MOST_RESTATED and not result.failure:
         lines = (joined(": ", [plain(s.says) * s.instance, s.checked]) for s in result.main)
         print_paragraph("\n".join(lines), f"{'Checked':10}")
         click.echo()
