@@ -104,7 +104,7 @@ function moveEpsilon(form) {
   const plots = form.querySelector(".plots");
   const axis = { label: "x", x: [0, 9] };
   const plain = new Panel(plots, { ...axis, title: "h(x)", y: [-0.05, 0.6] });
-  const close = new Panel(plots, { label: "x", title: "h(x), in units of the dot’s depth", y: [-1.5, 3] });
+  const close = new Panel(plots, { label: "x", title: "h(x) / |h(dot)|", y: [-1.5, 3] });
   const size = new Panel(plots, { ...axis, title: "|h(x)|, thick where h < 0", y: [-42, 1], format: powerOfTen });
   stepThrough(form, (x, { h, dip: { at, depth, text } }) => {
     plain.clear().shadeBelow(0).curve(x, h).dot(at, depth);
