@@ -120,3 +120,7 @@ def test_a_claims_file_is_not_taken_for_the_folder(cli):
     refused = cli("report", "mine.py")
     assert refused.returncode == 2
     assert "folder first" in refused.stderr
+
+
+def test_the_whole_report_can_be_written_again(full):
+    folder.check_folder(full.folder, full.files)

@@ -16,7 +16,7 @@ from verify.errors import BadInput
 from verify.files import write_whole
 
 MANIFEST = ".verify-report.json"
-_NAME = re.compile(r"([a-z]+/)?[a-z0-9_][a-z0-9_.-]*")
+_NAME = re.compile(r"([a-z]+/)?\w[\w.-]*", re.ASCII)
 
 Hashes = dict[str, list[str]]
 
