@@ -54,7 +54,7 @@ def test_small_samples_are_solved_and_the_gap_is_a_tight_upper_bound(rows, equal
 def test_the_gap_is_that_of_the_raw_data_however_early_the_solver_stops(spread, max_steps):
     se = np.exp(spread * np.random.default_rng(1).uniform(-1, 1, 8000 if spread else 40_000))
     y = sparse(len(se), se)
-    fitted = fit(y, se=se, max_steps=max_steps)
+    fitted = fit(y, se=se, max_steps=max_steps, independent=True)
     truth = true_gap(y, se, fitted.prior)
     assert -1e-11 <= fitted.kkt_gap - truth <= 1e-7 * (1 + truth)
     assert fitted.optimal == (max_steps == 300)
@@ -121,7 +121,7 @@ def test_a_far_observation_goes_to_the_nearest_atom(y):
 def test_the_posterior_is_bayes_rule_at_each_rows_own_noise():
     se = np.random.default_rng(0).uniform(0.2, 3, 3000)
     y = 20 * sparse(3000) + se
-    fitted = fit(y, se=se)
+    fitted = fit(y, se=se, independent=True)
     atoms = fitted.prior.atoms
     joint = fitted.prior.weights * norm.pdf(y[:, None], atoms, se[:, None])
     m = joint.sum(axis=1)

@@ -14,7 +14,7 @@ COLUMNS = {"prostate": ("z", None), "hiv": ("z", None), "neighborhoods": ("p25_c
 def fitted(shared, name, method="npmle", **options):
     table = read_table(shared / "data" / f"{name}.csv")
     y, se = (column and table.column(column).numbers() for column in COLUMNS[name])
-    return fit(y, method, se=se, **options)
+    return fit(y, method, se=se, independent=True, **options)  # as R fits it
 
 
 def reference(shared, name):
