@@ -290,7 +290,8 @@ def test_sympy_expressions_and_numbers_are_taken():
         ({"rule": "y", "budget": 0}, "budget"),
         ({"rule": "y", "budget": float("inf")}, "budget"),
         ({"rule": "y", "prior": "exp(-y^2)"}, "in the prior"),
-        ({"rule": abs}, "a formula is text"),
+        ({"rule": [1]}, "a formula is text"),
+        ({"rule": abs}, "give interval="),
         ({"rule": sympy.Symbol("x")}, "in y alone"),
     ],
 )

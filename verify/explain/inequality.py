@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -71,6 +72,7 @@ def as_wording(lines: list[Line]) -> Text:
     return joined("\n", (joined("", ["  " * k, *map(part, words)]) for k, words in lines))
 
 
+@lru_cache(maxsize=256)
 def _in_full(f: t.Node) -> str:
     text = re.sub("[<>=!]=", lambda match: SIGNS[match[0]], to_text(familiar(f)))
     text = re.sub(r"\*(?=\d)", "·", re.sub(r"\^\((\w)\)", r"^\1", text))

@@ -5,6 +5,7 @@ becomes a variable with the sign that it is known to have. That can only make a 
 """
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 import sympy
@@ -53,6 +54,7 @@ def _only_signs(symbol: Symbol) -> bool:
     return symbol.assumptions0 == Symbol("x", **signs).assumptions0
 
 
+@lru_cache(maxsize=256)  # claims share their lemmas
 def put_to_prover(
     left: Expr,
     relation: str,

@@ -6,6 +6,7 @@ import sympy
 from flint import arb
 from sympy import Expr, Rational, S, Symbol
 
+from verify.kernel.balls import precision
 from verify.priors import integral
 from verify.symbolic.models import normal_density
 from verify.symbolic.printing import one_line
@@ -52,7 +53,11 @@ def normal_expectation(
         a, d = (enclosure(constant, {}).real for constant in (size, rate))
         return a * (d**2 / 2).exp() * ((reach - d) / arb(2).sqrt()).erfc()
 
-    return integral(lambda w, _: enclosure(integrand, {z: w}), lower, tail=tail, prec=bits).real
+    with precision(2 * bits):
+        known = {x: enclosure(x, {}) for x in integrand.atoms(sympy.Pow) if not x.has(z)}
+    return integral(
+        lambda w, _: enclosure(integrand, known | {z: w}), lower, tail=tail, prec=bits
+    ).real
 
 
 def _proved(formula: Expr, growth: tuple[int, int] | None, lower: float) -> Envelope:
