@@ -31,8 +31,8 @@ def _familiar(node: t.Node) -> t.Node:
             return _familiar(t.add(*map(t.negate, terms)))
         case t.Product():
             return _density(node)
-        case t.Sum(terms) if _is_negative(terms[0]) and not all(map(_is_negative, terms)):
-            first = next(k for k, term in enumerate(terms) if not _is_negative(term))
+        case t.Sum(terms) if has_minus_sign(terms[0]) and not all(map(has_minus_sign, terms)):
+            first = next(k for k, term in enumerate(terms) if not has_minus_sign(term))
             return t.Sum((terms[first], *terms[:first], *terms[first + 1 :]))
     return node
 
@@ -48,7 +48,7 @@ def _as_a_fraction(node: t.Node, parts: list[t.Node]) -> t.Node:
     return t.divide(t.multiply(*above), t.multiply(*below)) if below else t.multiply(*above)
 
 
-def _is_negative(term: t.Node) -> bool:
+def has_minus_sign(term: t.Node) -> bool:
     first = t.factors_of(term)[0]
     return isinstance(first, t.Number) and first.value < 0
 

@@ -15,6 +15,7 @@ from verify.kernel.checks.mixture.convergence import terms_of
 from verify.kernel.checks.sign.region import Fact, Region, variables
 from verify.kernel.expr import forms
 from verify.kernel.expr import tree as t
+from verify.kernel.expr.calculus import replaced
 from verify.kernel.expr.forms import ZERO, Form, Monomial, tree_of
 from verify.kernel.expr.functions import FUNCTIONS
 from verify.kernel.expr.real import enclose
@@ -162,17 +163,13 @@ def turning_points(formulas: Iterable[t.Node], name: str) -> list[t.Node]:
     for node in [n for part in parts for n in t.nodes(part) if isinstance(n, t.Call)]:
         if node.name == "abs":  # |u| = c where u = c, and where −u = c
             parts += [
-                _replaced(p, node, u) for p in parts[:] for u in _sides(node) if node in t.nodes(p)
+                replaced(p, node, u) for p in parts[:] for u in _sides(node) if node in t.nodes(p)
             ]
     return in_order(x for part in dict.fromkeys(parts) for x in zeros(part, name, region))
 
 
 def _sides(node: t.Call) -> tuple[t.Node, t.Node]:
     return node.arguments[0], t.negate(node.arguments[0])
-
-
-def _replaced(tree: t.Node, old: t.Node, new: t.Node) -> t.Node:
-    return t.fold(tree, lambda node, parts: new if node == old else t.rebuild(node, parts))
 
 
 def in_order(constants: Iterable[t.Node]) -> list[t.Node]:

@@ -7,13 +7,13 @@ from functools import lru_cache
 from itertools import chain
 
 import sympy
-from sympy import Basic, Expr, Integral, Limit
+from sympy import Expr, Integral, Limit
 from sympy.core.relational import Relational
 
 from verify.errors import NotShown
 from verify.symbolic.approximation import value
 from verify.symbolic.existence import SYMPY_FAILS, require_convergence
-from verify.symbolic.kinds import CALCULUS, JUMPS, KINKS
+from verify.symbolic.kinds import CALCULUS, JUMPS, KINKS, outermost
 from verify.symbolic.limits import limit
 from verify.symbolic.points import Region, cases
 from verify.symbolic.printing import one_line
@@ -27,7 +27,7 @@ _IRREGULAR = (*JUMPS, *KINKS, sympy.sin, sympy.cos, sympy.tan)
 
 def require_existence(expression: Expr, region: Region) -> None:
     """Raise NotShown unless each integral, sum and product converges throughout the region."""
-    for part in _outermost(expression):
+    for part in outermost(expression, CALCULUS):
         if isinstance(part, Limit):
             require_existence(part.args[0], _beside(part.args[1], region))
         else:
@@ -36,18 +36,14 @@ def require_existence(expression: Expr, region: Region) -> None:
 
 def closed_form(expression: Expr, region: Region = ()) -> Expr:
     """The expression with its calculus worked out, as far as sympy can. It raises NotShown."""
-    return expression.xreplace({part: _worked(part, region) for part in _outermost(expression)})
+    return expression.xreplace(
+        {part: _worked(part, region) for part in outermost(expression, CALCULUS)}
+    )
 
 
 def _beside(bound: Expr, region: Region) -> Region:
     """What the region says of a free symbol says nothing of a bound one with the same name."""
     return tuple(condition for condition in region if not condition.has(bound))
-
-
-def _outermost(node: Basic) -> set[Expr]:
-    if isinstance(node, CALCULUS):
-        return {node}
-    return set().union(*map(_outermost, node.args))
 
 
 @lru_cache(maxsize=256)

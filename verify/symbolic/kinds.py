@@ -112,3 +112,10 @@ def _fault(node: Expr) -> str:
         if not (count.is_Integer or start.is_positive or start.is_integer is False):
             return f"{one_line(node)} is understood only if {one_line(start)} is declared positive"
     return ""
+
+
+def outermost(node: Basic, kinds: Any) -> set[Expr]:
+    """The parts of these kinds that are inside no other such part."""
+    if isinstance(node, kinds):
+        return {node}
+    return set().union(*(outermost(part, kinds) for part in node.args))

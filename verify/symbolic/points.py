@@ -13,6 +13,7 @@ from sympy.core.function import AppliedUndef
 
 from verify.formula.wording import Text, joined, say
 from verify.symbolic.approximation import value
+from verify.symbolic.kinds import outermost
 from verify.symbolic.measure import Against
 from verify.symbolic.printing import shown
 from verify.symbolic.values import broken_assumptions
@@ -35,7 +36,8 @@ class Case(NamedTuple):
         for function, formula in self.functions.items():
             expression = expression.replace(function, formula).doit(integrals=False)
         if expression.has(sympy.Derivative, ExprWithLimits, sympy.Limit, sympy.Subs):
-            return expression.replace(_is_against, self._average).subs(self.numbers)
+            averaged = expression.replace(lambda x: isinstance(x, Against), self._average)
+            return averaged.subs(self.numbers)
         return self._filled(expression, self.numbers)
 
     def is_in(self, region: Region) -> bool:
@@ -52,7 +54,7 @@ class Case(NamedTuple):
 
     def _filled(self, expression: Expr, numbers: dict[Symbol, Rational]) -> Expr:
         """Numbers go in before the measures are summed, which spares sympy the algebra."""
-        averages = {part: self._average(part, numbers) for part in _outermost(expression)}
+        averages = {x: self._average(x, numbers) for x in outermost(expression, Against)}
         return expression.xreplace(numbers | averages)
 
     def _average(self, integral: Against, numbers: dict[Symbol, Rational] | None = None) -> Expr:
@@ -119,14 +121,6 @@ def cases(
             for x in _zeros(s, first.numbers, expressions):
                 if (case := first._replace(numbers=first.numbers | {s: x})).is_in(region):
                     yield case
-
-
-def _is_against(node: Expr) -> bool:
-    return isinstance(node, Against)
-
-
-def _outermost(node: Expr) -> set[Against]:
-    return {node} if _is_against(node) else set().union(*map(_outermost, node.args))
 
 
 def _near(*expressions: Expr) -> list[Expr]:

@@ -8,6 +8,7 @@ from fractions import Fraction
 
 from flint import acb, fmpq
 
+from verify.explain.notation import has_minus_sign
 from verify.formula.numbers import rational_text
 from verify.kernel.balls import fraction
 from verify.kernel.checks.sign.interval import Interval
@@ -56,7 +57,7 @@ def spell_terms(f: Sum, variable: t.Node = t.Y) -> t.Node:
             factor *= exp((Y2 * chirp + Y * frequency) * I)
         families.setdefault((same[a], same[b], part.edge), []).append(factor)
     parts = [_family(total(factors), *shape, variable) for shape, factors in families.items()]
-    return _in_order(sorted(parts, key=_is_negative))
+    return _in_order(sorted(parts, key=has_minus_sign))
 
 
 def _family(factor: Sum, a: Sum, b: Sum, edge: Sum | None, y: t.Node) -> t.Node:
@@ -109,17 +110,14 @@ def _sum(f: Sum, y: t.Node) -> t.Node:
             ranked.append((rank, _product(coefficient, y, _monomial(m, fmpq(1), y))))
         else:
             ranked += [(rank, _monomial(*item, y)) for item in (shape * coefficient).terms.items()]
-    parts = [part for _, part in sorted(ranked, key=lambda pair: (pair[0], _is_negative(pair[1])))]
-    return _in_order(sorted(parts, key=_is_negative) if len(parts) == 2 else parts)
+    parts = [
+        part for _, part in sorted(ranked, key=lambda pair: (pair[0], has_minus_sign(pair[1])))
+    ]
+    return _in_order(sorted(parts, key=has_minus_sign) if len(parts) == 2 else parts)
 
 
 def _is_wave(s: Symbol) -> bool:
     return s.kind in ("cos", "sin") and s.varies
-
-
-def _is_negative(tree: t.Node) -> bool:
-    first = t.factors_of(tree)[0]
-    return isinstance(first, t.Number) and first.value < 0
 
 
 def _in_order(parts: list[t.Node]) -> t.Node:

@@ -18,7 +18,7 @@ from verify.errors import NotShown
 from verify.kernel.checks.sign.region import Fact, Region, variables
 from verify.kernel.expr import forms
 from verify.kernel.expr import tree as t
-from verify.kernel.expr.calculus import derivative, substitute
+from verify.kernel.expr.calculus import derivative, replaced, substitute
 from verify.kernel.expr.evaluate import is_switch
 from verify.kernel.expr.forms import ONE, UNIT, ZERO, Form, tree_of
 from verify.kernel.expr.ranges import ANY, NONNEGATIVE, NONZERO, POSITIVE
@@ -87,7 +87,7 @@ def branches(task: Task, jumps: bool) -> Proof | None:
             if not jumps and possible >= NONZERO:
                 return _kink(task, node, g)
             if not jumps:
-                return task.restated(_replaced(task.f, node, _branch(node, -1 not in possible)))
+                return task.restated(replaced(task.f, node, _branch(node, -1 not in possible)))
     if not jumps and (chosen := _chosen(task.f, task.region)) != task.f:
         return task.restated(chosen)
     return None
@@ -97,7 +97,7 @@ def _kink(task: Task, node: t.Call, g: t.Node) -> Proof:
     if side := task.sign_seen(g):
         with suppress(NotShown):
             return task.lemma(t.multiply(t.number(side), g), False, Task.prove)
-    both = [_replaced(task.f, node, _branch(node, above)) for above in (False, True)]
+    both = [replaced(task.f, node, _branch(node, above)) for above in (False, True)]
     is_linear = task.region.given(Fact(g, NONNEGATIVE)).bounds != task.region.bounds
     if not is_linear and all(task.seen(f) <= {0, 1} for f in both):
 
@@ -118,16 +118,12 @@ def _branch(node: t.Call, above: bool) -> t.Node:
     return t.call(node.name, winner, *rest) if rest else winner
 
 
-def _replaced(f: t.Node, old: t.Node, new: t.Node) -> t.Node:
-    return t.fold(f, lambda node, parts: new if node == old else t.rebuild(node, parts))
-
-
 def _chosen(f: t.Node, region: Region) -> t.Node:
     """f with each sign and piecewise formula, which the region has settled, written out."""
     for node in reversed(t.nodes(f)):
         if isinstance(node, t.Piecewise) or (isinstance(node, t.Call) and node.name == "sign"):
             with suppress(NotShown):
-                f = _replaced(f, node, region.form(node).tree)
+                f = replaced(f, node, region.form(node).tree)
     return f
 
 

@@ -77,3 +77,7 @@ def _chain_rule(node: t.Node, slopes: list[t.Node]) -> t.Node:
         case t.Bound():
             raise NotShown("the derivative of an integral or a sum is not known")
     return t.ZERO  # of sign(u), or of a condition
+
+
+def replaced(f: t.Node, old: t.Node, new: t.Node) -> t.Node:
+    return t.fold(f, lambda node, parts: new if node == old else t.rebuild(node, parts))
